@@ -1,0 +1,55 @@
+# `make help` lists the targets.
+
+PKGS ?= ./...
+FUZZ_RUNS ?= 2000
+
+# A test that imports ImGui may first have to compile it, which takes minutes.
+TIMEOUT := 30m
+CROSS_TARGETS := windows/amd64 windows/arm64 darwin/amd64 darwin/arm64 linux/arm64
+
+.NOTPARALLEL:
+.PHONY: build test tools vet lint no-window cross unit race fuzz dist bench screenshots help
+
+build: ## Build bin/inspector
+	go build -o bin/ ./cmd/inspector
+
+test: tools vet lint no-window cross unit race fuzz ## Run every check
+
+tools: ## Install what the window and arm64 tests need, or print how to
+	@scripts/system-packages.sh
+
+vet: ## Run go vet on PKGS
+	go vet $(PKGS)
+
+lint: ## Run the pinned golangci-lint on PKGS
+	scripts/golangci-lint.sh run $(PKGS)
+
+no-window: ## Check that everything builds without cgo
+	CGO_ENABLED=0 go build ./...
+
+cross: ## Build the inspector, without its window, for other systems
+	@set -e; for target in $(CROSS_TARGETS); do \
+		echo "building for $$target"; \
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build -o bin/$${target%/*}-$${target#*/}/ ./cmd/inspector; \
+	done
+
+unit: ## Run the tests of PKGS
+	go test -timeout $(TIMEOUT) $(PKGS)
+
+race: ## Run the race detector on those of PKGS that do not import ImGui
+	scripts/race.sh $(TIMEOUT) $(PKGS)
+
+fuzz: ## Run each fuzz target in PKGS for FUZZ_RUNS inputs
+	scripts/fuzz.sh $(FUZZ_RUNS) $(PKGS)
+
+dist: ## Pack the binary, the README and the docs under dist/
+	scripts/dist.sh
+
+bench: ## Measure the figures that the docs quote
+	go run ./internal/bench/report
+
+screenshots: tools ## Retake the pictures in the docs
+	go test -timeout $(TIMEOUT) ./inspector/internal/gui/e2e -run TestScreenshots -update
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-12s %s\n", $$1, $$2 }' Makefile

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Installs what the window tests and the arm64 tests need, when run as root on
+# Debian or a relative. Otherwise it prints the install line, and the tests
+# that lack their tools skip themselves, or fail under CI=true.
+set -euo pipefail
+
+packages=(
+	xvfb xdotool qemu-user
+	libgl1 libgl1-mesa-dri libglx-mesa0
+	libx11-6 libxcursor1 libxext6 libxi6 libxinerama1 libxrandr2 libxrender1
+)
+
+if [[ $(uname -s) != Linux ]]; then
+	echo "The window tests and the arm64 tests run only on Linux, and will be skipped."
+	exit 0
+fi
+
+missing=()
+if command -v dpkg-query >/dev/null; then
+	for package in "${packages[@]}"; do
+		status=$(dpkg-query --show --showformat '${db:Status-Status}\n' "$package" 2>/dev/null || true)
+		grep -qx installed <<<"$status" || missing+=("$package")
+	done
+else
+	for tool in Xvfb xdotool qemu-aarch64; do
+		command -v "$tool" >/dev/null || missing=("${packages[@]}")
+	done
+fi
+((${#missing[@]})) || exit 0
+
+if ((EUID == 0)) && command -v apt-get >/dev/null; then
+	export DEBIAN_FRONTEND=noninteractive
+	# One unreachable source fails the update, yet the others may have all that is needed.
+	apt-get update -qq || true
+	apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}"
+else
+	echo "Tests that lack their tools will be skipped (under CI=true they fail). On Debian or Ubuntu:"
+	echo "  sudo apt-get install ${missing[*]}"
+fi
