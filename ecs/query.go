@@ -1,0 +1,131 @@
+package ecs
+
+import (
+	"iter"
+	"math/bits"
+)
+
+// Row is two components of one entity.
+type Row[A, B any] struct {
+	A A
+	B B
+}
+
+// All visits each entity that has the component, in slot order.
+//
+// As in every query, the loop may spawn and destroy entities and add and remove
+// components. An entity is visited if it matches when its turn comes, unless it was
+// spawned after the loop began.
+func (s *Store[T]) All() iter.Seq2[Entity, *T] {
+	return func(yield func(Entity, *T) bool) {
+		for c := s.world.newCursor(); c.advance(s.present, s.present); {
+			s.touched = true
+			values := s.span(c.from, c.to)
+			for i, e := range c.entities() {
+				if !yield(e, &values[i]) {
+					return
+				}
+				if c.outdated() {
+					c.to = c.from + i + 1
+					break
+				}
+			}
+		}
+	}
+}
+
+// ReadAll is like [Store.All], but hands out copies.
+func (s *Store[T]) ReadAll() iter.Seq2[Entity, T] {
+	return func(yield func(Entity, T) bool) {
+		for c := s.world.newCursor(); c.advance(s.present, s.present); {
+			values := s.span(c.from, c.to)
+			for i, e := range c.entities() {
+				if !yield(e, values[i]) {
+					return
+				}
+				if c.outdated() {
+					c.to = c.from + i + 1
+					break
+				}
+			}
+		}
+	}
+}
+
+// Join is like [Store.All] for the entities that have both components.
+func Join[A, B any](a *Store[A], b *Store[B]) iter.Seq2[Entity, Row[*A, *B]] {
+	return join(a, b, true)
+}
+
+// JoinRead is like [Join], but hands out a copy of the second component.
+func JoinRead[A, B any](a *Store[A], b *Store[B]) iter.Seq2[Entity, Row[*A, B]] {
+	return func(yield func(Entity, Row[*A, B]) bool) {
+		for e, row := range join(a, b, false) {
+			if !yield(e, Row[*A, B]{row.A, *row.B}) {
+				return
+			}
+		}
+	}
+}
+
+// join is shaped for the inliner: with one call of yield, the caller's loop body
+// ends up inside a plain loop over slices.
+func join[A, B any](a *Store[A], b *Store[B], writesB bool) iter.Seq2[Entity, Row[*A, *B]] {
+	return func(yield func(Entity, Row[*A, *B]) bool) {
+		w := a.world
+		for c := w.newCursor(); c.advance(a.present, b.present); {
+			a.touched, b.touched = true, b.touched || writesB
+			entities, edits := c.entities(), c.edits
+			as, bs := a.span(c.from, c.to)[:len(entities)], b.span(c.from, c.to)[:len(entities)]
+			for i := range entities {
+				if !yield(entities[i], Row[*A, *B]{&as[i], &bs[i]}) {
+					return
+				}
+				if w.edits != edits {
+					c.to = c.from + i + 1
+					break
+				}
+			}
+		}
+	}
+}
+
+// cursor walks the runs of consecutive slots that match a query. A run is good
+// until some entity gains or loses a component; the query then cuts it short.
+type cursor struct {
+	world    *World
+	newest   Entity
+	edits    uint64
+	from, to int
+}
+
+func (w *World) newCursor() cursor { return cursor{world: w, newest: w.counters.LastEntity} }
+
+func (c *cursor) entities() []Entity { return c.world.slots[c.from:c.to] }
+
+func (c *cursor) outdated() bool { return c.edits != c.world.edits }
+
+// advance finds the next run that is set in both bitsets. It lies within one block.
+func (c *cursor) advance(a, b []uint64) bool {
+	c.edits = c.world.edits
+	words := uint(min(len(a), len(b)))
+	for at := uint(c.to); at/blockSize < words; {
+		rest := (a[at/blockSize] & b[at/blockSize]) >> (at % blockSize)
+		if rest == 0 {
+			at += blockSize - at%blockSize
+			continue
+		}
+		gap := bits.TrailingZeros64(rest)
+		c.from = int(at) + gap
+		c.to = c.from + bits.TrailingZeros64(^(rest >> gap))
+		if c.world.counters.LastEntity == c.newest {
+			return true
+		}
+		// Something was spawned, and may be in this run: take the slots one at a time.
+		if c.to = c.from + 1; c.world.slots[c.from] <= c.newest {
+			return true
+		}
+		at = uint(c.to)
+	}
+	return false
+}
