@@ -12,8 +12,8 @@ const (
 	lingerTime = time.Second
 	// lingerInterval is the time between frames that wait for those.
 	lingerInterval = 30 * time.Millisecond
-	// caretInterval divides both halves of the caret's blink.
-	caretInterval = 200 * time.Millisecond
+	// caretInterval divides both parts of the caret's blink: 0.8 s on and 0.4 s off.
+	caretInterval = 400 * time.Millisecond
 )
 
 // pacer decides when frames are built.

@@ -120,7 +120,7 @@ func TestWindowSleepsYetResponds(t *testing.T) {
 		p.WaitTitle("frame")
 		p.WaitFor("frames to stop", func() bool {
 			before := p.Title()
-			time.Sleep(2 * caretInterval)
+			time.Sleep(lingerTime / 2)
 			return p.Title() == before
 		})
 	}
