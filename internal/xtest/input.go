@@ -3,6 +3,7 @@ package xtest
 import (
 	"strconv"
 	"time"
+	"unicode/utf8"
 )
 
 // inputGap follows each action, because a program that polls for input cannot
@@ -44,10 +45,15 @@ func (d *Display) Hold(key string, down bool) {
 	d.act("key"+direction(down), key)
 }
 
-// Type types text.
+// Type types text, slowly if it is not all ASCII.
 func (d *Display) Type(text string) {
 	d.t.Helper()
-	d.act("type", "--", text)
+	delay := "12"
+	if utf8.RuneCountInString(text) != len(text) {
+		// xdotool lends such a character a key, and the program must read it before the loan ends.
+		delay = "600"
+	}
+	d.act("type", "--delay", delay, "--", text)
 }
 
 // Move puts the pointer on a pixel.
