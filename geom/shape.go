@@ -47,6 +47,11 @@ func (s Shape) Moved(delta Vec) Shape { return Shape{s.center.Add(delta), s.half
 // At returns the shape with its centre at center.
 func (s Shape) At(center Vec) Shape { return Shape{center, s.half, s.axis} }
 
+// Grown returns the shape with margin added on every side. A negative margin shrinks it.
+func (s Shape) Grown(margin float32) Shape {
+	return Shape{s.center, Vec{max(s.half.X+margin, 0), max(s.half.Y+margin, 0)}, s.axis}
+}
+
 // Bounds returns the smallest axis-aligned box that holds the shape.
 func (s Shape) Bounds() AABB {
 	reach := s.half

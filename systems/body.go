@@ -1,0 +1,57 @@
+package systems
+
+import (
+	"github.com/hitstop-go/hitstop/ecs"
+	"github.com/hitstop-go/hitstop/geom"
+)
+
+// body is an entity's collider, placed in the world.
+type body struct {
+	entity      ecs.Entity
+	shape       geom.Shape
+	layer, mask uint32
+	solid       bool
+}
+
+// bodyOf reports false if e lacks a Transform or a Collider.
+func (g *game) bodyOf(e ecs.Entity) (body, bool) {
+	transform, placed := g.transforms.Read(e)
+	collider, collides := g.colliders.Read(e)
+	return body{e, collider.shape(transform), collider.Layer, collider.Mask, g.solids.Has(e)}, placed && collides
+}
+
+func (c Collider) shape(t Transform) geom.Shape {
+	if c.Radius > 0 {
+		return geom.Circle(t.Position, c.Radius)
+	}
+	return geom.Box(t.Position, c.Size, t.Rotation)
+}
+
+// meets reports whether two bodies can collide at all.
+func (b *body) meets(other *body) bool {
+	return b.layer&other.mask != 0 && other.layer&b.mask != 0 && !(b.solid && other.solid)
+}
+
+// bodyIndex finds bodies by where they are.
+type bodyIndex struct {
+	bodies []body
+	boxes  []geom.AABB
+	grid   geom.Grid
+	found  []int
+}
+
+func (x *bodyIndex) reset() { x.bodies, x.boxes = x.bodies[:0], x.boxes[:0] }
+
+func (x *bodyIndex) add(g *game, e ecs.Entity) {
+	if b, ok := g.bodyOf(e); ok {
+		x.bodies, x.boxes = append(x.bodies, b), append(x.boxes, b.shape.Bounds())
+	}
+}
+
+func (x *bodyIndex) build() { x.grid.Build(x.boxes) }
+
+// along returns the indices of the bodies that a shape may meet on a move.
+func (x *bodyIndex) along(shape geom.Shape, move geom.Vec) []int {
+	x.found = x.grid.Query(shape.Bounds().Swept(move), x.found[:0])
+	return x.found
+}
