@@ -1,0 +1,117 @@
+// Package outfile writes files so that a failure never replaces what was there.
+package outfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Write makes the file at path from what fill writes, or leaves things as they were.
+func Write(path string, fill func(io.Writer) error) error { return write(path, false, fill) }
+
+// Record is Write for a recording, which is worth having even in part. A new
+// file is written in place, so that it can be followed and outlives a crash.
+// One that would replace another is written beside it until it is whole.
+// After a failure, the error says where the part is.
+func Record(path string, fill func(io.Writer) error) error { return write(path, true, fill) }
+
+func write(path string, keepPart bool, fill func(io.Writer) error) error {
+	target := path
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		target = resolved
+	}
+	out := &lazyFile{shown: path}
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && info.IsDir():
+		return fmt.Errorf("cannot write %s: it is a folder", path)
+	case err == nil && !info.Mode().IsRegular():
+		out.open = func() (*os.File, error) { return os.OpenFile(path, os.O_WRONLY, 0) }
+		return out.finish(fill(out))
+	case err != nil && keepPart:
+		out.open = func() (*os.File, error) { return os.Create(target) }
+	default:
+		out.open = func() (*os.File, error) { return createBeside(target, info) }
+	}
+	if err = out.finish(fill(out)); out.file == nil {
+		return err
+	}
+	part := out.file.Name()
+	if err == nil && part != target {
+		err = out.explain(os.Rename(part, target))
+	}
+	switch {
+	case err == nil:
+		return nil
+	case keepPart && out.written > 0:
+		return fmt.Errorf("%w; what was recorded until then is in %s", err, part)
+	}
+	return errors.Join(err, os.Remove(part))
+}
+
+func createBeside(target string, existing fs.FileInfo) (*os.File, error) {
+	mode := fs.FileMode(0o666)
+	if existing != nil {
+		// A rename would get round the file being read-only.
+		probe, err := os.OpenFile(target, os.O_WRONLY, 0)
+		if err != nil {
+			return nil, err
+		}
+		if err := probe.Close(); err != nil {
+			return nil, err
+		}
+		mode = existing.Mode().Perm()
+	}
+	for n := 1; ; n++ {
+		file, err := os.OpenFile(fmt.Sprintf("%s.part%d", target, n), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+		if !errors.Is(err, fs.ErrExist) {
+			return file, err
+		}
+	}
+}
+
+// A lazyFile is made at the first write, so that bad input leaves nothing behind.
+type lazyFile struct {
+	shown   string
+	open    func() (*os.File, error)
+	file    *os.File
+	written int64
+}
+
+func (f *lazyFile) Write(b []byte) (n int, err error) {
+	if f.file == nil {
+		if f.file, err = f.open(); err != nil {
+			return 0, f.explain(err)
+		}
+	}
+	n, err = f.file.Write(b)
+	f.written += int64(n)
+	return n, f.explain(err)
+}
+
+func (f *lazyFile) finish(err error) error {
+	if err == nil && f.file == nil {
+		_, err = f.Write(nil)
+	}
+	if f.file != nil {
+		if closeErr := f.explain(f.file.Close()); err == nil {
+			return closeErr
+		}
+	}
+	return err
+}
+
+// explain names the file that the user asked for, not the one beside it.
+func (f *lazyFile) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", f.shown, err)
+}

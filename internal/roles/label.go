@@ -1,0 +1,94 @@
+package roles
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// Label returns the label that the game gave an entity, exactly as it is, or "".
+func (l *Lens) Label(s *tape.State, slot tape.Slot) string {
+	v := l.Value(Label, s, slot)
+	if label, ok := v.Text(); ok {
+		return label
+	}
+	if _, ok := v.Float(); ok {
+		return v.String()
+	}
+	return ""
+}
+
+// Describe infers a few words for an entity from its components, such as
+// "enemy circle" or "solid box". They are safe to print.
+func (l *Lens) Describe(s *tape.State, slot tape.Slot) string {
+	var words []string
+	for _, r := range []Role{Solid, Projectile} {
+		if l.Is(r, s, slot) {
+			words = append(words, r.String())
+		}
+	}
+	if name := l.mostTelling(s, slot); name != "" && (len(words) == 0 || !l.Is(Projectile, s, slot)) {
+		words = append(words, strings.ToLower(name))
+	}
+	switch b, placed := l.Body(s, slot); {
+	case b.Radius > 0:
+		words = append(words, "circle")
+	case b.HasCollider():
+		words = append(words, "box")
+	case len(words) == 0 && placed:
+		words = append(words, "point")
+	case len(words) == 0:
+		words = append(words, "empty")
+	}
+	return text.Clean(text.Shorten(strings.Join(words, " "), 40))
+}
+
+// commonplace lists components that say how a thing behaves rather than what it is.
+var commonplace = []string{"health", "mass", "physics", "input", "sprite", "animation"}
+
+// mostTelling picks the component that best says what an entity is: one with no role, and the shortest name.
+func (l *Lens) mostTelling(s *tape.State, slot tape.Slot) (best string) {
+	bestRank, count := 0, 0
+	for t := range s.TablesOf(slot) {
+		name, rank := t.Layout.Name, 3
+		if l.PlayedBy(t.Layout) != 0 {
+			rank = 1
+		} else if slices.Contains(commonplace, strings.ToLower(name)) {
+			rank = 2
+		}
+		if count++; rank > bestRank || rank == bestRank && len(name) < len(best) {
+			best, bestRank = name, rank
+		}
+	}
+	// In a game of plain structs, the one component is the entity's type.
+	if bestRank == 1 && (count > 1 || !slices.ContainsFunc(l.fields[Size], func(f field) bool { return f.layout.Name == best })) {
+		return ""
+	}
+	return best
+}
+
+// Name is how a sentence refers to an entity: "player (#1)", or "#7". It is safe to print.
+func (l *Lens) Name(s *tape.State, id value.ID) string {
+	number := "#" + text.Clean(text.Shorten(id.String(), 40))
+	if slot, ok := s.Slot(id); ok {
+		if label := l.Label(s, slot); label != "" {
+			return text.Clean(text.Shorten(label, 40)) + " (" + number + ")"
+		}
+	}
+	return number
+}
+
+// RGB reads the color role, which is a number 0xRRGGBB or a string "#rrggbb".
+func (l *Lens) RGB(s *tape.State, slot tape.Slot) (uint32, bool) {
+	v := l.Value(Color, s, slot)
+	if hex, ok := v.Text(); ok {
+		n, err := strconv.ParseUint(strings.TrimPrefix(hex, "#"), 16, 24)
+		return uint32(n), err == nil
+	}
+	n, ok := v.Integer()
+	return uint32(n), ok && n > 0 && n <= 0xFFFFFF
+}

@@ -1,0 +1,206 @@
+// Package source opens whatever file a user names (recording, trace or scene)
+// as a recording, either whole or while it grows.
+package source
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/trace"
+)
+
+// MaxSceneBytes bounds a scene, which unlike a trace is read whole.
+const MaxSceneBytes = 256 << 20
+
+// Options says how to open a file. The zero value opens recordings and traces.
+type Options struct {
+	// Roles, in canonical spelling, are laid over the file's own.
+	Roles map[string]string
+	// RunScene records a scene into a sink, for a program with a game linked in.
+	RunScene func(ctx context.Context, name string, scene []byte, sink tape.Sink, progress tape.Progress) error
+	Progress tape.Progress
+}
+
+// A File is an open recording and where it came from.
+type File struct {
+	*tape.Recording
+	Name string
+	Kind Kind
+	// Warnings says what was odd about a trace. Damage to a recording is in Damage.
+	Warnings []string
+}
+
+// Open opens a file of any kind. Its errors name the file.
+func Open(ctx context.Context, path string, options Options) (*File, error) {
+	file, info, err := openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	in := bufio.NewReaderSize(file, sniffBytes)
+	kind, err := kindOf(path, in)
+	if err == nil && kind == Recording && info.Mode().IsRegular() {
+		return openRecording(path, file, info.Size(), options)
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	if err != nil {
+		return nil, err
+	}
+	return load(ctx, path, kind, in, info.Size(), options)
+}
+
+// OpenBytes is Open for a file that is in memory, such as an embedded one.
+func OpenBytes(ctx context.Context, name string, data []byte, options Options) (*File, error) {
+	in := bufio.NewReaderSize(bytes.NewReader(data), sniffBytes)
+	kind, err := kindOf(name, in)
+	if err != nil {
+		return nil, err
+	}
+	return load(ctx, name, kind, in, int64(len(data)), options)
+}
+
+// ReadScene returns the contents of a file that must be a scene.
+func ReadScene(path string) ([]byte, error) {
+	file, _, err := openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	in := bufio.NewReaderSize(file, sniffBytes)
+	if kind, err := kindOf(path, in); err != nil {
+		return nil, err
+	} else if kind != Scene {
+		return nil, fmt.Errorf("%s: it is a %s, and this needs a scene", path, kind)
+	}
+	return readScene(path, in)
+}
+
+func openFile(path string) (*os.File, fs.FileInfo, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, nil, cannotRead(path, err)
+	}
+	info, err := file.Stat()
+	if err == nil && info.IsDir() {
+		err = errors.New("it is a folder")
+	}
+	if err != nil {
+		return nil, nil, errors.Join(cannotRead(path, err), file.Close())
+	}
+	return file, info, nil
+}
+
+func cannotRead(path string, err error) error {
+	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot read %s: %w", path, err)
+}
+
+func kindOf(name string, in *bufio.Reader) (Kind, error) {
+	start, err := in.Peek(sniffBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return "", cannotRead(name, err)
+	}
+	if len(start) == 0 {
+		return "", fmt.Errorf("%s: the file is empty", name)
+	}
+	kind, ok := sniff(name, start)
+	if !ok {
+		return "", fmt.Errorf("%s: it is not a recording, a trace or a scene", name)
+	}
+	return kind, nil
+}
+
+func openRecording(name string, src tape.Medium, size int64, options Options) (*File, error) {
+	recording, err := tape.Open(src, size)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), src.Close())
+	}
+	recording.SetRoles(options.Roles)
+	return &File{Recording: recording, Name: name, Kind: Recording}, nil
+}
+
+// load turns a stream into a recording in a spool.
+func load(ctx context.Context, name string, kind Kind, in io.Reader, size int64, options Options) (f *File, err error) {
+	spool := tape.NewSpool()
+	f = &File{Recording: spool.Recording(), Name: name, Kind: kind}
+	switch kind {
+	case Recording:
+		if size, err = io.Copy(spool, in); err == nil {
+			return openRecording(name, spool, size, options)
+		}
+		err = fmt.Errorf("%s: %w", name, err)
+	case Trace:
+		f.Warnings, err = importTrace(name, &watched{ctx, in, 0, size, options.Progress}, spool)
+	case Scene:
+		err = runScene(ctx, name, in, spool, options)
+	}
+	if _, ok := f.Frames(); err == nil && !ok {
+		err = fmt.Errorf("%s: %w", name, tape.ErrEmpty)
+		if len(f.Warnings) > 0 {
+			err = fmt.Errorf("%w (%s)", err, f.Warnings[0])
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(err, spool.Close())
+	}
+	f.SetRoles(options.Roles)
+	return f, nil
+}
+
+func importTrace(name string, in io.Reader, out io.Writer) ([]string, error) {
+	importer := trace.NewImporter(name, tape.ToFile(out))
+	if _, err := io.CopyBuffer(importer, in, make([]byte, 256<<10)); err != nil {
+		importer.Abort()
+		return nil, err
+	}
+	err := importer.Close()
+	return importer.Warnings(), err
+}
+
+func runScene(ctx context.Context, name string, in io.Reader, out io.Writer, options Options) error {
+	if options.RunScene == nil {
+		return fmt.Errorf("%s: it is a scene, which only its game can run", name)
+	}
+	scene, err := readScene(name, in)
+	if err != nil {
+		return err
+	}
+	return options.RunScene(ctx, name, scene, tape.ToFile(out), options.Progress)
+}
+
+func readScene(name string, in io.Reader) ([]byte, error) {
+	scene, err := io.ReadAll(io.LimitReader(in, MaxSceneBytes+1))
+	if err != nil {
+		return nil, cannotRead(name, err)
+	}
+	if len(scene) > MaxSceneBytes {
+		return nil, fmt.Errorf("%s: the scene is larger than the limit of %d MiB", name, MaxSceneBytes>>20)
+	}
+	return scene, nil
+}
+
+// watched is a reader that reports progress and can be cancelled.
+type watched struct {
+	ctx         context.Context
+	in          io.Reader
+	done, total int64
+	progress    tape.Progress
+}
+
+func (w *watched) Read(b []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := w.in.Read(b)
+	w.done += int64(n)
+	w.progress.Report(w.done, max(w.done, w.total))
+	return n, err
+}

@@ -1,0 +1,228 @@
+package tape
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// samples is how many rows the encoder looks at to choose a predictor.
+const samples = 48
+
+// A rowEncoder writes batches of rows, and leaves them in the block's table as a decoder would.
+type rowEncoder struct {
+	words, guess []uint32
+	// dt is the factor tried for fromRate.
+	dt float32
+}
+
+func (e *rowEncoder) slots(out *outStream, slots []Slot) {
+	out.int(len(slots))
+	if len(slots) == 0 {
+		return
+	}
+	e.words = resize(e.words, len(slots))
+	next := Slot(0)
+	for i, slot := range slots {
+		e.words[i], next = slot-next, slot+1
+	}
+	out.lane(e.words)
+}
+
+func (e *rowEncoder) rows(out *outStream, b *block, in *Rows) {
+	if len(b.slots) == 0 {
+		return
+	}
+	e.words, e.guess = resize(e.words, len(b.slots)), resize(e.guess, len(b.slots))
+	for lane := range in.Layout.Words {
+		e.lane(out, b, in, lane)
+	}
+	for lane := range in.Layout.Blobs {
+		e.blobs(out, b, in, lane)
+	}
+}
+
+func (e *rowEncoder) lane(out *outStream, b *block, in *Rows, lane int) {
+	words, guess, width := e.words, e.guess[:len(e.words)], in.Layout.Words
+	source := in.Words[lane:]
+	if b.trend != nil && b.holds(lane, source) {
+		out.int(int(unchanged))
+		b.trend.added[lane] = b.trend.added[lane][:0]
+		return
+	}
+	for i := range words {
+		words[i] = source[i*width]
+	}
+	p := e.choose(b, lane)
+	writePredictor(out, p)
+	switch p.method {
+	case fromZero:
+		// Moving a float's sign to the bottom leaves its exponent alone in the top byte.
+		for i, w := range words {
+			guess[i] = bits.RotateLeft32(w, 1)
+		}
+	case fromAbove:
+		above := uint32(0)
+		for i, w := range words {
+			guess[i], above = zigzag(w-above), w
+		}
+	default:
+		b.predict(p, lane, 1, guess)
+		for i, w := range words {
+			guess[i] = zigzag(w - guess[i])
+		}
+	}
+	b.write(lane, words)
+	out.lane(guess)
+}
+
+// holds reports whether the table already has this lane, given as part of packed rows.
+func (b *block) holds(lane int, packed []uint32) bool {
+	words, width := b.rows.Words[lane:], b.rows.Layout.Words
+	for i, slot := range b.slots {
+		if words[int(slot)*width] != packed[i*width] {
+			return false
+		}
+	}
+	return true
+}
+
+func writePredictor(out *outStream, p predictor) {
+	out.int(int(p.method))
+	if p.method == fromRate || p.method == fromCause {
+		out.int(p.layout)
+	}
+	if p.method == fromRate || p.method == fromCause || p.method == fromBeside {
+		out.int(p.lane)
+	}
+	if p.method == fromRate {
+		out.uint(uint64(math.Float32bits(p.factor)))
+	}
+}
+
+// A contest keeps the predictor whose differences have the fewest bits on a sample of rows.
+type contest struct {
+	block  *block
+	lane   int
+	words  []uint32
+	stride int
+	count  int
+	best   predictor
+	cost   int
+}
+
+func (c *contest) enter(p predictor) {
+	if c.cost == 0 || !c.block.allows(p, c.lane) {
+		return
+	}
+	var guess [samples]uint32
+	if p.method != fromZero && p.method != fromAbove {
+		c.block.predict(p, c.lane, c.stride, guess[:c.count])
+	}
+	cost := 0
+	for i, g := range guess[:c.count] {
+		row := i * c.stride
+		if p.method == fromAbove && len(c.words) > 1 {
+			row = max(row, 1)
+			g = c.words[row-1]
+		}
+		cost += differenceCost(zigzag(c.words[row] - g))
+	}
+	if p.method == fromZero {
+		// Unpredicted floats keep their skewed exponents, and small numbers are not doubled.
+		cost -= cost / 6
+	}
+	if cost < c.cost {
+		c.best, c.cost = p, cost
+	}
+}
+
+// differenceCost estimates the bits that a difference takes; a zero is nearly free.
+func differenceCost(z uint32) int {
+	if z == 0 {
+		return 0
+	}
+	return 2 + bits.Len32(z)
+}
+
+func (e *rowEncoder) choose(b *block, lane int) predictor {
+	n := len(e.words)
+	c := contest{block: b, lane: lane, words: e.words, count: min(n, samples), cost: math.MaxInt}
+	c.stride = n / c.count
+	if b.trend != nil {
+		c.enter(predictor{method: fromOld})
+		c.enter(predictor{method: fromTrend})
+		e.enterRates(&c)
+	}
+	c.enter(predictor{method: fromZero})
+	c.enter(predictor{method: fromAbove})
+	for back := 1; back <= min(lane, 2); back++ {
+		c.enter(predictor{method: fromBeside, lane: lane - back})
+	}
+	if b.rows.Layout.IsEvent && n >= samples {
+		enterCauses(&c)
+	}
+	return c.best
+}
+
+// enterRates tries the source that worked last time. Trying every float32 in
+// the world is slow, so that is done only now and then.
+func (e *rowEncoder) enterRates(c *contest) {
+	const stepsBetweenSearches = 120
+	known := &c.block.trend.rates[c.lane]
+	// An empty table is not in a keyframe, so a decoder might not have it.
+	if known.method == fromRate && c.block.state.Tables[known.layout].Present.Has(c.block.slots[0]) {
+		c.enter(known.predictor)
+	}
+	if known.wait--; known.wait > 0 || c.count < 8 || c.cost == 0 || c.best.method == fromRate {
+		return
+	}
+	for t := range c.block.state.tables() {
+		for _, leaf := range t.Layout.Leaves {
+			if leaf.Storage == value.StoreF32 && t.Present.Has(c.block.slots[0]) {
+				c.enter(predictor{method: fromRate, layout: t.Layout.Index, lane: leaf.At, factor: e.dt})
+			}
+		}
+	}
+	*known = rateSearch{c.best, stepsBetweenSearches}
+}
+
+// enterCauses tries the words of whichever table holds the cause of the middle row.
+func enterCauses(c *contest) {
+	b := c.block
+	cause := value.Wide(b.rows.Row(b.slots[len(b.slots)/2]).Words, 2)
+	for i := range b.causes {
+		source := &b.causes[i]
+		if len(source.Words) > 0 && cause-value.Wide(source.Words, 0) < uint64(source.count()) {
+			for lane := value.EventWords; lane < min(source.Layout.Words, 32); lane++ {
+				c.enter(predictor{method: fromCause, layout: i, lane: lane})
+			}
+			return
+		}
+	}
+}
+
+// blobs writes a lane of lengths, in which 0 repeats the old blob, or for a
+// new row the blob above; then the bytes.
+func (e *rowEncoder) blobs(out *outStream, b *block, in *Rows, lane int) {
+	width, above := in.Layout.Blobs, ""
+	for i, slot := range b.slots {
+		blob, target := in.Blobs[i*width+lane], &b.rows.Blobs[int(slot)*width+lane]
+		if b.trend != nil {
+			above = *target
+		}
+		e.words[i] = 0
+		if blob != above {
+			e.words[i] = uint32(len(blob)) + 1
+		}
+		*target, above = blob, blob
+	}
+	copy(e.guess, e.words)
+	out.lane(e.guess)
+	for i, size := range e.words {
+		if size != 0 {
+			out.control = append(out.control, in.Blobs[i*width+lane]...)
+		}
+	}
+}

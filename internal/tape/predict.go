@@ -1,0 +1,216 @@
+package tape
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// A lane is one word of every row in a batch. It is stored as the differences
+// from a prediction, which the encoder chooses for each lane of each step.
+// Encoder and decoder share the code in this file, so they cannot disagree.
+
+type method uint8
+
+// The methods. Their numbers are part of the file format.
+const (
+	unchanged   method = iota // the row's old word, exactly; no differences follow
+	fromZero                  // no prediction
+	fromAbove                 // the same word of the previous row
+	fromBeside                // an earlier word of the same row
+	fromOld                   // the row's old word
+	fromTrend                 // the old word, plus what this system added to it last time
+	fromRate                  // the old float32, plus another float32 of the entity times a constant
+	fromCause                 // a word of the event's cause
+	methodCount = iota
+)
+
+type predictor struct {
+	method method
+	layout int // of the source, for fromRate and fromCause
+	lane   int // of the source, for those and fromBeside
+	factor float32
+}
+
+// A block is rows on their way into a table, one lane after another.
+type block struct {
+	rows  *Rows
+	slots []Slot
+	// trend is nil unless the rows are replacing old ones.
+	trend *trend
+	// state is the source for fromRate; causes, which holds the rows of the frame's earlier steps, for fromCause.
+	state  *State
+	causes []Rows
+}
+
+// A trend remembers the last change that one system made to one table.
+type trend struct {
+	slots []Slot
+	added [][]uint32 // by lane, then by row; empty for a lane that did not change
+	// was maps each current row to its place in added, or -1. It is empty if the slots are the same.
+	was []int32
+	// rates caches the encoder's search for a fromRate source, by lane.
+	rates []rateSearch
+}
+
+type rateSearch struct {
+	predictor
+	wait int
+}
+
+type trendKey struct {
+	system string
+	layout int
+}
+
+// trends is the memory of a chunk. Entries are emptied and kept when a chunk ends, to spare the allocator.
+type trends map[trendKey]*trend
+
+func (ts trends) forget() {
+	for key, t := range ts {
+		if len(t.slots) == 0 {
+			delete(ts, key)
+		}
+		t.slots = t.slots[:0]
+		for lane := range t.added {
+			t.added[lane] = t.added[lane][:0]
+		}
+	}
+}
+
+func (ts trends) of(system string, l *value.Layout) *trend {
+	key := trendKey{system, l.Index}
+	if ts[key] == nil {
+		ts[key] = &trend{added: make([][]uint32, l.Words), rates: make([]rateSearch, l.Words)}
+	}
+	return ts[key]
+}
+
+// align lines the remembered rows up with the current ones.
+func (t *trend) align(slots []Slot) {
+	t.was = t.was[:0]
+	if slices.Equal(slots, t.slots) {
+		return
+	}
+	t.was = resize(t.was, len(slots))
+	j := 0
+	for i, slot := range slots {
+		for j < len(t.slots) && t.slots[j] < slot {
+			j++
+		}
+		t.was[i] = -1
+		if j < len(t.slots) && t.slots[j] == slot {
+			t.was[i] = int32(j)
+			j++
+		}
+	}
+	t.slots = append(t.slots[:0], slots...)
+}
+
+// read copies a lane out of the table, for every stride-th row.
+func (b *block) read(lane, stride int, out []uint32) {
+	words, width := b.rows.Words[lane:], b.rows.Layout.Words
+	for i := range out {
+		out[i] = words[int(b.slots[i*stride])*width]
+	}
+}
+
+// write puts a lane into the table, and remembers by how much it changed.
+func (b *block) write(lane int, in []uint32) {
+	words, width, slots := b.rows.Words[lane:], b.rows.Layout.Words, b.slots[:len(in)]
+	if b.trend == nil {
+		for i, w := range in {
+			words[int(slots[i])*width] = w
+		}
+		return
+	}
+	added := resize(b.trend.added[lane], len(in))
+	for i, w := range in {
+		old := &words[int(slots[i])*width]
+		added[i], *old = w-*old, w
+	}
+	b.trend.added[lane] = added
+}
+
+// predict fills out for every stride-th row, by a method that does not depend on the lane's own new words.
+func (b *block) predict(p predictor, lane, stride int, out []uint32) {
+	switch p.method {
+	case fromBeside:
+		b.read(p.lane, stride, out)
+	case fromCause:
+		b.predictFromCause(p, stride, out)
+	case fromTrend:
+		b.read(lane, stride, out)
+		b.addTrend(b.trend.added[lane], stride, out)
+	case fromRate:
+		b.read(lane, stride, out)
+		b.addRate(p, stride, out)
+	default:
+		b.read(lane, stride, out)
+	}
+}
+
+func (b *block) addTrend(added []uint32, stride int, out []uint32) {
+	switch was := b.trend.was; {
+	case len(added) == 0:
+	case len(was) == 0:
+		for i := range out {
+			out[i] += added[i*stride]
+		}
+	default:
+		for i := range out {
+			if j := was[i*stride]; j >= 0 {
+				out[i] += added[j]
+			}
+		}
+	}
+}
+
+func (b *block) addRate(p predictor, stride int, out []uint32) {
+	source := b.state.Tables[p.layout]
+	for i := range out {
+		slot := b.slots[i*stride]
+		if !source.Present.Has(slot) {
+			continue
+		}
+		rate := math.Float32frombits(source.Words[int(slot)*source.Layout.Words+p.lane])
+		// The conversion forbids a fused multiply-add. A NaN is left out since processors disagree on its bits.
+		if next := math.Float32frombits(out[i]) + float32(rate*p.factor); !math.IsNaN(float64(next)) {
+			out[i] = math.Float32bits(next)
+		}
+	}
+}
+
+// predictFromCause finds causes by subtraction, so it serves events whose ids count up by one.
+func (b *block) predictFromCause(p predictor, stride int, out []uint32) {
+	source := &b.causes[p.layout]
+	first, count := value.Wide(source.Words, 0), uint64(source.count())
+	for i := range out {
+		out[i] = 0
+		if row := value.Wide(b.rows.Words, int(b.slots[i*stride])*b.rows.Layout.Words+2) - first; row < count {
+			out[i] = source.Words[int(row)*source.Layout.Words+p.lane]
+		}
+	}
+}
+
+// allows reports whether a predictor read from a file may be used on this lane.
+func (b *block) allows(p predictor, lane int) bool {
+	switch p.method {
+	case fromZero, fromAbove:
+		return true
+	case fromBeside:
+		return p.lane < lane
+	case fromCause:
+		return lane >= value.EventWords && p.layout < len(b.causes) && len(b.causes[p.layout].Words) > 0 &&
+			p.lane < b.causes[p.layout].Layout.Words
+	case fromRate:
+		return b.trend != nil && p.layout < len(b.state.Tables) && b.state.Tables[p.layout] != nil &&
+			p.lane < b.state.Tables[p.layout].Layout.Words
+	}
+	return b.trend != nil
+}
+
+// zigzag folds a signed difference so that small ones of either sign have only low bits set.
+func zigzag(d uint32) uint32   { return d<<1 ^ uint32(int32(d)>>31) }
+func unzigzag(z uint32) uint32 { return z>>1 ^ -(z & 1) }

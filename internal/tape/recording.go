@@ -1,0 +1,310 @@
+package tape
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"sort"
+	"sync"
+
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// A Recording is a file of steps, which may still be growing. It is safe for
+// concurrent use; each goroutine reads it through a Cursor of its own.
+//
+// Opening reads only the index, so damage may be found later, when a cursor
+// gets there. The cursor then goes on from the next intact chunk.
+type Recording struct {
+	src     Medium
+	growing bool
+
+	mu       sync.RWMutex
+	size     int64
+	index    index
+	catalog  catalog
+	roles    map[string]string
+	verified bool
+	rejected map[int64]error
+	// generation changes when the chunks are listed anew, which cursors must notice.
+	generation int
+	revision   int
+}
+
+// A Medium holds a recording's bytes: a file or a Spool.
+type Medium interface {
+	io.ReaderAt
+	io.Closer
+}
+
+// Close closes the medium. No cursor may read the recording afterwards.
+func (r *Recording) Close() error { return r.src.Close() }
+
+// Open reads the index of a file that is size bytes long.
+func Open(src Medium, size int64) (*Recording, error) {
+	r := &Recording{src: src, size: size, rejected: map[int64]error{}}
+	if size < preambleSize {
+		return nil, errors.New("it is cut off before its first frame")
+	}
+	if err := r.restart(); err != nil {
+		return nil, err
+	}
+	if stored, ok := storedIndex(src, size); ok {
+		stored.problems = r.index.problems
+		if r.index = stored; r.readCatalog() == nil && len(r.index.problems) == 0 && len(r.index.chunks) > 0 {
+			return r, nil
+		}
+	}
+	if err := r.rescan(false); err != nil {
+		return nil, err
+	}
+	return r, r.usable()
+}
+
+// Growing returns an empty recording that reads more of src at each call of Grow.
+func Growing(src Medium) *Recording {
+	return &Recording{src: src, growing: true, rejected: map[int64]error{}}
+}
+
+// Grow takes in the records that are whole now that the source is size bytes long.
+func (r *Recording) Grow(size int64) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.size = size; size < preambleSize {
+		return nil
+	}
+	if r.index.offset == 0 {
+		if err := r.restart(); err != nil {
+			return err
+		}
+	}
+	return r.scan(false)
+}
+
+func (r *Recording) restart() error {
+	var start [preambleSize]byte
+	if err := readFull(r.src, start[:], 0, 0); err != nil {
+		return err
+	}
+	intact, err := checkPreamble(start[:])
+	if err != nil {
+		return err
+	}
+	r.index = index{offset: preambleSize}
+	if !intact {
+		r.index.note(fmt.Sprintf("the first %d bytes, which give the format version, are damaged", preambleSize))
+	}
+	return nil
+}
+
+func (r *Recording) scan(verify bool) error {
+	r.revision++
+	if err := r.index.scan(&scanner{src: r.src, size: r.size, verify: verify, rejected: r.rejected}); err != nil {
+		return err
+	}
+	if !r.growing {
+		r.index.finish(r.size)
+	}
+	return r.readCatalog()
+}
+
+func (r *Recording) rescan(verify bool) error {
+	before := r.index.chunks
+	if err := r.restart(); err != nil {
+		return err
+	}
+	err := r.scan(verify)
+	same := func(a, b chunk) bool { return a.offset == b.offset && a.Range == b.Range && a.afterGap == b.afterGap }
+	if !slices.EqualFunc(before, r.index.chunks, same) || len(r.index.problems) > 0 {
+		r.generation++
+	}
+	r.verified = verify
+	return err
+}
+
+// readCatalog takes the latest of the catalogs not yet read that is intact.
+func (r *Recording) readCatalog() error {
+	offsets := r.index.catalogs
+	r.index.catalogs = nil
+	for _, offset := range slices.Backward(offsets) {
+		c, err := r.catalogAt(offset)
+		if bad := (*badRecord)(nil); errors.As(err, &bad) {
+			r.index.note(bad.Error())
+			continue
+		}
+		if err == nil {
+			r.catalog = c
+		}
+		return err
+	}
+	return nil
+}
+
+func (r *Recording) catalogAt(offset int64) (c catalog, err error) {
+	stored, err := readRecord(r.src, offset, r.size, nil)
+	if err != nil {
+		return c, err
+	}
+	data, _, err := splitPayload(stored.payload, nil, maxCatalogBytes)
+	if err == nil {
+		c, err = parseCatalog(data, r.catalog.layouts)
+	}
+	if err != nil {
+		return c, &badRecord{offset, err}
+	}
+	return c, nil
+}
+
+func (r *Recording) usable() error {
+	switch {
+	case len(r.index.chunks) > 0 || r.growing:
+		return nil
+	case len(r.index.problems) > 0:
+		return fmt.Errorf("no frame in it can be read: %s", r.index.problems[0])
+	}
+	return ErrEmpty
+}
+
+// ErrEmpty is returned when a recording has no frames, or none yet.
+var ErrEmpty = errors.New("it holds no frames")
+
+// Verify checks every record's checksum, so that Damage is complete.
+func (r *Recording) Verify() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.verified && r.size >= preambleSize {
+		if err := r.rescan(true); err != nil {
+			return err
+		}
+	}
+	return r.usable()
+}
+
+// reject lists the chunks anew without a record that a cursor could not use.
+func (r *Recording) reject(bad *badRecord) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.rejected[bad.offset] = bad.cause
+	if err := r.rescan(true); err != nil {
+		return err
+	}
+	return r.usable()
+}
+
+// Damage is what has been found wrong with a file so far.
+type Damage struct {
+	// Frames lists the frames that cannot be read.
+	Frames []Range
+	// Problems describes the first few faults. A fault need not cost any frames.
+	Problems []string
+	// Unfinished is set when the recorder never closed the file, as after a crash. That alone is no damage.
+	Unfinished bool
+}
+
+// Any reports whether the file is damaged.
+func (d Damage) Any() bool { return len(d.Frames)+len(d.Problems) > 0 }
+
+// Damage returns what has been found wrong so far.
+func (r *Recording) Damage() Damage {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return Damage{slices.Clone(r.index.lost), slices.Clone(r.index.problems), !r.index.finished && !r.growing}
+}
+
+// Missing lists the frames that are damaged here, or were lost before this file was salvaged.
+func (r *Recording) Missing() []Range {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	missing := slices.Concat(r.index.lost, r.catalog.meta.Lost)
+	slices.SortFunc(missing, func(a, b Range) int { return cmp.Compare(a.From, b.From) })
+	return missing
+}
+
+// Meta returns what the recording says about itself, with any roles from SetRoles. Do not change it.
+func (r *Recording) Meta() Meta {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	meta := r.catalog.meta
+	if len(r.roles) > 0 {
+		meta.Roles = map[string]string{}
+		maps.Copy(meta.Roles, r.catalog.meta.Roles)
+		maps.Copy(meta.Roles, r.roles)
+	}
+	return meta
+}
+
+// SetRoles lays roles over those in the file, beside any set earlier.
+func (r *Recording) SetRoles(roles map[string]string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.roles == nil {
+		r.roles = map[string]string{}
+	}
+	maps.Copy(r.roles, roles)
+	r.revision++
+}
+
+// Layouts lists every component and event layout. Do not change it.
+func (r *Recording) Layouts() []*value.Layout {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.catalog.layouts
+}
+
+// Frames returns the first and last frame that can be read, if there are any.
+func (r *Recording) Frames() (Range, bool) {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	chunks := r.index.chunks
+	if len(chunks) == 0 {
+		return Range{}, false
+	}
+	return Range{chunks[0].From, chunks[len(chunks)-1].To}, true
+}
+
+// Size returns the file's length in bytes.
+func (r *Recording) Size() int64 {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.size
+}
+
+// Revision changes whenever the recording grows, is found damaged or gets new roles.
+func (r *Recording) Revision() int {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.revision
+}
+
+// A chunkView is one chunk and its surroundings, as of one moment.
+type chunkView struct {
+	chunk
+	number, count int
+	generation    int
+	layouts       []*value.Layout
+}
+
+func (r *Recording) chunkNumber(i int) chunkView {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.view(i)
+}
+
+// chunkHolding returns the last chunk that starts by the frame, or else the first.
+func (r *Recording) chunkHolding(frame int64) chunkView {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	chunks := r.index.chunks
+	return r.view(max(sort.Search(len(chunks), func(i int) bool { return chunks[i].From > frame })-1, 0))
+}
+
+func (r *Recording) view(i int) chunkView {
+	v := chunkView{number: i, count: len(r.index.chunks), generation: r.generation, layouts: r.catalog.layouts}
+	if i < v.count {
+		v.chunk = r.index.chunks[i]
+	}
+	return v
+}

@@ -1,0 +1,232 @@
+package tape
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+)
+
+// A chunk is a key record and the unbroken line of runs after it.
+type chunk struct {
+	offset, end int64
+	Range
+	// afterGap is set when the chunk before it is missing or incomplete.
+	afterGap bool
+	// open is set when the last frame may have more steps than are here.
+	open bool
+	// scanned is set when every header in it has been looked at.
+	scanned bool
+}
+
+// An index is what is known about a file's records. The one stored at the end
+// of a finished file is only a short cut: scanning the records rebuilds it.
+type index struct {
+	chunks   []chunk
+	lost     []Range
+	problems []string
+	finished bool
+	// catalogs holds the offsets of those seen but not yet read.
+	catalogs []int64
+
+	offset   int64 // of the next record to scan
+	sequence uint32
+	linked   bool   // the last key or run was usable
+	pending  *chunk // a key with no run yet
+	broken   bool   // frames may have been lost since the last usable run
+	claimed  *Range // the frames that headers have mentioned
+}
+
+const mostProblems = 20
+
+func (x *index) note(problem string) {
+	if len(x.problems) < mostProblems {
+		x.problems = append(x.problems, problem)
+	}
+}
+
+// scanner holds what stays the same during one scan.
+type scanner struct {
+	src      io.ReaderAt
+	size     int64
+	verify   bool
+	rejected map[int64]error
+	buffer   []byte
+}
+
+// scan goes on from where it last stopped, up to an unfinished record or the end.
+func (x *index) scan(s *scanner) error {
+	for x.offset+headerSize <= s.size {
+		h, err := readHeader(s.src, x.offset)
+		if bad := (*badRecord)(nil); errors.As(err, &bad) {
+			x.note(bad.Error())
+			x.broken = x.broken || !x.finished
+			if x.offset, err = s.nextHeader(x.offset + 1); err != nil {
+				return err
+			}
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		x.claim(h)
+		if x.offset+h.size() > s.size {
+			return nil
+		}
+		err = s.check(x.offset)
+		bad := (*badRecord)(nil)
+		if errors.As(err, &bad) {
+			x.note(bad.Error())
+		} else if err != nil {
+			return err
+		}
+		x.accept(h, bad == nil)
+		x.offset += h.size()
+	}
+	return nil
+}
+
+func (s *scanner) check(offset int64) error {
+	if cause := s.rejected[offset]; cause != nil {
+		return &badRecord{offset, cause}
+	}
+	if !s.verify {
+		return nil
+	}
+	r, err := readRecord(s.src, offset, s.size, s.buffer)
+	s.buffer = r.payload
+	return err
+}
+
+// nextHeader returns the offset of the next intact header, or one too near the end to hold any.
+func (s *scanner) nextHeader(offset int64) (int64, error) {
+	const window = 64 << 10
+	for ; offset+headerSize <= s.size; offset += window {
+		s.buffer = resize(s.buffer, int(min(window+headerSize, s.size-offset)))
+		if n, err := s.src.ReadAt(s.buffer, offset); n < len(s.buffer) {
+			return 0, err
+		}
+		for at := 0; ; at++ {
+			skip := bytes.Index(s.buffer[at:], []byte(recordMagic))
+			if skip < 0 {
+				break
+			}
+			at += skip
+			if _, ok := parseHeader(s.buffer[at:]); ok {
+				return offset + int64(at), nil
+			}
+		}
+	}
+	return s.size, nil
+}
+
+func (x *index) claim(h header) {
+	if x.claimed == nil {
+		x.claimed = &Range{h.first, h.last}
+	}
+	x.claimed.To = max(x.claimed.To, h.last)
+	x.finished = x.finished || h.flags&flagFinal != 0
+}
+
+func (x *index) accept(h header, intact bool) {
+	if h.kind == catalogRecord && intact {
+		x.catalogs = append(x.catalogs, x.offset)
+	}
+	if h.kind != keyRecord && h.kind != runRecord {
+		return
+	}
+	follows := x.linked && h.sequence == x.sequence+1
+	x.sequence = h.sequence
+	var last *chunk
+	if len(x.chunks) > 0 {
+		last = &x.chunks[len(x.chunks)-1]
+	}
+	switch end, open := x.offset+h.size(), h.flags&flagOpen != 0; {
+	case intact && h.kind == keyRecord && (last == nil || h.first > last.To):
+		afterGap := (!follows || x.pending != nil) && h.sequence != 0
+		x.pending = &chunk{offset: x.offset, Range: Range{h.first, h.first}, afterGap: afterGap, scanned: true}
+	case intact && h.kind == runRecord && follows && x.pending != nil && h.first == x.pending.From:
+		if x.pending.afterGap {
+			x.lose(h.first - 1)
+		}
+		x.pending.To, x.pending.end, x.pending.open = h.last, end, open
+		x.chunks, x.pending, x.broken = append(x.chunks, *x.pending), nil, false
+	case intact && h.kind == runRecord && follows && x.pending == nil && h.first >= last.To:
+		last.To, last.end, last.open, x.broken = h.last, end, open, false
+	default:
+		if intact && !x.broken {
+			x.note(fmt.Sprintf("a record is missing before byte %d", x.offset))
+		}
+		x.linked, x.pending, x.broken = false, nil, true
+		return
+	}
+	x.linked = true
+}
+
+// firstMissing is the first frame after the usable ones so far.
+func (x *index) firstMissing() int64 {
+	if len(x.chunks) == 0 {
+		return x.claimed.From
+	}
+	last := x.chunks[len(x.chunks)-1]
+	if last.open {
+		return last.To
+	}
+	return last.To + 1
+}
+
+func (x *index) lose(to int64) {
+	if from := x.firstMissing(); from <= to {
+		x.lost = append(x.lost, Range{from, to})
+	}
+}
+
+// finish accounts for the end of a file that will not grow.
+func (x *index) finish(size int64) {
+	if x.offset < size {
+		x.note(fmt.Sprintf("the file is cut off in the record at byte %d", x.offset))
+		x.broken = x.broken || !x.finished
+	}
+	if x.claimed == nil {
+		return
+	}
+	if x.broken && !x.finished {
+		// Nothing says how many frames there were, only that there were more.
+		x.lose(max(x.claimed.To, x.firstMissing()))
+	} else if len(x.chunks) > 0 && x.finished && (x.claimed.To > x.chunks[len(x.chunks)-1].To || x.broken && !x.linked) {
+		x.lose(x.claimed.To)
+	}
+}
+
+// storedIndex reads the index at the end of a finished file, if it is there and makes sense.
+func storedIndex(src io.ReaderAt, size int64) (index, bool) {
+	var tail [8]byte
+	if size < preambleSize+headerSize || readFull(src, tail[:], size-8, 0) != nil {
+		return index{}, false
+	}
+	at := int64(le.Uint64(tail[:]))
+	if at < preambleSize || at >= size {
+		return index{}, false
+	}
+	r, err := readRecord(src, at, size, nil)
+	if err != nil || r.kind != indexRecord || at+r.size() != size || r.length%indexEntrySize != 16 {
+		return index{}, false
+	}
+	end := int64(le.Uint64(r.payload[r.length-16:]))
+	if end < preambleSize || end >= at {
+		return index{}, false
+	}
+	x := index{finished: true, offset: size, catalogs: []int64{end}, chunks: make([]chunk, r.length/indexEntrySize)}
+	next := int64(MaxFrame + 1)
+	for i := range slices.Backward(x.chunks) {
+		entry := r.payload[i*indexEntrySize:]
+		c := chunk{offset: int64(le.Uint64(entry)), end: end, Range: Range{int64(le.Uint64(entry[8:])), int64(le.Uint64(entry[16:]))}}
+		if c.offset < preambleSize || c.offset >= end || c.From < -MaxFrame || c.From > c.To || c.To >= next {
+			return index{}, false
+		}
+		c.open = i == len(x.chunks)-1 && r.flags&flagOpen != 0
+		x.chunks[i], end, next = c, c.offset, c.From
+	}
+	return x, true
+}

@@ -1,0 +1,242 @@
+package trace
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/hitstop-go/hitstop/internal/jsontree"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// lineBytes is the length at which a step goes on in another line, so that
+// no line comes near the reader's limit.
+const lineBytes = 4 << 20
+
+// Export writes some frames of a recording as a trace.
+func Export(ctx context.Context, out io.Writer, r *tape.Recording, frames tape.Range, progress tape.Progress) error {
+	excerpt, err := tape.NewExcerpt(r, frames)
+	if err != nil {
+		return err
+	}
+	w := &exporter{out: bufio.NewWriterSize(out, 1<<20), written: map[value.ID][]string{}}
+	if err := w.header(excerpt.Meta, r.Layouts()); err != nil {
+		return err
+	}
+	if err := excerpt.Feed(ctx, w, progress); err != nil {
+		return err
+	}
+	return w.out.Flush()
+}
+
+type exporter struct {
+	out *bufio.Writer
+	// written holds the components of each entity as the trace has them, so that a fresh state can cancel the rest.
+	written map[value.ID][]string
+
+	line    []byte
+	frame   int64
+	system  string
+	section string
+	err     error
+}
+
+func (w *exporter) header(meta tape.Meta, layouts []*value.Layout) error {
+	type declared struct {
+		Name  string      `json:"name"`
+		Event bool        `json:"event,omitempty"`
+		Shape value.Value `json:"shape"`
+	}
+	header := struct {
+		Trace int `json:"trace"`
+		tape.Meta
+		Types []declared `json:"types,omitempty"`
+	}{Trace: Version, Meta: meta}
+	for _, l := range layouts {
+		header.Types = append(header.Types, declared{l.Name, l.IsEvent, l.Shape})
+	}
+	return json.NewEncoder(w.out).Encode(header)
+}
+
+func (w *exporter) begin(frame int64, system string, nanos int64) {
+	repeats := frame == w.frame && system == w.system
+	w.frame, w.system = frame, system
+	w.startLine()
+	if nanos > 0 || repeats {
+		w.line = strconv.AppendInt(append(w.line, `,"ns":`...), nanos, 10)
+	}
+}
+
+func (w *exporter) startLine() {
+	w.line = strconv.AppendInt(append(w.line[:0], `{"frame":`...), w.frame, 10)
+	w.line = jsontree.AppendQuoted(append(w.line, `,"system":`...), w.system)
+}
+
+func (w *exporter) closeSection() {
+	if w.section == "destroy" || w.section == "events" {
+		w.line = append(w.line, ']')
+	} else if w.section != "" {
+		w.line = append(w.line, '}')
+	}
+	w.section = ""
+}
+
+func (w *exporter) endLine() error {
+	w.closeSection()
+	if w.err == nil {
+		_, w.err = w.out.Write(append(w.line, "}\n"...))
+	}
+	return w.err
+}
+
+func (w *exporter) continueOnNewLine() {
+	_ = w.endLine() // kept in w.err
+	w.startLine()
+	w.line = append(w.line, `,"continues":true`...)
+}
+
+// item starts the next item of a section.
+func (w *exporter) item(section string, opener byte) {
+	if len(w.line) > lineBytes {
+		w.continueOnNewLine()
+	}
+	if section == w.section {
+		w.line = append(w.line, ',')
+		return
+	}
+	w.closeSection()
+	w.section = section
+	w.line = append(jsontree.AppendQuoted(append(w.line, ','), section), ':', opener)
+}
+
+func (w *exporter) member(section, key string, v value.Value) {
+	w.item(section, '{')
+	w.line = v.AppendJSON(append(jsontree.AppendQuoted(w.line, key), ':'))
+}
+
+func (w *exporter) set(id value.ID, components []value.Field) {
+	names := w.written[id]
+	for _, c := range components {
+		if !slices.Contains(names, c.Name) {
+			names = append(names, c.Name)
+		}
+		if id == value.World {
+			w.member("resources", c.Name, c.Value)
+		}
+	}
+	if w.written[id] = names; id != value.World {
+		w.member("set", id.String(), value.OfObject(components...))
+	}
+}
+
+// removeStale removes the components that the trace has and the state does not.
+func (w *exporter) removeStale(state *tape.State, slot tape.Slot) {
+	id := state.IDs[slot]
+	var gone []value.Value
+	w.written[id] = slices.DeleteFunc(w.written[id], func(name string) bool {
+		for t := range state.TablesOf(slot) {
+			if t.Layout.Name == name {
+				return false
+			}
+		}
+		if id == value.World {
+			w.member("resources", name, value.OfNull())
+		} else {
+			gone = append(gone, value.OfString(name))
+		}
+		return true
+	})
+	if len(gone) > 0 {
+		w.member("remove", id.String(), value.OfList(gone...))
+	}
+}
+
+func (w *exporter) destroy(id value.ID) {
+	w.item("destroy", '[')
+	w.line = jsontree.AppendQuoted(w.line, id.String())
+	delete(w.written, id)
+}
+
+func (w *exporter) WriteState(frame int64, system string, state *tape.State) error {
+	w.begin(frame, system, 0)
+	for _, id := range slices.Sorted(maps.Keys(w.written)) {
+		if _, alive := state.Slot(id); !alive {
+			w.destroy(id)
+		}
+	}
+	w.set(value.World, state.Components(tape.WorldSlot).Fields())
+	w.removeStale(state, tape.WorldSlot)
+	entities := state.Entities()
+	for _, slot := range entities {
+		w.set(state.IDs[slot], state.Components(slot).Fields())
+	}
+	for _, slot := range entities {
+		w.removeStale(state, slot)
+	}
+	return w.endLine()
+}
+
+func (w *exporter) WriteStep(c *tape.Cursor) error {
+	step, state := c.Step(), c.State()
+	w.begin(step.Frame, step.System, step.Nanos)
+	reborn := false
+	for _, life := range step.Died {
+		_, alive := state.Slot(life.ID)
+		reborn = reborn || alive
+		w.destroy(life.ID)
+	}
+	if reborn {
+		w.continueOnNewLine() // within one line, destroy comes after set
+	}
+	var touched, bereft tape.Bits
+	for _, life := range step.Born {
+		touched.Add(life.Slot)
+	}
+	for i := range step.Changes {
+		for _, slot := range slices.Concat(step.Changes[i].Added.Slots, step.Changes[i].Changed.Slots) {
+			touched.Add(slot)
+		}
+		for _, slot := range step.Changes[i].Removed {
+			if state.ID(slot) != value.None {
+				bereft.Add(slot)
+			}
+		}
+	}
+	for slot := range touched.All() {
+		w.set(state.IDs[slot], writtenBy(step, state, slot))
+		if slot == tape.WorldSlot {
+			w.removeStale(state, slot)
+		}
+	}
+	for slot := range bereft.All() {
+		w.removeStale(state, slot)
+	}
+	for event := range c.Events().All() {
+		w.item("events", '[')
+		w.line = eventValue(event).AppendJSON(w.line)
+	}
+	return w.endLine()
+}
+
+func writtenBy(step *tape.Step, state *tape.State, slot tape.Slot) (components []value.Field) {
+	for i := range step.Changes {
+		change := &step.Changes[i]
+		if t := state.Tables[change.Layout.Index]; t.Present.Has(slot) && change.Touches(slot) {
+			components = append(components, value.Field{Name: t.Layout.Name, Value: t.Value(slot)})
+		}
+	}
+	return components
+}
+
+func eventValue(e tape.Event) value.Value {
+	fields := []value.Field{{Name: "id", Value: value.OfEvent(e.ID())}, {Name: "type", Value: value.OfString(e.Layout.Name)}}
+	if e.Cause() != 0 {
+		fields = append(fields, value.Field{Name: "cause", Value: value.OfEvent(e.Cause())})
+	}
+	return value.OfObject(append(fields, e.Fields().Fields()...)...)
+}
