@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"iter"
+	"math"
 	"math/bits"
 )
 
@@ -18,7 +19,8 @@ type Row[A, B any] struct {
 // spawned after the loop began.
 func (s *Store[T]) All() iter.Seq2[Entity, *T] {
 	return func(yield func(Entity, *T) bool) {
-		for c := s.world.newCursor(); c.advance(s.present, s.present); {
+		c := s.world.newCursor(len(s.values))
+		for c.advance(s.present, s.present) {
 			s.touched = true
 			values := s.span(c.from, c.to)
 			for i, e := range c.entities() {
@@ -37,7 +39,8 @@ func (s *Store[T]) All() iter.Seq2[Entity, *T] {
 // ReadAll is like [Store.All], but hands out copies.
 func (s *Store[T]) ReadAll() iter.Seq2[Entity, T] {
 	return func(yield func(Entity, T) bool) {
-		for c := s.world.newCursor(); c.advance(s.present, s.present); {
+		c := s.world.newCursor(len(s.values))
+		for c.advance(s.present, s.present) {
 			values := s.span(c.from, c.to)
 			for i, e := range c.entities() {
 				if !yield(e, values[i]) {
@@ -73,7 +76,8 @@ func JoinRead[A, B any](a *Store[A], b *Store[B]) iter.Seq2[Entity, Row[*A, B]] 
 func join[A, B any](a *Store[A], b *Store[B], writesB bool) iter.Seq2[Entity, Row[*A, *B]] {
 	return func(yield func(Entity, Row[*A, *B]) bool) {
 		w := a.world
-		for c := w.newCursor(); c.advance(a.present, b.present); {
+		c := w.newCursor(min(len(a.values), len(b.values)))
+		for c.advance(a.present, b.present) {
 			a.touched, b.touched = true, b.touched || writesB
 			entities, edits := c.entities(), c.edits
 			as, bs := a.span(c.from, c.to)[:len(entities)], b.span(c.from, c.to)[:len(entities)]
@@ -96,17 +100,24 @@ type cursor struct {
 	world    *World
 	newest   Entity
 	edits    uint64
+	flat     int // the slots below this are contiguous in memory
 	from, to int
 }
 
-func (w *World) newCursor() cursor { return cursor{world: w, newest: w.counters.LastEntity} }
+// longestRun bounds the search that an edit throws away.
+const longestRun = 32 * blockSize
+
+func (w *World) newCursor(flat int) cursor {
+	return cursor{world: w, newest: w.counters.LastEntity, edits: w.edits, flat: flat}
+}
 
 func (c *cursor) entities() []Entity { return c.world.slots[c.from:c.to] }
 
 func (c *cursor) outdated() bool { return c.edits != c.world.edits }
 
-// advance finds the next run that is set in both bitsets. It lies within one block.
+// advance finds the next run that is set in both bitsets.
 func (c *cursor) advance(a, b []uint64) bool {
+	quiet := !c.outdated()
 	c.edits = c.world.edits
 	words := uint(min(len(a), len(b)))
 	for at := uint(c.to); at/blockSize < words; {
@@ -119,6 +130,9 @@ func (c *cursor) advance(a, b []uint64) bool {
 		c.from = int(at) + gap
 		c.to = c.from + bits.TrailingZeros64(^(rest >> gap))
 		if c.world.counters.LastEntity == c.newest {
+			if quiet && c.to%blockSize == 0 {
+				c.addFullBlocks(a, b)
+			}
 			return true
 		}
 		// Something was spawned, and may be in this run: take the slots one at a time.
@@ -128,4 +142,12 @@ func (c *cursor) advance(a, b []uint64) bool {
 		at = uint(c.to)
 	}
 	return false
+}
+
+func (c *cursor) addFullBlocks(a, b []uint64) {
+	end, limit := uint(c.to), uint(min(c.flat, c.to+longestRun))
+	for end < limit && a[end/blockSize]&b[end/blockSize] == math.MaxUint64 {
+		end += blockSize
+	}
+	c.to = int(end)
 }

@@ -128,7 +128,7 @@ func (s *Store[T]) at(slot int) *T {
 	return &s.spill[uint(slot-len(s.values))/blockSize][uint(slot)%blockSize]
 }
 
-// span returns the values of a run of slots that lies within one block.
+// span returns the values of a run of slots that lies within the flat column or one spilled block.
 func (s *Store[T]) span(from, to int) []T {
 	if from < len(s.values) {
 		return s.values[from:to]

@@ -19,6 +19,9 @@ type level struct {
 	starts  []int32 // where each bucket begins in entries
 }
 
+// fewestBuckets gives each of a cell's eight neighbours a bucket of its own.
+const fewestBuckets = 32
+
 type entry struct {
 	box    AABB
 	index  int32
@@ -38,7 +41,9 @@ func (l *level) add(index int, box AABB, size Vec) {
 }
 
 // cellsPerUnit leaves room for rounding, so that no box spans more than two cells.
-func cellsPerUnit(largest float32) float64 { return 1 / (max(float64(largest), 1e-9) * 1.001) }
+func cellsPerUnit(largest float32) float64 {
+	return 1 / (min(max(float64(largest), 1e-9), 2*math.MaxFloat32) * 1.001)
+}
 
 // cell returns the number of the cell that holds a coordinate. The bias makes
 // truncation round down; all that lies beyond it shares the outermost cells.
@@ -59,7 +64,7 @@ func (l *level) bucket(x, y int64) uint32 { return (uint32(x) + uint32(y)*l.stri
 
 // index sorts the added boxes into buckets by counting.
 func (l *level) index() {
-	size := max(16, 1<<bits.Len(uint(2*len(l.added))))
+	size := max(fewestBuckets, 1<<bits.Len(uint(2*len(l.added))))
 	l.mask = uint32(size - 1)
 	l.stride = uint32(float64(size)/math.Phi) | 1 // the golden ratio spreads rows evenly
 	l.scaleX, l.scaleY = cellsPerUnit(l.largest.X), cellsPerUnit(l.largest.Y)
