@@ -18,18 +18,23 @@ func Direction(angle float32) Vec {
 	if math.Abs(rest) <= min(math.Abs(x)*0x1p-23, 2e-6) {
 		rest = 0
 	}
-	v := Vec{float32(taylor(rest, 12)), float32(rest * taylor(rest, 13))}
+	v := Vec{float32(series(rest, &cosTerms)), float32(rest * series(rest, &sinTerms))}
 	for range int(quarters) & 3 {
 		v = v.Perp()
 	}
 	return v
 }
 
-// taylor sums the series of cos x (for an even degree) or of sin x / x (for an odd one).
-func taylor(x float64, degree int) float64 {
-	sum := 1.0
-	for n := degree; n > 1; n -= 2 {
-		sum = 1 - float64(sum*x*x/float64(n*(n-1)))
+// The Taylor series of cos x and of sin x / x in powers of x², highest first.
+// Within an eighth of a turn of zero they are far more precise than a float32.
+var (
+	cosTerms = [...]float64{-1. / 3628800, 1. / 40320, -1. / 720, 1. / 24, -1. / 2, 1}
+	sinTerms = [...]float64{-1. / 39916800, 1. / 362880, -1. / 5040, 1. / 120, -1. / 6, 1}
+)
+
+func series(x float64, terms *[6]float64) (sum float64) {
+	for _, term := range terms {
+		sum = float64(sum*(x*x)) + term
 	}
 	return sum
 }

@@ -29,7 +29,7 @@ func (c Collider) shape(t Transform) geom.Shape {
 
 // meets reports whether two bodies can collide at all.
 func (b *body) meets(other *body) bool {
-	return b.layer&other.mask != 0 && other.layer&b.mask != 0 && !(b.solid && other.solid)
+	return b.layer&other.mask != 0 && other.layer&b.mask != 0 && (!b.solid || !other.solid)
 }
 
 // bodyIndex finds bodies by where they are.

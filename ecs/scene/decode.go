@@ -103,13 +103,8 @@ func (l *loader) decodeReference(n *node, v reflect.Value, what string) error {
 	case isID || n.Kind == jsontree.Null:
 	case n.Kind == jsontree.String:
 		var known bool
-		if e, known = l.labels[n.Text]; !known {
-			i := text.Match(n.Text, l.labelNames)
-			if i < 0 {
-				return l.unknown(n.Offset, "label", n.Text, l.labelNames)
-			}
-			e = l.labels[l.labelNames[i]]
-			l.labels[n.Text] = e
+		if e, known = l.labels.find(n.Text); !known {
+			return l.unknown(n.Offset, "label", n.Text, l.labels.names)
 		}
 		if e == 0 {
 			return l.errorf(n, "several entities have the label %s, so %s needs an id", text.Quote(n.Text), what)

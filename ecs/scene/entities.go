@@ -23,7 +23,6 @@ func (l *loader) populate(root *node) error {
 	}
 	// All ids and labels come first, so that an entity can refer to a later one.
 	ids := make([]ecs.Entity, len(listed))
-	l.labels = map[string]ecs.Entity{}
 	for i := range listed {
 		if ids[i], err = l.declareEntity(&listed[i]); err != nil {
 			return err
@@ -58,12 +57,7 @@ func (l *loader) declareEntity(n *node) (ecs.Entity, error) {
 		return 0, err
 	}
 	if label := l.labelOf(r); label != "" {
-		if _, shared := l.labels[label]; shared {
-			l.labels[label] = 0
-		} else {
-			l.labels[label] = e
-			l.labelNames = append(l.labelNames, label)
-		}
+		l.labels.add(label, e)
 	}
 	return e, nil
 }

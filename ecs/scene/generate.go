@@ -100,6 +100,9 @@ func (l *loader) legend(n *node) (map[rune]*stamp, error) {
 	if err := l.expect(n, "legend", jsontree.Object); err != nil {
 		return nil, err
 	}
+	if len(n.Kids) > maxPrefabs {
+		return nil, l.errorf(n, "the legend has more than the limit of %d symbols", maxPrefabs)
+	}
 	legend := map[rune]*stamp{}
 	for i := range n.Kids {
 		entry := &n.Kids[i]

@@ -20,8 +20,7 @@ type loader struct {
 	entityKeys  []string // the component names in column order, then "prefab"
 	prefabs     map[string]*prefab
 	prefabNames []string
-	labels      map[string]ecs.Entity // zero for a label that several entities share
-	labelNames  []string
+	labels      labelIndex
 	// highest is the highest entity id referred to, which can only be judged at the end.
 	highest     ecs.Entity
 	highestNode *node

@@ -31,6 +31,9 @@ func (l *loader) declarePrefabs(prefabs *node) error {
 	if err := l.expect(prefabs, "prefabs", jsontree.Object); err != nil {
 		return err
 	}
+	if len(prefabs.Kids) > maxPrefabs {
+		return l.errorf(prefabs, "there are more than the limit of %d prefabs", maxPrefabs)
+	}
 	for i := range prefabs.Kids {
 		n := &prefabs.Kids[i]
 		if l.prefabs[strings.ToLower(n.Key)] != nil {

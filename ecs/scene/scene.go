@@ -16,6 +16,7 @@ const (
 	maxBytes    = 256 << 20
 	maxEntities = 1_000_000
 	maxSlot     = 1_300_000 // room for maxEntities and the allocator's slack
+	maxPrefabs  = 10_000    // and as many symbols in a legend
 	maxFrames   = 1_000_000_000
 	maxTickRate = 100_000
 	minTickRate = 0.001

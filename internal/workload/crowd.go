@@ -58,7 +58,7 @@ func Crowd(n int) []byte {
 	return fmt.Appendf(nil, `{
   "about": "%d bodies chase the player.",
   "bounds": %s,
-  "prefabs": {"enemy": {"Velocity": {}, "Enemy": {"points": 1}, "Health": {"hp": 100},
+  "prefabs": {"enemy": {"Velocity": {}, "Enemy": {"points": 1}, "Health": {"hp": 20},
     "EnemyAI": {"detectRadius": 1e9, "loseRadius": 1e9}, "Sprite": {"color": "#ef6f6c"}}},
   "entities": [{"DebugType": {"label": "player"}, "Transform": {}, "Collider": {"size": [20, 20]}, "Velocity": {},
     "Player": {}, "Input": {}, "Mass": {"value": 50}, "Sprite": {"color": "#4cc9f0", "layer": 1}}],
