@@ -1,0 +1,188 @@
+package live
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/hitstop-go/hitstop/ecs"
+	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/internal/capture"
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// setup is the resource game.SetupResource.
+type setup struct {
+	Seed     uint64          `json:"seed"`
+	Rules    map[string]bool `json:"rules"`
+	Disabled []string        `json:"disabled"`
+}
+
+func setupOf(w *ecs.World) setup {
+	s := setup{Seed: w.Seed(), Rules: map[string]bool{}, Disabled: []string{}}
+	for _, rule := range w.Rules() {
+		s.Rules[rule.Name()] = rule.On()
+	}
+	for _, system := range w.Systems() {
+		if !w.SystemEnabled(system.Name) {
+			s.Disabled = append(s.Disabled, system.Name)
+		}
+	}
+	return s
+}
+
+// counters is the resource game.CountersResource.
+type counters struct {
+	LastEntity uint64 `json:"lastEntity"`
+	LastEvent  uint64 `json:"lastEvent"`
+}
+
+type panicEvent struct {
+	Message string `json:"message"`
+	Stack   string `json:"stack"`
+}
+
+// slotOf gives an entity the same slot in the recording as in the world, so that columns compare slot by slot.
+func slotOf(id value.ID) tape.Slot { return tape.Slot(ecs.Entity(id).Slot()) }
+
+// A recorder copies a world's changes into a pipeline.
+type recorder struct {
+	*tape.Pipeline
+	world   *ecs.World
+	planner capture.Planner
+
+	mirrors   []*capture.Mirror
+	resources []resource
+	queues    []queue
+	setup     resource
+	counters  counters
+
+	slotsVersion uint64
+	eventsTaken  int
+	panics       value.EventID
+}
+
+type resource struct {
+	plan *capture.Plan
+	at   unsafe.Pointer
+}
+
+// A queue holds the slices of an ecs.Queue for the length of one look.
+type queue struct {
+	plan        *capture.Plan
+	fresh       bool
+	values      unsafe.Pointer
+	ids, causes []ecs.EventID
+}
+
+func newRecorder(w *ecs.World, pipe *tape.Pipeline) *recorder {
+	r := &recorder{Pipeline: pipe, world: w, planner: capture.Planner{Builder: pipe.Builder}}
+	pipe.Place = slotOf
+	for _, column := range w.Columns() {
+		if plan := r.plan(column.Name(), false, column.Type()); plan != nil {
+			r.mirrors = append(r.mirrors, capture.NewMirror(plan))
+		}
+	}
+	for _, res := range w.Resources() {
+		r.resources = append(r.resources, resource{r.plan(res.Name(), false, res.Value().Type()), res.Value().Addr().UnsafePointer()})
+	}
+	r.resources = append(r.resources, resource{r.plan(game.CountersResource, false, reflect.TypeFor[counters]()), unsafe.Pointer(&r.counters)})
+	r.setup.plan = r.plan(game.SetupResource, false, reflect.TypeFor[setup]())
+	for _, q := range w.Queues() {
+		r.queues = append(r.queues, queue{plan: r.plan(q.Name(), true, q.Type())})
+	}
+	r.lookAtSetup()
+	return r
+}
+
+func (r *recorder) plan(name string, isEvent bool, t reflect.Type) *capture.Plan {
+	plan, err := r.planner.Plan(name, isEvent, t)
+	if err != nil {
+		r.Fail(fmt.Errorf("recording %s: %w", name, err))
+	}
+	return plan
+}
+
+// skipEvents leaves out the events that the world was restored with.
+func (r *recorder) skipEvents() { r.eventsTaken = len(r.world.EventOrder()) }
+
+// nextFrame is called before the world empties its queues, once the frame's input is set.
+func (r *recorder) nextFrame() {
+	r.eventsTaken = 0
+	r.lookAtResources()
+}
+
+// look copies what has changed: in the columns that were touched, or in all.
+func (r *recorder) look(all bool) {
+	if r.Builder.Err() != nil {
+		return
+	}
+	r.lookAtEntities()
+	for i, column := range r.world.Columns() {
+		if column.TakeTouched() || all {
+			r.mirrors[i].Sync(column.Values(), column.Present())
+		}
+	}
+	r.lookAtResources()
+	r.lookAtEvents()
+}
+
+func (r *recorder) lookAtEntities() {
+	if r.slotsVersion == r.world.SlotsVersion()+1 {
+		return
+	}
+	r.slotsVersion = r.world.SlotsVersion() + 1
+	state, slots := r.State(), r.world.Slots()
+	for slot := 1; slot < max(len(slots), len(state.IDs)); slot++ {
+		if slot >= len(slots) || slots[slot] == 0 {
+			r.Destroy(tape.Slot(slot))
+		} else if id := value.ID(slots[slot]); state.ID(tape.Slot(slot)) != id {
+			r.Entity(id)
+		}
+	}
+}
+
+func (r *recorder) lookAtResources() {
+	now := r.world.Counters()
+	r.counters = counters{uint64(now.LastEntity), uint64(now.LastEvent)}
+	for _, res := range r.resources {
+		r.set(res)
+	}
+}
+
+func (r *recorder) lookAtSetup() {
+	now := setupOf(r.world)
+	r.set(resource{r.setup.plan, unsafe.Pointer(&now)})
+}
+
+func (r *recorder) set(res resource) {
+	if res.plan != nil {
+		r.Column(res.plan.Layout).Set(tape.WorldSlot, res.plan.Row(res.at))
+	}
+}
+
+func (r *recorder) lookAtEvents() {
+	order := r.world.EventOrder()
+	for i := range r.queues {
+		r.queues[i].fresh = false
+	}
+	for _, ref := range order[min(r.eventsTaken, len(order)):] {
+		q := &r.queues[ref.Queue]
+		if !q.fresh {
+			source := r.world.Queues()[ref.Queue]
+			q.fresh, q.values, q.ids, q.causes = true, source.Values().UnsafePointer(), source.IDs(), source.Causes()
+		}
+		row := r.Emit(q.plan.Layout, value.EventID(q.ids[ref.Index]), value.EventID(q.causes[ref.Index]))
+		q.plan.Fill(unsafe.Add(q.values, uintptr(ref.Index)*q.plan.Size), row)
+	}
+	r.skipEvents()
+}
+
+func (r *recorder) panicked(message, stack string) {
+	if plan := r.plan(roles.PanicEvent, true, reflect.TypeFor[panicEvent]()); plan != nil {
+		plan.Fill(unsafe.Pointer(&panicEvent{message, stack}), r.Emit(plan.Layout, value.FirstUnnamedEvent+r.panics, 0))
+		r.panics++
+	}
+}
