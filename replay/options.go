@@ -49,21 +49,7 @@ func (o Options) meta() (meta tape.Meta, err error) {
 	if !(o.TickRate >= 0) || math.IsInf(o.TickRate, 0) {
 		return meta, fmt.Errorf("the tick rate cannot be %v", o.TickRate)
 	}
-	r, given := o.Roles, map[string]string{}
-	for role, path := range map[roles.Role]string{
-		roles.Label: r.Label, roles.Position: r.Position, roles.Rotation: r.Rotation, roles.Size: r.Size,
-		roles.Radius: r.Radius, roles.Layer: r.Layer, roles.Mask: r.Mask, roles.Velocity: r.Velocity,
-		roles.Color: r.Color, roles.Solid: r.Solid, roles.Projectile: r.Projectile,
-		roles.KnockbackVelocity: r.KnockbackVelocity, roles.KnockbackTime: r.KnockbackTime,
-	} {
-		if path != "" {
-			given[role.String()] = path
-		}
-	}
-	if r.Anchor != "" {
-		given[roles.Anchor] = r.Anchor
-	}
 	meta.TickRate = o.TickRate
-	meta.Roles, err = roles.Canonical(given)
+	meta.Roles, err = roles.FromFields(o.Roles)
 	return meta, err
 }

@@ -6,6 +6,7 @@ package roles
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -121,4 +122,15 @@ func Canonical(given map[string]string) (map[string]string, error) {
 		out[names[i]] = path
 	}
 	return out, nil
+}
+
+// FromFields is Canonical for a struct of strings that are named after the roles. Empty ones are left out.
+func FromFields[T any](given T) (map[string]string, error) {
+	set := map[string]string{}
+	for field, path := range reflect.ValueOf(given).Fields() {
+		if path.String() != "" {
+			set[field.Name] = path.String()
+		}
+	}
+	return Canonical(set)
 }

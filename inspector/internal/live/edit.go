@@ -61,8 +61,8 @@ func (w *world) apply(edit game.Edit) error {
 }
 
 func (w *world) set(e game.Set) error {
-	if e.Entity != value.World && !w.ecs.Alive(ecs.Entity(e.Entity)) {
-		return fmt.Errorf("entity %v: %w", e.Entity, game.ErrNoEntity)
+	if !w.Has(e.Entity) {
+		return fmt.Errorf("entity %v does not exist at this moment", e.Entity)
 	}
 	name, path, _ := strings.Cut(e.Path, ".")
 	if path == "" {

@@ -151,7 +151,10 @@ func (w *world) commitIfChanged(name string) {
 
 func (w *world) Step(input game.Input) error {
 	if w.BetweenFrames() {
-		w.beginFrame(input)
+		w.BeginFrame(input)
+		if w.recorder != nil {
+			w.recorder.eventsTaken = 0 // the first system's turn empties the queues
+		}
 	}
 	next := w.nextEnabled(w.ecs.Counters().NextSystem)
 	name, began := tape.StepFrame, time.Now()
@@ -159,7 +162,7 @@ func (w *world) Step(input game.Input) error {
 		name = w.systems[next].Name
 	}
 	message, stack := w.run(next)
-	w.early = false
+	w.early, w.hasInput = false, false
 	if w.recorder != nil {
 		w.record(name, time.Since(began), message, stack)
 		if err := w.recorder.Err(); err != nil {
@@ -172,16 +175,18 @@ func (w *world) Step(input game.Input) error {
 	return nil
 }
 
-func (w *world) beginFrame(input game.Input) {
+func (w *world) Has(id value.ID) bool { return id == value.World || w.ecs.Alive(ecs.Entity(id)) }
+
+func (w *world) BeginFrame(input game.Input) {
 	for w.ecs.Counters().NextSystem != 0 {
 		w.ecs.Step() // the rest are switched off
 	}
 	if !w.hasInput {
 		*w.ecs.Input() = ecs.Input(input)
 	}
-	w.early, w.hasInput = true, false
+	w.early, w.hasInput = true, true
 	if w.recorder != nil {
-		w.recorder.nextFrame()
+		w.recorder.lookAtResources()
 		w.commitIfChanged(tape.StepInput)
 	}
 }

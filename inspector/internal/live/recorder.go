@@ -108,12 +108,6 @@ func (r *recorder) plan(name string, isEvent bool, t reflect.Type) *capture.Plan
 // skipEvents leaves out the events that the world was restored with.
 func (r *recorder) skipEvents() { r.eventsTaken = len(r.world.EventOrder()) }
 
-// nextFrame is called before the world empties its queues, once the frame's input is set.
-func (r *recorder) nextFrame() {
-	r.eventsTaken = 0
-	r.lookAtResources()
-}
-
 // look copies what has changed: in the columns that were touched, or in all.
 func (r *recorder) look(all bool) {
 	if r.Builder.Err() != nil {
