@@ -1,7 +1,6 @@
 package game
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -10,9 +9,6 @@ import (
 
 // An Edit is one of the types below. Each describes itself in a few words that are safe to print.
 type Edit interface{ fmt.Stringer }
-
-// ErrNoEntity is the error for an edit of an entity that is not alive.
-var ErrNoEntity = errors.New("it does not exist at this moment")
 
 // Set changes a field, or adds a component if the path is a component's name.
 // Fields that the value leaves out keep their defaults. The entity may be value.World.

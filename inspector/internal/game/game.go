@@ -51,6 +51,10 @@ type World interface {
 	BetweenFrames() bool
 	// Passed reports whether the named system has had its turn in the current frame.
 	Passed(system string) bool
+	// Has reports whether an entity is alive. The world always is.
+	Has(id value.ID) bool
+	// BeginFrame takes the next frame's input ahead of its first Step. Call it only between frames.
+	BeginFrame(input Input)
 	// Step runs the next system that is switched on. The input counts only if
 	// that begins a frame. A panic is recorded, and returned as a *Panic.
 	Step(input Input) error
