@@ -1,0 +1,207 @@
+package view
+
+import (
+	"cmp"
+	"image/color"
+	"math"
+	"slices"
+)
+
+// A rank orders captions: the first get the best spots, and the last may get none.
+type rank uint8
+
+const (
+	evidenceRank rank = iota
+	legRank
+	selectionRank
+	contactRank
+	knockbackRank
+	labelRank
+)
+
+// A caption is a line or two of text that wants to be near something.
+type caption struct {
+	rank          rank
+	title, detail string
+	color         color.NRGBA
+	// target is what it is about, on the screen.
+	target Bounds
+	// inside lets it lie within the target, and close keeps it from standing off with a leader line.
+	inside, close bool
+	// below makes it try the underside first.
+	below bool
+	small bool
+}
+
+type placedCaption struct {
+	*caption
+	box Bounds
+}
+
+// captions collects text during drawing, to be placed once all that it must avoid is known.
+type captions struct {
+	wanted               []caption
+	placed               []placedCaption
+	text, arrows, bodies mask
+}
+
+func (c *captions) reset(size vec, scale float64) {
+	c.wanted, c.placed = c.wanted[:0], c.placed[:0]
+	for _, m := range [...]*mask{&c.text, &c.arrows, &c.bodies} {
+		m.reset(size, 3*scale)
+	}
+}
+
+func (p *painter) say(c caption) {
+	if c.target = c.target.within(p.screen); c.target.exists() && c.title != "" {
+		p.captions.wanted = append(p.captions.wanted, c)
+	}
+}
+
+func (p *painter) font(size float64) float64 { return math.Round(p.px(size)) }
+
+func (p *painter) measure(s string, size float64) float64 {
+	if p.MeasureText != nil {
+		return math.Ceil(p.MeasureText(s, size))
+	}
+	const firstWideRune = 0x1100
+	width := 0.0
+	for _, r := range s {
+		if width += 0.5; r >= firstWideRune {
+			width += 0.5
+		}
+	}
+	return math.Ceil(width * size)
+}
+
+func (p *painter) titleSize(c *caption) float64 {
+	if c.small {
+		return p.font(smallSize)
+	}
+	return p.font(textSize)
+}
+
+func (p *painter) padding() vec { return xy(math.Round(p.px(5)), math.Round(p.px(2))) }
+
+func (p *painter) captionSize(c *caption) vec {
+	size := xy(p.measure(c.title, p.titleSize(c)), p.titleSize(c))
+	if c.detail != "" {
+		size = xy(max(size.X, p.measure(c.detail, p.font(smallSize))), size.Y+p.font(smallSize)+p.padding().Y)
+	}
+	return size.Add(p.padding().Scale(2))
+}
+
+func (p *painter) placeCaptions() {
+	k := &p.captions
+	slices.SortStableFunc(k.wanted, func(a, b caption) int { return cmp.Compare(a.rank, b.rank) })
+	for i := range k.wanted {
+		c := &k.wanted[i]
+		if box, ok := p.bestSpot(c); ok {
+			k.text.mark(box)
+			k.placed = append(k.placed, placedCaption{c, box})
+			p.drawLeader(c, box)
+		}
+	}
+	for _, c := range k.placed {
+		p.drawCaption(c.caption, c.box)
+	}
+}
+
+// sides lists where a caption may stand beside its target, best first.
+var sides = [...]vec{{Y: -1}, {Y: 1}, {X: 1}, {X: -1}, {X: 1, Y: -1}, {X: -1, Y: -1}, {X: 1, Y: 1}, {X: -1, Y: 1}}
+
+// standoffs lists how far from its target a caption may stand.
+var standoffs = [...]float64{5, 12, 28, 50, 78, 110}
+
+// bestSpot weighs distance against what a spot would hide.
+func (p *painter) bestSpot(c *caption) (best Bounds, found bool) {
+	size, bestCost := p.captionSize(c), math.Inf(1)
+	half := size.Scale(0.5)
+	try := func(center vec, cost float64, overBodies bool) {
+		if cost >= bestCost {
+			return
+		}
+		if box, hidden, ok := p.trySpot(c, center, size, overBodies); ok && cost+hidden < bestCost {
+			best, bestCost, found = box, cost+hidden, true
+		}
+	}
+	if room := c.target.Size().Scale(0.5).Sub(half).Sub(xy(p.px(4), p.px(4))); c.inside && room.X >= 0 && room.Y >= 0 {
+		try(c.target.Center().Sub(xy(0, room.Y)), 0, true)
+		try(c.target.Center().Add(xy(0, room.Y)), 1, true)
+	}
+	for ring, standoff := range standoffs {
+		if c.close && ring > 1 {
+			break
+		}
+		reach := c.target.Size().Scale(0.5).Add(half).Add(xy(p.px(standoff), p.px(standoff)))
+		for i, side := range sides {
+			if c.below {
+				side.Y = -side.Y
+			}
+			try(c.target.Center().Add(xy(side.X*reach.X, side.Y*reach.Y)), standoff+6*float64(i), false)
+		}
+	}
+	return best, found
+}
+
+// trySpot nudges a box into the view, and prices what it would hide there.
+func (p *painter) trySpot(c *caption, center, size vec, overBodies bool) (box Bounds, cost float64, ok bool) {
+	k, view := &p.captions, p.screen.Grown(-p.px(3))
+	corner := Bounds{view.Min, view.Max.Sub(size)}.nearest(center.Sub(size.Scale(0.5)))
+	corner = xy(math.Round(corner.X), math.Round(corner.Y))
+	box = Bounds{corner, corner.Add(size)}
+	if !p.screen.holds(box) || k.text.count(box) > 0 {
+		return box, 0, false
+	}
+	if n := k.arrows.count(box); n > 0 {
+		if c.rank > selectionRank || c.close {
+			return box, 0, false
+		}
+		cost += 500 + float64(n)
+	}
+	if !overBodies {
+		const coveringCost = 240
+		cost += coveringCost * float64(k.bodies.count(box)) * k.bodies.cell * k.bodies.cell / (size.X * size.Y)
+	}
+	return box, cost + box.Center().Sub(center).Len()/p.scale/2, true
+}
+
+func (p *painter) drawLeader(c *caption, box Bounds) {
+	to := c.target.nearest(box.Center())
+	if from := box.nearest(to); !c.close && from.Sub(to).Len() > p.px(14) {
+		center := xy(0.5, 0.5)
+		from, to = snapped(spot(from)).Min.Add(center), snapped(spot(to)).Min.Add(center)
+		p.line(solid(faded(c.color, 0.6), 1), from, to)
+		p.captions.arrows.markLine(from, to, 0)
+	}
+}
+
+func (p *painter) drawCaption(c *caption, box Bounds) {
+	p.panel(box, backingColor)
+	at := box.Min.Add(p.padding())
+	p.text(at, p.titleSize(c), c.color, c.title)
+	if c.detail != "" {
+		p.text(at.Add(xy(0, p.titleSize(c)+p.padding().Y/2)), p.font(smallSize), mixed(quietColor, textColor, 0.5), c.detail)
+	}
+}
+
+// pin draws a caption at a fixed place, if that is free. The alignment runs from 0 to 1 across its box.
+func (p *painter) pin(c caption, at, alignment vec) (Bounds, bool) {
+	size := p.captionSize(&c)
+	corner := xy(math.Round(at.X-alignment.X*size.X), math.Round(at.Y-alignment.Y*size.Y))
+	box := Bounds{corner, corner.Add(size)}
+	if !p.reserve(box) {
+		return box, false
+	}
+	p.drawCaption(&c, box)
+	return box, true
+}
+
+// reserve keeps all later text out of a box. It fails if that is taken or not all in view.
+func (p *painter) reserve(box Bounds) bool {
+	if !p.screen.holds(box) || p.captions.text.count(box) > 0 {
+		return false
+	}
+	p.captions.text.mark(box)
+	return true
+}

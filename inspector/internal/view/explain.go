@@ -1,0 +1,122 @@
+package view
+
+import (
+	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+)
+
+const longestCaption = 60
+
+// EvidenceBounds returns what holds a finding's evidence, if it has any that can be drawn.
+func EvidenceBounds(e *diagnose.Evidence) (Bounds, bool) {
+	if e == nil {
+		return nowhere, false
+	}
+	all := boundsOfPoints(e.Path)
+	for _, a := range e.Arrows {
+		all = all.including(spot(a.From)).including(spot(a.From.Add(a.By)))
+	}
+	var solids []Bounds
+	for i := range e.Outlines {
+		if s, ok := shapeOf(&e.Outlines[i]); ok && e.Outlines[i].Solid {
+			solids = append(solids, s.bounds())
+		} else if ok {
+			all = all.including(s.bounds())
+		}
+	}
+	// Of a long wall, only the part near the action matters.
+	near := all.Grown(all.longerSide() / 4)
+	for _, b := range solids {
+		if near.longerSide() > 0 {
+			b = b.within(near)
+		}
+		if b.exists() {
+			all = all.including(b)
+		}
+	}
+	return all, all.exists()
+}
+
+func (p *painter) drawEvidence() {
+	if p.Evidence == nil {
+		return
+	}
+	for i := range p.Evidence.Outlines {
+		if s, ok := shapeOf(&p.Evidence.Outlines[i]); ok {
+			s = p.camera.shapeToScreen(s)
+			p.strokeShape(s.grown(max(0, p.px(3)-s.smallerSide()/2)), evidenceLine)
+			p.shown.add(evidenceKey)
+		}
+	}
+	p.points = p.points[:0]
+	for _, at := range p.Evidence.Path {
+		if inWorld(at) {
+			p.points = append(p.points, p.camera.ToScreen(at))
+			p.shown.add(pathKey)
+		}
+	}
+	p.drawPath(p.points)
+	for _, given := range p.Evidence.Arrows {
+		style, key := &rightArrow, rightKey
+		if given.Wrong {
+			style, key = &wrongArrow, wrongKey
+		}
+		from := p.camera.ToScreen(given.From)
+		target := spot(from)
+		if a, ok := p.arrow(style, from, given.By); ok {
+			target = spot(a.along(a.length * 0.7))
+			p.shown.add(key)
+		}
+		p.say(caption{rank: evidenceRank, title: printable(given.Label, longestCaption), color: style.color, target: target.Grown(p.px(6))})
+	}
+}
+
+func (p *pen) drawPath(points []vec) {
+	p.line(solid(wrongColor, 1.5), points...)
+	for _, at := range points {
+		p.circle(at, p.px(3), wrongColor, 0)
+	}
+}
+
+// drawLegs draws moves head to tail. Short ones are all magnified alike, so that they still add up.
+func (p *painter) drawLegs() {
+	const leastLongest = 72
+	longest := 0.0
+	for _, leg := range p.Legs {
+		_, length, _ := polar(leg.By)
+		longest = max(longest, length*p.camera.Zoom)
+	}
+	magnified := max(1, p.px(leastLongest)/longest)
+	var last arrow
+	for i, leg := range p.Legs {
+		from := p.camera.ToScreen(leg.From)
+		if last.length > 0 && !last.cut && continues(p.Legs[i-1], leg) {
+			from = last.tip()
+			if direction, _, _ := polar(leg.By); direction.Dot(last.direction) < -0.9 {
+				from = from.Add(p.sidestep(last.direction))
+				p.line(solid(faded(legArrow.color, 0.5), 1), last.tip(), from)
+			}
+		}
+		var ok bool
+		if last, ok = p.aim(&legArrow, from, leg.By.Scale(magnified)); !ok {
+			continue
+		}
+		last.stretched = last.stretched || magnified > 1
+		p.commit(&legArrow, last)
+		p.shown.add(legKey)
+		target := spot(last.along(last.length / 2)).Grown(p.px(4))
+		p.say(caption{rank: legRank, title: printable(leg.Label, longestCaption), color: legArrow.color, target: target})
+	}
+}
+
+func continues(first, second Leg) bool {
+	return first.From.Add(first.By).Sub(second.From).Len() <= 0.01*first.By.Len()
+}
+
+// sidestep keeps a leg that doubles back off the one before, always to the same side.
+func (p *pen) sidestep(direction vec) vec {
+	side := perp(direction).Scale(p.px(14))
+	if side.X+side.Y < 0 {
+		return side.Scale(-1)
+	}
+	return side
+}

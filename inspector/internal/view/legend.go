@@ -1,0 +1,180 @@
+package view
+
+import "math"
+
+// A legendKey is one kind of mark.
+type legendKey uint8
+
+const (
+	mtvKey legendKey = iota
+	computedKey
+	overlapKey
+	measuredKey
+	knockbackKey
+	landingKey
+	ignoredKey
+	velocityKey
+	trailKey
+	legKey
+	wrongKey
+	rightKey
+	pathKey
+	evidenceKey
+	stretchedKey
+	cutKey
+	colliderKey
+	solidKey
+	projectileKey
+	pointKey
+	ghostKey
+	selectedKey
+	inferredKey
+	keyCount
+)
+
+var keyNames = [keyCount]string{
+	mtvKey: "MTV", computedKey: "MTV, computed", overlapKey: "overlap", measuredKey: "at contact",
+	knockbackKey: "knockback", landingKey: "where it ends", ignoredKey: "ignored", velocityKey: "velocity × 0.1 s",
+	trailKey: "trail", legKey: "moved by", wrongKey: "what happened", rightKey: "expected", pathKey: "path taken",
+	evidenceKey: "evidence", stretchedKey: "drawn longer", cutKey: "drawn shorter", colliderKey: "collider",
+	solidKey: "solid", projectileKey: "projectile", pointKey: "no collider", ghostKey: "other run",
+	selectedKey: "selected", inferredKey: "inferred label",
+}
+
+// legendKeys is the set of marks that a picture holds.
+type legendKeys uint32
+
+func (k *legendKeys) add(key legendKey) { *k |= 1 << key }
+
+func (k legendKeys) has(key legendKey) bool { return k>>key&1 != 0 }
+
+// The legend's measures, before the display's scale.
+const (
+	sampleWidth = 26
+	legendRow   = 18
+	legendGap   = 7
+)
+
+// drawLegend lists the marks in the bottom-right corner, in as few rows as fit beside the scale bar.
+func (p *painter) drawLegend() {
+	var room [keyCount]legendKey
+	keys := room[:0]
+	for key := range keyCount {
+		if p.shown.has(key) {
+			keys = append(keys, key)
+		}
+	}
+	if !p.Legend || len(keys) == 0 {
+		return
+	}
+	corner := snapped(spot(p.screen.Max.Sub(xy(p.px(inset), p.px(inset))))).Min
+	for rows := min(len(keys), 3); rows <= len(keys); rows++ {
+		size := xy(math.Round(p.px(legendGap)), float64(rows)*p.font(legendRow)+4*p.padding().Y)
+		for i := 0; i < len(keys); i += rows {
+			size.X += p.columnWidth(keys[i:min(i+rows, len(keys))])
+		}
+		if size.X*size.Y > p.screen.Max.X*p.screen.Max.Y/4 {
+			return // it would hide what it explains
+		}
+		if box := (Bounds{corner.Sub(size), corner}); p.reserve(box) {
+			p.drawKeys(keys, rows, box)
+			return
+		}
+	}
+}
+
+func (p *painter) columnWidth(keys []legendKey) (width float64) {
+	for _, key := range keys {
+		width = max(width, p.measure(keyNames[key], p.font(smallSize)))
+	}
+	return width + math.Round(p.px(sampleWidth+2.5*legendGap))
+}
+
+func (p *painter) drawKeys(keys []legendKey, rows int, box Bounds) {
+	p.panel(box, faded(rgb(0x0A0D12), 0.94))
+	size, row := p.font(smallSize), p.font(legendRow)
+	at := box.Min.Add(xy(math.Round(p.px(legendGap+2)), 2*p.padding().Y))
+	for i := 0; i < len(keys); i += rows {
+		column := keys[i:min(i+rows, len(keys))]
+		for j, key := range column {
+			middle := at.Y + (float64(j)+0.5)*row
+			p.drawSample(key, xy(at.X+p.px(sampleWidth/2), middle))
+			p.text(xy(at.X+p.px(sampleWidth+legendGap), middle-size/2), size, quietColor, keyNames[key])
+		}
+		at.X += p.columnWidth(column)
+	}
+}
+
+// drawSample draws a mark with the code that draws it in the picture.
+func (p *painter) drawSample(key legendKey, center vec) {
+	box := shape{center: center, half: xy(p.px(9), p.px(5.5))}
+	a := arrow{tail: center.Sub(xy(p.px(sampleWidth/2), 0)), direction: xy(1, 0), length: p.px(sampleWidth)}
+	a.stretched, a.cut = key == stretchedKey, key == cutKey
+	if style, ok := sampleArrow(key); ok {
+		style.width, style.headSize = min(style.width, 1.9), min(style.headSize*0.75, 8)
+		p.drawArrow(&style, a)
+	} else if line, ok := sampleLine(key); ok {
+		p.strokeShape(box, line)
+	}
+	switch key {
+	case overlapKey:
+		corners := box.bounds().corners()
+		p.drawRegion(corners[:])
+	case trailKey:
+		p.drawTrail([]vec{a.tip(), a.along(a.length * 0.7), a.along(a.length * 0.4), a.along(a.length * 0.1)}, white)
+	case pathKey:
+		p.drawPath([]vec{a.along(p.px(3)), a.along(a.length - p.px(3))})
+	case colliderKey:
+		p.drawBody(box, movingBody, bodyColor, false)
+	case solidKey:
+		p.drawBody(box, solidBody, solidColor, true)
+	case projectileKey:
+		p.drawBody(shape{center: center, radius: p.px(3)}, projectileBody, projectileColor, false)
+	case pointKey:
+		p.drawBody(shape{center: center}, pointBody, pointColor, false)
+	case selectedKey:
+		p.drawBrackets(around(center, xy(p.px(4), 0)))
+	case inferredKey:
+		size := p.font(textSize)
+		p.text(center.Sub(xy(p.measure(inferredMark, size), size).Scale(0.5)), size, quietColor, inferredMark)
+	}
+}
+
+func sampleArrow(key legendKey) (style arrowStyle, ok bool) {
+	switch key {
+	case mtvKey:
+		style = mtvArrow
+	case computedKey:
+		style = mtvArrow
+		style.head = hollowHead
+	case knockbackKey:
+		style = knockbackArrow
+	case ignoredKey:
+		style = ignoredArrow
+	case velocityKey:
+		style = velocityArrow
+	case legKey:
+		style = legArrow
+	case wrongKey:
+		style = wrongArrow
+	case rightKey:
+		style = rightArrow
+	case stretchedKey, cutKey:
+		style = arrowStyle{color: quietColor, head: triangleHead, width: 2, headSize: 9}
+	}
+	return style, style.width > 0
+}
+
+func sampleLine(key legendKey) (line stroke, ok bool) {
+	switch key {
+	case measuredKey:
+		line = measuredLine
+	case landingKey:
+		line = landingLine
+	case ghostKey:
+		line = ghostLine
+	case evidenceKey:
+		line = evidenceLine
+	}
+	return line, line.width > 0
+}

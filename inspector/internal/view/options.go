@@ -1,0 +1,97 @@
+package view
+
+import (
+	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// Overlays is a set of things to draw.
+type Overlays uint16
+
+// The overlays. AllOverlays describes them.
+const (
+	Grid Overlays = 1 << iota
+	Colliders
+	Labels
+	Overlaps
+	MTVs
+	Knockbacks
+	IgnoredKnockbacks
+	Velocities
+	Trails
+)
+
+// Has reports whether any of the given overlays is in the set.
+func (o Overlays) Has(some Overlays) bool { return o&some != 0 }
+
+// An Overlay describes one switch.
+type Overlay struct {
+	Bit Overlays
+	// Key is for flags and settings, Name for a menu, and Help is one line.
+	Key, Name, Help string
+	Default         bool
+}
+
+// AllOverlays lists the overlays in the order of a menu.
+func AllOverlays() []Overlay {
+	return []Overlay{
+		{Grid, "grid", "Grid", "A grid in world units, with a scale bar", true},
+		{Colliders, "colliders", "Colliders", "Each body's box or circle", true},
+		{Labels, "labels", "Labels", "Each entity's label; ~ marks one inferred from its components", true},
+		{Overlaps, "overlaps", "Overlaps", "Where two colliders overlapped when this frame's contact was measured", true},
+		{MTVs, "mtv", "MTV arrows", "The shortest push that parts each pair, with its depth and each body's share", true},
+		{Knockbacks, "knockback", "Knockback arrows", "Speed, time left, and where it ends if nothing is in the way", true},
+		{IgnoredKnockbacks, "ignored", "Ignored knockbacks", "Knockbacks that the game dropped this frame", true},
+		{Velocities, "velocity", "Velocity", "How far each body's own velocity carries it in 0.1 s", true},
+		{Trails, "trails", "Trails", "Where each body ended its last frames", true},
+	}
+}
+
+// DefaultOverlays returns the overlays that start switched on.
+func DefaultOverlays() (set Overlays) {
+	for _, o := range AllOverlays() {
+		if o.Default {
+			set |= o.Bit
+		}
+	}
+	return set
+}
+
+// Options says what to draw. Start from DefaultOptions, since zero is a real entity id.
+type Options struct {
+	Overlays Overlays
+	// Selected and Hovered are entities, or value.None.
+	Selected, Hovered value.ID
+	// Scale is the display's scale. Zero means 1.
+	Scale float64
+	// MeasureText returns the width of a line of text whose height is size, both in pixels.
+	// If it is nil, widths are estimated.
+	MeasureText func(text string, size float64) float64
+	// Ghost is another run, already updated, to draw dashed over this one.
+	Ghost *Stage
+	// Legs are the moves that explain a displacement, in order.
+	Legs     []Leg
+	Evidence *diagnose.Evidence
+	Legend   bool
+	// Title and Subtitle, if any, go in the top-left corner.
+	Title, Subtitle string
+}
+
+// DefaultOptions returns the default overlays and the legend, with nothing selected.
+func DefaultOptions() Options {
+	return Options{Overlays: DefaultOverlays(), Selected: value.None, Hovered: value.None, Legend: true}
+}
+
+// A Leg is one system's part in a move.
+type Leg struct {
+	Label    string
+	From, By roles.Vec
+}
+
+func (o *Options) displayScale() float64 {
+	if o.Scale > 0 {
+		return clamp(o.Scale, 0.5, 8)
+	}
+	return 1
+}

@@ -1,0 +1,277 @@
+package view
+
+import (
+	"image/color"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// A Stage holds what there is to see at one moment of one recording. It is for
+// the goroutine that owns the cursor given to Update, which it goes on reading.
+type Stage struct {
+	recording *tape.Recording
+	lens      *roles.Lens
+	cursor    *tape.Cursor
+	roles     map[string]string
+	moment    moment
+
+	bodies []body
+	// bodyInSlot holds 1 more than the index of each slot's body, or 0.
+	bodyInSlot []int32
+	bodyIndex  index
+	offMap     int
+
+	contacts   contacts
+	knockbacks knockbacks
+	history    history
+	painter    painter
+	found      []int
+}
+
+// A moment tells whether what the stage holds is still good.
+type moment struct {
+	pos                       tape.Pos
+	frame                     int64
+	placed, reportsCollisions bool
+}
+
+type bodyKind uint8
+
+// The kinds, from the back to the front.
+const (
+	solidBody bodyKind = iota
+	pointBody
+	movingBody
+	projectileBody
+	bodyKinds
+)
+
+var kindColors = [bodyKinds]color.NRGBA{solidColor, pointColor, bodyColor, projectileColor}
+
+type body struct {
+	shape
+	id   value.ID
+	slot tape.Slot
+	kind bodyKind
+	// The rest is read when it is first drawn, since most bodies of a large world never are.
+	inferred bool
+	tint     color.NRGBA
+	label    string
+}
+
+// NewStage returns an empty stage for a recording.
+func NewStage(r *tape.Recording) *Stage {
+	return &Stage{recording: r, lens: roles.NewLens(r)}
+}
+
+// Update shows the moment at a cursor on the stage's recording. It costs nothing
+// if that is the moment shown. It may step the cursor within its frame, and puts it back.
+func (s *Stage) Update(c *tape.Cursor) {
+	s.cursor = c
+	s.lens.Refresh()
+	now := moment{c.Pos(), c.Frame(), c.Placed(), s.lens.KnowsEvent(roles.Collision)}
+	if set := s.recording.Meta().Roles; !maps.Equal(set, s.roles) {
+		s.roles, s.history = set, history{}
+	} else if now == s.moment {
+		return
+	}
+	s.moment = now
+	s.readBodies()
+	s.readKnockbacks()
+	s.readContacts()
+	s.history.observe(s)
+}
+
+// catchUp keeps what is read late from being read at another moment.
+func (s *Stage) catchUp() {
+	if s.cursor != nil {
+		s.Update(s.cursor)
+	}
+}
+
+func (s *Stage) readBodies() {
+	state := s.cursor.State()
+	s.bodies, s.offMap = s.bodies[:0], 0
+	s.bodyIndex.reset()
+	s.bodyInSlot = zeroed(s.bodyInSlot, len(state.IDs))
+	for slot, id := range state.IDs {
+		if id == value.None {
+			continue
+		}
+		b, ok := s.lens.Body(state, tape.Slot(slot))
+		if !ok {
+			continue
+		}
+		outline, ok := shapeOf(&b)
+		if !ok {
+			s.offMap++
+			continue
+		}
+		s.bodies = append(s.bodies, body{shape: outline, id: id, slot: tape.Slot(slot), kind: kindOf(&b, outline)})
+		s.bodyInSlot[slot] = int32(len(s.bodies))
+		s.bodyIndex.add(outline.bounds())
+	}
+}
+
+func zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
+
+func kindOf(b *roles.Body, outline shape) bodyKind {
+	switch {
+	case outline.isPoint():
+		return pointBody
+	case b.Projectile:
+		return projectileBody
+	case b.Solid:
+		return solidBody
+	}
+	return movingBody
+}
+
+// body returns an entity's body, or nil.
+func (s *Stage) body(id value.ID) *body {
+	if id == value.None || len(s.bodies) == 0 {
+		return nil
+	}
+	if slot, ok := s.cursor.State().Slot(id); ok && s.bodyInSlot[slot] > 0 {
+		return &s.bodies[s.bodyInSlot[slot]-1]
+	}
+	return nil
+}
+
+func (s *Stage) tint(b *body) color.NRGBA {
+	if b.tint.A == 0 {
+		b.tint = kindColors[b.kind]
+		if hex, ok := s.lens.RGB(s.cursor.State(), b.slot); ok {
+			b.tint = legible(rgb(hex))
+		}
+	}
+	return b.tint
+}
+
+const (
+	inferredMark = "~"
+	longestLabel = 28
+)
+
+func printable(s string, limit int) string {
+	return text.Shorten(text.Clean(text.Shorten(s, limit)), limit)
+}
+
+func (s *Stage) label(b *body) string {
+	if b.label == "" {
+		b.label = printable(s.lens.Label(s.cursor.State(), b.slot), longestLabel)
+		if b.inferred = b.label == ""; b.inferred {
+			b.label = inferredMark + s.lens.Describe(s.cursor.State(), b.slot)
+		}
+	}
+	return b.label
+}
+
+// shortName is how a caption refers to an entity, which may be gone.
+func (s *Stage) shortName(id value.ID) string {
+	const longest = 14
+	if b := s.body(id); b != nil {
+		if label := s.label(b); !b.inferred {
+			return text.Shorten(label, longest)
+		}
+	}
+	return "#" + printable(id.String(), longest)
+}
+
+// Bounds returns what holds the bodies, if there are any. It leaves out a runaway
+// so far off, or so large, that the others would shrink to nothing beside it.
+func (s *Stage) Bounds() (Bounds, bool) {
+	const farthest = 1000
+	s.catchUp()
+	middle, reach := heartland(s.bodyIndex.boxes)
+	home, all := spot(middle).Grown(farthest*reach), nowhere
+	for _, b := range s.bodyIndex.boxes {
+		if home.holds(b) {
+			all = all.including(b)
+		}
+	}
+	return all, all.exists()
+}
+
+// BoundsOf returns what holds those of the entities that have a place.
+func (s *Stage) BoundsOf(ids ...value.ID) (Bounds, bool) {
+	s.catchUp()
+	all := nowhere
+	for _, id := range ids {
+		if b := s.body(id); b != nil {
+			all = all.including(b.bounds())
+		}
+	}
+	return all, all.exists()
+}
+
+// CloseUp returns what to fit to see what is happening to some entities: they, the movers
+// that they touched this frame, where their knockbacks end, and room for captions.
+func (s *Stage) CloseUp(ids ...value.ID) (Bounds, bool) {
+	s.catchUp()
+	cast := slices.Clone(ids)
+	for i := range s.contacts.all {
+		if c := &s.contacts.all[i]; slices.ContainsFunc(ids, c.involves) {
+			for _, b := range [...]*roles.Body{&c.a, &c.b} {
+				if !b.Solid {
+					cast = append(cast, b.ID)
+				}
+			}
+		}
+	}
+	all, ok := s.BoundsOf(cast...)
+	if !ok {
+		return all, false
+	}
+	side := all.longerSide()
+	if side == 0 {
+		world, _ := s.Bounds()
+		return all.Grown(max(world.longerSide(), 0) / 8), true
+	}
+	limit := all.Grown(20 * side)
+	for _, k := range s.knockbacks.running {
+		if b := &s.bodies[k.body]; slices.Contains(cast, b.id) && k.reach.Finite() {
+			all = all.Union(b.bounds().moved(k.reach)).within(limit)
+		}
+	}
+	smallest := around(all.Center(), xy(side, side).Scale(0.5))
+	for _, id := range ids {
+		if b := s.body(id); b != nil {
+			smallest = smallest.Union(spot(all.Center()).Grown(1.7 * b.smallerSide()))
+		}
+	}
+	return all.Grown(side / 4).Union(smallest), true
+}
+
+// Pick returns the smallest body under a pixel, or else the nearest within a few pixels.
+func (s *Stage) Pick(camera Camera, pixel roles.Vec) (value.ID, bool) {
+	const slack = 6
+	s.catchUp()
+	camera = camera.sound()
+	at, reach := camera.ToWorld(pixel), slack/camera.Zoom
+	best, bestGap, bestArea := value.None, reach, math.Inf(1)
+	s.found = s.bodyIndex.find(spot(at).Grown(reach), s.found)
+	for _, i := range s.found {
+		b := &s.bodies[i]
+		gap := b.nearest(at).Sub(at).Len()
+		// What is too small to point at exactly counts as under the pointer when near it.
+		if gap*camera.Zoom < 0.01 || gap <= reach && b.smallerSide() < reach && b.bounds().longerSide() < 2*reach {
+			if area := b.area() + gap*gap; bestGap > 0 || area < bestArea {
+				best, bestGap, bestArea = b.id, 0, area
+			}
+		} else if gap < bestGap {
+			best, bestGap = b.id, gap
+		}
+	}
+	return best, best != value.None
+}
