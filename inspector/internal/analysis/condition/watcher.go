@@ -1,0 +1,302 @@
+package condition
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// A Match is a step at which a condition became true.
+type Match struct {
+	Pos    tape.Pos
+	System string
+	// Entity is value.None for a condition about no entity, and for an event that names none.
+	Entity value.ID
+	// Name is what to call the entity in a sentence, or "".
+	Name string
+}
+
+// MarshalJSON writes a match as the find command prints it.
+func (m Match) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Frame  int64       `json:"frame"`
+		System string      `json:"system"`
+		Entity value.Value `json:"entity"`
+	}{m.Pos.Frame, m.System, value.OfEntity(m.Entity)})
+}
+
+// A Watcher tests single steps against a condition, as for a breakpoint. It
+// needs no history, so the cursor may come to a step from anywhere, and may be
+// on another recording each time. It is for one goroutine.
+type Watcher struct {
+	condition *Condition
+	only      []value.ID
+
+	recording *tape.Recording
+	lens      *roles.Lens
+	layouts   int // how many the readers know
+	readers   []reader
+	// scout finds the frame before the current one, which may be far back in a game that skips frames.
+	scout *tape.Cursor
+
+	// The step being tested:
+	cursor   *tape.Cursor
+	oldFrame int64
+	ids      []value.ID
+	events   map[value.ID][]bool
+	old, now []value.Value
+	existed  []bool
+}
+
+// Watch returns a watcher. If entities are given, only they match, and a condition about no entity.
+func (c *Condition) Watch(entities ...value.ID) *Watcher {
+	return &Watcher{condition: c, only: entities, events: map[value.ID][]bool{}}
+}
+
+// Check returns the matches of the step that the cursor is on, lowest id first. It does not move the cursor.
+func (w *Watcher) Check(c *tape.Cursor) []Match {
+	if !c.Placed() {
+		return nil
+	}
+	w.bind(c)
+	worldWritten := w.findResources()
+	w.oldFrame = w.frameBefore()
+	root := w.condition.root
+	w.ids = w.ids[:0]
+	if w.isGeneral(root) {
+		w.ids = append(w.ids, value.None)
+		return w.judge()
+	}
+	everyone := c.Step().IsFresh()
+	if !everyone && (worldWritten || w.oldFrame != c.Pos().Frame) {
+		w.ids = append(w.ids, value.None)
+		w.readAll()
+		everyone = w.generalPartChanged(root)
+	}
+	w.findCandidates(everyone)
+	return w.judge()
+}
+
+// bind catches up with the cursor's recording.
+func (w *Watcher) bind(c *tape.Cursor) {
+	if w.cursor = c; w.recording != c.Recording() {
+		w.recording, w.lens, w.layouts, w.readers, w.scout = c.Recording(), roles.NewLens(c.Recording()), 0, nil, nil
+		for _, r := range w.condition.reads {
+			w.readers = append(w.readers, reader{read: r})
+		}
+	}
+	w.lens.Refresh()
+	layouts := w.recording.Layouts()
+	for _, l := range layouts[w.layouts:] {
+		for i := range w.readers {
+			if r := &w.readers[i]; !r.label && !l.IsEvent && strings.EqualFold(l.Name, r.component) {
+				r.places = append(r.places, place(l, r.fields))
+			}
+		}
+	}
+	w.layouts = len(layouts)
+	clear(w.events)
+}
+
+// findResources tells resources from components, which only their holders can.
+// It reports whether the step wrote a resource that the condition reads.
+func (w *Watcher) findResources() (written bool) {
+	changes := w.cursor.Step().Changes
+	for i := range w.readers {
+		r := &w.readers[i]
+		touched := slices.ContainsFunc(changes, func(c tape.Change) bool {
+			return !r.label && r.concerns(c.Layout, w.lens) && c.Touches(tape.WorldSlot)
+		})
+		world, entities := r.holders(w.cursor.State())
+		r.resource = (world || touched) && !entities
+		written = written || touched && r.resource
+	}
+	return written
+}
+
+// frameBefore returns the frame of the step before the current one, if the condition asks about frames.
+func (w *Watcher) frameBefore() int64 {
+	pos := w.cursor.Pos()
+	if !w.condition.usesFrame || pos.Step != 0 {
+		return pos.Frame
+	}
+	if w.scout == nil {
+		w.scout = w.recording.Cursor()
+	}
+	if w.scout.SeekNear(tape.Pos{Frame: pos.Frame, Step: -1}) != nil {
+		return pos.Frame - 1 // the usual answer; the playing cursor will meet the failure and report it
+	}
+	return w.scout.Pos().Frame
+}
+
+// isGeneral reports whether a term has the same value for every entity.
+func (w *Watcher) isGeneral(t *term) bool {
+	return !t.personal && !slices.ContainsFunc(t.reads, func(i int) bool { return !w.readers[i].resource }) &&
+		!slices.ContainsFunc(t.parts, func(part *term) bool { return !w.isGeneral(part) })
+}
+
+// generalPartChanged reports whether the step changed a part, such as
+// `frame > 100`, that can make the condition true for entities that it did not touch.
+func (w *Watcher) generalPartChanged(t *term) bool {
+	if !w.isGeneral(t) {
+		return slices.ContainsFunc(t.parts, w.generalPartChanged)
+	}
+	before, after := w.scopes(0)
+	now := t.eval(&after)
+	return !value.Equal(t.eval(&before), now) || after.occurred && now.Truthy()
+}
+
+// findCandidates lists the entities for which the step may have made the condition true.
+func (w *Watcher) findCandidates(everyone bool) {
+	step, state := w.cursor.Step(), w.cursor.State()
+	w.ids = w.ids[:0]
+	if everyone {
+		w.ids = append(w.ids, state.IDs...)
+	}
+	for _, life := range slices.Concat(step.Born, step.Died) {
+		w.ids = append(w.ids, life.ID)
+	}
+	for i := range step.Changes {
+		change := &step.Changes[i]
+		if !slices.ContainsFunc(w.readers, func(r reader) bool { return r.concerns(change.Layout, w.lens) }) {
+			continue
+		}
+		for _, slots := range [...][]tape.Slot{change.Removed, change.Added.Slots, change.Changed.Slots} {
+			for _, slot := range slots {
+				w.ids = append(w.ids, state.ID(slot))
+			}
+		}
+	}
+	w.ids = slices.DeleteFunc(w.ids, func(id value.ID) bool { return id == value.None || id == value.World })
+	w.noteEvents()
+	if len(w.only) > 0 {
+		w.ids = slices.DeleteFunc(w.ids, func(id value.ID) bool { return !slices.Contains(w.only, id) })
+	}
+	slices.Sort(w.ids)
+	w.ids = slices.Compact(w.ids)
+}
+
+// noteEvents makes a candidate of each entity that an event of interest names.
+func (w *Watcher) noteEvents() {
+	types := w.condition.events
+	if len(types) == 0 {
+		return
+	}
+	var named []value.ID
+	for e := range w.cursor.Events().All() {
+		for i, name := range types {
+			if !strings.EqualFold(name, e.Layout.Name) {
+				continue
+			}
+			if named = w.lens.Entities(named[:0], e); len(named) == 0 {
+				named = append(named, value.None)
+			}
+			for _, id := range named {
+				if w.events[id] == nil {
+					w.events[id], w.ids = make([]bool, len(types)), append(w.ids, id)
+				}
+				w.events[id][i] = true
+			}
+		}
+	}
+}
+
+// readAll reads the candidates after the step and before it. The two states share
+// their memory, so the values are taken out first and compared afterwards.
+func (w *Watcher) readAll() {
+	take := func(values []value.Value, s *tape.State) []value.Value {
+		w.existed = w.existed[:0]
+		for _, id := range w.ids {
+			slot, alive := slotOf(s, id)
+			w.existed = append(w.existed, alive)
+			for i := range w.readers {
+				values = append(values, w.readers[i].value(s, slot, alive, w.lens))
+			}
+		}
+		return values
+	}
+	w.now = take(w.now[:0], w.cursor.State())
+	if w.cursor.Step().IsFresh() {
+		w.old = append(w.old[:0], w.now...)
+		return
+	}
+	w.cursor.Before(func(s *tape.State) { w.old = take(w.old[:0], s) })
+}
+
+func slotOf(s *tape.State, id value.ID) (tape.Slot, bool) {
+	if id == value.None {
+		return 0, false
+	}
+	return s.Slot(id)
+}
+
+// scopes returns what the i-th candidate looks like before the step and after it.
+func (w *Watcher) scopes(i int) (before, after scope) {
+	n, step := len(w.readers), w.cursor.Step()
+	after = scope{
+		frame: value.OfInt(step.Frame), system: value.OfString(step.System),
+		now: w.now[i*n:][:n], old: w.old[i*n:][:n], events: w.events[w.ids[i]],
+	}
+	if w.ids[i] != value.None {
+		after.id = value.OfEntity(w.ids[i])
+	}
+	before = scope{id: after.id, frame: value.OfInt(w.oldFrame), system: after.system, now: after.old, old: after.old}
+	// Beside state, the system says where a change must happen. With none, each run of it is the change.
+	if n == 0 {
+		before.system = value.Value{}
+	}
+	return before, after
+}
+
+// judge returns the candidates for which the condition became true.
+func (w *Watcher) judge() (matches []Match) {
+	if len(w.ids) == 0 {
+		return nil
+	}
+	w.readAll()
+	root, step, general := w.condition.root, w.cursor.Step(), w.isGeneral(w.condition.root)
+	var before, after scope
+	for i, id := range w.ids {
+		before, after = w.scopes(i)
+		_, alive := slotOf(w.cursor.State(), id)
+		for j := range w.readers {
+			if w.readers[j].label && !alive {
+				after.now[j] = after.old[j] // so that a death can be picked out by label
+			}
+		}
+		if !root.holds(&after) {
+			continue
+		}
+		isNew := step.IsFresh() || !general && !w.existed[i]
+		if after.occurred || (alive || general) && (isNew || !root.holds(&before)) {
+			matches = append(matches, Match{Pos: step.Pos, System: step.System, Entity: id})
+		}
+	}
+	slices.SortFunc(matches, func(a, b Match) int { return a.Entity.Compare(b.Entity) })
+	w.name(matches)
+	return matches
+}
+
+// name fills in the matches' names, from the state before the step for the entities that it destroyed.
+func (w *Watcher) name(matches []Match) {
+	var gone []*Match
+	for i := range matches {
+		m := &matches[i]
+		if _, alive := slotOf(w.cursor.State(), m.Entity); alive {
+			m.Name = w.lens.Name(w.cursor.State(), m.Entity)
+		} else if m.Entity != value.None {
+			gone = append(gone, m)
+		}
+	}
+	if len(gone) > 0 {
+		w.cursor.Before(func(s *tape.State) {
+			for _, m := range gone {
+				m.Name = w.lens.Name(s, m.Entity)
+			}
+		})
+	}
+}
