@@ -35,6 +35,10 @@ func keyReader[K Key]() func(K) value.ID {
 		return func(k K) value.ID { return value.SignedID(*(*int64)(unsafe.Pointer(&k))) }
 	case t.Size() == 8:
 		return func(k K) value.ID { return *(*value.ID)(unsafe.Pointer(&k)) }
+	case t.Size() == 4 && signed:
+		return func(k K) value.ID { return value.SignedID(int64(*(*int32)(unsafe.Pointer(&k)))) }
+	case t.Size() == 4:
+		return func(k K) value.ID { return value.ID(*(*uint32)(unsafe.Pointer(&k))) }
 	case signed:
 		return func(k K) value.ID { return value.SignedID(reflect.ValueOf(k).Int()) }
 	}
@@ -51,20 +55,14 @@ func keyReader[K Key]() func(K) value.ID {
 // recorded as that entity's id. Funcs, channels, cycles and pointers to other
 // packages' machinery (images, files) are shown as such.
 func Track[K Key, T any](r *Recorder, component string, all iter.Seq2[K, T]) {
-	if r.off() {
-		return
-	}
 	t, isPointer := reflect.TypeFor[T](), false
 	if t.Kind() == reflect.Pointer {
 		t, isPointer = t.Elem(), true
 	}
-	plan, err := r.planner.Plan(component, false, t)
-	if err != nil {
-		r.fail(fmt.Errorf("component %s: %w", component, err))
+	k := r.newTracker(component, t)
+	if k == nil {
 		return
 	}
-	k := &tracker{recorder: r, plan: plan, column: r.pipe.Column(plan.Layout)}
-	r.trackers = append(r.trackers, k)
 	idOf, held := keyReader[K](), new(T)
 	address := func(v T) unsafe.Pointer {
 		if *held = v; isPointer {
@@ -80,26 +78,30 @@ func Track[K Key, T any](r *Recorder, component string, all iter.Seq2[K, T]) {
 		})
 	}
 	visit := func(key K, v T) bool { return k.visit(idOf(key), address(v)) }
-	r.sources = append(r.sources, func() {
-		k.start()
-		all(visit)
-		k.finish()
-	})
-	if r.frame == 0 {
-		r.look()
-	}
+	k.follow(func() { all(visit) })
 }
 
 // TrackSlice is Track for a slice that may grow and shrink, with a function that gives each item's id.
 func TrackSlice[K Key, T any](r *Recorder, component string, items *[]T, id func(T) K) {
-	isPointer := reflect.TypeFor[T]().Kind() == reflect.Pointer
-	Track(r, component, func(yield func(K, T) bool) {
-		for i := range *items {
-			item := &(*items)[i]
-			if isPointer && *(*unsafe.Pointer)(unsafe.Pointer(item)) == nil {
-				continue
+	if reflect.TypeFor[T]().Kind() == reflect.Pointer {
+		Track(r, component, func(yield func(K, T) bool) {
+			for _, item := range *items {
+				if *(*unsafe.Pointer)(unsafe.Pointer(&item)) != nil && !yield(id(item), item) {
+					return
+				}
 			}
-			if !yield(id(*item), *item) {
+		})
+		return
+	}
+	k, idOf := r.newTracker(component, reflect.TypeFor[T]()), keyReader[K]()
+	if k == nil {
+		return
+	}
+	// Reading the items in place spares the copies that an iterator makes.
+	k.follow(func() {
+		all := *items
+		for i := range all {
+			if !k.visit(idOf(id(all[i])), unsafe.Pointer(&all[i])) {
 				return
 			}
 		}
@@ -133,6 +135,34 @@ type tracker struct {
 	count        int
 	listed, last tape.Bits
 	owners       map[unsafe.Pointer]value.ID
+}
+
+// newTracker returns nil if the recorder is off, or has just failed.
+func (r *Recorder) newTracker(component string, t reflect.Type) *tracker {
+	if r.off() {
+		return nil
+	}
+	plan, err := r.planner.Plan(component, false, t)
+	if err != nil {
+		r.fail(fmt.Errorf("component %s: %w", component, err))
+		return nil
+	}
+	k := &tracker{recorder: r, plan: plan, column: r.pipe.Column(plan.Layout)}
+	r.trackers = append(r.trackers, k)
+	return k
+}
+
+// follow has list called at every look, to visit each item.
+func (k *tracker) follow(list func()) {
+	r := k.recorder
+	r.sources = append(r.sources, func() {
+		k.start()
+		list()
+		k.finish()
+	})
+	if r.frame == 0 {
+		r.look()
+	}
 }
 
 // lendAddresses lets pointers to this component be recorded as ids. The addresses are listed only if asked for.

@@ -10,11 +10,12 @@ import (
 )
 
 // A Mirror records a column that a game keeps as one slice indexed by slot.
-// It finds writes by comparing the slice's memory with a copy, 64 slots at a time.
+// It finds writes by comparing the slice's memory with what it was, 64 slots at a time.
 type Mirror struct {
 	plan   *Plan
 	column *tape.Column
-	// copy has the game's own type, so that the strings it points at stay alive and cannot be confused with new ones.
+	// copy is needed unless the values already are rows.
+	// It has the game's own type, so that the strings it points at stay alive and cannot be confused with new ones.
 	copy reflect.Value
 }
 
@@ -26,33 +27,67 @@ func NewMirror(plan *Plan) *Mirror {
 // Sync writes what has changed. Values holds 64 items for each word of present.
 func (m *Mirror) Sync(values reflect.Value, present tape.Bits) {
 	m.column.Retain(present)
-	if !m.copy.IsValid() || m.copy.Len() < values.Len() {
-		grown := reflect.MakeSlice(values.Type(), values.Len(), values.Len())
-		if m.copy.IsValid() {
-			reflect.Copy(grown, m.copy)
+	switch {
+	case m.plan.direct:
+		m.column.SetAll(unsafe.Slice((*uint32)(values.UnsafePointer()), values.Len()*m.plan.Layout.Words), present)
+	case m.plan.Shallow:
+		m.syncShallow(values, present)
+	default:
+		for slot := range present.All() {
+			m.set(values.UnsafePointer(), int(slot))
 		}
-		m.copy = grown
 	}
-	size := int(m.plan.Size)
-	now := unsafe.Slice((*byte)(values.UnsafePointer()), values.Len()*size)
+}
+
+func (m *Mirror) set(values unsafe.Pointer, slot int) {
+	m.column.Set(tape.Slot(slot), m.plan.Row(unsafe.Add(values, uintptr(slot)*m.plan.Size)))
+}
+
+// syncShallow converts only the values that are new or whose bytes have changed.
+func (m *Mirror) syncShallow(values reflect.Value, present tape.Bits) {
+	if !m.copy.IsValid() || m.copy.Len() < values.Len() {
+		m.growCopy(values)
+	}
+	size, base := int(m.plan.Size), values.UnsafePointer()
+	now := unsafe.Slice((*byte)(base), values.Len()*size)
 	was := unsafe.Slice((*byte)(m.copy.UnsafePointer()), len(now))
-	stale := false
+	// Strings must be copied as strings, for the garbage collector to see.
+	hasStrings, stale := m.plan.Layout.Blobs > 0, false
 	for i, word := range present {
-		block := now[i*64*size:][:64*size]
 		if word == 0 {
 			continue
 		}
-		if m.plan.Shallow && bytes.Equal(block, was[i*64*size:][:64*size]) {
-			word &^= m.column.Present().Word(i)
-		} else {
+		block, old := now[i*64*size:][:64*size], was[i*64*size:][:64*size]
+		unseen := word &^ m.column.Present().Word(i)
+		if !bytes.Equal(block, old) {
 			stale = true
+			if unseen |= differing(block, old, word); !hasStrings {
+				copy(old, block)
+			}
 		}
-		for ; word != 0; word &= word - 1 {
-			slot := i<<6 + bits.TrailingZeros64(word)
-			m.column.Set(tape.Slot(slot), m.plan.Row(unsafe.Add(values.UnsafePointer(), slot*size)))
+		for ; unseen != 0; unseen &= unseen - 1 {
+			m.set(base, i<<6+bits.TrailingZeros64(unseen))
 		}
 	}
-	if stale && m.plan.Shallow {
+	if stale && hasStrings {
 		reflect.Copy(m.copy, values)
 	}
+}
+
+func (m *Mirror) growCopy(values reflect.Value) {
+	grown := reflect.MakeSlice(values.Type(), values.Cap(), values.Cap())
+	if m.copy.IsValid() {
+		reflect.Copy(grown, m.copy)
+	}
+	m.copy = grown
+}
+
+// differing returns those of the chosen items that differ between two blocks of 64.
+func differing(a, b []byte, chosen uint64) (differ uint64) {
+	for size := len(a) / 64; chosen != 0; chosen &= chosen - 1 {
+		if at := bits.TrailingZeros64(chosen) * size; !bytes.Equal(a[at:at+size], b[at:at+size]) {
+			differ |= chosen & -chosen
+		}
+	}
+	return differ
 }

@@ -209,6 +209,20 @@ func (plan *Plan) Row(p unsafe.Pointer) value.Row {
 	return plan.row
 }
 
+// FillRows copies n values, which lie side by side from p, into the first n rows.
+func (plan *Plan) FillRows(p unsafe.Pointer, n int, rows *tape.Rows) {
+	if len(plan.moves) != 1 || plan.moves[0].words == 0 {
+		for i := range n {
+			plan.Fill(unsafe.Add(p, uintptr(i)*plan.Size), rows.Row(uint32(i)))
+		}
+		return
+	}
+	run, width := plan.moves[0], plan.Layout.Words
+	for i := range n {
+		copy(rows.Words[i*width+run.at:], unsafe.Slice((*uint32)(unsafe.Add(p, uintptr(i)*plan.Size+run.offset)), run.words))
+	}
+}
+
 // Fill copies the value at p into row.
 func (plan *Plan) Fill(p unsafe.Pointer, row value.Row) {
 	for i := range plan.moves {

@@ -2,7 +2,6 @@ package tape
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -62,7 +61,7 @@ func (b *Builder) Layout(name string, isEvent bool, shape value.Value) (*value.L
 	}
 	l.Index = len(b.layouts)
 	b.layouts, b.byShape[key] = append(b.layouts, l), l
-	b.columns = append(b.columns, &Column{builder: b, layout: l})
+	b.columns = append(b.columns, &Column{builder: b, layout: l, flipped: make([]uint32, l.Words)})
 	if !isEvent {
 		lower := strings.ToLower(name)
 		b.byName[lower] = append(b.byName[lower], l)
@@ -126,13 +125,22 @@ func (b *Builder) Destroy(slot Slot) {
 
 // Emit adds an event and returns its row, for the caller to fill in all of its fields.
 func (b *Builder) Emit(l *value.Layout, id, cause value.EventID) value.Row {
-	t := b.events.table(l)
-	i := uint32(t.grow(1))
-	b.events.layouts = append(b.events.layouts, uint32(l.Index))
-	row := t.Row(i)
+	rows := b.EmitRows(l, 1)
+	row := value.Row{Words: rows.Words, Blobs: rows.Blobs}
 	value.PutWide(row.Words, 0, uint64(id))
 	value.PutWide(row.Words, 2, uint64(cause))
 	return row
+}
+
+// EmitRows adds n events of one layout, for the caller to fill in whole: id, cause and fields.
+func (b *Builder) EmitRows(l *value.Layout, n int) Rows {
+	t := b.events.table(l)
+	words, blobs := len(t.Words), len(t.Blobs)
+	t.Words, t.Blobs = slices.Grow(t.Words, n*l.Words)[:words+n*l.Words], extend(t.Blobs, blobs+n*l.Blobs)
+	for range n {
+		b.events.layouts = append(b.events.layouts, uint32(l.Index))
+	}
+	return Rows{l, t.Words[words:], t.Blobs[blobs:]}
 }
 
 // HasWrites reports whether the next step would change the state.
@@ -193,134 +201,4 @@ func leading(lives []Life, slot Slot) (n int) {
 		n++
 	}
 	return n
-}
-
-// A Column takes the writes to one layout.
-type Column struct {
-	builder  *Builder
-	layout   *value.Layout
-	variants []*value.Layout
-	table    *Table
-	before   Bits // present at the last commit
-	dirty    Bits
-	listed   bool
-}
-
-// Present returns the slots that have a row. Do not change it.
-func (c *Column) Present() Bits {
-	if c.table == nil {
-		return nil
-	}
-	return c.table.Present
-}
-
-// Written reports whether this step has already changed the slot's row.
-func (c *Column) Written(slot Slot) bool { return c.dirty.Has(slot) }
-
-// Set gives the entity in a slot this component, in place of any variant of it.
-func (c *Column) Set(slot Slot, row value.Row) {
-	if !c.Present().Has(slot) {
-		c.add(slot, row)
-		return
-	}
-	words := c.table.Words[int(slot)*len(row.Words):][:len(row.Words)]
-	var differs uint32
-	for i, w := range row.Words {
-		differs |= words[i] ^ w
-		words[i] = w
-	}
-	if len(row.Blobs) > 0 {
-		if blobs := c.table.Row(slot).Blobs; !slices.Equal(blobs, row.Blobs) {
-			copy(blobs, row.Blobs)
-			differs = 1
-		}
-	}
-	if differs != 0 {
-		c.mark(slot)
-	}
-}
-
-func (c *Column) add(slot Slot, row value.Row) {
-	b := c.builder
-	if b.err != nil {
-		return
-	}
-	if c.table == nil || int(slot) >= c.table.room {
-		t, err := b.state.table(c.layout, int(slot)+1)
-		if err != nil {
-			b.Fail(err)
-			return
-		}
-		c.table, c.before, c.dirty = t, extend(c.before, len(t.Present)), extend(c.dirty, len(t.Present))
-	}
-	for _, variant := range c.variants {
-		b.Column(variant).Remove(slot)
-	}
-	c.table.Present.Add(slot)
-	target := c.table.Row(slot)
-	copy(target.Words, row.Words)
-	copy(target.Blobs, row.Blobs)
-	c.mark(slot)
-}
-
-// Remove takes the component from the entity in a slot, if it has it.
-func (c *Column) Remove(slot Slot) {
-	if c.Present().Has(slot) {
-		c.table.Present.Remove(slot)
-		c.mark(slot)
-	}
-}
-
-// Retain removes the component from every slot outside keep, but for the world's.
-func (c *Column) Retain(keep Bits) {
-	for i, present := range c.Present() {
-		for gone := present &^ keep.Word(i); gone != 0; gone &= gone - 1 {
-			if slot := Slot(i<<6 + bits.TrailingZeros64(gone)); slot != WorldSlot {
-				c.Remove(slot)
-			}
-		}
-	}
-}
-
-func (c *Column) mark(slot Slot) {
-	c.dirty[slot>>6] |= 1 << (slot & 63)
-	if !c.listed {
-		c.listed = true
-		c.builder.written = append(c.builder.written, c)
-	}
-}
-
-func (c *Column) commit(out *Change) (changed bool) {
-	removed, added, written := out.Removed[:0], out.Added.Slots[:0], out.Changed.Slots[:0]
-	for i, dirty := range c.dirty {
-		if dirty == 0 {
-			continue
-		}
-		before, now := c.before[i], c.table.Present[i]
-		removed = appendSlots(removed, i, dirty&before&^now)
-		added = appendSlots(added, i, dirty&now&^before)
-		written = appendSlots(written, i, dirty&now&before)
-		c.before[i], c.dirty[i] = now, 0
-	}
-	c.listed = false
-	out.Layout, out.Removed = c.layout, removed
-	out.Added.gather(c.table, added)
-	out.Changed.gather(c.table, written)
-	return len(removed)+len(added)+len(written) > 0
-}
-
-func appendSlots(dst []Slot, wordIndex int, word uint64) []Slot {
-	for ; word != 0; word &= word - 1 {
-		dst = append(dst, Slot(wordIndex<<6+bits.TrailingZeros64(word)))
-	}
-	return dst
-}
-
-// gather makes the batch a copy of the table's rows in these slots.
-func (b *Batch) gather(t *Table, slots []Slot) {
-	l := t.Layout
-	b.Layout, b.Slots = l, slots
-	b.Words, b.Blobs = resize(b.Words, len(slots)*l.Words), resize(b.Blobs, len(slots)*l.Blobs)
-	gatherRows(b.Words, t.Words, slots, l.Words)
-	gatherRows(b.Blobs, t.Blobs, slots, l.Blobs)
 }

@@ -46,7 +46,7 @@ func (e *rowEncoder) rows(out *outStream, b *block, in *Rows) {
 func (e *rowEncoder) lane(out *outStream, b *block, in *Rows, lane int) {
 	words, guess, width := e.words, e.guess[:len(e.words)], in.Layout.Words
 	source := in.Words[lane:]
-	if b.trend != nil && b.holds(lane, source) {
+	if b.trend != nil && b.flipped[lane] == 0 {
 		out.int(int(unchanged))
 		b.trend.added[lane] = b.trend.added[lane][:0]
 		return
@@ -74,18 +74,11 @@ func (e *rowEncoder) lane(out *outStream, b *block, in *Rows, lane int) {
 		}
 	}
 	b.write(lane, words)
-	out.lane(guess)
-}
-
-// holds reports whether the table already has this lane, given as part of packed rows.
-func (b *block) holds(lane int, packed []uint32) bool {
-	words, width := b.rows.Words[lane:], b.rows.Layout.Words
-	for i, slot := range b.slots {
-		if words[int(slot)*width] != packed[i*width] {
-			return false
-		}
+	if p.method == fromZero {
+		out.lane(guess)
+	} else {
+		out.differences(guess)
 	}
-	return true
 }
 
 func writePredictor(out *outStream, p predictor) {

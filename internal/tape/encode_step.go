@@ -173,7 +173,7 @@ func (e *stepEncoder) change(out *outStream, system string, c *Change) error {
 			e.slots(out, c.Changed.Slots)
 		}
 		trend.align(c.Changed.Slots)
-		e.rows(out, &block{rows: &t.Rows, slots: c.Changed.Slots, trend: trend, state: &e.state}, &c.Changed.Rows)
+		e.rows(out, &block{rows: &t.Rows, slots: c.Changed.Slots, trend: trend, flipped: c.flipped, state: &e.state}, &c.Changed.Rows)
 	}
 	e.decoded += changeOverhead + 4*len(c.Removed) + (len(c.Added.Slots)+len(c.Changed.Slots))*(4+c.Layout.RowBytes())
 	return nil

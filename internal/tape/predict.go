@@ -39,6 +39,8 @@ type block struct {
 	slots []Slot
 	// trend is nil unless the rows are replacing old ones.
 	trend *trend
+	// flipped is the Change's, for the encoder only.
+	flipped []uint32
 	// state is the source for fromRate; causes, which holds the rows of the frame's earlier steps, for fromCause.
 	state  *State
 	causes []Rows

@@ -99,6 +99,9 @@ type Change struct {
 	// Removed also lists, when read from a cursor, the slots of entities that died.
 	Removed        []Slot
 	Added, Changed Batch
+
+	// flipped, on the way into a Writer, is zero for each word that no changed row has changed.
+	flipped []uint32
 }
 
 // Touches reports whether the change added, removed or wrote the slot's row.

@@ -3,7 +3,6 @@ package tape
 import (
 	"encoding/binary"
 	"errors"
-	"math/bits"
 )
 
 // A record's payload is two streams. Small items go to the control stream,
@@ -20,13 +19,10 @@ const (
 	planeZstd
 )
 
-// laneSparse is set beside the mask of planes when a bitmap leaves out the lane's zeros.
-const laneSparse = 0x10
-
 type outStream struct {
-	control, bulk []byte
-	planes        []byte
-	squeezer      *squeezer
+	control, bulk  []byte
+	planes, digits []byte
+	squeezer       *squeezer
 }
 
 func (s *outStream) reset()        { s.control, s.bulk = s.control[:0], s.bulk[:0] }
@@ -37,54 +33,6 @@ func (s *outStream) int(n int)     { s.uint(uint64(n)) }
 func (s *outStream) text(t string) {
 	s.int(len(t))
 	s.control = append(s.control, t...)
-}
-
-// lane writes one word for each row, as byte planes. It overwrites the words.
-func (s *outStream) lane(words []uint32) {
-	var used uint32
-	nonZero := 0
-	for _, w := range words {
-		used |= w
-		nonZero += int((w | -w) >> 31)
-	}
-	var mask byte
-	for p := range 4 {
-		if byte(used>>(8*p)) != 0 {
-			mask |= 1 << p
-		}
-	}
-	if mask == 0 || len(words) < 32 || nonZero*4 > len(words)*3 {
-		s.control = append(s.control, mask)
-	} else {
-		s.control = append(s.control, mask|laneSparse)
-		s.planes = resize(s.planes, (len(words)+7)/8)
-		words = dropZeros(words, s.planes)
-		s.plane(s.planes)
-	}
-	s.planes = resize(s.planes, len(words))
-	for ; mask != 0; mask &= mask - 1 {
-		shift, plane := uint(8*bits.TrailingZeros8(mask))&31, s.planes[:len(words)]
-		for i, w := range words {
-			plane[i] = byte(w >> shift)
-		}
-		s.plane(plane)
-	}
-}
-
-// dropZeros packs the other words to the front, and marks in bitmap where they were.
-func dropZeros(words []uint32, bitmap []byte) []uint32 {
-	kept := 0
-	for group := range bitmap {
-		var marks uint32
-		for i, w := range words[group*8 : min(group*8+8, len(words))] {
-			set := (w | -w) >> 31
-			marks |= set << (uint(i) & 7)
-			words[kept] = w
-			kept += int(set)
-		}
-		bitmap[group] = byte(marks)
-	}
-	return words[:kept]
 }
 
 func (s *outStream) plane(p []byte) {
@@ -112,7 +60,7 @@ type inStream struct {
 }
 
 // scratch is the working memory of one decoder.
-type scratch struct{ plane, bitmap []byte }
+type scratch struct{ plane, bitmap, digits []byte }
 
 func (s *inStream) fail(err error) {
 	if s.err == nil {
@@ -179,39 +127,4 @@ func (s *inStream) plane(n int, buffer *[]byte) []byte {
 		return nil
 	}
 	return *buffer
-}
-
-func (s *inStream) lane(words []uint32) {
-	mask := byte(s.upTo(laneSparse | 15))
-	packed, bitmap := words, []byte(nil)
-	if mask&laneSparse != 0 {
-		bitmap = s.plane((len(words)+7)/8, &s.scratch.bitmap)
-		marked := 0
-		for _, b := range bitmap {
-			marked += bits.OnesCount8(b)
-		}
-		if spare := -len(words) & 7; len(bitmap) > 0 && bits.LeadingZeros8(bitmap[len(bitmap)-1]) < spare {
-			s.fail(errMalformed)
-			bitmap, marked = nil, 0
-		}
-		packed = words[len(words)-marked:]
-	}
-	clear(words)
-	for mask &= 15; mask != 0; mask &= mask - 1 {
-		shift, plane := uint(8*bits.TrailingZeros8(mask))&31, s.plane(len(packed), &s.scratch.plane)
-		target := packed[:len(plane)]
-		for i, b := range plane {
-			target[i] |= uint32(b) << shift
-		}
-	}
-	// The packed words sit at the end, so spreading from the front never overtakes them.
-	next := 0
-	for group, marks := range bitmap {
-		for ; marks != 0; marks &= marks - 1 {
-			w := packed[next]
-			packed[next] = 0
-			words[group*8+bits.TrailingZeros8(marks)] = w
-			next++
-		}
-	}
 }

@@ -59,6 +59,7 @@ type recorder struct {
 	setup     resource
 	counters  counters
 
+	slots        []ecs.Entity // as of slotsVersion
 	slotsVersion uint64
 	eventsTaken  int
 	panics       value.EventID
@@ -128,11 +129,21 @@ func (r *recorder) lookAtEntities() {
 		return
 	}
 	r.slotsVersion = r.world.SlotsVersion() + 1
-	state, slots := r.State(), r.world.Slots()
-	for slot := 1; slot < max(len(slots), len(state.IDs)); slot++ {
+	const block = 64
+	slots := r.world.Slots()
+	for from := 0; from < max(len(slots), len(r.State().IDs)); from += block {
+		if from+block > min(len(slots), len(r.slots)) || [block]ecs.Entity(slots[from:]) != [block]ecs.Entity(r.slots[from:]) {
+			r.lookAtSlots(slots, max(from, 1), from+block)
+		}
+	}
+	r.slots = append(r.slots[:0], slots...)
+}
+
+func (r *recorder) lookAtSlots(slots []ecs.Entity, from, to int) {
+	for slot := from; slot < to; slot++ {
 		if slot >= len(slots) || slots[slot] == 0 {
 			r.Destroy(tape.Slot(slot))
-		} else if id := value.ID(slots[slot]); state.ID(tape.Slot(slot)) != id {
+		} else if id := value.ID(slots[slot]); r.State().ID(tape.Slot(slot)) != id {
 			r.Entity(id)
 		}
 	}
@@ -162,16 +173,32 @@ func (r *recorder) lookAtEvents() {
 	for i := range r.queues {
 		r.queues[i].fresh = false
 	}
-	for _, ref := range order[min(r.eventsTaken, len(order)):] {
-		q := &r.queues[ref.Queue]
-		if !q.fresh {
-			source := r.world.Queues()[ref.Queue]
-			q.fresh, q.values, q.ids, q.causes = true, source.Values().UnsafePointer(), source.IDs(), source.Causes()
+	for rest := order[min(r.eventsTaken, len(order)):]; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].Queue == rest[0].Queue {
+			n++
 		}
-		row := r.Emit(q.plan.Layout, value.EventID(q.ids[ref.Index]), value.EventID(q.causes[ref.Index]))
-		q.plan.Fill(unsafe.Add(q.values, uintptr(ref.Index)*q.plan.Size), row)
+		r.copyEvents(rest[0], n)
+		rest = rest[n:]
 	}
 	r.skipEvents()
+}
+
+// copyEvents records n events that follow each other in one queue.
+func (r *recorder) copyEvents(first ecs.EventRef, n int) {
+	q := &r.queues[first.Queue]
+	if !q.fresh {
+		source := r.world.Queues()[first.Queue]
+		q.fresh, q.values, q.ids, q.causes = true, source.Values().UnsafePointer(), source.IDs(), source.Causes()
+	}
+	rows := r.EmitRows(q.plan.Layout, n)
+	ids, causes, width := q.ids[first.Index:][:n], q.causes[first.Index:][:n], q.plan.Layout.Words
+	for i, id := range ids {
+		head := rows.Words[i*width:][:value.EventWords]
+		value.PutWide(head, 0, uint64(id))
+		value.PutWide(head, 2, uint64(causes[i]))
+	}
+	q.plan.FillRows(unsafe.Add(q.values, uintptr(first.Index)*q.plan.Size), n, &rows)
 }
 
 func (r *recorder) panicked(message, stack string) {

@@ -1,0 +1,202 @@
+package tape
+
+import (
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// A Column takes the writes to one layout.
+type Column struct {
+	builder  *Builder
+	layout   *value.Layout
+	variants []*value.Layout
+	table    *Table
+	before   Bits // present at the last commit
+	dirty    Bits
+	listed   bool
+	// flipped holds, for each word of a row, the bits that this step has changed in any row.
+	flipped []uint32
+}
+
+// Present returns the slots that have a row. Do not change it.
+func (c *Column) Present() Bits {
+	if c.table == nil {
+		return nil
+	}
+	return c.table.Present
+}
+
+// Written reports whether this step has already changed the slot's row.
+func (c *Column) Written(slot Slot) bool { return c.dirty.Has(slot) }
+
+// Set gives the entity in a slot this component, in place of any variant of it.
+func (c *Column) Set(slot Slot, row value.Row) {
+	if !c.Present().Has(slot) {
+		c.add(slot, row)
+		return
+	}
+	differs := overwrite(c.table.Words[int(slot)*len(row.Words):], row.Words, c.flipped)
+	if len(row.Blobs) > 0 {
+		if blobs := c.table.Row(slot).Blobs; !slices.Equal(blobs, row.Blobs) {
+			copy(blobs, row.Blobs)
+			differs = 1
+		}
+	}
+	if differs != 0 {
+		c.mark(slot)
+	}
+}
+
+// overwrite copies a row, and notes the bits that change: by word in flipped, and all together in the result.
+func overwrite(old, row, flipped []uint32) (differs uint32) {
+	old, flipped = old[:len(row)], flipped[:len(row)]
+	for i, w := range row {
+		change := old[i] ^ w
+		old[i] = w
+		flipped[i] |= change
+		differs |= change
+	}
+	return differs
+}
+
+// SetAll is Set for every slot in present, from rows that are indexed by slot and
+// have no blobs. There are 64 rows for each word of present.
+func (c *Column) SetAll(rows []uint32, present Bits) {
+	width := c.layout.Words
+	for i, word := range present {
+		block := rows[i*64*width:][:64*width]
+		known := word & c.Present().Word(i)
+		if known != 0 {
+			c.setBlock(i, block, known)
+		}
+		for fresh := word &^ known; fresh != 0; fresh &= fresh - 1 {
+			at := bits.TrailingZeros64(fresh)
+			c.add(Slot(i<<6+at), value.Row{Words: block[at*width:][:width]})
+		}
+	}
+}
+
+// setBlock writes those of 64 rows that are in known, all of which are present.
+func (c *Column) setBlock(index int, block []uint32, known uint64) {
+	old, flipped := c.table.Words[index*len(block):][:len(block)], c.flipped
+	if string(bytesOf(old)) == string(bytesOf(block)) {
+		return
+	}
+	var dirty uint64
+	for rest, width := known, len(flipped); rest != 0; rest &= rest - 1 {
+		at := bits.TrailingZeros64(rest) * width
+		differs := overwrite(old[at:], block[at:at+width], flipped)
+		dirty |= rest & -rest & -uint64((differs|-differs)>>31)
+	}
+	if known == c.table.Present[index] && known != ^uint64(0) {
+		// Absent rows mean nothing, but if they match too, the next comparison can succeed.
+		copy(old, block)
+	}
+	if dirty != 0 {
+		c.dirty[index] |= dirty
+		c.list()
+	}
+}
+
+func bytesOf(words []uint32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
+}
+
+func (c *Column) add(slot Slot, row value.Row) {
+	b := c.builder
+	if b.err != nil {
+		return
+	}
+	if c.table == nil || int(slot) >= c.table.room {
+		t, err := b.state.table(c.layout, int(slot)+1)
+		if err != nil {
+			b.Fail(err)
+			return
+		}
+		c.table, c.before, c.dirty = t, extend(c.before, len(t.Present)), extend(c.dirty, len(t.Present))
+	}
+	for _, variant := range c.variants {
+		b.Column(variant).Remove(slot)
+	}
+	if c.before.Has(slot) {
+		// It was removed earlier in this step, so it counts as changed, from a row that may be gone.
+		for i := range c.flipped {
+			c.flipped[i] = ^uint32(0)
+		}
+	}
+	c.table.Present.Add(slot)
+	target := c.table.Row(slot)
+	copy(target.Words, row.Words)
+	copy(target.Blobs, row.Blobs)
+	c.mark(slot)
+}
+
+// Remove takes the component from the entity in a slot, if it has it.
+func (c *Column) Remove(slot Slot) {
+	if c.Present().Has(slot) {
+		c.table.Present.Remove(slot)
+		c.mark(slot)
+	}
+}
+
+// Retain removes the component from every slot outside keep, but for the world's.
+func (c *Column) Retain(keep Bits) {
+	for i, present := range c.Present() {
+		for gone := present &^ keep.Word(i); gone != 0; gone &= gone - 1 {
+			if slot := Slot(i<<6 + bits.TrailingZeros64(gone)); slot != WorldSlot {
+				c.Remove(slot)
+			}
+		}
+	}
+}
+
+func (c *Column) mark(slot Slot) {
+	c.dirty[slot>>6] |= 1 << (slot & 63)
+	c.list()
+}
+
+func (c *Column) list() {
+	if !c.listed {
+		c.listed = true
+		c.builder.written = append(c.builder.written, c)
+	}
+}
+
+func (c *Column) commit(out *Change) (changed bool) {
+	removed, added, written := out.Removed[:0], out.Added.Slots[:0], out.Changed.Slots[:0]
+	for i, dirty := range c.dirty {
+		if dirty == 0 {
+			continue
+		}
+		before, now := c.before[i], c.table.Present[i]
+		removed = appendSlots(removed, i, dirty&before&^now)
+		added = appendSlots(added, i, dirty&now&^before)
+		written = appendSlots(written, i, dirty&now&before)
+		c.before[i], c.dirty[i] = now, 0
+	}
+	c.listed = false
+	out.Layout, out.Removed, out.flipped = c.layout, removed, append(out.flipped[:0], c.flipped...)
+	clear(c.flipped)
+	out.Added.gather(c.table, added)
+	out.Changed.gather(c.table, written)
+	return len(removed)+len(added)+len(written) > 0
+}
+
+func appendSlots(dst []Slot, wordIndex int, word uint64) []Slot {
+	for ; word != 0; word &= word - 1 {
+		dst = append(dst, Slot(wordIndex<<6+bits.TrailingZeros64(word)))
+	}
+	return dst
+}
+
+// gather makes the batch a copy of the table's rows in these slots.
+func (b *Batch) gather(t *Table, slots []Slot) {
+	l := t.Layout
+	b.Layout, b.Slots = l, slots
+	b.Words, b.Blobs = resize(b.Words, len(slots)*l.Words), resize(b.Blobs, len(slots)*l.Blobs)
+	gatherRows(b.Words, t.Words, slots, l.Words)
+	gatherRows(b.Blobs, t.Blobs, slots, l.Blobs)
+}
