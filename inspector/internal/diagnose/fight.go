@@ -1,0 +1,166 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hitstop-go/hitstop/internal/roles"
+)
+
+var knockbackFight = check{
+	Info: Info{
+		Name:  "knockback-fight",
+		Finds: "An entity under knockback is moved by its own velocity as well.",
+		Cure:  "Have input, AI and movement skip an entity while it is under knockback.",
+	},
+	needs: []need{needPositions, needVelocities, needKnockbacks},
+	start: func(w *world, l *log) hooks {
+		c := &fightCheck{world: w, log: l}
+		return hooks{afterStep: c.afterStep, endFrame: c.endFrame}
+	},
+}
+
+type fightCheck struct {
+	*world
+	log    *log
+	nudges []nudge
+}
+
+// A nudge is a move of an entity that was under knockback as the step began.
+type nudge struct {
+	slot         slot
+	life         uint32
+	step         int32
+	by, own, was vec
+	// now is the knockback after the step, and fall how far the step counted it down.
+	now  knock
+	fall float64
+}
+
+func (c *fightCheck) afterStep() {
+	step := c.stepIndex()
+	if !c.steps[step].moves {
+		return
+	}
+	changes := c.knocks.changes
+	bySlot := func(k knockChange, s slot) int { return cmp.Compare(k.slot, s) }
+	slices.SortStableFunc(changes, func(a, b knockChange) int { return bySlot(a, b.slot) })
+	for _, change := range changes {
+		c.note(change.slot, step, change.was)
+	}
+	for s := range c.knocks.running.All() {
+		if _, changed := slices.BinarySearchFunc(changes, s, bySlot); !changed && !c.startedNow(s) {
+			c.note(s, step, c.knocks.all[s])
+		}
+	}
+}
+
+// startedNow reports whether the current step gave the entity its knockback.
+func (c *fightCheck) startedNow(s slot) bool {
+	for i := 0; c.knocks.all[s].renewed == c.tick && i < len(c.step.Changes); i++ {
+		if change := &c.step.Changes[i]; c.lens.PlayedBy(change.Layout)&knockRoles != 0 && change.Touches(s) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *fightCheck) note(s slot, step int32, was knock) {
+	n := nudge{slot: s, life: c.entities[s].life, step: step, by: c.movedBetween(s, step, step), was: was.Velocity, now: c.knocks.all[s]}
+	// A collision response can push a body any way at all.
+	if n.by != (vec{}) && (!c.touchedBy(s, step) || n.now.Left < was.Left || c.movesFreely(s, n.by)) {
+		n.own, _ = c.velocity(s)
+		n.fall = was.Left - n.now.Left
+		c.nudges = append(c.nudges, n)
+	}
+}
+
+// movesFreely reports whether a body whose first contact came before a move was plainly not pushed by it.
+func (c *fightCheck) movesFreely(s slot, by vec) bool {
+	e := &c.entities[s]
+	k := &c.contacts.list[e.firstContact]
+	mtv := k.mtvOf(s)
+	onlyOne := float64(e.shoved) <= 1.5*mtv.Len()
+	return k.hasMTV && onlyOne && mtv.Dot(by) < 0.9*mtv.Len()*by.Len()
+}
+
+func (c *fightCheck) endFrame() {
+	slices.SortStableFunc(c.nudges, func(a, b nudge) int { return cmp.Compare(a.slot, b.slot) })
+	for rest := c.nudges; len(rest) > 0; {
+		count := 1
+		for count < len(rest) && rest[count].slot == rest[0].slot {
+			count++
+		}
+		c.judge(rest[:count])
+		rest = rest[count:]
+	}
+	c.nudges = c.nudges[:0]
+}
+
+// judge looks at one entity's nudges.
+func (c *fightCheck) judge(nudges []nudge) {
+	e := &c.entities[nudges[0].slot]
+	if e.life != nudges[0].life || e.jumped == c.tick || !e.placed {
+		return
+	}
+	noise := c.noise(&e.Body)
+	for i := range nudges {
+		n := &nudges[i]
+		// With no timer, a knockback that has all but faded cannot be told from one that is over.
+		if !n.now.running || !n.now.Timed && n.was.Len() < n.own.Len() {
+			continue
+		}
+		own, ok := c.besideKnock(n, nudges, noise)
+		if !ok {
+			own, ok = c.withKnock(n, noise)
+		}
+		if ok && c.log.begins(alone(e.ID)) {
+			c.log.add(func() Finding { return c.describe(e, n, own) })
+		}
+	}
+}
+
+// besideKnock finds a move by the entity's own velocity, in a frame in which another step moved it by the knockback.
+func (c *fightCheck) besideKnock(n *nudge, all []nudge, noise float64) (own vec, ok bool) {
+	for i := range all {
+		k := &all[i]
+		if k.step == n.step || k.was == (vec{}) {
+			continue
+		}
+		// The knockback's own move gives the length of the frame, in whatever units the game uses.
+		dt := k.by.Dot(k.was) / k.was.Dot(k.was)
+		knocked := dt > 0 && resembles(k.by, k.was.Scale(dt), noise) && (k.fall > 0 || !k.now.running || !c.timed || dt > c.dt/2)
+		undone := n.by.Add(k.by).Len() <= noise // as a wall does
+		own := resembles(n.by, n.own.Scale(dt), noise) || resembles(n.by, n.own.Scale(c.dt), noise) && n.own != n.was
+		if knocked && own && !undone && n.by.Len() > noise {
+			return n.by, true
+		}
+	}
+	return vec{}, false
+}
+
+// withKnock finds one move that is the sum of both velocities.
+func (c *fightCheck) withKnock(n *nudge, noise float64) (own vec, ok bool) {
+	dt := c.dt
+	if !c.timed && n.fall > 0 {
+		dt = n.fall
+	}
+	own = n.own.Scale(dt)
+	before, after := n.by.Sub(n.was.Scale(dt)), n.by.Sub(n.now.Velocity.Scale(dt))
+	// An uneven frame, or a velocity that only mirrors the knockback, must not pass for a second move.
+	distinct := !resembles(n.by, n.was.Scale(dt), noise) && !resembles(n.by, n.now.Velocity.Scale(dt), noise) && !resembles(n.by, own, noise)
+	sums := resembles(before, own, noise) || resembles(after, own, noise)
+	return own, distinct && sums && n.was != vec{} && own.Len() > 2*noise && !c.afterGap && !c.touchedBy(n.slot, n.step)
+}
+
+func (c *fightCheck) describe(e *entity, n *nudge, own vec) Finding {
+	when, from := c.momentOf(n.step), c.centerBefore(n.slot, n.step)
+	message := fmt.Sprintf("%s was under a knockback at %v, yet %s also moved it by %v, from its own velocity of %v.",
+		c.name(e.ID), n.was, when.actor(), own, n.own)
+	return when.finding(message, Evidence{
+		Path:     c.path(n.slot),
+		Outlines: []roles.Body{placedAt(e.Body, from)},
+		Arrows:   []Arrow{knockArrow(from, n.now.Knockback, "knockback", false), {From: from, By: own, Label: "own move", Wrong: true}},
+	}, e.ID)
+}
