@@ -27,8 +27,8 @@ type arrowStyle struct {
 }
 
 var (
-	mtvArrow       = arrowStyle{mtvColor, triangleHead, 2.5, 11, 34, true}
-	knockbackArrow = arrowStyle{knockbackColor, doubleHead, 2.5, 9, 36, false}
+	mtvArrow       = arrowStyle{mtvColor, triangleHead, 2.5, 11, 28, true}
+	knockbackArrow = arrowStyle{knockbackColor, doubleHead, 2.5, 9, 40, false}
 	ignoredArrow   = arrowStyle{ignoredColor, crossHead, 2, 9, 40, false}
 	velocityArrow  = arrowStyle{velocityColor, openHead, 1.25, 6, 18, false}
 	legArrow       = arrowStyle{white, diamondHead, 2, 12, 30, false}
@@ -120,7 +120,7 @@ func (p *pen) arrowShaft(style *arrowStyle, a arrow, line stroke) {
 		p.line(line, a.tail.Add(side.Scale(p.px(5))), a.tail.Sub(side.Scale(p.px(5))))
 	}
 	if a.cut {
-		gap, slant := max(end-p.px(16), end/2), side.Scale(p.px(5)).Add(a.direction.Scale(p.px(2)))
+		gap, slant := max(end-p.px(26), end/3), side.Scale(p.px(5)).Add(a.direction.Scale(p.px(2)))
 		for _, at := range [...]vec{a.along(gap), a.along(gap + p.px(6))} {
 			p.line(solid(line.color, line.width*0.7), at.Add(slant), at.Sub(slant))
 		}

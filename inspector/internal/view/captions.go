@@ -26,8 +26,10 @@ type caption struct {
 	color         color.NRGBA
 	// target is what it is about, on the screen.
 	target Bounds
-	// inside lets it lie within the target, and close keeps it from standing off with a leader line.
-	inside, close bool
+	// inside is the part of the target on which it may lie, if any.
+	inside Bounds
+	// close keeps it from standing off with a leader line.
+	close bool
 	// below makes it try the underside first.
 	below bool
 	small bool
@@ -110,8 +112,11 @@ func (p *painter) placeCaptions() {
 // sides lists where a caption may stand beside its target, best first.
 var sides = [...]vec{{Y: -1}, {Y: 1}, {X: 1}, {X: -1}, {X: 1, Y: -1}, {X: -1, Y: -1}, {X: 1, Y: 1}, {X: -1, Y: 1}}
 
+// sideCosts prices each side, as so many pixels of distance.
+var sideCosts = [len(sides)]float64{0, 12, 30, 34, 50, 52, 56, 58}
+
 // standoffs lists how far from its target a caption may stand.
-var standoffs = [...]float64{5, 12, 28, 50, 78, 110}
+var standoffs = [...]float64{3, 8, 16, 28, 42, 58, 76, 96, 120, 150}
 
 // bestSpot weighs distance against what a spot would hide.
 func (p *painter) bestSpot(c *caption) (best Bounds, found bool) {
@@ -125,10 +130,13 @@ func (p *painter) bestSpot(c *caption) (best Bounds, found bool) {
 			best, bestCost, found = box, cost+hidden, true
 		}
 	}
-	if room := c.target.Size().Scale(0.5).Sub(half).Sub(xy(p.px(4), p.px(4))); c.inside && room.X >= 0 && room.Y >= 0 {
-		try(c.target.Center().Sub(xy(0, room.Y)), 0, true)
-		try(c.target.Center().Add(xy(0, room.Y)), 1, true)
+	inside := c.inside.within(p.screen)
+	if room := inside.Size().Scale(0.5).Sub(half); room.X >= p.px(2) && room.Y >= -p.padding().Y {
+		rise := xy(0, max(0, room.Y-p.px(7)))
+		try(inside.Center().Sub(rise), 0, true)
+		try(inside.Center().Add(rise), 1, true)
 	}
+	tall := c.target.Size().Y > 2*c.target.Size().X
 	for ring, standoff := range standoffs {
 		if c.close && ring > 1 {
 			break
@@ -138,7 +146,10 @@ func (p *painter) bestSpot(c *caption) (best Bounds, found bool) {
 			if c.below {
 				side.Y = -side.Y
 			}
-			try(c.target.Center().Add(xy(side.X*reach.X, side.Y*reach.Y)), standoff+6*float64(i), false)
+			if tall {
+				side = xy(-side.Y, side.X)
+			}
+			try(c.target.Center().Add(xy(side.X*reach.X, side.Y*reach.Y)), standoff+sideCosts[i], false)
 		}
 	}
 	return best, found
@@ -159,9 +170,8 @@ func (p *painter) trySpot(c *caption, center, size vec, overBodies bool) (box Bo
 		}
 		cost += 500 + float64(n)
 	}
-	if !overBodies {
-		const coveringCost = 240
-		cost += coveringCost * float64(k.bodies.count(box)) * k.bodies.cell * k.bodies.cell / (size.X * size.Y)
+	if n := k.bodies.count(box); n > 0 && !overBodies {
+		cost += 50 + 200*float64(n)*k.bodies.cell*k.bodies.cell/(size.X*size.Y)
 	}
 	return box, cost + box.Center().Sub(center).Len()/p.scale/2, true
 }
@@ -171,7 +181,7 @@ func (p *painter) drawLeader(c *caption, box Bounds) {
 	if from := box.nearest(to); !c.close && from.Sub(to).Len() > p.px(14) {
 		center := xy(0.5, 0.5)
 		from, to = snapped(spot(from)).Min.Add(center), snapped(spot(to)).Min.Add(center)
-		p.line(solid(faded(c.color, 0.6), 1), from, to)
+		p.line(solid(faded(c.color, 0.55), 1), from, to)
 		p.captions.arrows.markLine(from, to, 0)
 	}
 }

@@ -90,7 +90,7 @@ func (p *painter) drawSelection() {
 	}
 	if b := p.stage.body(p.Selected); b != nil && b.bounds().touches(p.area) {
 		p.drawBrackets(p.camera.boundsToScreen(b.bounds()))
-		p.shown.add(selectedKey)
+		p.captions.bodies.mark(p.camera.boundsToScreen(b.bounds()).Grown(p.px(5)))
 	}
 }
 
@@ -105,7 +105,7 @@ func (p *pen) drawBrackets(box Bounds) {
 }
 
 func (p *painter) labelBodies() {
-	const smallest, mostRepeats = 5, 3
+	const smallest, mostRepeats, mostNamesakes = 5, 3, 24
 	p.chosen = p.chosen[:0]
 	for _, i := range p.visible {
 		b := &p.stage.bodies[i]
@@ -126,10 +126,13 @@ func (p *painter) labelBodies() {
 	for _, i := range p.chosen {
 		p.repeats[p.stage.label(&p.stage.bodies[i])]++
 	}
-	// Tiles, bullets and sparks are told by their looks.
+	// Tiles, bullets, sparks and hordes are told by their looks.
 	p.chosen = slices.DeleteFunc(p.chosen, func(i int) bool {
 		b := &p.stage.bodies[i]
-		return b.kind != movingBody && (b.inferred || p.repeats[b.label] > mostRepeats)
+		if b.kind == movingBody {
+			return p.repeats[b.label] > mostNamesakes || b.inferred && p.repeats[b.label] > mostRepeats
+		}
+		return b.inferred || p.repeats[b.label] > mostRepeats
 	})
 	if len(p.chosen) > maxLabels {
 		p.dropped |= someLabels
@@ -141,8 +144,8 @@ func (p *painter) labelBodies() {
 }
 
 func (p *painter) labelBody(b *body, r rank) {
-	c := caption{rank: r, title: p.stage.label(b), color: mixed(p.stage.tint(b), white, 0.55), inside: true, close: r == labelRank}
-	c.target = p.camera.boundsToScreen(b.bounds())
+	c := caption{rank: r, title: p.stage.label(b), color: mixed(p.stage.tint(b), white, 0.55), close: r == labelRank}
+	c.target, c.inside = p.camera.boundsToScreen(b.bounds()), p.camera.boundsToScreen(b.core())
 	c.small = r == labelRank && (b.kind != movingBody || b.smallerSide()*p.camera.Zoom < p.px(48))
 	if b.inferred {
 		c.color = quietColor
@@ -165,10 +168,10 @@ func (p *painter) drawGhosts() {
 		ghost := &p.Ghost.bodies[i]
 		twin := p.stage.body(ghost.id)
 		same := twin != nil && twin.shape == ghost.shape
-		if same && (ghost.kind != movingBody || len(p.found) > maxArrows) {
+		if same && (ghost.kind != movingBody || len(p.found) > maxGhosts) {
 			continue
 		}
-		if drawn++; drawn > maxArrows && !p.inFocus(ghost.id) {
+		if drawn++; drawn > maxGhosts && !p.inFocus(ghost.id) {
 			p.dropped |= someGhosts
 			continue
 		}

@@ -79,29 +79,52 @@ func (c *contact) pushes() [2]vec {
 	return [2]vec{0: c.mtv}
 }
 
-func (p *painter) drawMTV(c *contact, r rank, captioned bool) {
-	at, style := p.camera.ToScreen(c.at), mtvArrow
-	if !p.clip.holds(spot(at)) {
-		return
-	}
+func (p *painter) mtvStyle(c *contact, captioned bool) arrowStyle {
+	style := mtvArrow
 	if c.computed {
 		style.head = hollowHead
-		p.shown.add(computedKey)
-	} else {
-		p.shown.add(mtvKey)
 	}
 	if !captioned {
-		style = style.slight()
+		return style.slight()
 	}
-	var arrows [2]arrow
-	for i, push := range c.pushes() {
-		if a, ok := p.arrow(&style, at, push); ok {
-			arrows[i] = a
+	if !p.isRoomy(c) {
+		style.width, style.headSize, style.shortest = 2, 8, 22
+	}
+	return style
+}
+
+// drawPushes draws an arrow for each body that moves. Where there is room, short ones keep their proportion.
+func (p *painter) drawPushes(c *contact, at vec, captioned bool) (arrows [2]arrow) {
+	style, pushes := p.mtvStyle(c, captioned), c.pushes()
+	least, most := style.shortest, style.shortest
+	if captioned && p.isRoomy(c) {
+		most = clamp(0.36*min(c.a.SmallerSide(), c.b.SmallerSide())*p.camera.Zoom/p.scale, least, 60)
+	}
+	for i, push := range pushes {
+		if c.parted {
+			style.shortest = max(least, most*[2]float64{c.share, 1 - c.share}[i]/max(c.share, 1-c.share))
+		} else {
+			style.shortest = (least + most) / 2
 		}
+		arrows[i], _ = p.arrow(&style, at, push)
 	}
 	if arrows == [2]arrow{} {
 		p.circle(at, p.px(4), mtvColor, 2)
 	}
+	return arrows
+}
+
+func (p *painter) drawMTV(c *contact, r rank, captioned bool) {
+	at := p.camera.ToScreen(c.at)
+	if !p.clip.holds(spot(at)) {
+		return
+	}
+	if c.computed {
+		p.shown.add(computedKey)
+	} else {
+		p.shown.add(mtvKey)
+	}
+	arrows := p.drawPushes(c, at, captioned)
 	if !captioned {
 		return
 	}
@@ -109,7 +132,7 @@ func (p *painter) drawMTV(c *contact, r rank, captioned bool) {
 	p.say(caption{rank: r, title: c.title, detail: c.detail, color: mtvColor, target: spot(at).Grown(p.px(6))})
 	for i, a := range arrows {
 		if a.length > 0 && c.shares[i] != "" && p.isRoomy(c) {
-			target := spot(a.along(a.length - p.px(4))).Grown(p.px(6))
+			target := spot(a.along(a.length - p.px(2))).Grown(p.px(6))
 			p.say(caption{rank: r, title: c.shares[i], color: mtvColor, target: target, close: true, small: true, below: true})
 		}
 	}
@@ -145,7 +168,8 @@ func (s *Stage) describe(c *contact) {
 		return
 	}
 	percent := int(math.Round(100 * c.share))
-	c.detail = a + " " + strconv.Itoa(percent) + "%  ·  " + b + " " + strconv.Itoa(100-percent) + "%"
+	shares := [2]string{strconv.Itoa(percent) + "%", strconv.Itoa(100-percent) + "%"}
+	c.detail = a + " " + shares[0] + "  ·  " + b + " " + shares[1]
 	if c.push.Sub(c.mtv).Len() > 0.01*c.mtv.Len() {
 		c.title += ", " + magnitude(c.push) + " when pushed"
 	}

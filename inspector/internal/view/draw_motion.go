@@ -19,13 +19,12 @@ func (p *painter) drawKnockbacks() {
 			style = style.slight()
 		}
 		if landing := b.moved(k.reach); k.Timed && inWorld(landing.center) && b.smallerSide()*p.camera.Zoom >= p.px(5) {
-			p.strokeShape(p.camera.shapeToScreen(landing), landingLine)
-			p.shown.add(landingKey)
+			p.drawLanding(p.camera.shapeToScreen(landing))
 		}
 		center := p.camera.ToScreen(b.center)
 		target := spot(center)
 		if a, ok := p.arrow(&style, center, k.reach); ok {
-			target = spot(a.along(max(a.length/2, a.length-p.px(60))))
+			target = spot(a.along(max(a.length/2, a.length-p.px(34))))
 		}
 		p.circle(center, p.px(1.3*style.width), style.color, 0)
 		p.shown.add(knockbackKey)
@@ -33,6 +32,15 @@ func (p *painter) drawKnockbacks() {
 			k.describe()
 			p.say(caption{rank: r, title: k.title, detail: k.detail, color: knockbackColor, target: target.Grown(p.px(4)), below: true})
 		}
+	}
+}
+
+func (p *painter) drawLanding(s shape) {
+	if s.bounds().touches(p.screen) {
+		p.fillShape(s, faded(knockbackColor, 0.04))
+		p.strokeShape(s, landingLine)
+		p.captions.bodies.mark(s.bounds())
+		p.shown.add(landingKey)
 	}
 }
 

@@ -21,7 +21,7 @@ func roundLength(limit float64) float64 {
 
 // drawGrid draws lines at two powers of ten. The finer fades in as it spreads, so zooming makes no jumps.
 func (p *painter) drawGrid() {
-	const closest, faint, strong = 9, 0.05, 0.1
+	const closest, faint, strong = 9, 0.06, 0.12
 	exponent := math.Log10(p.px(closest) / p.camera.Zoom)
 	step, spread := math.Pow(10, math.Ceil(exponent)), math.Ceil(exponent)-exponent
 	opacity := func(n float64) float64 {

@@ -27,7 +27,6 @@ const (
 	projectileKey
 	pointKey
 	ghostKey
-	selectedKey
 	inferredKey
 	keyCount
 )
@@ -38,7 +37,7 @@ var keyNames = [keyCount]string{
 	trailKey: "trail", legKey: "moved by", wrongKey: "what happened", rightKey: "expected", pathKey: "path taken",
 	evidenceKey: "evidence", stretchedKey: "drawn longer", cutKey: "drawn shorter", colliderKey: "collider",
 	solidKey: "solid", projectileKey: "projectile", pointKey: "no collider", ghostKey: "other run",
-	selectedKey: "selected", inferredKey: "inferred label",
+	inferredKey: "inferred label",
 }
 
 // legendKeys is the set of marks that a picture holds.
@@ -132,8 +131,6 @@ func (p *painter) drawSample(key legendKey, center vec) {
 		p.drawBody(shape{center: center, radius: p.px(3)}, projectileBody, projectileColor, false)
 	case pointKey:
 		p.drawBody(shape{center: center}, pointBody, pointColor, false)
-	case selectedKey:
-		p.drawBrackets(around(center, xy(p.px(4), 0)))
 	case inferredKey:
 		size := p.font(textSize)
 		p.text(center.Sub(xy(p.measure(inferredMark, size), size).Scale(0.5)), size, quietColor, inferredMark)

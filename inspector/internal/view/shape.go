@@ -64,6 +64,14 @@ func (s shape) bounds() Bounds {
 	return around(s.center, xy(cos*s.half.X+sin*s.half.Y, sin*s.half.X+cos*s.half.Y))
 }
 
+// core returns an upright box that lies within the shape.
+func (s shape) core() Bounds {
+	if s.isUpright() {
+		return s.bounds()
+	}
+	return around(s.center, xy(0.38, 0.32).Scale(s.smallerSide()))
+}
+
 // nearest returns the point of the shape that is closest to p.
 func (s shape) nearest(p vec) vec {
 	offset := p.Sub(s.center)

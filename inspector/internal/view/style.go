@@ -50,7 +50,7 @@ var (
 )
 
 var (
-	landingLine  = stroke{faded(knockbackColor, 0.75), 1, 6, 4}
+	landingLine  = stroke{faded(knockbackColor, 0.65), 1, 6, 4}
 	measuredLine = stroke{faded(mtvColor, 0.5), 1, 2, 3}
 	ghostLine    = stroke{ghostColor, 1.5, 5, 4}
 	evidenceLine = stroke{wrongColor, 1.5, 8, 3}
@@ -58,8 +58,8 @@ var (
 
 // Heights of text, before the display's scale.
 const (
-	textSize  = 15
-	smallSize = 13
+	textSize  = 16
+	smallSize = 14
 )
 
 // What one picture holds at most. Past these, detail is dropped and a note says so.
@@ -67,7 +67,8 @@ const (
 	maxDetailedBodies = 2000
 	maxPlainBodies    = 20000
 	maxHatchedSolids  = 400
-	maxArrows         = 250 // of each kind
+	maxArrows         = 150 // of each kind
+	maxGhosts         = 500
 	maxTrails         = 150
 	maxLabels         = 120
 	maxCaptioned      = 12 // arrows of each kind, beside the selection's
