@@ -98,10 +98,10 @@ func TestDiffExplains(t *testing.T) {
 	expect(t, "cancelled", errors.Is(err, context.Canceled), true)
 }
 
-// walking has entity 1 at x = frame, but for one frame.
-func walking(t *testing.T, frames, odd int) *tape.Recording {
+// walking has entity 1 at x = frame for 700 frames, but for one.
+func walking(t *testing.T, odd int) *tape.Recording {
 	lines := []string{twoBodies}
-	for frame := 1; frame <= frames; frame++ {
+	for frame := 1; frame <= 700; frame++ {
 		x := frame
 		if frame == odd {
 			x = 10000
@@ -112,14 +112,14 @@ func walking(t *testing.T, frames, odd int) *tape.Recording {
 }
 
 func TestDiffComparesCommonFrames(t *testing.T) {
-	whole, common := walking(t, 700, 0), DiffOptions{CommonFramesOnly: true}
+	whole, common := walking(t, 0), DiffOptions{CommonFramesOnly: true}
 	part := trim(t, whole, 300, 500)
 	d := diff(t, whole, part, DiffOptions{})
 	expect(t, "trimmed", summary(d), "frames 0 none")
 	expectText(t, d.Explanation, "B starts later")
 	expect(t, "common frames", summary(diff(t, part, whole, common)), "equal")
-	expect(t, "inside", summary(diff(t, walking(t, 700, 400), part, common)), "state 400 Move 1 P.at")
-	expect(t, "outside", summary(diff(t, walking(t, 700, 600), part, common)), "equal")
-	expect(t, "first frame", diff(t, walking(t, 700, 300), part, common).Frame, 300)
+	expect(t, "inside", summary(diff(t, walking(t, 400), part, common)), "state 400 Move 1 P.at")
+	expect(t, "outside", summary(diff(t, walking(t, 600), part, common)), "equal")
+	expect(t, "first frame", diff(t, walking(t, 300), part, common).Frame, 300)
 	expectText(t, diff(t, trim(t, whole, 0, 9), part, common).Explanation, "no frame in common")
 }

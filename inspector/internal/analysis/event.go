@@ -77,7 +77,11 @@ func (e *Event) describe() string {
 	a, hasA := e.entity("a")
 	b, hasB := e.entity("b")
 	if hasA && hasB {
-		head, told = head+" of "+e.nameOf(a)+" and "+e.nameOf(b), []string{"a", "b"}
+		link := ": "
+		if e.Kind == roles.Collision {
+			link = " of "
+		}
+		head, told = head+link+e.nameOf(a)+" and "+e.nameOf(b), []string{"a", "b"}
 	} else if subject, ok := e.entity("entity"); ok {
 		head, told = head+": "+e.nameOf(subject), []string{"entity"}
 	}
