@@ -21,7 +21,15 @@ func (c *Cursor) SeekText(position string) error {
 	} else if err != nil || hasSystem && system == "" {
 		return fmt.Errorf("%s is not a position: write a frame, as in 12, or a frame and a system, as in 12:Collision", text.Quote(position))
 	}
-	if err := c.Seek(EndOf(frame)); err != nil || !hasSystem {
+	if !hasSystem {
+		return c.Seek(EndOf(frame))
+	}
+	return c.SeekSystem(frame, system)
+}
+
+// SeekSystem moves to just after a system, named in any letter case.
+func (c *Cursor) SeekSystem(frame int64, system string) error {
+	if err := c.Seek(EndOf(frame)); err != nil {
 		return err
 	}
 	step, err := c.stepNamed(system)
