@@ -8,6 +8,7 @@ import (
 	"image/gif"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -149,6 +150,9 @@ func (f *film) expose(ctx context.Context, i int) error {
 		}
 	}
 	heading := fmt.Sprintf("frame %d", f.frames[i])
+	if slices.ContainsFunc(f.cursor.Recording().Missing(), func(lost tape.Range) bool { return lost.Has(f.frames[i]) }) {
+		heading += " is lost"
+	}
 	if note := f.pace.String(); note != "" {
 		heading += "  ·  " + note
 	}

@@ -196,15 +196,15 @@ func (p *painter) drawCaption(c *caption, box Bounds) {
 }
 
 // pin draws a caption at a fixed place, if that is free. The alignment runs from 0 to 1 across its box.
-func (p *painter) pin(c caption, at, alignment vec) (Bounds, bool) {
+func (p *painter) pin(c caption, at, alignment vec) bool {
 	size := p.captionSize(&c)
 	corner := xy(math.Round(at.X-alignment.X*size.X), math.Round(at.Y-alignment.Y*size.Y))
 	box := Bounds{corner, corner.Add(size)}
 	if !p.reserve(box) {
-		return box, false
+		return false
 	}
 	p.drawCaption(&c, box)
-	return box, true
+	return true
 }
 
 // reserve keeps all later text out of a box. It fails if that is taken or not all in view.

@@ -35,7 +35,7 @@ func (s *Stage) computeContacts() {
 	measured := false
 	s.replay(first, func() {
 		step := s.cursor.Step()
-		if s.movesBodies(step) || !measured && step.Pos.Step == last {
+		if s.movesBodies(step) || !measured && step.Step == last {
 			s.measureOverlaps(s.cursor.State())
 			measured = true
 		}

@@ -112,10 +112,11 @@ func (s *Stage) readEvents() {
 	k.reports = k.reports[:0]
 	for e := range events.All() {
 		if c, ok := s.lens.Contact(e); ok && s.lens.Kind(e) == roles.Collision {
-			k.reports = append(k.reports, report{Contact: c, id: e.ID(), after: s.pairIn(s.cursor.State(), c)})
+			bodies := s.pairIn(s.cursor.State(), c)
+			k.reports = append(k.reports, report{c, e.ID(), bodies, bodies})
 		}
 	}
-	if len(k.reports) > 0 {
+	if len(k.reports) > 0 && s.movesBodies(s.cursor.Step()) {
 		s.cursor.Before(func(state *tape.State) {
 			for i := range k.reports {
 				k.reports[i].before = s.pairIn(state, k.reports[i].Contact)

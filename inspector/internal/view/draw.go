@@ -15,6 +15,7 @@ type painter struct {
 	// visible lists the bodies in the area.
 	visible []int
 	shown   legendKeys
+	recent  recentKeys
 	dropped details
 
 	captions captions

@@ -48,7 +48,7 @@ func (p *painter) drawBody(s shape, kind bodyKind, tint color.NRGBA, hatched boo
 		}
 		p.strokeShape(s, solid(tint, 1))
 	case kind == projectileBody:
-		p.fillShape(s, tint)
+		p.fillShape(s, faded(tint, clamp(p.px(12)/s.smallerSide(), 0.4, 1))) // arrows must show on a large one
 		p.strokeShape(s.grown(p.px(2.5)), solid(faded(tint, 0.45), 1))
 	default:
 		p.fillShape(s, faded(tint, 0.2))

@@ -68,12 +68,17 @@ func (p *painter) drawMTVs() {
 	}
 }
 
+// bYields reports whether b, rather than a, is the natural one to move.
+func (c *contact) bYields() bool {
+	return !c.b.Solid && (c.a.Solid || c.b.Projectile && !c.a.Projectile)
+}
+
 // pushes returns the move of each body: what it took, or else the whole MTV for the one that can move.
 func (c *contact) pushes() [2]vec {
 	switch {
 	case c.parted:
 		return [2]vec{c.push.Scale(c.share), c.push.Scale(c.share - 1)}
-	case c.a.Solid && !c.b.Solid:
+	case c.bYields():
 		return [2]vec{1: c.mtv.Scale(-1)}
 	}
 	return [2]vec{0: c.mtv}
@@ -159,10 +164,12 @@ func (s *Stage) describe(c *contact) {
 		c.title = "contact, no depth"
 	}
 	a, b := s.shortName(c.a.ID), s.shortName(c.b.ID)
-	if c.a.Solid && !c.b.Solid {
-		c.detail = b + " out of " + a
-	} else {
-		c.detail = a + " out of " + b
+	relation := " out of "
+	if c.swept {
+		relation = " stopped by "
+	}
+	if c.detail = a + relation + b; c.bYields() {
+		c.detail = b + relation + a
 	}
 	if !c.parted {
 		return

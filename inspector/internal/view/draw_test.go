@@ -43,6 +43,16 @@ func TestEveryOverlayCanBeSwitchedOffAndIsInTheLegend(t *testing.T) {
 	}
 }
 
+func TestLegendHoldsStillDuringPlay(t *testing.T) {
+	s, c := stageAt(t, "1", append(hit(separated), `{"frame": 50}`)...)
+	for _, pos := range []string{"1", "2", "50"} {
+		seek(t, s, c, pos)
+		if got := wording(draw(t, s, camera(0, 0, 6), DefaultOptions())); strings.Contains(got, "overlap") == (pos == "50") {
+			t.Errorf("at %s the picture says:\n%s", pos, got)
+		}
+	}
+}
+
 func TestLabels(t *testing.T) {
 	bodies := []string{
 		`"1": ` + box(0, 0, 20, 20, named(`100%s\n\u001b[2J\u202e`)),

@@ -47,6 +47,33 @@ func (k *legendKeys) add(key legendKey) { *k |= 1 << key }
 
 func (k legendKeys) has(key legendKey) bool { return k>>key&1 != 0 }
 
+// recentKeys keeps a mark in the legend for a while after it has gone.
+// A contact lasts one frame, so the legend would otherwise flicker during play.
+type recentKeys struct {
+	keys     legendKeys
+	seen     [keyCount]int64
+	frame    int64
+	overlays Overlays
+}
+
+func (r *recentKeys) with(shown legendKeys, frame int64, overlays Overlays) legendKeys {
+	const lingerFrames = 120
+	if overlays != r.overlays || max(frame-r.frame, r.frame-frame) > longestStride {
+		r.keys = 0
+	}
+	r.frame, r.overlays = frame, overlays
+	kept := shown
+	for key := range keyCount {
+		if age := max(frame-r.seen[key], r.seen[key]-frame); shown.has(key) {
+			r.seen[key] = frame
+		} else if r.keys.has(key) && age > 0 && age <= lingerFrames {
+			kept.add(key)
+		}
+	}
+	r.keys = kept
+	return kept
+}
+
 // The legend's measures, before the display's scale.
 const (
 	sampleWidth = 26
@@ -58,8 +85,9 @@ const (
 func (p *painter) drawLegend() {
 	var room [keyCount]legendKey
 	keys := room[:0]
+	listed := p.recent.with(p.shown, p.stage.moment.frame, p.Overlays)
 	for key := range keyCount {
-		if p.shown.has(key) {
+		if listed.has(key) {
 			keys = append(keys, key)
 		}
 	}

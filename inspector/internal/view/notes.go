@@ -80,7 +80,7 @@ func (p *painter) drawNotes() {
 	note := func(c caption) {
 		c.small = true
 		for placed := false; !placed && at.Y < p.screen.Max.Y/2; at.Y += p.px(smallSize + 10) {
-			_, placed = p.pin(p.shortened(c), at, xy(1, 0))
+			placed = p.pin(p.shortened(c), at, xy(1, 0))
 		}
 	}
 	if p.stage.offMap > 0 {
