@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/hitstop-go/hitstop/internal/capture"
@@ -97,13 +98,18 @@ func TrackSlice[K Key, T any](r *Recorder, component string, items *[]T, id func
 	if k == nil {
 		return
 	}
-	// Reading the items in place spares the copies that an iterator makes.
+	// The items are read in place, a few at a time, while they are still in the processor's cache.
+	var ids [128]value.ID
 	k.follow(func() {
-		all := *items
-		for i := range all {
-			if !k.visit(idOf(id(all[i])), unsafe.Pointer(&all[i])) {
+		for some := range slices.Chunk(*items, len(ids)) {
+			for i := range some {
+				ids[i] = idOf(id(some[i]))
+			}
+			slots := k.place(ids[:len(some)])
+			if slots == nil {
 				return
 			}
+			k.plan.SetRows(k.column, slots, unsafe.Pointer(&some[0]))
 		}
 	})
 }
@@ -191,23 +197,34 @@ func (k *tracker) visit(id value.ID, at unsafe.Pointer) bool {
 	if at == nil {
 		return true
 	}
-	pipe := k.recorder.pipe
-	if k.count == len(k.slots) {
+	slots := k.place([]value.ID{id})
+	if slots != nil {
+		k.column.Set(slots[0], k.plan.Row(at))
+	}
+	return slots != nil
+}
+
+// place returns the slots of the listing's next entities, or nil if one has been listed already.
+func (k *tracker) place(ids []value.ID) []tape.Slot {
+	for len(k.slots) < k.count+len(ids) {
 		k.slots = append(k.slots, 0)
 	}
-	slot := k.slots[k.count]
-	if pipe.State().ID(slot) != id {
-		slot = pipe.Entity(id)
-		k.slots[k.count] = slot
+	pipe, slots := k.recorder.pipe, k.slots[k.count:][:len(ids)]
+	state := pipe.State()
+	k.count += len(ids)
+	for i, id := range ids {
+		slot := slots[i]
+		if state.ID(slot) != id {
+			slot = pipe.Entity(id)
+			slots[i] = slot
+		}
+		if k.listed.Has(slot) {
+			k.recorder.fail(fmt.Errorf("component %s lists entity %v twice", k.plan.Layout.Name, id))
+			return nil
+		}
+		k.listed.Add(slot)
 	}
-	k.count++
-	if k.listed.Has(slot) {
-		k.recorder.fail(fmt.Errorf("component %s lists entity %v twice", k.plan.Layout.Name, id))
-		return false
-	}
-	k.listed.Add(slot)
-	k.column.Set(slot, k.plan.Row(at))
-	return true
+	return slots
 }
 
 // finish notes who is alive, and what this tracker has stopped listing.

@@ -209,6 +209,17 @@ func (plan *Plan) Row(p unsafe.Pointer) value.Row {
 	return plan.row
 }
 
+// SetRows gives each of the slots one of the values that lie side by side from p.
+func (plan *Plan) SetRows(column *tape.Column, slots []tape.Slot, p unsafe.Pointer) {
+	if plan.direct {
+		column.SetRows(slots, unsafe.Slice((*uint32)(p), len(slots)*plan.Layout.Words))
+		return
+	}
+	for i, slot := range slots {
+		column.Set(slot, plan.Row(unsafe.Add(p, uintptr(i)*plan.Size)))
+	}
+}
+
 // FillRows copies n values, which lie side by side from p, into the first n rows.
 func (plan *Plan) FillRows(p unsafe.Pointer, n int, rows *tape.Rows) {
 	if len(plan.moves) != 1 || plan.moves[0].words == 0 {

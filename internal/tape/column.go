@@ -1,6 +1,7 @@
 package tape
 
 import (
+	"bytes"
 	"math/bits"
 	"slices"
 	"unsafe"
@@ -62,43 +63,65 @@ func overwrite(old, row, flipped []uint32) (differs uint32) {
 	return differs
 }
 
+// SetRows is Set for each of the slots, from rows that lie side by side and have no blobs.
+func (c *Column) SetRows(slots []Slot, rows []uint32) {
+	width := c.layout.Words
+	for len(slots) > 0 {
+		first, n := slots[0], 1
+		for n < len(slots) && slots[n] == first+Slot(n) && slots[n]&63 != 0 {
+			n++
+		}
+		c.setRun(first, rows[:n*width], ^uint64(0)>>(64-n))
+		slots, rows = slots[n:], rows[n*width:]
+	}
+}
+
 // SetAll is Set for every slot in present, from rows that are indexed by slot and
 // have no blobs. There are 64 rows for each word of present.
 func (c *Column) SetAll(rows []uint32, present Bits) {
-	width := c.layout.Words
+	size := 64 * c.layout.Words
 	for i, word := range present {
-		block := rows[i*64*width:][:64*width]
-		known := word & c.Present().Word(i)
-		if known != 0 {
-			c.setBlock(i, block, known)
+		if word == 0 {
+			continue
 		}
-		for fresh := word &^ known; fresh != 0; fresh &= fresh - 1 {
-			at := bits.TrailingZeros64(fresh)
-			c.add(Slot(i<<6+at), value.Row{Words: block[at*width:][:width]})
+		block := rows[i*size:][:size]
+		if c.setRun(Slot(i<<6), block, word) && word != ^uint64(0) && word == c.table.Present[i] {
+			// Absent rows mean nothing, but if they match too, the next comparison can succeed.
+			copy(c.table.Words[i*size:], block)
 		}
 	}
 }
 
-// setBlock writes those of 64 rows that are in known, all of which are present.
-func (c *Column) setBlock(index int, block []uint32, known uint64) {
-	old, flipped := c.table.Words[index*len(block):][:len(block)], c.flipped
-	if string(bytesOf(old)) == string(bytesOf(block)) {
-		return
+// setRun writes the chosen rows of a run that starts at first and stays within one
+// word of a bitset. It reports whether it had to look at the rows one by one.
+func (c *Column) setRun(first Slot, rows []uint32, chosen uint64) (looked bool) {
+	width := c.layout.Words
+	known := chosen & (c.Present().Word(int(first>>6)) >> (first & 63))
+	if known != 0 {
+		old := c.table.Words[int(first)*width:][:len(rows)]
+		if looked = !bytes.Equal(bytesOf(old), bytesOf(rows)); looked {
+			if dirty := overwriteChosen(old, rows, c.flipped, known); dirty != 0 {
+				c.dirty[first>>6] |= dirty << (first & 63)
+				c.list()
+			}
+		}
 	}
-	var dirty uint64
-	for rest, width := known, len(flipped); rest != 0; rest &= rest - 1 {
-		at := bits.TrailingZeros64(rest) * width
-		differs := overwrite(old[at:], block[at:at+width], flipped)
-		dirty |= rest & -rest & -uint64((differs|-differs)>>31)
+	for fresh := chosen &^ known; fresh != 0; fresh &= fresh - 1 {
+		i := bits.TrailingZeros64(fresh)
+		c.add(first+Slot(i), value.Row{Words: rows[i*width:][:width]})
 	}
-	if known == c.table.Present[index] && known != ^uint64(0) {
-		// Absent rows mean nothing, but if they match too, the next comparison can succeed.
-		copy(old, block)
+	return looked
+}
+
+// overwriteChosen is overwrite for some of up to 64 rows. It returns those that changed.
+func overwriteChosen(old, rows, flipped []uint32, chosen uint64) (dirty uint64) {
+	for bit, at, width := uint64(1), 0, len(flipped); at < len(rows); bit, at = bit<<1, at+width {
+		if chosen&bit != 0 {
+			differs := overwrite(old[at:], rows[at:at+width], flipped)
+			dirty |= bit & -uint64((differs|-differs)>>31)
+		}
 	}
-	if dirty != 0 {
-		c.dirty[index] |= dirty
-		c.list()
-	}
+	return dirty
 }
 
 func bytesOf(words []uint32) []byte {
@@ -186,6 +209,11 @@ func (c *Column) commit(out *Change) (changed bool) {
 }
 
 func appendSlots(dst []Slot, wordIndex int, word uint64) []Slot {
+	if word == ^uint64(0) {
+		dst = slices.Grow(dst, 64)[:len(dst)+64]
+		countFrom(dst[len(dst)-64:], wordIndex<<6, 64)
+		return dst
+	}
 	for ; word != 0; word &= word - 1 {
 		dst = append(dst, Slot(wordIndex<<6+bits.TrailingZeros64(word)))
 	}

@@ -267,6 +267,9 @@ func (d *stepDecoder) lane(in *inStream, b *block, lane int) {
 	words, guess := d.words, d.guess[:len(d.words)]
 	in.lane(words)
 	switch p.method {
+	case fromOld, fromTrend:
+		b.advance(p.method, lane, words)
+		return
 	case fromZero:
 		for i, w := range words {
 			words[i] = bits.RotateLeft32(w, -1)
@@ -284,6 +287,15 @@ func (d *stepDecoder) lane(in *inStream, b *block, lane int) {
 		}
 	}
 	b.write(lane, words)
+}
+
+// advance is the inverse of replace.
+func (b *block) advance(m method, lane int, rest []uint32) {
+	words, width, added := b.rows.Words[lane:], b.rows.Layout.Words, b.trend.expected(m, lane)[:len(rest)]
+	for i, slot := range b.slots[:len(rest)] {
+		added[i] += unzigzag(rest[i])
+		words[int(slot)*width] += added[i]
+	}
 }
 
 func (d *stepDecoder) blobs(in *inStream, b *block, lane int) {

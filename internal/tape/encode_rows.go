@@ -34,50 +34,80 @@ func (e *rowEncoder) rows(out *outStream, b *block, in *Rows) {
 	if len(b.slots) == 0 {
 		return
 	}
+	if b.trend == nil {
+		// New rows are predicted only from words that a decoder has by then, so they can go in at once.
+		scatterRows(b.rows.Words, in.Words, b.slots, in.Layout.Words)
+	}
 	e.words, e.guess = resize(e.words, len(b.slots)), resize(e.guess, len(b.slots))
 	for lane := range in.Layout.Words {
-		e.lane(out, b, in, lane)
+		e.lane(out, b, strided{in.Words[lane:], in.Layout.Words}, lane)
 	}
 	for lane := range in.Layout.Blobs {
 		e.blobs(out, b, in, lane)
 	}
 }
 
-func (e *rowEncoder) lane(out *outStream, b *block, in *Rows, lane int) {
-	words, guess, width := e.words, e.guess[:len(e.words)], in.Layout.Words
-	source := in.Words[lane:]
+// strided is one lane of packed rows.
+type strided struct {
+	words []uint32
+	width int
+}
+
+func (s strided) at(row int) uint32 { return s.words[row*s.width] }
+
+func (e *rowEncoder) lane(out *outStream, b *block, in strided, lane int) {
 	if b.trend != nil && b.flipped[lane] == 0 {
 		out.int(int(unchanged))
 		b.trend.added[lane] = b.trend.added[lane][:0]
 		return
 	}
-	for i := range words {
-		words[i] = source[i*width]
-	}
-	p := e.choose(b, lane)
+	p, rest := e.choose(b, in, lane), e.guess
 	writePredictor(out, p)
+	if p.method == fromOld || p.method == fromTrend {
+		b.replace(p.method, lane, in, rest)
+		out.differences(rest)
+		return
+	}
+	subtract(b, p, in, lane, rest)
+	if b.trend != nil {
+		b.replace(fromOld, lane, in, e.words)
+	}
+	if p.method == fromZero {
+		out.lane(rest)
+	} else {
+		out.differences(rest)
+	}
+}
+
+// subtract fills rest with what the predictor leaves over.
+func subtract(b *block, p predictor, in strided, lane int, rest []uint32) {
 	switch p.method {
 	case fromZero:
 		// Moving a float's sign to the bottom leaves its exponent alone in the top byte.
-		for i, w := range words {
-			guess[i] = bits.RotateLeft32(w, 1)
+		for i := range rest {
+			rest[i] = bits.RotateLeft32(in.at(i), 1)
 		}
 	case fromAbove:
 		above := uint32(0)
-		for i, w := range words {
-			guess[i], above = zigzag(w-above), w
+		for i := range rest {
+			w := in.at(i)
+			rest[i], above = zigzag(w-above), w
 		}
 	default:
-		b.predict(p, lane, 1, guess)
-		for i, w := range words {
-			guess[i] = zigzag(w - guess[i])
+		b.predict(p, lane, 1, rest)
+		for i, guess := range rest {
+			rest[i] = zigzag(in.at(i) - guess)
 		}
 	}
-	b.write(lane, words)
-	if p.method == fromZero {
-		out.lane(guess)
-	} else {
-		out.differences(guess)
+}
+
+// replace writes a lane over the old rows, and fills rest with what fromOld or fromTrend leaves over.
+func (b *block) replace(m method, lane int, in strided, rest []uint32) {
+	words, added := b.rows.Words[lane:], b.trend.expected(m, lane)[:len(rest)]
+	for i, slot := range b.slots[:len(rest)] {
+		old, w := &words[int(slot)*in.width], in.at(i)
+		change := w - *old
+		*old, added[i], rest[i] = w, change, zigzag(change-added[i])
 	}
 }
 
@@ -98,7 +128,7 @@ func writePredictor(out *outStream, p predictor) {
 type contest struct {
 	block  *block
 	lane   int
-	words  []uint32
+	words  strided
 	stride int
 	count  int
 	best   predictor
@@ -116,11 +146,11 @@ func (c *contest) enter(p predictor) {
 	cost := 0
 	for i, g := range guess[:c.count] {
 		row := i * c.stride
-		if p.method == fromAbove && len(c.words) > 1 {
+		if p.method == fromAbove && len(c.block.slots) > 1 {
 			row = max(row, 1)
-			g = c.words[row-1]
+			g = c.words.at(row - 1)
 		}
-		cost += differenceCost(zigzag(c.words[row] - g))
+		cost += differenceCost(zigzag(c.words.at(row) - g))
 	}
 	if p.method == fromZero {
 		// Unpredicted floats keep their skewed exponents, and small numbers are not doubled.
@@ -139,9 +169,9 @@ func differenceCost(z uint32) int {
 	return 2 + bits.Len32(z)
 }
 
-func (e *rowEncoder) choose(b *block, lane int) predictor {
-	n := len(e.words)
-	c := contest{block: b, lane: lane, words: e.words, count: min(n, samples), cost: math.MaxInt}
+func (e *rowEncoder) choose(b *block, in strided, lane int) predictor {
+	n := len(b.slots)
+	c := contest{block: b, lane: lane, words: in, count: min(n, samples), cost: math.MaxInt}
 	c.stride = n / c.count
 	if b.trend != nil {
 		c.enter(predictor{method: fromOld})

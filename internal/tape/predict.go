@@ -50,11 +50,15 @@ type block struct {
 type trend struct {
 	slots []Slot
 	added [][]uint32 // by lane, then by row; empty for a lane that did not change
-	// was maps each current row to its place in added, or -1. It is empty if the slots are the same.
-	was []int32
+	// kept and spare are the working memory of align.
+	kept  []keptRows
+	spare []uint32
 	// rates caches the encoder's search for a fromRate source, by lane.
 	rates []rateSearch
 }
+
+// keptRows is a run of rows that a system has changed twice running.
+type keptRows struct{ was, now, count int32 }
 
 type rateSearch struct {
 	predictor
@@ -89,32 +93,61 @@ func (ts trends) of(system string, l *value.Layout) *trend {
 	return ts[key]
 }
 
-// align lines the remembered rows up with the current ones.
+// align lines the remembered rows up with the current ones. A row that is new to the trend starts from zero.
 func (t *trend) align(slots []Slot) {
-	t.was = t.was[:0]
 	if slices.Equal(slots, t.slots) {
 		return
 	}
-	t.was = resize(t.was, len(slots))
-	j := 0
-	for i, slot := range slots {
-		for j < len(t.slots) && t.slots[j] < slot {
-			j++
+	t.kept = appendKept(t.kept[:0], t.slots, slots)
+	t.slots = append(t.slots[:0], slots...)
+	for lane, added := range t.added {
+		if len(added) == 0 {
+			continue
 		}
-		t.was[i] = -1
-		if j < len(t.slots) && t.slots[j] == slot {
-			t.was[i] = int32(j)
+		aligned := resize(t.spare, len(slots))
+		clear(aligned)
+		for _, run := range t.kept {
+			copy(aligned[run.now:], added[run.was:run.was+run.count])
+		}
+		t.added[lane], t.spare = aligned, added
+	}
+}
+
+// appendKept lists the runs that two rising lists of slots have in common.
+func appendKept(kept []keptRows, before, now []Slot) []keptRows {
+	for i, j := 0, 0; i < len(before) && j < len(now); {
+		switch {
+		case before[i] < now[j]:
+			i++
+		case before[i] > now[j]:
 			j++
+		default:
+			n := 1
+			for i+n < len(before) && j+n < len(now) && before[i+n] == now[j+n] {
+				n++
+			}
+			kept = append(kept, keptRows{int32(i), int32(j), int32(n)})
+			i, j = i+n, j+n
 		}
 	}
-	t.slots = append(t.slots[:0], slots...)
+	return kept
+}
+
+// expected returns what a method adds to each old word of a lane: the trend, or zeros.
+// The caller must overwrite it with what was really added.
+func (t *trend) expected(m method, lane int) []uint32 {
+	if m != fromTrend || len(t.added[lane]) == 0 {
+		t.added[lane] = resize(t.added[lane], len(t.slots))
+		clear(t.added[lane])
+	}
+	return t.added[lane]
 }
 
 // read copies a lane out of the table, for every stride-th row.
 func (b *block) read(lane, stride int, out []uint32) {
-	words, width := b.rows.Words[lane:], b.rows.Layout.Words
+	words, slots := strided{b.rows.Words[lane:], b.rows.Layout.Words}, b.slots
 	for i := range out {
-		out[i] = words[int(b.slots[i*stride])*width]
+		out[i] = words.at(int(slots[i*stride]))
 	}
 }
 
@@ -144,7 +177,11 @@ func (b *block) predict(p predictor, lane, stride int, out []uint32) {
 		b.predictFromCause(p, stride, out)
 	case fromTrend:
 		b.read(lane, stride, out)
-		b.addTrend(b.trend.added[lane], stride, out)
+		if added := b.trend.added[lane]; len(added) > 0 {
+			for i := range out {
+				out[i] += added[i*stride]
+			}
+		}
 	case fromRate:
 		b.read(lane, stride, out)
 		b.addRate(p, stride, out)
@@ -153,30 +190,18 @@ func (b *block) predict(p predictor, lane, stride int, out []uint32) {
 	}
 }
 
-func (b *block) addTrend(added []uint32, stride int, out []uint32) {
-	switch was := b.trend.was; {
-	case len(added) == 0:
-	case len(was) == 0:
-		for i := range out {
-			out[i] += added[i*stride]
-		}
-	default:
-		for i := range out {
-			if j := was[i*stride]; j >= 0 {
-				out[i] += added[j]
-			}
-		}
-	}
-}
-
 func (b *block) addRate(p predictor, stride int, out []uint32) {
 	source := b.state.Tables[p.layout]
+	if len(source.Words) == 0 {
+		return
+	}
+	rates, present, slots := strided{source.Words[p.lane:], source.Layout.Words}, source.Present, b.slots
 	for i := range out {
-		slot := b.slots[i*stride]
-		if !source.Present.Has(slot) {
+		slot := slots[i*stride]
+		if !present.Has(slot) {
 			continue
 		}
-		rate := math.Float32frombits(source.Words[int(slot)*source.Layout.Words+p.lane])
+		rate := math.Float32frombits(rates.at(int(slot)))
 		// The conversion forbids a fused multiply-add. A NaN is left out since processors disagree on its bits.
 		if next := math.Float32frombits(out[i]) + float32(rate*p.factor); !math.IsNaN(float64(next)) {
 			out[i] = math.Float32bits(next)
@@ -186,12 +211,13 @@ func (b *block) addRate(p predictor, stride int, out []uint32) {
 
 // predictFromCause finds causes by subtraction, so it serves events whose ids count up by one.
 func (b *block) predictFromCause(p predictor, stride int, out []uint32) {
-	source := &b.causes[p.layout]
+	source, rows, width := &b.causes[p.layout], b.rows.Words, b.rows.Layout.Words
 	first, count := value.Wide(source.Words, 0), uint64(source.count())
+	causes, slots := strided{source.Words[p.lane:], source.Layout.Words}, b.slots
 	for i := range out {
 		out[i] = 0
-		if row := value.Wide(b.rows.Words, int(b.slots[i*stride])*b.rows.Layout.Words+2) - first; row < count {
-			out[i] = source.Words[int(row)*source.Layout.Words+p.lane]
+		if row := value.Wide(rows, int(slots[i*stride])*width+2) - first; row < count {
+			out[i] = causes.at(int(row))
 		}
 	}
 }

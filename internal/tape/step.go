@@ -81,13 +81,32 @@ func swapRows[T any](packed, table []T, slots []Slot, width int) {
 // gatherRows copies the slots' rows out of a table, a run of neighbours at a time.
 func gatherRows[T any](packed, table []T, slots []Slot, width int) {
 	for i := 0; i < len(slots) && width > 0; {
-		end := i + 1
-		for end < len(slots) && slots[end] == slots[end-1]+1 {
-			end++
-		}
+		end := runEnd(slots, i)
 		copy(packed[i*width:end*width], table[int(slots[i])*width:])
 		i = end
 	}
+}
+
+// scatterRows is the inverse of gatherRows.
+func scatterRows(table, packed []uint32, slots []Slot, width int) {
+	for i := 0; i < len(slots) && width > 0; {
+		end := runEnd(slots, i)
+		copy(table[int(slots[i])*width:], packed[i*width:end*width])
+		i = end
+	}
+}
+
+// runEnd returns the index after the run of neighbouring slots that starts at i.
+func runEnd(slots []Slot, i int) int {
+	// Slots rise, so if the last of a stretch is in its place, so are the others.
+	const stretch = 16
+	for i+stretch < len(slots) && slots[i+stretch] == slots[i]+stretch {
+		i += stretch
+	}
+	for i+1 < len(slots) && slots[i+1] == slots[i]+1 {
+		i++
+	}
+	return i + 1
 }
 
 // A Change is what one step did to one table.
