@@ -11,7 +11,7 @@ trap 'rm -rf "$staging"' EXIT
 mkdir -p "$staging/$name" dist
 
 # -trimpath would compile ImGui again, so only the link differs from `make build`.
-go build -ldflags '-s -w' -o "$staging/$name/" ./cmd/inspector
+go build -ldflags "-s -w -X github.com/hitstop-go/hitstop/inspector/app.stampedVersion=$version" -o "$staging/$name/" ./cmd/inspector
 cp -R README.md docs "$staging/$name"
 for file in LICENSE* NOTICE*; do
 	[[ ! -e $file ]] || cp "$file" "$staging/$name"

@@ -1,0 +1,239 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/internal/source"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// checkFlags are the tolerances, each a part of a collider's smaller side.
+type checkFlags struct{ slop, penetration, graze, jitter amountFlag }
+
+func (f *checkFlags) add(cmd *cobra.Command) {
+	*f = checkFlags{diagnose.DefaultSlop, diagnose.DefaultPenetration, diagnose.DefaultGraze, diagnose.DefaultJitter}
+	cmd.Flags().Var(&f.slop, "slop", "the overlap, gap or error in an MTV that counts as none, as a `PART` of the smaller side")
+	cmd.Flags().Var(&f.penetration, "penetration", "how deep a body may stay in a solid, as a `PART` of its smaller side")
+	cmd.Flags().Var(&f.graze, "graze", "how deep a body may cut into a solid on its way past, as a `PART` of its smaller side")
+	cmd.Flags().Var(&f.jitter, "jitter", "the longest move that is no jitter, as a `PART` of the smaller side")
+}
+
+func (f checkFlags) options(custom []diagnose.Custom) diagnose.Options {
+	// To the checks, zero means the default.
+	part := func(x amountFlag) float64 { return max(float64(x), 1e-12) }
+	return diagnose.Options{Slop: part(f.slop), Penetration: part(f.penetration), Graze: part(f.graze), Jitter: part(f.jitter), Custom: custom}
+}
+
+func (in *invocation) checkCommand() *cobra.Command {
+	var tolerances checkFlags
+	var enable, disable []string
+	var junit string
+	var list bool
+	cmd := &cobra.Command{
+		Use:   "check FILE...",
+		Short: "Look for collision and knockback bugs",
+		Long: `Run the checks over some files. An episode is one finding, at its first frame.
+A check that a file cannot settle is listed as skipped, with what it lacked.
+
+The exit status is 1 if there are findings or damage, and 2 if a file could not
+be read; the others are still checked.`,
+		Example: in.examples("check demo", "check --list", "check runs/*.hsr --disable jitter --junit report.xml",
+			"check game.jsonl --enable penetration --penetration 0.25 --json"),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if list {
+				return nil
+			}
+			return takes("FILE...")(cmd, args)
+		},
+		RunE: interruptible(func(ctx context.Context, args []string) error {
+			if list {
+				return in.listChecks()
+			}
+			options := tolerances.options(in.Checks)
+			options.Enable, options.Disable = enable, disable
+			return in.check(ctx, args, options, junit)
+		}),
+	}
+	cmd.Flags().StringSliceVar(&enable, "enable", nil, "run only the check `NAME` (repeatable)")
+	cmd.Flags().StringSliceVar(&disable, "disable", nil, "leave out the check `NAME` (repeatable)")
+	cmd.Flags().StringVar(&junit, "junit", "", "also write a JUnit XML report to `FILE`")
+	cmd.Flags().BoolVar(&list, "list", false, "list the checks, and run none")
+	tolerances.add(cmd)
+	complete(cmd, "enable", completeWords(in.checkNames))
+	complete(cmd, "disable", completeWords(in.checkNames))
+	in.readsFiles(cmd)
+	return cmd
+}
+
+func (in *invocation) allChecks() []diagnose.Info {
+	all := slices.Clone(diagnose.All())
+	for _, custom := range in.Checks {
+		all = append(all, custom.Info)
+	}
+	return all
+}
+
+func (in *invocation) checkNames() (names []string) {
+	for _, info := range in.allChecks() {
+		names = append(names, info.Name)
+	}
+	return names
+}
+
+func (in *invocation) listChecks() error {
+	var rows table
+	var items []value.Value
+	for _, info := range in.allChecks() {
+		rows.add(info.Name, info.Finds)
+		items = append(items, value.OfObject(member("check", value.OfString(info.Name)),
+			member("finds", value.OfString(info.Finds)), member("cure", value.OfString(info.Cure))))
+	}
+	if in.json {
+		return printJSON(in.out, value.OfObject(member("checks", value.OfList(items...))))
+	}
+	rows.print(in.out, "")
+	return nil
+}
+
+// A checkedFile is the outcome for one FILE.
+type checkedFile struct {
+	name string
+	diagnose.Report
+	damaged []tape.Range
+	// fault says why the file was not checked in full, if it was not.
+	fault string
+}
+
+func (in *invocation) check(ctx context.Context, names []string, options diagnose.Options, junit string) error {
+	if err := options.Validate(); err != nil {
+		return err
+	}
+	files := make([]checkedFile, len(names))
+	for i, name := range names {
+		if err := refuseToReplace(name, junit); err != nil {
+			return err
+		}
+		file := &files[i]
+		file.name = name
+		err := in.withFile(ctx, name, func(f *input) error { return in.checkFile(ctx, f, options, file) })
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err != nil:
+			file.fault = err.Error()
+			in.fail(err)
+		case len(file.Findings) > 0 || file.fault != "":
+			in.found()
+		}
+	}
+	// One unreadable file gets only its message, as from every other command.
+	if in.json && (len(files) > 1 || in.status != statusFailed) {
+		if err := printJSON(in.out, checkReportOf(files)); err != nil {
+			return err
+		}
+	}
+	if junit != "" {
+		return writeJUnit(junit, files)
+	}
+	return nil
+}
+
+func (in *invocation) checkFile(ctx context.Context, f *input, options diagnose.Options, file *checkedFile) (err error) {
+	if file.Report, err = diagnose.Run(ctx, f.Recording, options, in.bar.start("Checking "+f.Name)); err != nil {
+		return err
+	}
+	if err := f.Verify(); err != nil {
+		return err
+	}
+	if damage := f.Damage(); damage.Any() {
+		file.damaged, file.fault = damage.Frames, strings.TrimSuffix("the file is damaged: "+rangesText(damage.Frames), ": ")
+	} else if f.crash != nil && f.Kind == source.Scene {
+		file.fault = f.crash.Error()
+	}
+	if !in.json {
+		in.printChecked(file)
+	}
+	return nil
+}
+
+func findingsText(n int) string {
+	if n == 0 {
+		return "no findings"
+	}
+	return text.Count(n, "finding")
+}
+
+func (in *invocation) printChecked(file *checkedFile) {
+	fmt.Fprintf(in.out, "%s: %s from %s\n", text.Clean(file.name),
+		findingsText(len(file.Findings)+file.Omitted), text.Count(len(file.Checks)-len(file.Skipped), "check"))
+	cured := map[string]bool{}
+	for _, finding := range file.Findings {
+		if cured[finding.Cure] {
+			finding.Cure = "" // once is enough
+		}
+		cured[finding.Cure] = true
+		in.printFinding(finding)
+	}
+	if file.Omitted > 0 {
+		fmt.Fprintf(in.out, "  ... and %d more; only the first %d of each check are kept\n", file.Omitted, diagnose.MaxFindings)
+	}
+	var lacks []string
+	skipped := map[string][]string{}
+	for _, skip := range file.Skipped {
+		if skipped[skip.Lacks] == nil {
+			lacks = append(lacks, skip.Lacks)
+		}
+		skipped[skip.Lacks] = append(skipped[skip.Lacks], skip.Check)
+	}
+	for _, lack := range lacks {
+		fmt.Fprintln(in.out, text.Clean("  skipped "+strings.Join(skipped[lack], ", ")+": the recording has no "+lack))
+	}
+}
+
+func (in *invocation) printFinding(f diagnose.Finding) {
+	fmt.Fprintf(in.out, "  %s at %s\n    %s\n", text.Clean(f.Check), text.Clean(positionText(f.Pos.Frame, f.System)), f.Message)
+	if f.Cure != "" {
+		fmt.Fprintf(in.out, "    Usual cure: %s\n", f.Cure)
+	}
+}
+
+// firstFinding runs one check, and returns its first finding that names one of the entities, or any if none is given.
+func (in *invocation) firstFinding(ctx context.Context, f *input, options diagnose.Options, check string, entities []string) (diagnose.Finding, error) {
+	wanted := map[value.ID]bool{}
+	for _, name := range entities {
+		ids, err := everNamed(ctx, f.Recording, name)
+		if err != nil {
+			return diagnose.Finding{}, err
+		}
+		for _, id := range ids {
+			wanted[id] = true
+		}
+	}
+	options.Enable = []string{check}
+	report, err := diagnose.Run(ctx, f.Recording, options, in.bar.start("Checking"))
+	if err != nil {
+		return diagnose.Finding{}, err
+	}
+	for _, finding := range report.Findings {
+		if len(wanted) == 0 || slices.ContainsFunc(finding.Entities, func(id value.ID) bool { return wanted[id] }) {
+			return finding, nil
+		}
+	}
+	switch {
+	case len(report.Skipped) > 0:
+		err = fmt.Errorf("the check %s cannot run: the recording has no %s", check, report.Skipped[0].Lacks)
+	case len(report.Findings) > 0:
+		err = fmt.Errorf("no finding of %s names %s", check, text.Quote(strings.Join(entities, ", ")))
+	default:
+		err = fmt.Errorf("there is no finding of %s; %s lists those there are", check, in.commandLine("check", f.Name))
+	}
+	return diagnose.Finding{}, err
+}

@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/program"
+)
+
+func (in *invocation) rootCommand() *cobra.Command {
+	var request program.WindowRequest
+	cmd := &cobra.Command{
+		Use:   in.Name + " [FILE]",
+		Short: "A time-travel debugger for 2D ECS games",
+		Long: `A time-travel debugger for 2D ECS games. With no command it opens the window,
+on FILE or else on the demo.
+
+FILE is a recording (.hsr), a trace (.jsonl) or a scene (.json), which is run
+first. The word demo, and gallery:NAME, stand for those that are built in.
+
+Exit status: 0 fine; 1 findings, a difference, or damage in the file;
+2 bad usage or unreadable input.`,
+		Example: in.examples("game.hsr --at 212:Collision --entity player", "--follow running.jsonl",
+			"before.hsr --compare after.hsr", "check demo"),
+		Version: in.Version,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && !request.Follow {
+				return nil
+			}
+			return takes("FILE")(cmd, args)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				request.Path = args[0]
+			}
+			return in.openWindow(cmd, request)
+		},
+	}
+	// The name is the binary's, and cobra would take a space in it for the start of the arguments.
+	cmd.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: in.Name}
+	cmd.Flags().BoolVar(&request.Follow, "follow", false, "watch FILE grow while a game writes it")
+	cmd.Flags().StringVar(&request.At, "at", "", "open at "+atUsage)
+	cmd.Flags().StringVar(&request.Entity, "entity", "", "select `ENTITY`, an id or a label")
+	cmd.Flags().StringVar(&request.Compare, "compare", "", "draw `FILE` over the first, as ghosts")
+	in.readsFiles(cmd)
+	return cmd
+}
+
+// openWindow leaves signals to the window, which has a recording to look after.
+func (in *invocation) openWindow(cmd *cobra.Command, request program.WindowRequest) error {
+	p, name := in.Program, request.Path
+	example, err := in.builtIn(name)
+	if err != nil {
+		return err
+	}
+	if example.Data != nil {
+		p.Demo, request.Path, request.Follow = example, "", false
+	}
+	request.Roles = in.roles
+	err = in.window(p, request)
+	if !errors.Is(err, program.ErrNoDisplay) && !errors.Is(err, program.ErrNoWindow) {
+		return err
+	}
+	in.tell(err.Error())
+	if name == "" && in.Demo.Data == nil {
+		fmt.Fprintf(in.out, "Every command works without a window: see %s\n", in.commandLine("--help"))
+		return nil
+	}
+	return interruptible(func(ctx context.Context, _ []string) error { return in.summarise(ctx, name) })(cmd, nil)
+}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/lab"
+)
+
+func (in *invocation) verifyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify FILE",
+		Short: "Re-run a recording, and name the first system that does not repeat itself",
+		Long: `Re-run a recording and compare after every system: once from the start, and once
+in stretches from restored states, which shows state kept outside the world.
+The game must be linked in. The exit status is 1 if there is a difference.`,
+		Example: in.examples("verify demo", "verify from-a-tester.hsr --json"),
+		Args:    takes("FILE"),
+		RunE: interruptible(func(ctx context.Context, args []string) error {
+			return in.withFile(ctx, args[0], func(f *input) error { return in.verify(ctx, f) })
+		}),
+	}
+	in.readsFiles(cmd)
+	return cmd
+}
+
+func (in *invocation) verify(ctx context.Context, f *input) error {
+	verdict, err := lab.Verify(ctx, in.Game, f.Recording, in.bar.start("Verifying"))
+	if err != nil {
+		return err
+	}
+	if !verdict.Equal || f.Damage().Any() {
+		in.found()
+	}
+	if verdict.RestoredAt != 0 {
+		verdict.Notes = append(verdict.Notes, fmt.Sprintf("The re-run started from the end of frame %d.", verdict.RestoredAt))
+	}
+	if verdict.Advice != "" {
+		verdict.Notes = append(verdict.Notes, verdict.Advice)
+	}
+	if in.json {
+		return printJSON(in.out, verdict.Difference)
+	}
+	in.printDifference(verdict.Difference, "recorded", "re-run")
+	return nil
+}

@@ -1,0 +1,52 @@
+// Package program is what one build of the inspector hands to its two front
+// ends, the command line and the window.
+package program
+
+import (
+	"errors"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/lab"
+)
+
+// A Program is an inspector and the game that is linked into it.
+type Program struct {
+	// Name is the command's, and Version is Hitstop's.
+	Name, Version string
+	// Game is nil if none is linked in.
+	Game game.Game
+	// Demo is opened when no file is named. It has no Data if there is none.
+	Demo    Example
+	Gallery []Example
+	Checks  []diagnose.Custom
+	Test    lab.TestSetup
+}
+
+// An Example is a scene or trace that is built in.
+type Example struct {
+	Name, About string
+	Data        []byte
+}
+
+// A WindowRequest is what the command line asks the window to open.
+type WindowRequest struct {
+	// Path is empty for the demo.
+	Path   string
+	Follow bool
+	// At is a position, and Entity an id or label to select. Both are optional.
+	At, Entity string
+	// Compare is a file to draw over the first as ghosts.
+	Compare string
+	// Roles are in canonical spelling.
+	Roles map[string]string
+}
+
+// A Window opens the window, and returns when it has closed.
+type Window func(Program, WindowRequest) error
+
+// The reasons that a Window cannot open, after which the command line still has something to offer.
+var (
+	ErrNoDisplay = errors.New("there is no display to open a window on")
+	ErrNoWindow  = errors.New("this build has no window, which needs cgo on Linux or Windows (amd64) or macOS")
+)
