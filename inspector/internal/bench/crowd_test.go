@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/hitstop-go/hitstop/ecs"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/live"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -13,17 +14,21 @@ import (
 	"github.com/hitstop-go/hitstop/systems"
 )
 
-const (
-	// warmUp is how many frames a crowd runs before it is measured. By then its
-	// bodies press on each other, and bullets hit and kill.
-	warmUp = 120
-	// measured is how many frames are measured after that.
-	measured = 240
-)
+// warmUp is how many frames a crowd runs before it is measured. By then its
+// bodies press on each other, and bullets hit and kill.
+const warmUp = 120
+
+// measured returns how many frames are measured after the warm-up: always several chunks.
+func measured(n int) int {
+	if n > 10000 {
+		return 72
+	}
+	return 240
+}
 
 func check(tb testing.TB, err error) {
-	tb.Helper()
 	if err != nil {
+		tb.Helper()
 		tb.Fatal(err)
 	}
 }
@@ -39,51 +44,43 @@ func eachSize(b *testing.B, run func(b *testing.B, n int)) {
 type crowd struct {
 	game.World
 	script game.Script
+	ecs    *ecs.World
 }
 
-func warmCrowd(tb testing.TB, n int) crowd {
-	w, script, err := live.New(systems.Game()).Load("crowd", workload.Crowd(n))
+func warmCrowd(tb testing.TB, n int) *crowd {
+	c := new(crowd)
+	g := ecs.Game{Name: systems.Game().Name, Setup: func(w *ecs.World) { c.ecs = w; systems.Setup(w) }}
+	var err error
+	c.World, c.script, err = live.New(g).Load("crowd", workload.Crowd(n))
 	check(tb, err)
-	c := crowd{w, script}
 	c.run(tb, warmUp)
 	return c
 }
 
-func (c crowd) run(tb testing.TB, frames int) {
+func (c *crowd) run(tb testing.TB, frames int) {
 	for range frames {
-		if err := game.RunFrame(c, c.script.Input(c.Frame()+1)); err != nil {
-			tb.Fatal(err)
-		}
+		check(tb, game.RunFrame(c, c.script.Input(c.Frame()+1)))
 	}
 }
 
+// recordTo starts recording, and waits until the state that it starts from is written.
+func (c *crowd) recordTo(tb testing.TB, sink tape.Sink) {
+	check(tb, c.Record(sink, c.Frame(), ""))
+	check(tb, c.Sync())
+}
+
 func create(tb testing.TB) *os.File {
-	file, err := os.Create(filepath.Join(tb.TempDir(), "crowd.hsr"))
+	file, err := os.Create(filepath.Join(tb.TempDir(), "bench.hsr"))
 	check(tb, err)
 	tb.Cleanup(func() { check(tb, file.Close()) })
 	return file
 }
 
-// recordCrowd returns the path of a recording of the frames that follow the warm-up.
-func recordCrowd(tb testing.TB, n, frames int) string {
-	c, file := warmCrowd(tb, n), create(tb)
-	check(tb, c.Record(tape.ToFile(file), c.Frame(), ""))
-	c.run(tb, frames)
-	check(tb, c.Close())
-	return file.Name()
-}
-
-func sizeOf(tb testing.TB, path string) int64 {
-	info, err := os.Stat(path)
+// open reads a file that its creator will close.
+func open(tb testing.TB, file *os.File) *tape.Recording {
+	info, err := file.Stat()
 	check(tb, err)
-	return info.Size()
-}
-
-// open returns a recording that the caller must close.
-func open(tb testing.TB, path string) *tape.Recording {
-	file, err := os.Open(path)
-	check(tb, err)
-	r, err := tape.Open(file, sizeOf(tb, path))
+	r, err := tape.Open(file, info.Size())
 	check(tb, err)
 	return r
 }

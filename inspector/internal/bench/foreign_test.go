@@ -31,10 +31,13 @@ type flock struct {
 	lastID uint32
 }
 
-func newFlock(n int) *flock {
+func warmFlock(n int) *flock {
 	f := &flock{bodies: make([]body, n), random: rand.New(rand.NewPCG(1, 2)), side: 32 * float32(math.Sqrt(float64(n)))}
 	for i := range f.bodies {
 		f.bodies[i] = f.spawn()
+	}
+	for range warmUp {
+		f.step()
 	}
 	return f
 }
@@ -68,24 +71,26 @@ func (f *flock) step() {
 	}
 }
 
+func recordBodies(out io.Writer, bodies *[]body) *replay.Recorder {
+	r := replay.New(out, replay.Options{})
+	replay.TrackSlice(r, "Body", bodies, func(b body) uint32 { return b.ID })
+	return r
+}
+
 // BenchmarkForeign records a flock through package replay, against a gob encoder that
 // is reused. The frames are worked out beforehand, so that the encoder's goroutine
 // cannot hide behind the game, and the clock stops only once it has finished.
 func BenchmarkForeign(b *testing.B) {
 	eachSize(b, func(b *testing.B, n int) {
-		f := newFlock(n)
-		for range warmUp {
-			f.step()
-		}
-		frames := make([][]body, measured)
+		f := warmFlock(n)
+		frames := make([][]body, measured(n))
 		for i := range frames {
 			f.step()
 			frames[i] = append(frames[i], f.bodies...)
 		}
 		b.Run("ours", func(b *testing.B) {
 			var bodies []body
-			r := replay.New(io.Discard, replay.Options{})
-			replay.TrackSlice(r, "Body", &bodies, func(b body) uint32 { return b.ID })
+			r := recordBodies(io.Discard, &bodies)
 			playFrames(b, frames, func(frame []body) { bodies = frame; r.EndFrame() }, r.Close)
 		})
 		b.Run("baseline", func(b *testing.B) {

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"os"
 	"reflect"
 	"testing"
 	"unsafe"
@@ -8,28 +9,37 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/hitstop-go/hitstop/ecs"
-	"github.com/hitstop-go/hitstop/ecs/scene"
 	"github.com/hitstop-go/hitstop/internal/tape"
-	"github.com/hitstop-go/hitstop/internal/workload"
-	"github.com/hitstop-go/hitstop/systems"
 )
 
-// rawFrames is the baseline for size and seeking: for each frame that follows the
-// warm-up, the memory of the columns and events at its end, through the fastest zstd.
-func rawFrames(tb testing.TB, n, frames int) (compressed [][]byte) {
-	s, err := scene.Parse(systems.Game(), "crowd", workload.Crowd(n))
-	check(tb, err)
+// A take is one run of a crowd, kept in two ways.
+type take struct {
+	file *os.File
+	// raw is the baseline for size and seeking: for each frame, the memory of the
+	// columns and events at its end, through the fastest zstd.
+	raw [][]byte
+}
+
+func newTake(tb testing.TB, n, frames int) take {
 	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false))
 	check(tb, err)
-	var raw []byte
-	for frame := int64(1); len(compressed) < frames; frame++ {
-		*s.World.Input() = s.Input(frame)
-		if s.World.RunFrame(); frame > warmUp {
-			raw = appendRaw(raw[:0], s.World)
-			compressed = append(compressed, encoder.EncodeAll(raw, nil))
-		}
+	c, t := warmCrowd(tb, n), take{file: create(tb)}
+	c.recordTo(tb, tape.ToFile(t.file))
+	var memory []byte
+	for range frames {
+		c.run(tb, 1)
+		memory = appendRaw(memory[:0], c.ecs)
+		t.raw = append(t.raw, encoder.EncodeAll(memory, nil))
 	}
-	return compressed
+	check(tb, c.Close())
+	return t
+}
+
+func (t take) rawSize() (size int64) {
+	for _, frame := range t.raw {
+		size += int64(len(frame))
+	}
+	return size
 }
 
 // appendRaw leaves out the rows of absent components, which would only slow the baseline down.

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"io"
 	"runtime"
 	"testing"
 
@@ -17,24 +18,28 @@ func BenchmarkFrame(b *testing.B) {
 }
 
 func timeFrames(b *testing.B, n int, recorded bool) {
-	var allocations uint64
+	var allocations, held uint64
 	for b.Loop() {
 		b.StopTimer()
+		empty := heapInUse()
 		c := warmCrowd(b, n)
 		if recorded {
-			check(b, c.Record(tape.ToFile(create(b)), c.Frame(), ""))
-			check(b, c.Sync())
+			// This is how the window records: to a file that can be read as it grows.
+			c.recordTo(b, tape.ToFile(tape.SpoolTo(create(b))))
 		}
 		runtime.GC()
 		before := memoryNow().Mallocs
 		b.StartTimer()
-		c.run(b, measured)
+		c.run(b, measured(n))
+		check(b, c.Sync())
+		b.StopTimer()
+		allocations, held = memoryNow().Mallocs-before, heapInUse()-empty
 		check(b, c.Close())
-		allocations += memoryNow().Mallocs - before
+		b.StartTimer()
 	}
-	frames := float64(b.N * measured)
-	b.ReportMetric(float64(b.Elapsed())/frames, "ns/op")
-	b.ReportMetric(float64(allocations)/frames, "allocs/frame")
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N*measured(n)), "ns/op")
+	b.ReportMetric(float64(allocations)/float64(measured(n)), "allocs/frame")
+	b.ReportMetric(float64(held), "heap-B")
 }
 
 func memoryNow() (stats runtime.MemStats) {
@@ -42,22 +47,45 @@ func memoryNow() (stats runtime.MemStats) {
 	return stats
 }
 
-// BenchmarkSize reports the bytes that a frame takes in a recording, and in rawFrames.
-func BenchmarkSize(b *testing.B) {
-	eachSize(b, func(b *testing.B, n int) {
-		b.Run("ours", func(b *testing.B) {
-			for b.Loop() {
-				b.ReportMetric(float64(sizeOf(b, recordCrowd(b, n, measured)))/measured, "B/frame")
-			}
-		})
-		b.Run("baseline", func(b *testing.B) {
-			for b.Loop() {
-				size := 0
-				for _, frame := range rawFrames(b, n, measured) {
-					size += len(frame)
-				}
-				b.ReportMetric(float64(size)/measured, "B/frame")
-			}
-		})
-	})
+func heapInUse() uint64 {
+	runtime.GC()
+	return memoryNow().HeapAlloc
+}
+
+func TestSteadyFramesAllocateNothingPerEntity(t *testing.T) {
+	const (
+		entities, settling, frames = 3000, 100, 50
+		// Buffers still grow now and then, as the crowd packs tighter.
+		mostPerFrame = 30
+	)
+	c := warmCrowd(t, entities)
+	c.recordTo(t, tape.ToFile(io.Discard))
+	c.run(t, settling)
+	check(t, c.Sync())
+	before := memoryNow().Mallocs
+	c.run(t, frames)
+	check(t, c.Sync())
+	if perFrame := (memoryNow().Mallocs - before) / frames; perFrame > mostPerFrame {
+		t.Errorf("a recorded frame of %d entities allocates %d times", entities, perFrame)
+	}
+	check(t, c.Close())
+}
+
+func TestLiveRecordingDoesNotGrowWithTime(t *testing.T) {
+	const entities, lap, slack = 1000, 1000, 512 << 10
+	f, spool := warmFlock(entities), tape.SpoolTo(create(t))
+	r := recordBodies(spool, &f.bodies)
+	heapAfter := func(frames int) uint64 {
+		for range frames {
+			f.step()
+			r.EndFrame()
+		}
+		return heapInUse()
+	}
+	early := heapAfter(lap)
+	late := heapAfter(3 * lap)
+	check(t, r.Close())
+	if size := spool.Recording().Size(); late > early+slack || size < 10*slack {
+		t.Errorf("the heap went from %d to %d bytes while the file grew to %d", early, late, size)
+	}
 }
