@@ -74,15 +74,24 @@ func (c *mtvCheck) onlyResolved(d *doubt, slop float64) bool {
 	if parted.Dot(d.mtv) <= 0 {
 		return false
 	}
+	if parted.Sub(d.mtv).Len() <= slop {
+		return true
+	}
+	// Later pairs hide how far this one was parted, so it must be clear that neither had a move of its own to make.
 	first, _ := c.runOf(d.step)
-	return parted.Sub(d.mtv).Len() <= slop || first == d.step && c.isStill(d.a) && c.isStill(d.b) && parted.Len() <= d.mtv.Len()
+	return first == d.step && (c.touchedAgain(d, d.a) || c.touchedAgain(d, d.b)) && c.isStill(d.a, d.step) && c.isStill(d.b, d.step)
 }
 
-// isStill reports whether an entity is known to have had no motion of its own.
-func (c *mtvCheck) isStill(s slot) bool {
+func (c *mtvCheck) touchedAgain(d *doubt, s slot) bool {
+	return !c.entities[s].Solid && c.otherShoves(s, d.mtv) > c.tolerance(&d.bodyA, &d.bodyB)
+}
+
+// isStill reports whether an entity has no motion of its own, or had made it before a step.
+func (c *mtvCheck) isStill(s slot, step int32) bool {
 	e := &c.entities[s]
 	own, known := c.velocity(s)
-	return e.Solid && e.lastMove == 0 || known && own == vec{} && !c.knocks.of(s).running && e.strode == 0
+	resting := known && own == vec{} && !c.knocks.of(s).running && e.strode == 0
+	return resting || e.Solid && e.lastMove == 0 || c.drifted(s, c.movedBetween(s, 0, step-1))
 }
 
 // avoidsSeam excuses a longer MTV where the shortest leads into a neighbouring tile.

@@ -127,6 +127,11 @@ func (e *entity) touch(now tick, contact int32, shove float32) {
 	e.shoved += shove
 }
 
+// otherShoves bounds how far an entity's other contacts in this frame can have pushed it, given the MTV of one.
+func (w *world) otherShoves(s slot, mtv vec) float64 {
+	return max(float64(w.entities[s].shoved)-math.Abs(mtv.X)-math.Abs(mtv.Y), 0)
+}
+
 // agrees is the quick test that nearly every contact passes.
 func (w *world) agrees(c *contact, a, b *entity, offset vec) bool {
 	right, overlap := geom.MTV(a.shape.At(offset.Geom()), b.shape)

@@ -178,7 +178,7 @@ func (t *tracker) isPush(p *passage, l *leg, leaves bool) bool {
 	reported := false
 	for c := range t.contacts.between(t.body, t.solid) {
 		if mtv := c.mtvOf(t.body); c.step <= l.step && !c.swept && (!c.hasMTV || mtv.Dot(p.normal) < 0) {
-			if reported = true; p.carrier.happened && c.hasMTV && l.own.Sub(mtv).Len() <= t.slop && (another || leaves) {
+			if reported = true; another && c.hasMTV && l.own.Sub(mtv).Len() <= t.slop {
 				return true
 			}
 		}

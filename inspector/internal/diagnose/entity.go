@@ -72,6 +72,9 @@ func (w *world) admit(life tape.Life) {
 
 func (w *world) applyChange(c *tape.Change) {
 	played, kind := w.lens.PlayedBy(c.Layout), w.kindOf(c.Layout)
+	if w.blamable && played.Has(roles.Velocity) {
+		w.steps[w.stepIndex()].steers = true
+	}
 	read := func(s slot) {
 		if played&roles.BodyRoles != 0 {
 			w.readBody(s)
@@ -91,11 +94,7 @@ func (w *world) applyChange(c *tape.Change) {
 		w.entities[s].kind ^= kind
 		read(s)
 	}
-	switch {
-	case played&(roles.BodyRoles|knockRoles) == 0:
-	case played&(roles.BodyRoles|knockRoles)&^poseRoles == 0:
-		w.readPoses(c.Changed.Slots, played.Has(roles.Rotation))
-	default:
+	if played&(roles.BodyRoles|knockRoles) != 0 && !w.readPoses(c, played) {
 		for _, s := range c.Changed.Slots {
 			read(s)
 		}
@@ -117,24 +116,27 @@ func (w *world) kindOf(layout *value.Layout) uint64 {
 }
 
 // readPoses is readBody for the commonest change of all, in which bodies only move.
-func (w *world) readPoses(slots []slot, mayTurn bool) {
-	state := w.cursor.State()
-	// Where a position of zero puts the centre of a 2 by 2 box tells the anchor.
-	anchor := w.lens.Placed(roles.Body{Size: vec{X: 2, Y: 2}}, vec{}).Center.X / 2
-	for _, s := range slots {
-		e := &w.entities[s]
-		position, ok := w.lens.Vector(roles.Position, state, s)
-		if ok && mayTurn && e.Radius == 0 {
-			rotation, _ := w.lens.Number(roles.Rotation, state, s)
-			ok = rotation == e.Rotation
-		}
-		if ok && e.placed && position.Finite() {
-			w.positions.learn(position)
-			w.moveTo(s, position.Add(e.Size.Scale(anchor)))
-		} else {
-			w.readBody(s)
-		}
+// It does nothing, and returns false, unless the layout is one that it can read directly.
+func (w *world) readPoses(c *tape.Change, played roles.Set) bool {
+	x, y, direct := w.lens.Singles(roles.Position, c.Layout)
+	angle, _, turns := w.lens.Singles(roles.Rotation, c.Layout)
+	if !direct || turns != played.Has(roles.Rotation) || played&(roles.BodyRoles|knockRoles)&^poseRoles != 0 {
+		return false
 	}
+	// Where a position of zero puts the centre of a 1 by 1 box tells the anchor.
+	anchor := w.lens.Placed(roles.Body{Size: vec{X: 1, Y: 1}}, vec{}).Center.X
+	words, width := w.cursor.State().Tables[c.Layout.Index].Words, c.Layout.Words
+	for i, s := range c.Changed.Slots {
+		e, row := &w.entities[s], words[int(s)*width:]
+		position := vec{X: float64(math.Float32frombits(row[x])), Y: float64(math.Float32frombits(row[y]))}
+		if !e.placed || !position.Finite() || turns && row[angle] != c.Changed.Words[i*width+angle] {
+			w.readBody(s)
+			continue
+		}
+		w.positions.learn(position)
+		w.moveTo(s, position.Add(e.Size.Scale(anchor)))
+	}
+	return true
 }
 
 func (w *world) readBody(s slot) {

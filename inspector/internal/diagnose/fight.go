@@ -151,7 +151,9 @@ func (c *fightCheck) withKnock(n *nudge, noise float64) (own vec, ok bool) {
 	// An uneven frame, or a velocity that only mirrors the knockback, must not pass for a second move.
 	distinct := !resembles(n.by, n.was.Scale(dt), noise) && !resembles(n.by, n.now.Velocity.Scale(dt), noise) && !resembles(n.by, own, noise)
 	sums := resembles(before, own, noise) || resembles(after, own, noise)
-	return own, distinct && sums && n.was != vec{} && own.Len() > 2*noise && !c.afterGap && !c.touchedBy(n.slot, n.step)
+	// Nor must a knockback that something cut short.
+	free := !c.afterGap && !c.touchedBy(n.slot, n.step) && !c.cameNearSolid(n.slot)
+	return own, distinct && sums && free && n.was != vec{} && own.Len() > 2*noise
 }
 
 func (c *fightCheck) describe(e *entity, n *nudge, own vec) Finding {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -36,7 +37,7 @@ type finiteCheck struct {
 
 type badWrite struct {
 	slot   slot
-	layout *value.Layout
+	id     value.ID
 	path   string
 	number float64
 }
@@ -83,7 +84,7 @@ func (c *finiteCheck) scan(table *tape.Table, leaf value.Leaf, batch *tape.Batch
 
 func (c *finiteCheck) note(s slot, table *tape.Table, leaf value.Leaf) {
 	if path, number, ok := findNonFinite(leaf.Value(table.Row(s)), leaf.Path); ok {
-		c.writes = append(c.writes, badWrite{s, table.Layout, value.Join(table.Layout.Name, path), number})
+		c.writes = append(c.writes, badWrite{s, c.cursor.State().ID(s), value.Join(table.Layout.Name, path), number})
 	}
 }
 
@@ -104,35 +105,26 @@ func findNonFinite(v value.Value, path string) (where string, number float64, fo
 }
 
 func (c *finiteCheck) report() {
+	c.found = c.tick
 	var ids []value.ID
 	var first badWrite
-	var was value.Value
-	var evidence Evidence
-	after := slices.Clone(c.cursor.State().IDs)
 	c.cursor.Before(func(before *tape.State) {
 		for _, write := range c.writes {
-			id := after[write.slot]
-			existed := before.ID(write.slot) == id
-			if !c.isFirst(before, write, existed) || !c.log.begins(alone(id)) {
-				continue
-			}
-			if ids = append(ids, id); len(ids) == 1 {
-				first = write
-				if body, ok := c.lens.Body(before, write.slot); existed {
-					if was = before.Get(write.slot, write.path); ok && body.Center.Finite() {
-						evidence.Outlines = []roles.Body{body}
-					}
+			if c.isFirst(before, write) && c.log.begins(alone(write.id)) {
+				if ids = append(ids, write.id); len(ids) == 1 {
+					first = write
 				}
 			}
 		}
 	})
-	if c.found = c.tick; len(ids) > 0 {
-		c.log.add(func() Finding { return c.now().finding(c.word(first, was, ids), evidence, entitiesAmong(ids)...) })
+	if len(ids) > 0 {
+		c.log.add(func() Finding { return c.describe(first, ids) })
 	}
 }
 
 // isFirst tells a new fault from the spread of an old one, and from an infinity that stands for "no limit".
-func (c *finiteCheck) isFirst(before *tape.State, write badWrite, existed bool) bool {
+func (c *finiteCheck) isFirst(before *tape.State, write badWrite) bool {
+	existed := before.ID(write.slot) == write.id
 	var old value.Value
 	if existed {
 		old = before.Get(write.slot, write.path)
@@ -171,18 +163,32 @@ func (c *finiteCheck) caughtIt(state *tape.State, s slot) bool {
 	return c.isTainted(state, k.a) || c.isTainted(state, k.b)
 }
 
-func (c *finiteCheck) word(write badWrite, was value.Value, ids []value.ID) string {
-	owner, rest := "the resources", ""
-	if ids[0] != value.World {
-		owner = c.name(ids[0])
+func (c *finiteCheck) describe(write badWrite, ids []value.ID) Finding {
+	path, owner, rest := write.path, "the resources", ""
+	if dot := strings.LastIndexByte(path, '.'); dot >= 0 && c.cursor.State().Get(write.slot, path[:dot]).IsVector() {
+		path = path[:dot]
 	}
-	if was.Exists() {
-		rest = ", which was " + was.Brief()
+	if write.id != value.World {
+		owner = c.name(write.id)
 	}
+	var evidence Evidence
+	c.cursor.Before(func(before *tape.State) {
+		if before.ID(write.slot) != write.id {
+			return
+		}
+		if was := before.Get(write.slot, path); was.Exists() {
+			rest = ", which was " + was.Brief()
+		}
+		if body, ok := c.lens.Body(before, write.slot); ok && body.Center.Finite() {
+			evidence.Outlines = []roles.Body{body}
+		}
+	})
 	if len(ids) > 1 {
-		rest += fmt.Sprintf(", and likewise to %d more", len(ids)-1)
+		rest += fmt.Sprintf(", and did the like to %d more", len(ids)-1)
 	}
-	return fmt.Sprintf("%s was written by %s to %s of %s%s.", text.Number(write.number), c.now().actor(), text.Clean(text.Shorten(write.path, 80)), owner, rest)
+	message := fmt.Sprintf("In this step %s wrote %s to %s of %s%s.",
+		c.now().actor(), c.cursor.State().Get(write.slot, path).Brief(), text.Clean(text.Shorten(path, 80)), owner, rest)
+	return c.now().finding(message, evidence, entitiesAmong(ids)...)
 }
 
 func entitiesAmong(ids []value.ID) []value.ID {

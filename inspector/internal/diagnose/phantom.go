@@ -38,7 +38,7 @@ func (c *phantomCheck) isPhantom(d *doubt) bool {
 	if within(&d.bodyA, &d.bodyB, slop) || !c.judgeable(d.a, &d.bodyA, d.step) || !c.judgeable(d.b, &d.bodyB, d.step) {
 		return false
 	}
-	if d.swept || !d.stated && c.steps[d.step].moves {
+	if d.swept || !d.stated && (c.steps[d.step].moves || c.steps[d.step].steers) {
 		// The step may have had them anywhere within their reach when it looked.
 		if c.afterGap || within(&d.bodyA, &d.bodyB, slop+c.reach(d, d.a)+c.reach(d, d.b)) {
 			return false
@@ -60,7 +60,7 @@ func (c *phantomCheck) reach(d *doubt, s slot) float64 {
 	e := &c.entities[s]
 	reach := c.movedBetween(s, first, last).Len() + own.Len() + knocked.Len()
 	if !e.Solid {
-		reach += max(float64(e.shoved)-math.Abs(d.mtv.X)-math.Abs(d.mtv.Y), 0)
+		reach += c.otherShoves(s, d.mtv)
 	}
 	if e.strode == c.tick-1 { // its velocity may have been spent on this very contact
 		reach = max(reach, e.stride.Len())

@@ -43,7 +43,7 @@ func (c *stuckCheck) endFrame() {
 			continue
 		}
 		if st.last != c.tick-1 || c.afterGap && !st.reported {
-			*st = stall{first: c.clockStep(), from: c.centerBefore(s, 0)}
+			*st = stall{first: c.clockStep(s), from: c.centerBefore(s, 0)}
 		}
 		st.last = c.tick
 		// At a high frame rate, a timer printed with two decimals falls only every few frames.
@@ -54,12 +54,12 @@ func (c *stuckCheck) endFrame() {
 	}
 }
 
-// clockStep returns the step that should have counted the timer down, or failing that the frame's last.
-func (c *stuckCheck) clockStep() moment {
+// clockStep returns the step that should have counted the timer down, or failing that the last to move the entity.
+func (c *stuckCheck) clockStep(at slot) moment {
 	if i := slices.IndexFunc(c.steps, func(s frameStep) bool { return s.system == c.knocks.clock }); i >= 0 {
 		return c.momentOf(int32(i))
 	}
-	return c.now()
+	return c.lastMover(at)
 }
 
 func (c *stuckCheck) describe(s slot, st *stall) Finding {

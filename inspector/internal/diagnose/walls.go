@@ -133,6 +133,9 @@ func (w *world) survey(s slot) {
 	}
 }
 
+// cameNearSolid reports whether a body has an encounter in the frame that has just been surveyed.
+func (w *world) cameNearSolid(s slot) bool { return w.hasSolids() && w.walls.watched.Has(s) }
+
 // faces returns the outward normals of a box.
 func faces(box *roles.Body) [4]vec {
 	x := roles.VecOf(geom.Direction(float32(box.Rotation)))

@@ -56,8 +56,8 @@ type world struct {
 type system struct {
 	name string
 	key  uint64
-	// moves is set once it has moved a body, and reports once it has reported an overlap.
-	moves, reports bool
+	// These are set once it has moved a body, written a velocity, and reported an overlap.
+	moves, steers, reports bool
 }
 
 type frameStep struct {
