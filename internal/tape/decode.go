@@ -232,8 +232,8 @@ func (d *stepDecoder) batch(in *inStream, old *Batch, t *Table, b *block) {
 
 func (d *stepDecoder) rows(in *inStream, b *block) {
 	d.words, d.guess = resize(d.words, len(b.slots)), resize(d.guess, len(b.slots))
-	for lane := 0; lane < b.rows.Layout.Words && in.err == nil; lane++ {
-		d.lane(in, b, lane)
+	for i := 0; i < b.rows.Layout.Words && in.err == nil; i++ {
+		d.lane(in, b, b.laneAt(i))
 	}
 	for lane := 0; lane < b.rows.Layout.Blobs && in.err == nil; lane++ {
 		d.blobs(in, b, lane)

@@ -39,7 +39,8 @@ func (e *rowEncoder) rows(out *outStream, b *block, in *Rows) {
 		scatterRows(b.rows.Words, in.Words, b.slots, in.Layout.Words)
 	}
 	e.words, e.guess = resize(e.words, len(b.slots)), resize(e.guess, len(b.slots))
-	for lane := range in.Layout.Words {
+	for i := range in.Layout.Words {
+		lane := b.laneAt(i)
 		e.lane(out, b, strided{in.Words[lane:], in.Layout.Words}, lane)
 	}
 	for lane := range in.Layout.Blobs {
@@ -180,8 +181,8 @@ func (e *rowEncoder) choose(b *block, in strided, lane int) predictor {
 	}
 	c.enter(predictor{method: fromZero})
 	c.enter(predictor{method: fromAbove})
-	for back := 1; back <= min(lane, 2); back++ {
-		c.enter(predictor{method: fromBeside, lane: lane - back})
+	for _, offset := range [...]int{-1, -2, 1, 2} {
+		c.enter(predictor{method: fromBeside, lane: lane + offset})
 	}
 	if b.rows.Layout.IsEvent && n >= samples {
 		enterCauses(&c)

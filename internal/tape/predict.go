@@ -18,7 +18,7 @@ const (
 	unchanged   method = iota // the row's old word, exactly; no differences follow
 	fromZero                  // no prediction
 	fromAbove                 // the same word of the previous row
-	fromBeside                // an earlier word of the same row
+	fromBeside                // a word of the same row that is stored earlier
 	fromOld                   // the row's old word
 	fromTrend                 // the old word, plus what this system added to it last time
 	fromRate                  // the old float32, plus another float32 of the entity times a constant
@@ -143,6 +143,16 @@ func (t *trend) expected(m method, lane int) []uint32 {
 	return t.added[lane]
 }
 
+// laneAt returns the lane that is stored i-th. New rows go from the first lane to the
+// last. Changed rows go the other way, because a struct usually has its position before
+// its velocity, and it is the new velocity that predicts the position.
+func (b *block) laneAt(i int) int {
+	if b.trend != nil {
+		return b.rows.Layout.Words - 1 - i
+	}
+	return i
+}
+
 // read copies a lane out of the table, for every stride-th row.
 func (b *block) read(lane, stride int, out []uint32) {
 	words, slots := strided{b.rows.Words[lane:], b.rows.Layout.Words}, b.slots
@@ -183,29 +193,31 @@ func (b *block) predict(p predictor, lane, stride int, out []uint32) {
 			}
 		}
 	case fromRate:
-		b.read(lane, stride, out)
-		b.addRate(p, stride, out)
+		b.predictFromRate(p, lane, stride, out)
 	default:
 		b.read(lane, stride, out)
 	}
 }
 
-func (b *block) addRate(p predictor, stride int, out []uint32) {
+func (b *block) predictFromRate(p predictor, lane, stride int, out []uint32) {
 	source := b.state.Tables[p.layout]
 	if len(source.Words) == 0 {
+		b.read(lane, stride, out)
 		return
 	}
-	rates, present, slots := strided{source.Words[p.lane:], source.Layout.Words}, source.Present, b.slots
+	olds, rates := strided{b.rows.Words[lane:], b.rows.Layout.Words}, strided{source.Words[p.lane:], source.Layout.Words}
+	present, slots := source.Present, b.slots
 	for i := range out {
 		slot := slots[i*stride]
-		if !present.Has(slot) {
-			continue
+		guess := olds.at(int(slot))
+		if present.Has(slot) {
+			// The conversion forbids a fused multiply-add. A NaN is left out since processors disagree on its bits.
+			next := math.Float32frombits(guess) + float32(math.Float32frombits(rates.at(int(slot)))*p.factor)
+			if !math.IsNaN(float64(next)) {
+				guess = math.Float32bits(next)
+			}
 		}
-		rate := math.Float32frombits(rates.at(int(slot)))
-		// The conversion forbids a fused multiply-add. A NaN is left out since processors disagree on its bits.
-		if next := math.Float32frombits(out[i]) + float32(rate*p.factor); !math.IsNaN(float64(next)) {
-			out[i] = math.Float32bits(next)
-		}
+		out[i] = guess
 	}
 }
 
@@ -228,7 +240,7 @@ func (b *block) allows(p predictor, lane int) bool {
 	case fromZero, fromAbove:
 		return true
 	case fromBeside:
-		return p.lane < lane
+		return p.lane >= 0 && p.lane < b.rows.Layout.Words && b.laneAt(p.lane) < b.laneAt(lane)
 	case fromCause:
 		return lane >= value.EventWords && p.layout < len(b.causes) && len(b.causes[p.layout].Words) > 0 &&
 			p.lane < b.causes[p.layout].Layout.Words

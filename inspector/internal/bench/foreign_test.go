@@ -100,13 +100,11 @@ func BenchmarkForeign(b *testing.B) {
 	})
 }
 
-// playFrames goes through the frames forwards, then backwards, and so on, so that no body ever jumps.
+// playFrames goes round and round the frames.
 func playFrames(b *testing.B, frames [][]body, record func([]body), finish func() error) {
-	last := len(frames) - 1
 	b.ResetTimer()
 	for i := range b.N {
-		at := i % (2 * last)
-		record(frames[min(at, 2*last-at)])
+		record(frames[i%len(frames)])
 	}
 	check(b, finish())
 }
