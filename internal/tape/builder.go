@@ -3,8 +3,8 @@ package tape
 import (
 	"cmp"
 	"slices"
-	"strings"
 
+	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -20,11 +20,12 @@ type Builder struct {
 	columns []*Column                  // by layout
 	written []*Column                  // in this step
 
-	born, died []Life
-	free       []Slot
-	freed      []Slot // in this step; not reused before the next
-	events     Events
-	err        error
+	born, died  []Life
+	free        []Slot
+	freed       []Slot // in this step; not reused before the next
+	events      Events
+	spareOrders spares[[]uint32] // for events.layouts
+	err         error
 
 	// Place, when set, chooses the slot of each new entity.
 	Place func(value.ID) Slot
@@ -63,7 +64,7 @@ func (b *Builder) Layout(name string, isEvent bool, shape value.Value) (*value.L
 	b.layouts, b.byShape[key] = append(b.layouts, l), l
 	b.columns = append(b.columns, &Column{builder: b, layout: l, flipped: make([]uint32, l.Words)})
 	if !isEvent {
-		lower := strings.ToLower(name)
+		lower := text.Fold(name)
 		b.byName[lower] = append(b.byName[lower], l)
 		for _, variant := range b.byName[lower] {
 			b.columns[variant.Index].variants = b.byName[lower]
@@ -74,7 +75,7 @@ func (b *Builder) Layout(name string, isEvent bool, shape value.Value) (*value.L
 
 // Variants returns the layouts that a component has had, in any letter case.
 func (b *Builder) Variants(component string) []*value.Layout {
-	return b.byName[strings.ToLower(component)]
+	return b.byName[text.Fold(component)]
 }
 
 // Column returns the means to write one layout's rows.
@@ -135,6 +136,10 @@ func (b *Builder) Emit(l *value.Layout, id, cause value.EventID) value.Row {
 // EmitRows adds n events of one layout, for the caller to fill in whole: id, cause and fields.
 func (b *Builder) EmitRows(l *value.Layout, n int) Rows {
 	t := b.events.table(l)
+	if len(t.Words) == 0 {
+		*t = b.Column(l).spareEvents.take()
+		t.Layout = l
+	}
 	words, blobs := len(t.Words), len(t.Blobs)
 	t.Words, t.Blobs = slices.Grow(t.Words, n*l.Words)[:words+n*l.Words], extend(t.Blobs, blobs+n*l.Blobs)
 	for range n {
@@ -149,22 +154,57 @@ func (b *Builder) HasWrites() bool { return len(b.written)+len(b.born)+len(b.die
 // HasEvents reports whether the next step would hold events.
 func (b *Builder) HasEvents() bool { return len(b.events.layouts) > 0 }
 
-// Commit moves everything since the last commit into step, reusing its memory.
+// Commit moves everything since the last commit into step, which is new or was last filled by this builder.
 func (b *Builder) Commit(step *Step) {
 	step.layouts = b.layouts
-	if step.events.reset(); b.HasEvents() {
+	b.reclaim(step)
+	if b.HasEvents() {
 		step.events, b.events = b.events, step.events
+		b.events.layouts = b.spareOrders.take()
 	}
 	b.commitLives(step)
 	slices.SortFunc(b.written, func(x, y *Column) int { return x.layout.Index - y.layout.Index })
-	step.Changes = slices.Grow(step.Changes[:0], len(b.written))
 	for _, c := range b.written {
-		n := len(step.Changes)
-		if step.Changes = step.Changes[:n+1]; !c.commit(&step.Changes[n]) {
-			step.Changes = step.Changes[:n]
+		if change := c.spareChanges.take(); c.commit(&change) {
+			step.Changes = append(step.Changes, change)
+		} else {
+			c.spareChanges.put(change)
 		}
 	}
 	b.written = b.written[:0]
+}
+
+// reclaim empties a step, and gives each buffer back to its layout. Left with the
+// step, every buffer would in time grow to fit the largest change of any system.
+func (b *Builder) reclaim(step *Step) {
+	for _, change := range step.Changes {
+		b.Column(change.Layout).spareChanges.put(change)
+	}
+	step.Changes = step.Changes[:0]
+	for i, rows := range step.events.tables {
+		if len(rows.Words) > 0 {
+			b.columns[i].spareEvents.put(Rows{rows.Layout, rows.Words[:0], rows.Blobs[:0]})
+		}
+	}
+	if len(step.events.layouts) > 0 {
+		b.spareOrders.put(step.events.layouts[:0])
+	}
+	clear(step.events.tables)
+	step.events.layouts = nil
+}
+
+// spares holds buffers that are not in use.
+type spares[T any] []T
+
+func (s *spares[T]) put(buffer T) { *s = append(*s, buffer) }
+
+// take returns the zero value if there is no spare.
+func (s *spares[T]) take() (buffer T) {
+	if last := len(*s) - 1; last >= 0 {
+		buffer, (*s)[last] = (*s)[last], buffer
+		*s = (*s)[:last]
+	}
+	return buffer
 }
 
 // commitLives leaves out entities that were born and died within the step.

@@ -20,6 +20,9 @@ type Column struct {
 	listed   bool
 	// flipped holds, for each word of a row, the bits that this step has changed in any row.
 	flipped []uint32
+
+	spareChanges spares[Change]
+	spareEvents  spares[Rows]
 }
 
 // Present returns the slots that have a row. Do not change it.

@@ -64,41 +64,22 @@ func (e *rowEncoder) lane(out *outStream, b *block, in strided, lane int) {
 	}
 	p, rest := e.choose(b, in, lane), e.guess
 	writePredictor(out, p)
-	if p.method == fromOld || p.method == fromTrend {
+	switch p.method {
+	case fromOld, fromTrend:
 		b.replace(p.method, lane, in, rest)
-		out.differences(rest)
-		return
-	}
-	subtract(b, p, in, lane, rest)
-	if b.trend != nil {
-		b.replace(fromOld, lane, in, e.words)
+	case fromZero, fromAbove:
+		if b.trend != nil {
+			b.replace(fromOld, lane, in, rest)
+		}
+		subtractOwn(p.method, in, rest)
+	default:
+		b.predict(p, lane, 1, rest)
+		b.subtractGuesses(lane, in, rest)
 	}
 	if p.method == fromZero {
 		out.lane(rest)
 	} else {
 		out.differences(rest)
-	}
-}
-
-// subtract fills rest with what the predictor leaves over.
-func subtract(b *block, p predictor, in strided, lane int, rest []uint32) {
-	switch p.method {
-	case fromZero:
-		// Moving a float's sign to the bottom leaves its exponent alone in the top byte.
-		for i := range rest {
-			rest[i] = bits.RotateLeft32(in.at(i), 1)
-		}
-	case fromAbove:
-		above := uint32(0)
-		for i := range rest {
-			w := in.at(i)
-			rest[i], above = zigzag(w-above), w
-		}
-	default:
-		b.predict(p, lane, 1, rest)
-		for i, guess := range rest {
-			rest[i] = zigzag(in.at(i) - guess)
-		}
 	}
 }
 
@@ -109,6 +90,38 @@ func (b *block) replace(m method, lane int, in strided, rest []uint32) {
 		old, w := &words[int(slot)*in.width], in.at(i)
 		change := w - *old
 		*old, added[i], rest[i] = w, change, zigzag(change-added[i])
+	}
+}
+
+// subtractOwn fills rest with what fromZero or fromAbove leaves over.
+func subtractOwn(m method, in strided, rest []uint32) {
+	if m == fromZero {
+		// Moving a float's sign to the bottom leaves its exponent alone in the top byte.
+		for i := range rest {
+			rest[i] = bits.RotateLeft32(in.at(i), 1)
+		}
+		return
+	}
+	above := uint32(0)
+	for i := range rest {
+		w := in.at(i)
+		rest[i], above = zigzag(w-above), w
+	}
+}
+
+// subtractGuesses turns guesses into what they leave over, and writes the lane over any old rows.
+func (b *block) subtractGuesses(lane int, in strided, guesses []uint32) {
+	if b.trend == nil {
+		for i, guess := range guesses {
+			guesses[i] = zigzag(in.at(i) - guess)
+		}
+		return
+	}
+	words, added := b.rows.Words[lane:], resize(b.trend.added[lane], len(guesses))
+	b.trend.added[lane] = added
+	for i, slot := range b.slots[:len(guesses)] {
+		old, w := &words[int(slot)*in.width], in.at(i)
+		*old, added[i], guesses[i] = w, w-*old, zigzag(w-guesses[i])
 	}
 }
 

@@ -28,6 +28,7 @@ var commands = []string{
 	"diff crowd.hsr crowd.hsr",
 	"verify crowd.hsr",
 	"rerun crowd.hsr -o out.hsr",
+	"shrink crowd.hsr --check jitter -o out.json",
 }
 
 const commandBenchmark = "Command"
@@ -48,23 +49,29 @@ func (r results) runCommands(ctx context.Context, o options) (err error) {
 		return fmt.Errorf("building the inspector: %w\n%s", err, output)
 	}
 	for _, n := range withTenths(o.sizes) {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		fmt.Fprintln(os.Stderr, "measuring", nameOf(commandBenchmark, n))
 		if err := os.WriteFile(filepath.Join(dir, "crowd.json"), workload.Crowd(n), 0o666); err != nil {
 			return err
 		}
-		// Short runs are the noisy ones, and cheap to repeat.
-		repeats := o.count
-		if n <= 10000 {
-			repeats *= 3
-		}
 		for _, line := range commands {
-			for i := 0; i < repeats && ctx.Err() == nil; i++ {
-				if failure := r.runCommand(ctx, binary, line, n); failure != nil {
-					err = errors.Join(err, failure)
-					break
-				}
+			// In a smaller crowd nothing jitters, so there is nothing to shrink.
+			if n >= 1000 || commandName(line) != "shrink" {
+				err = errors.Join(err, r.repeatCommand(ctx, binary, line, n, o.count))
 			}
 		}
+	}
+	return err
+}
+
+func (r results) repeatCommand(ctx context.Context, binary, line string, n, count int) (err error) {
+	if n <= 10000 {
+		count *= 3 // short runs are the noisy ones, and cheap to repeat
+	}
+	for i := 0; i < count && err == nil; i++ {
+		err = r.runCommand(ctx, binary, line, n)
 	}
 	return err
 }
@@ -89,8 +96,8 @@ func (r results) runCommand(ctx context.Context, binary, line string, n int) err
 	}
 	name := nameOf(commandBenchmark, n, commandName(line))
 	r.add(name, timeMetric, float64(took))
-	if bytes, ok := peakMemory(cmd.ProcessState); ok {
-		r.add(name, rssMetric, float64(bytes))
+	if peak, ok := peakMemory(cmd.ProcessState); ok {
+		r.add(name, rssMetric, float64(peak))
 	}
 	return nil
 }
