@@ -20,6 +20,8 @@ type SyntaxError struct {
 	Cause  string
 	// CutOff is set when the text was fine as far as it went.
 	CutOff bool
+	// OverLimit is set when the text may well be JSON, but is too large or too deep.
+	OverLimit bool
 }
 
 func (e *SyntaxError) Error() string { return e.Cause }
@@ -37,7 +39,10 @@ type Parser struct {
 // Parse reads one document. Text with nothing but space and comments gives nil.
 func (p *Parser) Parse(src string) (*Node, *SyntaxError) {
 	if len(src) > math.MaxInt32 {
-		return nil, &SyntaxError{Cause: "the text is longer than 2 GiB"}
+		return nil, &SyntaxError{Cause: "the text is longer than 2 GiB", OverLimit: true}
+	}
+	if len(src) > 2*MaxNodes && commas(src) > MaxNodes {
+		return nil, tooManyValues(0)
 	}
 	p.src, p.at, p.nodes, p.open, p.block = src, 0, 0, p.open[:0], p.block[:0]
 	if err := p.skipSpace(); err != nil || p.at == len(src) {
@@ -54,6 +59,25 @@ func (p *Parser) Parse(src string) (*Node, *SyntaxError) {
 		return nil, p.expected("nothing more after the value")
 	}
 	return root, nil
+}
+
+// commas counts those outside strings, so that a text over the limit is refused before its tree is built.
+func commas(src string) (n int) {
+	for i, quoted := 0, false; i < len(src); i++ {
+		switch c := src[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case c == ',' && !quoted:
+			n++
+		}
+	}
+	return n
+}
+
+func tooManyValues(offset int) *SyntaxError {
+	return &SyntaxError{Offset: offset, Cause: fmt.Sprintf("more than the limit of %d values", MaxNodes), OverLimit: true}
 }
 
 func (p *Parser) expected(what string) *SyntaxError {
@@ -100,7 +124,7 @@ func (p *Parser) skipSpace() *SyntaxError {
 
 func (p *Parser) value(n *Node, depth int) (err *SyntaxError) {
 	if p.nodes++; p.nodes > MaxNodes {
-		return &SyntaxError{Offset: p.at, Cause: fmt.Sprintf("more than the limit of %d values", MaxNodes)}
+		return tooManyValues(p.at)
 	}
 	n.Offset = int32(p.at)
 	switch p.peek() {
@@ -120,7 +144,7 @@ func (p *Parser) value(n *Node, depth int) (err *SyntaxError) {
 
 func (p *Parser) members(n *Node, closer byte, depth int) *SyntaxError {
 	if depth > MaxDepth {
-		return &SyntaxError{Offset: p.at, Cause: fmt.Sprintf("nested deeper than the limit of %d levels", MaxDepth)}
+		return &SyntaxError{Offset: p.at, Cause: fmt.Sprintf("nested deeper than the limit of %d levels", MaxDepth), OverLimit: true}
 	}
 	p.at++
 	first := len(p.open)

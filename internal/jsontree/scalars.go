@@ -171,7 +171,7 @@ func AppendQuoted(dst []byte, s string) []byte {
 			dst = append(dst, '\\', byte(r))
 		case r == '\n':
 			dst = append(dst, '\\', 'n')
-		case broken || r < ' ' || r >= 0x7F && r < 0xA0 || r >= 0x2028 && r <= 0x202E:
+		case broken || r < ' ' || r >= 0x7F && r < 0xA0 || r >= 0x2028 && r <= 0x202E || r >= 0x2066 && r <= 0x2069:
 			dst = append(dst, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
 		default:
 			dst = append(dst, s[i:i+size]...)
@@ -179,4 +179,20 @@ func AppendQuoted(dst []byte, s string) []byte {
 		i += size
 	}
 	return append(dst, '"')
+}
+
+// Text is a string that goes through encoding/json byte for byte, even if it is not UTF-8.
+type Text string
+
+// MarshalJSON implements json.Marshaler.
+func (t Text) MarshalJSON() ([]byte, error) { return AppendQuoted(nil, string(t)), nil }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (t *Text) UnmarshalJSON(data []byte) error {
+	n, err := new(Parser).Parse(string(data))
+	if err != nil || n == nil || n.Kind != String {
+		return &SyntaxError{Cause: "expected a string"}
+	}
+	*t = Text(n.Text)
+	return nil
 }

@@ -3,10 +3,25 @@ package text
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 )
 
 // longestCompared keeps Nearest quick when a "name" is a whole line of noise.
 const longestCompared = 100
+
+// Fold returns what a name has in common with its spellings in other letter
+// cases. A name that is not UTF-8, such as one in Shift JIS, has no others.
+func Fold(name string) string {
+	if !utf8.ValidString(name) {
+		return name
+	}
+	return strings.ToLower(name)
+}
+
+// SameName reports whether two names differ in letter case at most.
+func SameName(a, b string) bool {
+	return a == b || strings.EqualFold(a, b) && utf8.ValidString(a) && utf8.ValidString(b)
+}
 
 // Match returns the index of name in known, in any letter case but preferring
 // an exact match, or -1.
@@ -16,7 +31,7 @@ func Match(name string, known []string) int {
 		if k == name {
 			return i
 		}
-		if folded < 0 && strings.EqualFold(k, name) {
+		if folded < 0 && SameName(k, name) {
 			folded = i
 		}
 	}

@@ -118,7 +118,7 @@ func (v Value) appendFloat(dst []byte) []byte {
 		return append(dst, "Inf"...)
 	}
 	format, bits := byte('f'), 64
-	if size := math.Abs(x); size != 0 && (size < 1e-6 || size >= 1e15) {
+	if size := math.Abs(x); size != 0 && (size < 1e-6 || size >= 1<<53) {
 		format = 'e'
 	}
 	// One float32, 7.038531e-26, reads back wrong by way of a float64 unless it has all its digits.

@@ -249,7 +249,9 @@ func pack(shape Value, leaves *[]Leaf, v Value, row Row) bool {
 	}
 	for i, f := range shape.fields {
 		part := v.counterpart(i, f.Name)
-		if !part.Exists() || !pack(f.Value, leaves, part, row) {
+		// Two of the shape's names may find the same member, which would leave another out.
+		stray := v.fields[i].Name != f.Name && shape.index(v.fields[i].Name) < 0
+		if stray || !part.Exists() || !pack(f.Value, leaves, part, row) {
 			return false
 		}
 	}

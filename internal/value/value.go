@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hitstop-go/hitstop/internal/text"
 )
 
 // Kind says what a Value holds.
@@ -198,7 +200,7 @@ func (v Value) index(name string) int {
 	if i := slices.IndexFunc(v.fields, func(f Field) bool { return f.Name == name }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(v.fields, func(f Field) bool { return strings.EqualFold(f.Name, name) })
+	return slices.IndexFunc(v.fields, func(f Field) bool { return text.SameName(f.Name, name) })
 }
 
 // Member returns one member or item, or the absent value.
