@@ -1,10 +1,12 @@
 package tape
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
 
+	"github.com/hitstop-go/hitstop/internal/jsontree"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -43,9 +45,27 @@ func (m Meta) SystemNames() []string {
 
 // A System is one of a game's systems. Phase and Priority are known for linked-in games.
 type System struct {
-	Name     string `json:"name"`
-	Phase    string `json:"phase,omitempty"`
-	Priority int    `json:"priority,omitempty"`
+	Name, Phase string
+	Priority    int
+}
+
+type systemJSON struct {
+	Name     jsontree.Text `json:"name"`
+	Phase    string        `json:"phase,omitempty"`
+	Priority int           `json:"priority,omitempty"`
+}
+
+// MarshalJSON keeps the name's exact bytes, by which steps refer to it.
+func (s System) MarshalJSON() ([]byte, error) {
+	return json.Marshal(systemJSON{jsontree.Text(s.Name), s.Phase, s.Priority})
+}
+
+// UnmarshalJSON is the inverse of MarshalJSON.
+func (s *System) UnmarshalJSON(data []byte) error {
+	var in systemJSON
+	err := json.Unmarshal(data, &in)
+	*s = System{string(in.Name), in.Phase, in.Priority}
+	return err
 }
 
 // A Range is the frames From to To, both included.
@@ -57,11 +77,27 @@ type Range struct {
 // Has reports whether the frame is in the range.
 func (r Range) Has(frame int64) bool { return r.From <= frame && frame <= r.To }
 
+// Valid reports whether the range holds some frames, all within the limit.
+func (r Range) Valid() bool { return -MaxFrame <= r.From && r.From <= r.To && r.To <= MaxFrame }
+
 func (r Range) String() string {
 	if r.From == r.To {
 		return fmt.Sprintf("frame %d", r.From)
 	}
 	return fmt.Sprintf("frames %d to %d", r.From, r.To)
+}
+
+// mergeRanges sorts ranges in place, and joins those that overlap or touch.
+func mergeRanges(ranges []Range) (merged []Range) {
+	slices.SortFunc(ranges, func(a, b Range) int { return cmp.Compare(a.From, b.From) })
+	for _, r := range ranges {
+		if n := len(merged) - 1; n >= 0 && r.From <= merged[n].To+1 {
+			merged[n].To = max(merged[n].To, r.To)
+		} else {
+			merged = append(merged, r)
+		}
+	}
+	return merged
 }
 
 // A catalog only ever grows, so the last one in a file serves the whole file.
@@ -76,15 +112,15 @@ type catalogJSON struct {
 }
 
 type layoutJSON struct {
-	Name  value.Value `json:"name"`
-	Event bool        `json:"event,omitempty"`
-	Shape value.Value `json:"shape"`
+	Name  jsontree.Text `json:"name"`
+	Event bool          `json:"event,omitempty"`
+	Shape value.Value   `json:"shape"`
 }
 
 func (c *catalog) marshal() ([]byte, error) {
 	out := catalogJSON{Meta: c.meta, Layouts: make([]layoutJSON, len(c.layouts))}
 	for i, l := range c.layouts {
-		out.Layouts[i] = layoutJSON{value.OfString(l.Name), l.IsEvent, l.Shape}
+		out.Layouts[i] = layoutJSON{jsontree.Text(l.Name), l.IsEvent, l.Shape}
 	}
 	data, err := json.Marshal(out)
 	if len(data) > maxCatalogBytes {
@@ -102,13 +138,15 @@ func parseCatalog(data []byte, known []*value.Layout) (catalog, error) {
 	if len(in.Layouts) > MaxLayouts {
 		return catalog{}, errTooManyLayouts
 	}
+	if len(in.Systems) > MaxSystems {
+		return catalog{}, &LimitError{"systems", MaxSystems}
+	}
+	if slices.ContainsFunc(in.Lost, func(r Range) bool { return !r.Valid() }) {
+		return catalog{}, errMalformed
+	}
 	c := catalog{in.Meta, slices.Clip(known)}
 	for i := len(known); i < len(in.Layouts); i++ {
-		name, ok := in.Layouts[i].Name.Text()
-		if !ok {
-			name = in.Layouts[i].Name.String() // a type called NaN
-		}
-		l, err := value.NewLayout(name, in.Layouts[i].Event, in.Layouts[i].Shape)
+		l, err := value.NewLayout(string(in.Layouts[i].Name), in.Layouts[i].Event, in.Layouts[i].Shape)
 		if err != nil {
 			return catalog{}, err
 		}

@@ -25,6 +25,8 @@ type chunkLog struct {
 	runs   []*loadedRun
 	used   int // of runs
 
+	sequence uint32 // of the last record read
+
 	steps []logged // the key, then the steps
 	floor int      // 0 if the key is a step to stop on, else 1
 	at    int      // the last step applied to the state
@@ -48,6 +50,7 @@ func (g *chunkLog) load(view chunkView, haveState bool) error {
 	if h.kind != keyRecord || h.first != view.From {
 		return &badRecord{view.offset, errMalformed}
 	}
+	g.sequence = h.sequence
 	key := logged{Step: Step{Pos: Pos{view.From, -1}, System: StepResync}, run: run}
 	if view.number == 0 {
 		key.System = StepStart
@@ -99,16 +102,14 @@ func (r *loadedRun) blame() error {
 func (g *chunkLog) has(i int) (bool, error) {
 	for i >= len(g.steps) && g.unread < g.chunk.end {
 		h, err := readHeader(g.src, g.unread)
-		if err != nil {
-			// Damage to a catalog in mid-chunk costs no frames; the scan has already stepped over it.
-			if g.unread, err = g.skipDamage(err); err != nil {
+		if err != nil || h.kind != runRecord {
+			if err := g.skip(h, err); err != nil {
 				return false, err
 			}
 			continue
 		}
-		if h.kind != runRecord {
-			g.unread += h.size()
-			continue
+		if g.sequence++; h.sequence != g.sequence {
+			return false, &badRecord{g.unread, errMalformed}
 		}
 		run, _, err := g.readRecord()
 		if err != nil {
@@ -124,11 +125,18 @@ func (g *chunkLog) has(i int) (bool, error) {
 	return i < len(g.steps), nil
 }
 
-func (g *chunkLog) skipDamage(cause error) (int64, error) {
-	if !g.chunk.scanned {
-		return g.unread, cause
+// skip steps over what is not a run. Damage to a catalog in mid-chunk costs no
+// frames: once a scan has found the runs around it, this finds them in the same way.
+func (g *chunkLog) skip(h header, damage error) (err error) {
+	switch {
+	case g.chunk.scanned && (damage == nil || isBad(damage)):
+		g.unread, _, err = (&scanner{src: g.src, size: g.chunk.end}).nextHeader(g.unread + 1)
+	case damage == nil:
+		g.unread += h.size()
+	default:
+		err = damage
 	}
-	return (&scanner{src: g.src, size: g.chunk.end}).nextHeader(g.unread + 1)
+	return err
 }
 
 func (g *chunkLog) readHeads(run *loadedRun, h header) {

@@ -1,6 +1,7 @@
 package tape
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,8 +26,9 @@ func (p Progress) Report(done, total int64) {
 type Excerpt struct {
 	*Cursor
 	// Meta describes the excerpt, and names the frames that are missing from it.
-	Meta   Meta
-	frames Range
+	Meta    Meta
+	frames  Range
+	missing []Range
 }
 
 // NewExcerpt cuts frames down to those that the recording has.
@@ -39,8 +41,8 @@ func NewExcerpt(r *Recording, frames Range) (*Excerpt, error) {
 		return nil, ErrEmpty
 	}
 	e := &Excerpt{Cursor: r.Cursor(), Meta: r.Meta(), frames: Range{max(frames.From, all.From), min(frames.To, all.To)}}
-	e.Meta.Lost = nil
-	for _, lost := range r.Missing() {
+	e.Meta.Lost, e.missing = nil, r.Missing()
+	for _, lost := range e.missing {
 		if lost.Has(e.frames.From) {
 			e.frames.From = lost.To + 1
 		} else if lost.Has(e.frames.To) {
@@ -73,6 +75,10 @@ func (e *Excerpt) Feed(ctx context.Context, w ExcerptWriter, progress Progress) 
 	}
 	last, more := e.frames.From, true
 	if e.Pos().Frame < e.frames.From {
+		// In a salvaged file, the state from before a gap is not that of the frame after it.
+		if e.Next() && (e.Step().System != StepResync || e.Frame() != e.frames.From) {
+			e.Prev()
+		}
 		if err := w.WriteState(last, StepStart, e.State()); err != nil {
 			return err
 		}
@@ -97,14 +103,24 @@ func (e *Excerpt) Feed(ctx context.Context, w ExcerptWriter, progress Progress) 
 		last = step.Frame
 		progress.Report(last-e.frames.From, e.frames.To-e.frames.From)
 	}
-	if e.Err() != nil || last == e.frames.To {
-		return e.Err()
+	if err := cmp.Or(e.Err(), e.newlyLost()); err != nil || last == e.frames.To {
+		return err
 	}
 	// Nothing happened in the last frames; an empty step keeps them in the file.
 	if err := e.Seek(EndOf(e.frames.To)); err != nil {
 		return err
 	}
 	return w.WriteState(e.frames.To, StepFrame, e.State())
+}
+
+// newlyLost reports damage that checksums did not show, and that Meta therefore fails to name.
+func (e *Excerpt) newlyLost() error {
+	for _, lost := range e.Recording().Missing() {
+		if lost.From <= e.frames.To && lost.To >= e.frames.From && !slices.Contains(e.missing, lost) {
+			return fmt.Errorf("%w; copy the frames on either side separately", &LostError{lost})
+		}
+	}
+	return nil
 }
 
 // Copy writes some frames of a recording as a new file, leaving out any damage.

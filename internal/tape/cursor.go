@@ -105,17 +105,18 @@ func (c *Cursor) SeekNear(pos Pos) error {
 
 // Next moves one step on. It returns false at the end, where it may be tried
 // again once the recording has grown.
-func (c *Cursor) Next() bool { return c.move(c.next) }
+func (c *Cursor) Next() bool { return c.move(c.next, 1) }
 
 // Prev moves one step back. It returns false at the start.
-func (c *Cursor) Prev() bool { return c.placed && c.move(c.prev) }
+func (c *Cursor) Prev() bool { return c.placed && c.move(c.prev, -1) }
 
-func (c *Cursor) move(step func() (bool, error)) (moved bool) {
-	err := c.attempt(func() (err error) {
-		if moved, err = c.recover(); err == nil && !moved {
+func (c *Cursor) move(step func() (bool, error), direction int) (moved bool) {
+	err := c.attempt(func() error {
+		drift, err := c.recover()
+		if moved = drift == direction; err == nil && !moved {
 			moved, err = step()
 		}
-		if err == nil && moved {
+		if err == nil && (moved || drift != 0) {
 			c.arrive()
 		}
 		return err
@@ -126,19 +127,19 @@ func (c *Cursor) move(step func() (bool, error)) (moved bool) {
 	return moved && err == nil
 }
 
-// recover gets back to the cursor's step after its chunk was dropped. It
-// reports whether it had to go on to a later step instead.
-func (c *Cursor) recover() (moved bool, err error) {
+// recover gets back to the cursor's step after its chunk was dropped. If that
+// step is lost, drift is 1 for having gone to a later one, or -1 for an earlier.
+func (c *Cursor) recover() (drift int, err error) {
 	if c.loaded {
-		return false, nil
+		return 0, nil
 	}
 	if !c.placed {
-		return true, c.seek(Pos{Frame: -MaxFrame - 1})
+		return 1, c.seek(Pos{Frame: -MaxFrame - 1})
 	}
 	if err := c.seek(c.pos); err != nil {
-		return false, err
+		return 0, err
 	}
-	return c.pos.Before(c.Step().Pos), nil
+	return c.Step().Compare(c.pos), nil
 }
 
 func (c *Cursor) arrive() {
@@ -148,7 +149,7 @@ func (c *Cursor) arrive() {
 
 // attempt runs op, and again each time that it trips over a bad record, once the recording has dropped that record.
 func (c *Cursor) attempt(op func() error) error {
-	const mostRejections = 16
+	const mostRejections = 1000
 	for rejections := 0; ; rejections++ {
 		if c.loaded {
 			view := c.recording.chunkNumber(c.log.chunk.number)
@@ -233,18 +234,17 @@ func (c *Cursor) next() (bool, error) {
 	}
 	view := c.recording.chunkNumber(g.chunk.number + 1)
 	if view.generation != g.chunk.generation {
-		return true, c.seekAfter()
+		return c.seekAfter()
 	}
 	return true, c.enter(view, !view.afterGap)
 }
 
 // seekAfter is next for when another cursor has just had the chunks listed anew.
-func (c *Cursor) seekAfter() error {
-	if err := c.seek(c.pos); err != nil {
-		return err
+func (c *Cursor) seekAfter() (bool, error) {
+	if err := c.seek(c.pos); err != nil || c.pos.Before(c.Step().Pos) {
+		return true, err
 	}
-	_, err := c.next()
-	return err
+	return c.next()
 }
 
 func (c *Cursor) prev() (bool, error) {

@@ -30,7 +30,8 @@ var (
 // recording, even one that is cut short or has a damaged start.
 func IsRecording(start []byte) bool {
 	n := min(len(start), len(fileMagic))
-	return n > 0 && string(start[:n]) == fileMagic[:n] || len(start) >= SniffSize && string(start[preambleSize:SniffSize]) == recordMagic
+	return n > 0 && string(start[:n]) == fileMagic[:n] ||
+		len(start) >= SniffSize && string(start[preambleSize:SniffSize]) == recordMagic || findHeader(start) >= 0
 }
 
 func preamble(version uint32) []byte {
@@ -64,7 +65,7 @@ const (
 type header struct {
 	kind        recordKind
 	flags       uint8
-	sequence    uint32 // counts keys and runs, so that a missing one is noticed
+	sequence    uint32 // the number of keys and runs before it, so that a missing one is noticed
 	length      int
 	first, last int64
 	checksum    uint32
@@ -95,7 +96,21 @@ func parseHeader(b []byte) (header, bool) {
 		kind: recordKind(b[4]), flags: b[5], sequence: le.Uint32(b[8:]), length: int(le.Uint32(b[12:])),
 		first: int64(le.Uint64(b[16:])), last: int64(le.Uint64(b[24:])), checksum: le.Uint32(b[32:]),
 	}
-	return h, h.length <= maxRecordBytes && -MaxFrame <= h.first && h.first <= h.last && h.last <= MaxFrame
+	return h, uint(h.length) <= maxRecordBytes && -MaxFrame <= h.first && h.first <= h.last && h.last <= MaxFrame
+}
+
+// findHeader returns the index of the first intact header in b, or -1.
+func findHeader(b []byte) int {
+	for at := 0; ; at++ {
+		skip := bytes.Index(b[at:], []byte(recordMagic))
+		if skip < 0 {
+			return -1
+		}
+		at += skip
+		if _, ok := parseHeader(b[at:]); ok {
+			return at
+		}
+	}
 }
 
 // A badRecord is a record that cannot be used, as opposed to a failure to read the disk.
@@ -106,6 +121,11 @@ type badRecord struct {
 
 func (e *badRecord) Error() string {
 	return fmt.Sprintf("the record at byte %d: %v", e.offset, e.cause)
+}
+
+func isBad(err error) bool {
+	_, bad := errors.AsType[*badRecord](err)
+	return bad
 }
 
 var (
@@ -164,16 +184,19 @@ func appendPayload(dst, control, bulk []byte) []byte {
 	return append(dst, bulk...)
 }
 
+// bestRatio is the most that zstd can shrink anything: a block of 128 KiB to four bytes.
+const bestRatio = 32 << 10
+
 // splitPayload is the inverse of appendPayload. The control stream reuses buffer.
 func splitPayload(payload, buffer []byte, limit int) (control, bulk []byte, err error) {
 	if len(payload) < 8 {
 		return nil, nil, errMalformed
 	}
 	size, packed := int(le.Uint32(payload)), int(le.Uint32(payload[4:]))
-	if size > limit {
+	if uint(size) > uint(limit) {
 		return nil, nil, &LimitError{"MiB in one decoded record", limit >> 20}
 	}
-	if payload = payload[8:]; packed > len(payload) {
+	if payload = payload[8:]; uint(packed) > uint(len(payload)) || size/bestRatio > packed {
 		return nil, nil, errMalformed
 	}
 	control, err = inflate(buffer, payload[:packed], size)

@@ -1,7 +1,6 @@
 package tape
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -32,6 +31,8 @@ type Recording struct {
 	// generation changes when the chunks are listed anew, which cursors must notice.
 	generation int
 	revision   int
+	// catalogOffset is where the catalog in use was read from.
+	catalogOffset int64
 }
 
 // A Medium holds a recording's bytes: a file or a Spool.
@@ -61,12 +62,17 @@ func Open(src Medium, size int64) (*Recording, error) {
 	if err := r.rescan(false); err != nil {
 		return nil, err
 	}
+	if r.index.searched {
+		// Lengths alone have led astray, so only checksums can tell where the damage starts.
+		r.catalog = catalog{}
+		return r, r.Verify()
+	}
 	return r, r.usable()
 }
 
 // Growing returns an empty recording that reads more of src at each call of Grow.
 func Growing(src Medium) *Recording {
-	return &Recording{src: src, growing: true, rejected: map[int64]error{}}
+	return &Recording{src: src, growing: true, verified: true, rejected: map[int64]error{}}
 }
 
 // Grow takes in the records that are whole now that the source is size bytes long.
@@ -81,7 +87,14 @@ func (r *Recording) Grow(size int64) error {
 			return err
 		}
 	}
-	return r.scan(false)
+	return r.scan(true)
+}
+
+// Sequel returns the offset at which another recording starts, if one was appended to this.
+func (r *Recording) Sequel() (int64, bool) {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.index.sequel, r.index.sequel > 0
 }
 
 func (r *Recording) restart() error {
@@ -95,14 +108,15 @@ func (r *Recording) restart() error {
 	}
 	r.index = index{offset: preambleSize}
 	if !intact {
-		r.index.note(fmt.Sprintf("the first %d bytes, which give the format version, are damaged", preambleSize))
+		r.index.offset = 0
+		r.index.skip(fmt.Errorf("the first %d bytes, which give the format version, are damaged", preambleSize), 1)
 	}
 	return nil
 }
 
 func (r *Recording) scan(verify bool) error {
 	r.revision++
-	if err := r.index.scan(&scanner{src: r.src, size: r.size, verify: verify, rejected: r.rejected}); err != nil {
+	if err := r.index.scan(&scanner{src: r.src, size: r.size, growing: r.growing, verify: verify, rejected: r.rejected}); err != nil {
 		return err
 	}
 	if !r.growing {
@@ -121,7 +135,7 @@ func (r *Recording) rescan(verify bool) error {
 	if !slices.EqualFunc(before, r.index.chunks, same) || len(r.index.problems) > 0 {
 		r.generation++
 	}
-	r.verified = verify
+	r.verified = r.verified || verify && err == nil
 	return err
 }
 
@@ -131,12 +145,12 @@ func (r *Recording) readCatalog() error {
 	r.index.catalogs = nil
 	for _, offset := range slices.Backward(offsets) {
 		c, err := r.catalogAt(offset)
-		if bad := (*badRecord)(nil); errors.As(err, &bad) {
-			r.index.note(bad.Error())
+		if isBad(err) {
+			r.index.note(err.Error())
 			continue
 		}
 		if err == nil {
-			r.catalog = c
+			r.catalog, r.catalogOffset = c, offset
 		}
 		return err
 	}
@@ -170,58 +184,6 @@ func (r *Recording) usable() error {
 
 // ErrEmpty is returned when a recording has no frames, or none yet.
 var ErrEmpty = errors.New("it holds no frames")
-
-// Verify checks every record's checksum, so that Damage is complete.
-func (r *Recording) Verify() error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !r.verified && r.size >= preambleSize {
-		if err := r.rescan(true); err != nil {
-			return err
-		}
-	}
-	return r.usable()
-}
-
-// reject lists the chunks anew without a record that a cursor could not use.
-func (r *Recording) reject(bad *badRecord) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.rejected[bad.offset] = bad.cause
-	if err := r.rescan(true); err != nil {
-		return err
-	}
-	return r.usable()
-}
-
-// Damage is what has been found wrong with a file so far.
-type Damage struct {
-	// Frames lists the frames that cannot be read.
-	Frames []Range
-	// Problems describes the first few faults. A fault need not cost any frames.
-	Problems []string
-	// Unfinished is set when the recorder never closed the file, as after a crash. That alone is no damage.
-	Unfinished bool
-}
-
-// Any reports whether the file is damaged.
-func (d Damage) Any() bool { return len(d.Frames)+len(d.Problems) > 0 }
-
-// Damage returns what has been found wrong so far.
-func (r *Recording) Damage() Damage {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	return Damage{slices.Clone(r.index.lost), slices.Clone(r.index.problems), !r.index.finished && !r.growing}
-}
-
-// Missing lists the frames that are damaged here, or were lost before this file was salvaged.
-func (r *Recording) Missing() []Range {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	missing := slices.Concat(r.index.lost, r.catalog.meta.Lost)
-	slices.SortFunc(missing, func(a, b Range) int { return cmp.Compare(a.From, b.From) })
-	return missing
-}
 
 // Meta returns what the recording says about itself, with any roles from SetRoles. Do not change it.
 func (r *Recording) Meta() Meta {

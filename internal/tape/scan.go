@@ -1,7 +1,6 @@
 package tape
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -36,6 +35,11 @@ type index struct {
 	pending  *chunk // a key with no run yet
 	broken   bool   // frames may have been lost since the last usable run
 	claimed  *Range // the frames that headers have mentioned
+
+	searching bool // offset is not known to be that of a record
+	searched  bool // it has been so at some time
+	// sequel is where another recording starts, if one was appended to this.
+	sequel int64
 }
 
 const mostProblems = 20
@@ -50,43 +54,82 @@ func (x *index) note(problem string) {
 type scanner struct {
 	src      io.ReaderAt
 	size     int64
+	growing  bool
 	verify   bool
 	rejected map[int64]error
 	buffer   []byte
 }
 
 // scan goes on from where it last stopped, up to an unfinished record or the end.
-func (x *index) scan(s *scanner) error {
-	for x.offset+headerSize <= s.size {
-		h, err := readHeader(s.src, x.offset)
-		if bad := (*badRecord)(nil); errors.As(err, &bad) {
-			x.note(bad.Error())
-			x.broken = x.broken || !x.finished
-			if x.offset, err = s.nextHeader(x.offset + 1); err != nil {
-				return err
-			}
-			continue
+func (x *index) scan(s *scanner) (err error) {
+	for more := true; more && err == nil && x.sequel == 0 && x.offset+headerSize <= s.size; {
+		if x.searching {
+			more, err = x.search(s)
+		} else {
+			more, err = x.scanRecord(s)
 		}
-		if err != nil {
-			return err
-		}
-		x.claim(h)
-		if x.offset+h.size() > s.size {
-			return nil
-		}
-		err = s.check(x.offset)
-		bad := (*badRecord)(nil)
-		if errors.As(err, &bad) {
-			x.note(bad.Error())
-		} else if err != nil {
-			return err
-		}
-		x.accept(h, bad == nil)
-		x.offset += h.size()
 	}
-	return nil
+	return err
 }
 
+func (x *index) scanRecord(s *scanner) (more bool, err error) {
+	h, err := readHeader(s.src, x.offset)
+	if isBad(err) {
+		x.skip(err, 1)
+		x.broken = x.broken || !x.finished
+		return true, nil
+	} else if err != nil {
+		return false, err
+	}
+	x.claim(h)
+	if x.offset+h.size() > s.size {
+		// Unless bytes were taken out of it, the record is still being written or the file is cut.
+		if s.growing {
+			return false, nil
+		}
+		if _, found, err := s.nextHeader(x.offset + headerSize); !found {
+			return false, err
+		}
+		s.rejected[x.offset] = errChecksum
+	}
+	if err = s.check(x.offset); err != nil && !isBad(err) {
+		return false, err
+	}
+	if x.accept(h, err == nil); err == nil {
+		x.offset += h.size()
+	} else {
+		x.skip(err, headerSize)
+	}
+	return true, nil
+}
+
+// skip leaves a bad record. Its length is not trusted, since bytes may have been added or taken out.
+func (x *index) skip(bad error, bytes int64) {
+	x.note(bad.Error())
+	x.offset, x.searching, x.searched = x.offset+bytes, true, true
+}
+
+func (x *index) search(s *scanner) (found bool, err error) {
+	if x.offset, found, err = s.nextHeader(x.offset); !found {
+		return false, err
+	}
+	x.searching = false
+	if x.claimed == nil {
+		return true, nil
+	}
+	var before [preambleSize]byte
+	if err := readFull(s.src, before[:], x.offset-preambleSize, x.offset); err != nil {
+		return false, err
+	}
+	// Another recording has its own layouts, so to read on would give wrong values.
+	if string(before[:len(fileMagic)]) == fileMagic {
+		x.sequel = x.offset - preambleSize
+		x.note(fmt.Sprintf("another recording starts at byte %d, and is not read", x.sequel))
+	}
+	return true, nil
+}
+
+// check remembers what it finds, so that a later scan need only read headers.
 func (s *scanner) check(offset int64) error {
 	if cause := s.rejected[offset]; cause != nil {
 		return &badRecord{offset, cause}
@@ -96,36 +139,37 @@ func (s *scanner) check(offset int64) error {
 	}
 	r, err := readRecord(s.src, offset, s.size, s.buffer)
 	s.buffer = r.payload
+	if bad := (*badRecord)(nil); errors.As(err, &bad) {
+		s.rejected[offset] = bad.cause
+	}
 	return err
 }
 
-// nextHeader returns the offset of the next intact header, or one too near the end to hold any.
-func (s *scanner) nextHeader(offset int64) (int64, error) {
-	const window = 64 << 10
-	for ; offset+headerSize <= s.size; offset += window {
-		s.buffer = resize(s.buffer, int(min(window+headerSize, s.size-offset)))
+// nextHeader returns the offset of the next intact header, or else the first that is too near the end to hold one.
+func (s *scanner) nextHeader(offset int64) (next int64, found bool, err error) {
+	// The window starts small, since the next header is usually near.
+	for window := int64(512); offset+headerSize <= s.size; window = min(2*window, 256<<10) {
+		s.buffer = resize(s.buffer, int(min(window, s.size-offset)))
 		if n, err := s.src.ReadAt(s.buffer, offset); n < len(s.buffer) {
-			return 0, err
+			return offset, false, err
 		}
-		for at := 0; ; at++ {
-			skip := bytes.Index(s.buffer[at:], []byte(recordMagic))
-			if skip < 0 {
-				break
-			}
-			at += skip
-			if _, ok := parseHeader(s.buffer[at:]); ok {
-				return offset + int64(at), nil
-			}
+		if at := findHeader(s.buffer); at >= 0 {
+			return offset + int64(at), true, nil
 		}
+		offset += int64(len(s.buffer) - headerSize + 1)
 	}
-	return s.size, nil
+	return offset, false, nil
 }
 
+// claim learns from a header which frames the file has had.
 func (x *index) claim(h header) {
 	if x.claimed == nil {
 		x.claimed = &Range{h.first, h.last}
 	}
-	x.claimed.To = max(x.claimed.To, h.last)
+	if h.first < x.claimed.From && len(x.chunks) > 0 {
+		x.lost = mergeRanges(append(x.lost, Range{h.first, x.claimed.From - 1}))
+	}
+	x.claimed.From, x.claimed.To = min(x.claimed.From, h.first), max(x.claimed.To, h.last)
 	x.finished = x.finished || h.flags&flagFinal != 0
 }
 
@@ -133,18 +177,27 @@ func (x *index) accept(h header, intact bool) {
 	if h.kind == catalogRecord && intact {
 		x.catalogs = append(x.catalogs, x.offset)
 	}
+	follows := x.linked && h.sequence == x.sequence+1
 	if h.kind != keyRecord && h.kind != runRecord {
+		if h.flags&flagFinal != 0 && x.linked && !follows {
+			x.unlink(true)
+		}
 		return
 	}
-	follows := x.linked && h.sequence == x.sequence+1
 	x.sequence = h.sequence
 	var last *chunk
 	if len(x.chunks) > 0 {
 		last = &x.chunks[len(x.chunks)-1]
+		if follows && x.pending == nil && h.first > last.To {
+			last.open = false
+		}
 	}
 	switch end, open := x.offset+h.size(), h.flags&flagOpen != 0; {
 	case intact && h.kind == keyRecord && (last == nil || h.first > last.To):
 		afterGap := (!follows || x.pending != nil) && h.sequence != 0
+		if afterGap {
+			x.noteMissing()
+		}
 		x.pending = &chunk{offset: x.offset, Range: Range{h.first, h.first}, afterGap: afterGap, scanned: true}
 	case intact && h.kind == runRecord && follows && x.pending != nil && h.first == x.pending.From:
 		if x.pending.afterGap {
@@ -155,13 +208,24 @@ func (x *index) accept(h header, intact bool) {
 	case intact && h.kind == runRecord && follows && x.pending == nil && h.first >= last.To:
 		last.To, last.end, last.open, x.broken = h.last, end, open, false
 	default:
-		if intact && !x.broken {
-			x.note(fmt.Sprintf("a record is missing before byte %d", x.offset))
-		}
-		x.linked, x.pending, x.broken = false, nil, true
+		x.unlink(intact)
 		return
 	}
 	x.linked = true
+}
+
+// unlink ends the current chunk early.
+func (x *index) unlink(recordMissing bool) {
+	if recordMissing {
+		x.noteMissing()
+	}
+	x.linked, x.pending, x.broken = false, nil, true
+}
+
+func (x *index) noteMissing() {
+	if !x.broken {
+		x.note(fmt.Sprintf("a record is missing before byte %d", x.offset))
+	}
 }
 
 // firstMissing is the first frame after the usable ones so far.
@@ -178,23 +242,23 @@ func (x *index) firstMissing() int64 {
 
 func (x *index) lose(to int64) {
 	if from := x.firstMissing(); from <= to {
-		x.lost = append(x.lost, Range{from, to})
+		x.lost = mergeRanges(append(x.lost, Range{from, to}))
 	}
 }
 
 // finish accounts for the end of a file that will not grow.
 func (x *index) finish(size int64) {
-	if x.offset < size {
+	if x.offset < size && !x.searching && x.sequel == 0 {
 		x.note(fmt.Sprintf("the file is cut off in the record at byte %d", x.offset))
-		x.broken = x.broken || !x.finished
 	}
+	x.broken = x.broken || !x.finished && (x.offset < size || x.searching)
 	if x.claimed == nil {
 		return
 	}
 	if x.broken && !x.finished {
 		// Nothing says how many frames there were, only that there were more.
 		x.lose(max(x.claimed.To, x.firstMissing()))
-	} else if len(x.chunks) > 0 && x.finished && (x.claimed.To > x.chunks[len(x.chunks)-1].To || x.broken && !x.linked) {
+	} else if len(x.chunks) > 0 && x.finished && !x.linked {
 		x.lose(x.claimed.To)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -238,7 +239,7 @@ func (s *State) Get(slot Slot, path string) value.Value {
 // CutComponent reports whether path lies in the named component, and returns the path within it.
 func CutComponent(path, component string) (rest string, ok bool) {
 	n := len(component)
-	if len(path) < n || !strings.EqualFold(path[:n], component) {
+	if len(path) < n || !text.SameName(path[:n], component) {
 		return "", false
 	}
 	if len(path) == n {

@@ -74,9 +74,10 @@ func (w *Writer) Write(s *Step) error {
 		return &LimitError{"steps in one frame", MaxStepsInFrame}
 	}
 	if IsSystem(s.System) && w.order.see(&w.catalog.meta.Systems, s.System) {
-		if w.catalogStale = true; len(w.catalog.meta.Systems) > MaxSystems {
-			return &LimitError{"systems", MaxSystems}
-		}
+		w.catalogStale = true
+	}
+	if len(w.catalog.meta.Systems) > MaxSystems {
+		return &LimitError{"systems", MaxSystems}
 	}
 	if w.runSteps == 0 {
 		w.runFirst = s.Frame
