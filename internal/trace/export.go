@@ -11,12 +11,15 @@ import (
 
 	"github.com/hitstop-go/hitstop/internal/jsontree"
 	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// lineBytes is the length at which a step goes on in another line, so that
-// no line comes near the reader's limit.
-const lineBytes = 4 << 20
+// Beyond these a step goes on in another line, so that no line comes near the reader's limits.
+const (
+	lineBytes = 4 << 20
+	mostPins  = 50_000
+)
 
 // Export writes some frames of a recording as a trace.
 func Export(ctx context.Context, out io.Writer, r *tape.Recording, frames tape.Range, progress tape.Progress) error {
@@ -24,8 +27,9 @@ func Export(ctx context.Context, out io.Writer, r *tape.Recording, frames tape.R
 	if err != nil {
 		return err
 	}
-	w := &exporter{out: bufio.NewWriterSize(out, 1<<20), written: map[value.ID][]string{}}
-	if err := w.header(excerpt.Meta, r.Layouts()); err != nil {
+	layouts := r.Layouts()
+	w := &exporter{out: bufio.NewWriterSize(out, 1<<20), written: map[value.ID][]string{}, rivals: rivalsOf(layouts)}
+	if err := w.header(excerpt.Meta, layouts); err != nil {
 		return err
 	}
 	if err := excerpt.Feed(ctx, w, progress); err != nil {
@@ -38,8 +42,11 @@ type exporter struct {
 	out *bufio.Writer
 	// written holds the components of each entity as the trace has them, so that a fresh state can cancel the rest.
 	written map[value.ID][]string
+	rivals  [][]variant // by layout
 
 	line    []byte
+	exact   []value.Value // of this line
+	emitted int64         // events in this line
 	frame   int64
 	system  string
 	section string
@@ -48,9 +55,9 @@ type exporter struct {
 
 func (w *exporter) header(meta tape.Meta, layouts []*value.Layout) error {
 	type declared struct {
-		Name  string      `json:"name"`
-		Event bool        `json:"event,omitempty"`
-		Shape value.Value `json:"shape"`
+		Name  jsontree.Text `json:"name"`
+		Event bool          `json:"event,omitempty"`
+		Shape value.Value   `json:"shape"`
 	}
 	header := struct {
 		Trace int `json:"trace"`
@@ -58,7 +65,7 @@ func (w *exporter) header(meta tape.Meta, layouts []*value.Layout) error {
 		Types []declared `json:"types,omitempty"`
 	}{Trace: Version, Meta: meta}
 	for _, l := range layouts {
-		header.Types = append(header.Types, declared{l.Name, l.IsEvent, l.Shape})
+		header.Types = append(header.Types, declared{jsontree.Text(l.Name), l.IsEvent, l.Shape})
 	}
 	return json.NewEncoder(w.out).Encode(header)
 }
@@ -88,6 +95,10 @@ func (w *exporter) closeSection() {
 
 func (w *exporter) endLine() error {
 	w.closeSection()
+	if len(w.exact) > 0 {
+		w.line = value.OfList(w.exact...).AppendJSON(append(w.line, `,"exact":`...))
+	}
+	w.exact, w.emitted = w.exact[:0], 0
 	if w.err == nil {
 		_, w.err = w.out.Write(append(w.line, "}\n"...))
 	}
@@ -102,7 +113,7 @@ func (w *exporter) continueOnNewLine() {
 
 // item starts the next item of a section.
 func (w *exporter) item(section string, opener byte) {
-	if len(w.line) > lineBytes {
+	if len(w.line) > lineBytes || len(w.exact) > mostPins {
 		w.continueOnNewLine()
 	}
 	if section == w.section {
@@ -119,18 +130,24 @@ func (w *exporter) member(section, key string, v value.Value) {
 	w.line = v.AppendJSON(append(jsontree.AppendQuoted(w.line, key), ':'))
 }
 
-func (w *exporter) set(id value.ID, components []value.Field) {
-	names := w.written[id]
-	for _, c := range components {
-		if !slices.Contains(names, c.Name) {
-			names = append(names, c.Name)
-		}
-		if id == value.World {
-			w.member("resources", c.Name, c.Value)
+func (w *exporter) set(id value.ID, slot tape.Slot, tables []*tape.Table) {
+	names, components := w.written[id], make([]value.Field, len(tables))
+	for i, t := range tables {
+		components[i] = value.Field{Name: t.Layout.Name, Value: t.Value(slot)}
+		if !slices.Contains(names, t.Layout.Name) {
+			names = append(names, t.Layout.Name)
 		}
 	}
 	if w.written[id] = names; id != value.World {
 		w.member("set", id.String(), value.OfObject(components...))
+	}
+	for i, c := range components {
+		owner := value.Field{Name: "entity", Value: value.OfEntity(id)}
+		if id == value.World {
+			w.member("resources", c.Name, c.Value)
+			owner = value.Field{}
+		}
+		w.pin(owner, tables[i].Layout, c.Value)
 	}
 }
 
@@ -140,7 +157,7 @@ func (w *exporter) removeStale(state *tape.State, slot tape.Slot) {
 	var gone []value.Value
 	w.written[id] = slices.DeleteFunc(w.written[id], func(name string) bool {
 		for t := range state.TablesOf(slot) {
-			if t.Layout.Name == name {
+			if text.SameName(t.Layout.Name, name) {
 				return false
 			}
 		}
@@ -169,11 +186,11 @@ func (w *exporter) WriteState(frame int64, system string, state *tape.State) err
 			w.destroy(id)
 		}
 	}
-	w.set(value.World, state.Components(tape.WorldSlot).Fields())
+	w.set(value.World, tape.WorldSlot, slices.Collect(state.TablesOf(tape.WorldSlot)))
 	w.removeStale(state, tape.WorldSlot)
 	entities := state.Entities()
 	for _, slot := range entities {
-		w.set(state.IDs[slot], state.Components(slot).Fields())
+		w.set(state.IDs[slot], slot, slices.Collect(state.TablesOf(slot)))
 	}
 	for _, slot := range entities {
 		w.removeStale(state, slot)
@@ -208,7 +225,7 @@ func (w *exporter) WriteStep(c *tape.Cursor) error {
 		}
 	}
 	for slot := range touched.All() {
-		w.set(state.IDs[slot], writtenBy(step, state, slot))
+		w.set(state.IDs[slot], slot, writtenBy(step, state, slot))
 		if slot == tape.WorldSlot {
 			w.removeStale(state, slot)
 		}
@@ -217,26 +234,29 @@ func (w *exporter) WriteStep(c *tape.Cursor) error {
 		w.removeStale(state, slot)
 	}
 	for event := range c.Events().All() {
-		w.item("events", '[')
-		w.line = eventValue(event).AppendJSON(w.line)
+		w.event(event)
 	}
 	return w.endLine()
 }
 
-func writtenBy(step *tape.Step, state *tape.State, slot tape.Slot) (components []value.Field) {
+func writtenBy(step *tape.Step, state *tape.State, slot tape.Slot) (tables []*tape.Table) {
 	for i := range step.Changes {
 		change := &step.Changes[i]
 		if t := state.Tables[change.Layout.Index]; t.Present.Has(slot) && change.Touches(slot) {
-			components = append(components, value.Field{Name: t.Layout.Name, Value: t.Value(slot)})
+			tables = append(tables, t)
 		}
 	}
-	return components
+	return tables
 }
 
-func eventValue(e tape.Event) value.Value {
+func (w *exporter) event(e tape.Event) {
 	fields := []value.Field{{Name: "id", Value: value.OfEvent(e.ID())}, {Name: "type", Value: value.OfString(e.Layout.Name)}}
 	if e.Cause() != 0 {
 		fields = append(fields, value.Field{Name: "cause", Value: value.OfEvent(e.Cause())})
 	}
-	return value.OfObject(append(fields, e.Fields().Fields()...)...)
+	own := e.Fields()
+	w.item("events", '[')
+	w.line = value.OfObject(append(fields, own.Fields()...)...).AppendJSON(w.line)
+	w.pin(value.Field{Name: "event", Value: value.OfInt(w.emitted)}, e.Layout, own)
+	w.emitted++
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -16,6 +17,8 @@ type family struct {
 	name     string
 	isEvent  bool
 	variants []variant
+	// declared counts the variants, at the front, that the header gave.
+	declared int
 }
 
 type variant struct {
@@ -33,7 +36,7 @@ func (s *stepper) family(name string, isEvent bool) *family {
 		return f
 	}
 	name = strings.Clone(name)
-	folded := familyKey{strings.ToLower(name), isEvent}
+	folded := familyKey{text.Fold(name), isEvent}
 	if s.families[folded] == nil {
 		s.families[folded] = &family{name: name, isEvent: isEvent}
 	}
@@ -51,12 +54,19 @@ func (f *family) add(p *tape.Pipeline, shape value.Value) (variant, error) {
 	return v, nil
 }
 
+func firstFit(variants []variant, v value.Value) (variant, bool) {
+	for _, known := range variants {
+		if known.layout.Pack(v, known.row) {
+			return known, true
+		}
+	}
+	return variant{}, false
+}
+
 // pack flattens v with the first layout that fits it. The row is valid until the next call.
 func (f *family) pack(p *tape.Pipeline, v value.Value) (variant, error) {
-	for _, known := range f.variants {
-		if known.layout.Pack(v, known.row) {
-			return known, nil
-		}
+	if known, ok := firstFit(f.variants, v); ok {
+		return known, nil
 	}
 	// Events may have more shapes, since their fields are only understood when flat.
 	if len(f.variants) < mostVariants || f.isEvent && len(f.variants) < 8*mostVariants {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/hitstop-go/hitstop/internal/jsontree"
@@ -49,12 +50,16 @@ func readMeta(root *jsontree.Node) (meta tape.Meta, err error) {
 	if meta.Roles, err = readRoles(root.Member("roles")); err != nil {
 		return meta, err
 	}
-	return meta, errors.Join(
+	err = errors.Join(
 		readInto(root, "about", "a string", &meta.About),
 		readInto(root, "game", "a string", &meta.Game),
 		readInto(root, "systems", `a list of objects with a "name"`, &meta.Systems),
 		readInto(root, "lost", `a list of objects with "from" and "to"`, &meta.Lost),
 	)
+	if err == nil && slices.ContainsFunc(meta.Lost, func(r tape.Range) bool { return !r.Valid() }) {
+		err = &fault{root.Member("lost").Offset, errors.New(`each range in "lost" must go from one frame to a later or the same one`)}
+	}
+	return meta, err
 }
 
 func readInto[T any](root *jsontree.Node, key, want string, target *T) error {
@@ -94,15 +99,19 @@ func (s *stepper) declareTypes(n *jsontree.Node) error {
 	if n.Kind != jsontree.Array {
 		return wrongType(n, `"types"`, "a list")
 	}
+	s.declared = nil
 	for i := range n.Kids {
 		kid := &n.Kids[i]
 		name, shape, event := kid.Member("name"), kid.Member("shape"), kid.Member("event")
 		if name == nil || shape == nil {
 			return &fault{kid.Offset, errors.New(`a type needs a "name" and a "shape"`)}
 		}
-		if _, err := s.family(name.Text, event != nil && event.Text == "true").add(s.pipeline(), value.FromJSON(shape)); err != nil {
+		f := s.family(name.Text, event != nil && event.Text == "true")
+		declared, err := f.add(s.pipeline(), value.FromJSON(shape))
+		if err != nil {
 			return &fault{shape.Offset, err}
 		}
+		s.declared, f.declared = append(s.declared, declared), len(f.variants)
 	}
 	return nil
 }

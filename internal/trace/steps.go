@@ -1,14 +1,14 @@
 package trace
 
 import (
-	"errors"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hitstop-go/hitstop/internal/jsontree"
-	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -19,6 +19,9 @@ type stepper struct {
 	meta     tape.Meta
 	families map[familyKey]*family
 	systems  map[string]string // lower case to the spelling first seen
+	declared []variant         // the header's types
+	pins     map[pinKey]pinned // of the current line
+	emitted  int64             // events in the current line
 
 	started, open bool
 	first, frame  int64
@@ -30,7 +33,10 @@ type stepper struct {
 }
 
 func newStepper(sink tape.Sink) *stepper {
-	return &stepper{sink: sink, families: map[familyKey]*family{}, systems: map[string]string{}, lastUnnamed: value.FirstUnnamedEvent - 1}
+	return &stepper{
+		sink: sink, families: map[familyKey]*family{}, systems: map[string]string{}, pins: map[pinKey]pinned{},
+		lastUnnamed: value.FirstUnnamedEvent - 1,
+	}
 }
 
 func (s *stepper) pipeline() *tape.Pipeline {
@@ -83,6 +89,12 @@ func (s *stepper) line(frame int64, root *jsontree.Node) error {
 			s.nanos, _ = n.Int()
 		}
 	}
+	return cmp.Or(s.apply(root), p.Err())
+}
+
+func (s *stepper) apply(root *jsontree.Node) error {
+	clear(s.pins)
+	s.emitted = 0
 	for _, part := range lineParts {
 		for i := range root.Kids {
 			if n := &root.Kids[i]; n.Kind != jsontree.Null && strings.EqualFold(n.Key, part.key) {
@@ -95,7 +107,7 @@ func (s *stepper) line(frame int64, root *jsontree.Node) error {
 			}
 		}
 	}
-	return p.Err()
+	return nil
 }
 
 // lineParts is in the order in which they apply.
@@ -104,6 +116,7 @@ var lineParts = []struct {
 	kind jsontree.Kind
 	read func(*stepper, *jsontree.Node) error
 }{
+	{"exact", jsontree.Array, (*stepper).readExact},
 	{"set", jsontree.Object, (*stepper).setEntity},
 	{"resources", jsontree.Object, (*stepper).setResource},
 	{"remove", jsontree.Object, (*stepper).remove},
@@ -126,7 +139,7 @@ func (s *stepper) systemOf(root *jsontree.Node) (string, error) {
 	case n != nil && n.Kind != jsontree.Null && n.Kind != jsontree.String:
 		return "", wrongType(n, `"system"`, "a string")
 	case n != nil && n.Text != "":
-		lower := strings.ToLower(n.Text)
+		lower := text.Fold(n.Text)
 		if s.systems[lower] == "" {
 			s.systems[strings.Clone(lower)] = strings.Clone(n.Text)
 		}
@@ -147,18 +160,49 @@ func (s *stepper) continuedBy(root *jsontree.Node) bool {
 	if events := root.Member("events"); root.Member("ns") != nil || events != nil && len(events.Kids) > 0 && s.pipe.HasWrites() {
 		return false
 	}
-	set := root.Member("set")
-	if set == nil {
-		return root.Member("destroy") == nil && root.Member("remove") == nil || s.system != tape.StepStart
+	set, remove, destroy := root.Member("set"), root.Member("remove"), root.Member("destroy")
+	if set == nil && (remove != nil || destroy != nil) && s.system == tape.StepStart {
+		return false
 	}
-	return !slices.ContainsFunc(set.Kids, func(entity jsontree.Node) bool {
-		slot, alive := s.pipe.State().Slot(value.ParseID(entity.Key))
-		return alive && slices.ContainsFunc(entity.Kids, func(component jsontree.Node) bool {
-			return slices.ContainsFunc(s.family(component.Key, false).variants, func(v variant) bool {
-				return s.pipe.Column(v.layout).Written(slot)
-			})
+	rewrites := func(entity jsontree.Node) bool {
+		return s.wrote(value.ParseID(entity.Key), entity.Kids, func(component jsontree.Node) string { return component.Key })
+	}
+	takesBack := func(entity jsontree.Node) bool {
+		return s.wrote(value.ParseID(entity.Key), entity.Kids, func(name jsontree.Node) string { return name.Text })
+	}
+	return !slices.ContainsFunc(kids(set), rewrites) && !slices.ContainsFunc(kids(remove), takesBack) &&
+		!slices.ContainsFunc(kids(destroy), s.touched) &&
+		!s.wrote(value.World, kids(root.Member("resources")), func(resource jsontree.Node) string { return resource.Key })
+}
+
+func kids(n *jsontree.Node) []jsontree.Node {
+	if n == nil {
+		return nil
+	}
+	return n.Kids
+}
+
+// wrote reports whether the open step has changed any of these components of an entity.
+func (s *stepper) wrote(id value.ID, components []jsontree.Node, name func(jsontree.Node) string) bool {
+	slot, alive := s.pipe.State().Slot(id)
+	return alive && slices.ContainsFunc(components, func(component jsontree.Node) bool {
+		return slices.ContainsFunc(s.family(name(component), false).variants, func(v variant) bool {
+			return s.pipe.Column(v.layout).Written(slot)
 		})
 	})
+}
+
+// touched reports whether the open step has changed anything of an entity.
+func (s *stepper) touched(entity jsontree.Node) bool {
+	id, _ := idText(&entity)
+	if slot, alive := s.pipe.State().Slot(value.ParseID(id)); alive {
+		for t := range s.pipe.State().TablesOf(slot) {
+			if s.pipe.Column(t.Layout).Written(slot) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (s *stepper) setEntity(n *jsontree.Node) error {
@@ -174,17 +218,20 @@ func (s *stepper) setEntity(n *jsontree.Node) error {
 	return s.pipe.Err()
 }
 
-func (s *stepper) setComponent(slot tape.Slot, n *jsontree.Node) error {
-	v, err := s.family(n.Key, false).pack(s.pipe, value.FromJSON(n))
-	if err != nil {
-		return &fault{n.KeyOffset, err}
+func (s *stepper) setComponent(slot tape.Slot, n *jsontree.Node) (err error) {
+	f, given := s.family(n.Key, false), value.FromJSON(n)
+	v, packed := s.packPinned(pinKey{family: f, entity: s.pipe.State().IDs[slot]}, given)
+	if !packed {
+		if v, err = f.pack(s.pipe, given); err != nil {
+			return &fault{n.KeyOffset, err}
+		}
 	}
 	s.pipe.Column(v.layout).Set(slot, v.row)
 	return nil
 }
 
 func (s *stepper) setResource(n *jsontree.Node) error {
-	if n.Kind == jsontree.Null {
+	if _, isValue := s.pins[pinKey{family: s.family(n.Key, false), entity: value.World}]; n.Kind == jsontree.Null && !isValue {
 		s.removeComponent(tape.WorldSlot, n.Key)
 		return nil
 	}
@@ -231,47 +278,5 @@ func (s *stepper) destroy(n *jsontree.Node) error {
 	if slot, alive := s.pipe.State().Slot(value.ParseID(id)); alive {
 		s.pipe.Destroy(slot)
 	}
-	return nil
-}
-
-func (s *stepper) event(n *jsontree.Node) error {
-	if n.Kind != jsontree.Object {
-		return wrongType(n, "an event", "an object")
-	}
-	kind, idNode, causeNode := n.Member("type"), n.Member("id"), n.Member("cause")
-	if kind == nil || kind.Kind != jsontree.String {
-		return &fault{n.Offset, errors.New(`an event needs a "type", which is a string`)}
-	}
-	fields := make([]value.Field, 0, len(n.Kids)-1)
-	var id, cause value.EventID
-	for i := range n.Kids {
-		kid := &n.Kids[i]
-		switch spelled, isID := idText(kid); {
-		case kid == kind:
-		case kid == idNode && isID:
-			id, s.zeroIsAnID = value.ParseEventID(spelled), s.zeroIsAnID || spelled == "0"
-		case kid == causeNode && isID:
-			// C has no null, so these stand for "no cause".
-			if spelled != "" && spelled != "-1" && (spelled != "0" || s.zeroIsAnID) {
-				cause = value.ParseEventID(spelled)
-			}
-		case (kid == idNode || kid == causeNode) && kid.Kind == jsontree.Null:
-		case isID && roles.NamesEntity(kind.Text, kid.Key):
-			fields = append(fields, value.Field{Name: kid.Key, Value: value.OfEntity(value.ParseID(spelled))})
-		default:
-			fields = append(fields, value.Field{Name: value.EventFieldName(kid.Key), Value: value.FromJSON(kid)})
-		}
-	}
-	if id == 0 {
-		s.lastUnnamed++
-		id = s.lastUnnamed
-	}
-	v, err := s.family(kind.Text, true).pack(s.pipe, value.OfObject(fields...))
-	if err != nil {
-		return &fault{n.Offset, err}
-	}
-	row := s.pipe.Emit(v.layout, id, cause)
-	copy(row.Words[value.EventWords:], v.row.Words[value.EventWords:])
-	copy(row.Blobs, v.row.Blobs)
 	return nil
 }

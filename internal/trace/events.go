@@ -1,0 +1,71 @@
+package trace
+
+import (
+	"errors"
+
+	"github.com/hitstop-go/hitstop/internal/jsontree"
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+func (s *stepper) event(n *jsontree.Node) error {
+	if n.Kind != jsontree.Object {
+		return wrongType(n, "an event", "an object")
+	}
+	kind, idNode, causeNode := n.Member("type"), n.Member("id"), n.Member("cause")
+	if kind == nil || kind.Kind != jsontree.String {
+		return &fault{n.Offset, errors.New(`an event needs a "type", which is a string`)}
+	}
+	var id, cause value.EventID
+	var room [8]*jsontree.Node
+	own := room[:0]
+	for i := range n.Kids {
+		kid := &n.Kids[i]
+		switch spelled, isID := idText(kid); {
+		case kid == kind:
+		case kid == idNode && isID:
+			id, s.zeroIsAnID = value.ParseEventID(spelled), s.zeroIsAnID || spelled == "0"
+		case kid == causeNode && isID:
+			// C has no null, so these stand for "no cause".
+			if spelled != "" && spelled != "-1" && (spelled != "0" || s.zeroIsAnID) {
+				cause = value.ParseEventID(spelled)
+			}
+		case (kid == idNode || kid == causeNode) && kid.Kind == jsontree.Null:
+		default:
+			own = append(own, kid)
+		}
+	}
+	if id == 0 {
+		s.lastUnnamed++
+		id = s.lastUnnamed
+	}
+	v, err := s.packEvent(s.family(kind.Text, true), own)
+	if err != nil {
+		return &fault{n.Offset, err}
+	}
+	s.emitted++
+	row := s.pipe.Emit(v.layout, id, cause)
+	copy(row.Words[value.EventWords:], v.row.Words[value.EventWords:])
+	copy(row.Blobs, v.row.Blobs)
+	return nil
+}
+
+// packEvent takes the header's word on which fields hold entities. Failing that, it goes by their names.
+func (s *stepper) packEvent(f *family, own []*jsontree.Node) (variant, error) {
+	fields := make([]value.Field, len(own))
+	for i, n := range own {
+		fields[i] = value.Field{Name: value.EventFieldName(n.Key), Value: value.FromJSON(n)}
+	}
+	if v, ok := s.packPinned(pinKey{f, value.World, s.emitted}, value.OfObject(fields...)); ok {
+		return v, nil
+	}
+	if v, ok := firstFit(f.variants[:f.declared], value.OfObject(fields...)); ok {
+		return v, nil
+	}
+	for i, n := range own {
+		if spelled, isID := idText(n); isID && roles.NamesEntity(f.name, n.Key) {
+			fields[i].Value = value.OfEntity(value.ParseID(spelled))
+		}
+	}
+	return f.pack(s.pipe, value.OfObject(fields...))
+}
