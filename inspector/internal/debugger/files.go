@@ -1,0 +1,234 @@
+package debugger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
+	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/internal/outfile"
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/source"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/trace"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// A Source is something to open: a file, or an example if that has data.
+type Source struct {
+	Path    string
+	Example program.Example
+	// At and Entity say where to start. By default that is a panic, or else the first contact.
+	At, Entity string
+}
+
+// opened is a file and the moment to show first.
+type opened struct {
+	file     *source.File
+	pos      tape.Pos
+	entities []value.ID
+	problem  error
+}
+
+// SetDefaultRoles lays roles over those of every file opened from now on.
+func (s *Session) SetDefaultRoles(set map[string]string) { s.roles = maps.Clone(set) }
+
+func (s *Session) load(from Source, then func(*Branch, opened)) {
+	s.loading.Cancel()
+	options := source.Options{Roles: s.roles, RunScene: game.SceneRunner(s.Program.Game)}
+	name := from.Example.Name
+	if from.Example.Data == nil {
+		name = filepath.Base(from.Path)
+	}
+	var job *Job
+	job = start(s.ctx, s, "Opening "+name, func(ctx context.Context, progress tape.Progress) (o opened, err error) {
+		if options.Progress = progress; from.Example.Data != nil {
+			o.file, err = source.OpenBytes(ctx, name, from.Example.Data, options)
+		} else {
+			o.file, err = source.Open(ctx, from.Path, options)
+		}
+		if err == nil {
+			o.problem = o.findStart(ctx, from)
+		}
+		return o, err
+	}, func(o opened, err error) {
+		if s.loading == job {
+			s.loading = nil
+		}
+		if !s.Check(err) {
+			if o.file != nil {
+				_ = o.file.Close() // it was only read
+			}
+			return
+		}
+		b := s.newBranch(name, o.file.Recording)
+		if b.Warnings = o.file.Warnings; from.Example.Data == nil {
+			b.Path = from.Path
+		}
+		then(b, o)
+	})
+	s.loading = job
+}
+
+func (o *opened) findStart(ctx context.Context, from Source) (err error) {
+	r := o.file.Recording
+	c := r.Cursor()
+	o.pos = tape.Pos{Frame: -tape.MaxFrame}
+	if from.At != "" {
+		if err = c.SeekText(from.At); err == nil {
+			o.pos = c.Pos()
+		}
+	} else if c.SeekText("end") == nil && PanicAt(c, roles.NewLens(r)).Exists() {
+		o.pos = c.Pos()
+	} else {
+		o.findFirstContact(ctx)
+	}
+	if from.Entity == "" {
+		return err
+	}
+	id, unknown := analysis.Resolve(ctx, r, from.Entity, o.pos, nil)
+	if unknown == nil {
+		o.entities = []value.ID{id}
+	}
+	return errors.Join(err, unknown)
+}
+
+// findFirstContact prefers a hit with knockback, and gives up soon: it is only a courtesy.
+func (o *opened) findFirstContact(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	contact, found, _ := analysis.NextContact(ctx, o.file.Recording, o.pos, nil, nil)
+	if !found {
+		return
+	}
+	o.pos = tape.EndOf(contact.Pos.Frame)
+	if hit, found, _ := analysis.FirstHit(ctx, o.file.Recording, nil); found && len(hit.Entities) == 2 {
+		o.pos, o.entities = tape.EndOf(hit.Pos.Frame), []value.ID{hit.Entities[1], hit.Entities[0]}
+	}
+}
+
+// PanicAt returns the fields of the Panic event in the cursor's step, or the absent value.
+func PanicAt(c *tape.Cursor, lens *roles.Lens) value.Value {
+	if events := c.Events(); events.Len() > 0 && lens.Kind(events.At(events.Len()-1)) == roles.Panic {
+		return events.At(events.Len() - 1).Fields()
+	}
+	return value.Value{}
+}
+
+// Open replaces every branch with a file, once that has loaded, and then calls done, which may be nil.
+// Ask the user about Unsaved first.
+func (s *Session) Open(from Source, done func()) {
+	s.load(from, func(b *Branch, o opened) {
+		s.clear()
+		s.branches = []*Branch{b}
+		s.Switch(b)
+		s.Aim = &Aim{}
+		s.Show(o.pos, o.entities...)
+		s.Check(o.problem)
+		if s.Notice = b.Recording.Meta().About; len(b.Warnings) > 0 {
+			s.Failure = errors.New(strings.Join(b.Warnings, "; "))
+		}
+		if done != nil {
+			done()
+		}
+	})
+}
+
+func (s *Session) clear() {
+	s.following.Cancel()
+	old := s.branches
+	s.branches, s.branch, s.cursor, s.following, s.Followed = nil, nil, nil, nil, ""
+	s.Selected, s.Finding, s.Failure, s.Notice, s.Breakpoints = value.None, nil, nil, "", nil
+	s.Compare(nil)
+	for _, b := range old {
+		s.release(b)
+	}
+}
+
+// OpenToCompare adds a file as a branch, and draws it over the current one.
+func (s *Session) OpenToCompare(from Source) {
+	from.At = "start"
+	s.load(from, func(b *Branch, _ opened) {
+		b.Name = s.freeName(b.Name)
+		if s.branches = append(s.branches, b); s.branch == nil {
+			s.Switch(b)
+			return
+		}
+		s.Compare(b)
+		s.Notice = "The dashed ghosts are " + b.Name + "."
+	})
+}
+
+// Follow replaces every branch with a file that is still being written. Each
+// restart of the game adds a branch. Ask the user about Unsaved first.
+func (s *Session) Follow(path string) {
+	s.loading.Cancel()
+	s.clear()
+	s.Followed = path
+	options := source.Options{Roles: s.roles}
+	s.following = start(s.ctx, s, "", func(ctx context.Context, _ tape.Progress) (struct{}, error) {
+		source.Follow(ctx, path, options, func(file *source.File) {
+			s.mail.post(func() {
+				if ctx.Err() != nil {
+					_ = file.Close() // nobody has seen it
+				} else {
+					s.addRun(file)
+				}
+			})
+		}, func(err error) { s.mail.post(func() { s.Check(err) }) })
+		return struct{}{}, nil
+	}, func(struct{}, error) {})
+}
+
+func (s *Session) addRun(file *source.File) {
+	b := s.newBranch(s.freeName(filepath.Base(file.Name)), file.Recording)
+	b.Path, b.watched = file.Name, true
+	stay := s.branch != nil && s.mode != Tailing
+	for _, earlier := range s.branches {
+		if earlier.watched {
+			// The game has written over this run, so ours is the only copy.
+			earlier.watched, earlier.Unsaved, earlier.Path = false, true, ""
+		}
+	}
+	if s.branches = append(s.branches, b); stay {
+		s.Notice = "The game restarted. Its new run is the branch " + b.Name + "."
+		return
+	}
+	if len(s.branches) == 1 {
+		s.Aim = &Aim{}
+	} else {
+		s.Notice = "The game restarted. The run before is still there, as a branch."
+	}
+	s.Switch(b)
+	s.mode = Tailing
+}
+
+// Save writes a branch as a recording, or as a trace if the path ends in .jsonl, and then calls done, which may be nil.
+func (s *Session) Save(b *Branch, path string, done func()) {
+	s.Pause()
+	size := b.Recording.Size()
+	start(b.ctx, s, "Saving", func(ctx context.Context, progress tape.Progress) (struct{}, error) {
+		return struct{}{}, outfile.Write(path, func(out io.Writer) error {
+			if strings.EqualFold(filepath.Ext(path), ".jsonl") {
+				return trace.Export(ctx, out, b.Recording, tape.AllFrames, progress)
+			}
+			return tape.Save(ctx, out, b.Recording, progress)
+		})
+	}, func(_ struct{}, err error) {
+		if !s.Check(err) {
+			return
+		}
+		b.Path, b.Unsaved = path, b.Unsaved && b.Recording.Size() != size
+		frames, _ := b.Recording.Frames()
+		if s.Notice = fmt.Sprintf("Saved %v to %s.", frames, path); done != nil {
+			done()
+		}
+	})
+}

@@ -1,0 +1,186 @@
+package debugger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/lab"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
+)
+
+// CanRun returns nil if the current branch can be edited and re-run, and otherwise the reason.
+func (s *Session) CanRun() error {
+	if !s.Ready() {
+		return errors.New("nothing is open")
+	}
+	return game.CanRun(s.Program.Game, s.branch.Recording)
+}
+
+// Edit forks at the cursor, makes the edits, and re-runs with the recorded
+// inputs. The branch that it came from is drawn over the new one.
+func (s *Session) Edit(edits ...game.Edit) { s.editAt(s.cursor.Pos(), edits, nil) }
+
+// TryBefore is Edit from a little before the cursor, to which it comes back.
+// A fix has to be in place before the harm is done.
+func (s *Session) TryBefore(edits ...game.Edit) {
+	const lead = 0.5 // seconds
+	frame := s.cursor.Frame()
+	from := tape.EndOf(frame - 1 - int64(lead*s.branch.Recording.Meta().Rate()))
+	s.editAt(from, edits, func() { s.Jump(tape.EndOf(frame)) })
+}
+
+func (s *Session) editAt(pos tape.Pos, edits []game.Edit, afterRerun func()) {
+	if !s.Check(s.CanRun()) {
+		return
+	}
+	s.fork(pos, edits, func(b *Branch) {
+		s.Compare(b.listedOrigin(s))
+		s.rerun(b, afterRerun)
+	})
+}
+
+func (b *Branch) listedOrigin(s *Session) *Branch {
+	o := b.origin
+	for o != nil && !slices.Contains(s.branches, o) {
+		o = o.origin
+	}
+	return o
+}
+
+// forked is a new branch's parts, before the session has taken them.
+type forked struct {
+	world game.World
+	spool *tape.Spool
+	file  string
+	at    tape.Pos
+}
+
+func (s *Session) fork(pos tape.Pos, edits []game.Edit, then func(*Branch)) {
+	if s.loading != nil {
+		s.Notice = "Wait for the last change to finish."
+		return
+	}
+	s.Pause()
+	origin, g, dir := s.branch, s.Program.Game, s.recoveryDir
+	s.loading = start(origin.ctx, s, "Forking", func(ctx context.Context, _ tape.Progress) (f forked, err error) {
+		c := origin.Recording.Cursor()
+		if err := c.SeekNear(pos); err != nil {
+			return f, err
+		}
+		if f.world, err = g.Restore(c); err != nil {
+			return f, err
+		}
+		f.at = c.Pos()
+		f.spool, f.file = recoverableSpool(dir)
+		if err = f.world.Fork(ctx, tape.ToFile(f.spool), c); err == nil && len(edits) > 0 {
+			err = f.world.Edit(edits...)
+		}
+		return f, errors.Join(err, f.world.Sync())
+	}, func(f forked, err error) {
+		s.loading = nil
+		if f.spool == nil {
+			s.Check(err)
+			return
+		}
+		b := s.newBranch("", f.spool.Recording())
+		b.world, b.recoveryFile, b.origin, b.forkedAt, b.edits, b.Unsaved = f.world, f.file, origin, f.at, edits, true
+		if !s.Check(err) {
+			b.close(false)
+			return
+		}
+		s.adopt(b)
+		then(b)
+	})
+}
+
+// adopt lists a fork and switches to its end. Edits in a row make one branch,
+// which takes the place of the last; the earlier ones are kept for undo.
+func (s *Session) adopt(b *Branch) {
+	origin := b.origin
+	at := slices.Index(s.branches, origin)
+	if len(b.edits) > 0 && len(origin.edits) > 0 && origin.Unsaved && !origin.played && at >= 0 {
+		b.edits, s.branches[at] = slices.Concat(origin.edits, b.edits), b
+		origin.dropRecoveryFile()
+	} else {
+		s.branches = append(s.branches, b)
+	}
+	b.Name = s.freeName(describe(b.edits))
+	s.Switch(b)
+	s.Jump(tape.EndOf(tape.MaxFrame))
+}
+
+func describe(edits []game.Edit) string {
+	if len(edits) == 0 {
+		return "live"
+	}
+	words := make([]string, len(edits))
+	for i, edit := range edits {
+		words[i] = edit.String()
+	}
+	return text.Shorten(strings.Join(words, ", "), 80)
+}
+
+func (s *Session) freeName(wanted string) string {
+	name := wanted
+	for n := 2; slices.ContainsFunc(s.branches, func(b *Branch) bool { return b.Name == name }); n++ {
+		name = fmt.Sprintf("%s (%d)", wanted, n)
+	}
+	return name
+}
+
+// rerun lends the branch's world to a job that plays it the rest of its origin's inputs.
+func (s *Session) rerun(b *Branch, then func()) {
+	world, c, before := b.world, b.origin.Recording.Cursor(), s.cursor.Pos()
+	frames, _ := b.origin.Recording.Frames()
+	b.world = nil
+	b.rerun = start(b.ctx, s, "Re-running", func(ctx context.Context, progress tape.Progress) (struct{}, error) {
+		err := c.SeekNear(b.forkedAt)
+		if err == nil {
+			err = lab.Replay(ctx, world, c, frames.To, progress)
+		}
+		return struct{}{}, errors.Join(err, world.Sync())
+	}, func(_ struct{}, err error) {
+		b.rerun, b.world = nil, world
+		if b.ctx.Err() != nil {
+			_ = world.Close() // the branch was closed meanwhile
+			b.world = nil
+			return
+		}
+		if s.Check(err) && s.branch == b {
+			if then != nil && s.cursor.Pos() == before {
+				then()
+			}
+			s.Notice = fmt.Sprintf("Re-ran from frame %d with %s. The dashed ghosts are the run before.", b.forkedAt.Frame, b.Name)
+		}
+	})
+}
+
+// CanUndo returns nil if the current branch was made by an edit or a take-over, and otherwise the reason.
+func (s *Session) CanUndo() error {
+	if s.branch == nil || s.branch.origin == nil {
+		return errors.New("this branch has no edit to undo")
+	}
+	return nil
+}
+
+// UndoLosesPlay reports whether Undo would discard frames that the user played.
+func (s *Session) UndoLosesPlay() bool { return s.branch.played && s.branch.Unsaved }
+
+// Undo goes back to the branch as it was before the last edit.
+func (s *Session) Undo() {
+	if !s.Check(s.CanUndo()) {
+		return
+	}
+	b := s.branch
+	if !slices.Contains(s.branches, b.origin) {
+		s.branches = slices.Insert(s.branches, slices.Index(s.branches, b), b.origin)
+	}
+	s.Switch(b.origin)
+	s.Discard(b)
+	s.Notice = "Back on " + s.branch.Name + "."
+}

@@ -1,0 +1,247 @@
+package debugger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
+	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// Mode is what moves the cursor.
+type Mode uint8
+
+// The modes.
+const (
+	Paused Mode = iota
+	Playing
+	Reversing
+	// Live runs the linked-in game on the user's input.
+	Live
+	// Tailing stays at the end of a file that a game outside is writing.
+	Tailing
+)
+
+// playBudget bounds the work of one Tick. A heavy game plays slowly rather than freezing the window.
+const playBudget = 25 * time.Millisecond
+
+// Mode returns what is moving the cursor.
+func (s *Session) Mode() Mode { return s.mode }
+
+// Pause stops the cursor where it is.
+func (s *Session) Pause() { s.mode, s.owed = Paused, 0 }
+
+// TogglePlay pauses, or plays forwards. At the end it goes on with a game that
+// the user was playing or watching, and otherwise starts over.
+func (s *Session) TogglePlay() {
+	if s.mode != Paused {
+		s.Pause()
+		return
+	}
+	s.mode, s.Notice = Playing, ""
+	switch {
+	case !s.atEnd() || s.branch.rerun != nil || s.branch.watched:
+	case s.branch.played && s.branch.world != nil:
+		s.mode = Live
+	default:
+		s.checkSeek(s.cursor.SeekNear(tape.Pos{Frame: -tape.MaxFrame}))
+	}
+}
+
+// ToggleReverse pauses, or plays backwards.
+func (s *Session) ToggleReverse() {
+	if s.mode == Reversing {
+		s.Pause()
+	} else {
+		s.mode, s.owed, s.Notice = Reversing, 0, ""
+	}
+}
+
+func (s *Session) atEnd() bool {
+	frames, _ := s.branch.Recording.Frames()
+	return s.cursor.Pos().Frame == frames.To && s.cursor.Pos().Step >= len(s.cursor.FrameSteps())-1
+}
+
+// Jump pauses at a step, or at the nearest that the recording has.
+func (s *Session) Jump(pos tape.Pos) {
+	s.Pause()
+	s.Notice = ""
+	s.checkSeek(s.cursor.SeekNear(pos))
+	s.lens.Refresh()
+}
+
+// JumpToText is Jump for a position as people write it.
+func (s *Session) JumpToText(position string) error {
+	s.Pause()
+	before := s.cursor.Pos()
+	err := s.cursor.SeekText(position)
+	if err != nil {
+		s.Jump(before)
+	}
+	return err
+}
+
+// JumpToStart goes to the first step.
+func (s *Session) JumpToStart() { s.Jump(tape.Pos{Frame: -tape.MaxFrame}) }
+
+// JumpToEnd goes to the last step, and stays with the end of a watched file.
+func (s *Session) JumpToEnd() {
+	if s.Jump(tape.EndOf(tape.MaxFrame)); s.branch.watched {
+		s.mode = Tailing
+	}
+}
+
+// StepSystem moves one step either way. Past the end, it runs the linked-in game's next system.
+func (s *Session) StepSystem(forward bool) {
+	s.Pause()
+	if !s.step(forward) && forward {
+		s.extend(func(w game.World) error { return w.Step(game.Input{}) })
+	}
+	s.Check(s.cursor.Err())
+}
+
+// StepFrame moves to the next end of a frame either way. Past the end, it runs the linked-in game's next frame.
+func (s *Session) StepFrame(forward bool) {
+	s.Pause()
+	if !s.stepFrame(forward) && forward {
+		s.extend(func(w game.World) error { return game.RunFrame(w, game.Input{}) })
+	}
+	s.Check(s.cursor.Err())
+}
+
+func (s *Session) step(forward bool) bool {
+	if forward {
+		return s.cursor.Next()
+	}
+	return s.cursor.Prev()
+}
+
+// stepFrame reports whether it moved. While playing, a breakpoint stops it early.
+func (s *Session) stepFrame(forward bool) (moved bool) {
+	for playing := s.mode != Paused; s.step(forward); {
+		if moved = true; playing && s.hitBreakpoint() || s.cursor.EndsFrame() {
+			break
+		}
+	}
+	return moved
+}
+
+func (s *Session) play(elapsed time.Duration, input game.Input) {
+	deadline := time.Now().Add(playBudget)
+	if s.mode == Tailing {
+		for s.mode == Tailing && time.Now().Before(deadline) && s.stepFrame(true) { //nolint:revive // the condition does the work
+		}
+		if s.mode == Tailing && !s.atEnd() {
+			s.checkSeek(s.cursor.SeekNear(tape.EndOf(tape.MaxFrame)))
+		}
+		return
+	}
+	const longestLag = 0.25 // seconds
+	perSecond := s.branch.Recording.Meta().Rate() * s.Speed
+	s.owed = min(s.owed+elapsed.Seconds()*perSecond, 1+longestLag*perSecond)
+	for s.mode != Paused && s.owed >= 1 && time.Now().Before(deadline) {
+		s.owed--
+		if s.mode == Live {
+			s.playLive(input)
+		} else if !s.stepFrame(s.mode == Playing) {
+			s.reachedEdge()
+			return
+		}
+	}
+}
+
+func (s *Session) reachedEdge() {
+	switch {
+	case !s.Check(s.cursor.Err()):
+		s.Pause()
+	case s.mode == Playing && s.branch.watched:
+		s.mode = Tailing
+	case s.mode == Reversing || s.branch.rerun == nil:
+		s.Pause()
+	}
+}
+
+func (s *Session) playLive(input game.Input) {
+	if s.runWorld(func(w game.World) error { return game.RunFrame(w, input) }) {
+		s.stepFrame(true)
+	}
+}
+
+// runWorld extends the current branch, and reports whether the game can go on.
+func (s *Session) runWorld(run func(game.World) error) bool {
+	b := s.branch
+	b.Unsaved = true
+	err := errors.Join(run(b.world), b.world.Sync())
+	if err == nil {
+		return true
+	}
+	s.Jump(tape.EndOf(tape.MaxFrame))
+	if !game.IsPanic(err) {
+		s.Failure = fmt.Errorf("the live recording stopped, and what came before can still be saved: %w", err)
+		_ = b.world.Close() // it would repeat the error
+		b.world = nil
+	}
+	return false
+}
+
+// extend runs the game on from the end of the recording, on a fork if the branch cannot grow.
+func (s *Session) extend(run func(game.World) error) {
+	if s.CanRun() != nil || s.branch.rerun != nil {
+		return
+	}
+	s.withWorld(func() {
+		if s.runWorld(run) {
+			s.Jump(tape.EndOf(tape.MaxFrame))
+		}
+	})
+}
+
+// withWorld calls then once the current branch ends at the cursor and has a world.
+func (s *Session) withWorld(then func()) {
+	if s.branch.world != nil && s.atEnd() {
+		then()
+		return
+	}
+	s.fork(s.cursor.Pos(), nil, func(*Branch) { then() })
+}
+
+// TakeOver plays the game live from the cursor, on a new branch unless this one can simply grow.
+func (s *Session) TakeOver() {
+	if s.mode == Live {
+		s.Pause()
+	} else if s.Check(s.CanRun()) {
+		s.withWorld(func() { s.branch.played, s.mode, s.owed, s.Notice, s.Finding = true, Live, 0, "", nil })
+	}
+}
+
+// JumpToContact goes to the next or previous frame with a contact, of the selection if there is one.
+func (s *Session) JumpToContact(forward bool) {
+	s.Pause()
+	r, frame := s.branch.Recording, s.cursor.Frame()
+	var entities []value.ID
+	if s.Selected != value.None && s.Selected != value.World {
+		entities = []value.ID{s.Selected}
+	}
+	search, from := analysis.PreviousContact, tape.Pos{Frame: frame, Step: -1}
+	if forward {
+		search, from = analysis.NextContact, tape.EndOf(frame)
+	}
+	Start(s, "Looking for a contact", func(ctx context.Context, progress tape.Progress) (*analysis.Event, error) {
+		event, found, err := search(ctx, r, from, entities, progress)
+		if !found {
+			return nil, err
+		}
+		return &event, err
+	}, func(event *analysis.Event) {
+		if event == nil {
+			s.Notice = "There is no further contact that way."
+			return
+		}
+		s.Show(tape.EndOf(event.Pos.Frame), event.Entities...)
+		s.Notice = event.Description
+	})
+}

@@ -1,0 +1,215 @@
+// Package debugger is the state of one debugging session: its branches, the
+// cursor, playback, breakpoints and background work. It has no UI in it; the
+// window shows its fields and calls its methods, all from one goroutine.
+package debugger
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// A Session has any number of branches, and a cursor on one of them.
+type Session struct {
+	Program program.Program
+	// Selected is an entity, value.World for the resources, or value.None.
+	Selected value.ID
+	// Finding is the one whose evidence is on show, or nil.
+	Finding *diagnose.Finding
+	// Aim asks the viewport to look at something. The viewport clears it.
+	Aim *Aim
+	// Notice says what just happened. Failure is an error that stays until the user dismisses it.
+	Notice  string
+	Failure error
+	// Speed multiplies the recording's own rate.
+	Speed       float64
+	Breakpoints []*Breakpoint
+
+	ctx    context.Context
+	cancel context.CancelFunc
+	mail   mailbox
+	// recoveryDir holds the files of unsaved branches. If empty, they are not kept.
+	recoveryDir string
+	roles       map[string]string
+
+	branches []*Branch
+	branch   *Branch
+	cursor   *tape.Cursor
+	lens     *roles.Lens
+	ghost    *Branch
+	// ghostCursor follows the cursor, frame by frame and system by system.
+	ghostCursor *tape.Cursor
+	ghostFor    ghostKey
+
+	mode      Mode
+	owed      float64 // frames of playback that are due
+	loading   *Job
+	following *Job
+	// Followed is the file being watched, if any.
+	Followed string
+}
+
+// An Aim is something to bring into view. With neither field set, it is the whole world.
+type Aim struct {
+	Entities []value.ID
+	Evidence *diagnose.Evidence
+}
+
+// New starts an empty session. Wake is called, from any goroutine, when Tick has something to do.
+func New(p program.Program, recoveryDir string, wake func()) *Session {
+	s := &Session{Program: p, Selected: value.None, Speed: 1, recoveryDir: recoveryDir}
+	s.ctx, s.cancel = context.WithCancel(context.Background())
+	s.mail.wake = wake
+	return s
+}
+
+// Tick takes in finished work, and plays for the time that has passed. The input steers a live game.
+func (s *Session) Tick(elapsed time.Duration, input game.Input) {
+	s.mail.deliver()
+	if s.branch == nil {
+		return
+	}
+	if !s.cursor.Placed() {
+		s.cursor.Next()
+	}
+	s.play(elapsed, input)
+	s.lens.Refresh()
+	s.branch.examine(s)
+}
+
+// Branch returns the current branch, or nil if nothing is open.
+func (s *Session) Branch() *Branch { return s.branch }
+
+// Branches lists what can be switched to or compared with.
+func (s *Session) Branches() []*Branch { return s.branches }
+
+// Ready reports whether there is a moment to show.
+func (s *Session) Ready() bool { return s.branch != nil && s.cursor.Placed() }
+
+// Cursor returns the current moment, for reading. Move it through the session.
+func (s *Session) Cursor() *tape.Cursor { return s.cursor }
+
+// Lens reads the current branch by role.
+func (s *Session) Lens() *roles.Lens { return s.lens }
+
+// Switch makes a branch current, at the same moment as far as it has that.
+func (s *Session) Switch(b *Branch) {
+	if b == s.branch {
+		return
+	}
+	s.Pause()
+	before, was := s.cursor, s.branch
+	s.branch, s.cursor, s.lens, s.Finding = b, b.Recording.Cursor(), roles.NewLens(b.Recording), nil
+	if s.ghost == b {
+		s.Compare(was)
+	}
+	if before != nil && before.Placed() {
+		s.checkSeek(seekLike(s.cursor, before))
+	}
+}
+
+func (s *Session) checkSeek(err error) bool {
+	return errors.Is(err, tape.ErrEmpty) || s.Check(err)
+}
+
+// seekLike moves c to the frame and system at which another recording's cursor stands.
+func seekLike(c, like *tape.Cursor) error {
+	if !like.EndsFrame() && c.SeekSystem(like.Frame(), like.Step().System) == nil {
+		return nil
+	}
+	return c.SeekNear(tape.EndOf(like.Frame()))
+}
+
+// Compare draws a branch over the current one as ghosts. Nil stops that.
+func (s *Session) Compare(b *Branch) {
+	s.ghost, s.ghostCursor, s.ghostFor = b, nil, ghostKey{}
+	if b != nil {
+		s.ghostCursor = b.Recording.Cursor()
+	}
+}
+
+type ghostKey struct {
+	cursor   *tape.Cursor
+	pos      tape.Pos
+	revision int
+}
+
+// Ghost returns the branch being compared with, or nil, and its cursor at the
+// current moment, which is nil if it has no such frame.
+func (s *Session) Ghost() (*Branch, *tape.Cursor) {
+	if s.ghost == nil || !s.Ready() {
+		return s.ghost, nil
+	}
+	if frames, ok := s.ghost.Recording.Frames(); !ok || !frames.Has(s.cursor.Frame()) {
+		return s.ghost, nil
+	}
+	if key := (ghostKey{s.cursor, s.cursor.Pos(), s.ghost.Recording.Revision()}); key != s.ghostFor {
+		if s.ghostFor = key; !s.Check(seekLike(s.ghostCursor, s.cursor)) {
+			return s.ghost, nil
+		}
+	}
+	return s.ghost, s.ghostCursor
+}
+
+// ShowFinding seeks to a finding, selects its entity and aims at its evidence.
+func (s *Session) ShowFinding(f diagnose.Finding) {
+	s.Jump(f.Pos)
+	if len(f.Entities) > 0 {
+		s.Selected = f.Entities[0]
+	}
+	s.Finding, s.Aim = &f, &Aim{f.Entities[:min(len(f.Entities), 1)], &f.Evidence}
+}
+
+// Show seeks to a step and aims at some entities. It selects the first, unless one of them is selected already.
+func (s *Session) Show(pos tape.Pos, entities ...value.ID) {
+	s.Jump(pos)
+	if len(entities) == 0 || entities[0] == value.None {
+		return
+	}
+	s.Aim = &Aim{Entities: entities}
+	for _, id := range entities {
+		if id == s.Selected {
+			return
+		}
+	}
+	s.Selected = entities[0]
+}
+
+// SetRole gives every branch a role, in canonical spelling, and starts the checks over.
+func (s *Session) SetRole(name, path string) {
+	for _, b := range s.branches {
+		b.Recording.SetRoles(map[string]string{name: path})
+		b.forgetExamination()
+	}
+	s.lens.Refresh()
+	s.Finding, s.Aim = nil, &Aim{}
+}
+
+// Unsaved lists the branches that closing would lose.
+func (s *Session) Unsaved() (unsaved []*Branch) {
+	for _, b := range s.branches {
+		if b.Unsaved {
+			unsaved = append(unsaved, b)
+		}
+	}
+	return unsaved
+}
+
+// Close ends all work. With keepUnsaved, as when the user was not asked,
+// unsaved branches are left to be offered at the next start.
+func (s *Session) Close(keepUnsaved bool) {
+	s.cancel()
+	s.mail.running.Wait()
+	s.mail.deliver()
+	for _, b := range s.branches {
+		b.close(keepUnsaved)
+	}
+	s.branches, s.branch = nil, nil
+}
