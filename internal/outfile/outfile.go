@@ -13,6 +13,14 @@ import (
 // Write makes the file at path from what fill writes, or leaves things as they were.
 func Write(path string, fill func(io.Writer) error) error { return write(path, false, fill) }
 
+// WriteBytes is Write for contents that are already in memory.
+func WriteBytes(path string, data []byte) error {
+	return Write(path, func(out io.Writer) error {
+		_, err := out.Write(data)
+		return err
+	})
+}
+
 // Record is Write for a recording, which is worth having even in part. A new
 // file is written in place, so that it can be followed and outlives a crash.
 // One that would replace another is written beside it until it is whole.
@@ -36,6 +44,7 @@ func write(path string, keepPart bool, fill func(io.Writer) error) error {
 		out.open = func() (*os.File, error) { return os.Create(target) }
 	default:
 		out.open = func() (*os.File, error) { return createBeside(target, info) }
+		out.replaces = info
 	}
 	if err = out.finish(fill(out)); out.file == nil {
 		return err
@@ -80,6 +89,8 @@ type lazyFile struct {
 	open    func() (*os.File, error)
 	file    *os.File
 	written int64
+	// replaces is the file that this one is to take the place of, if there is one.
+	replaces fs.FileInfo
 }
 
 func (f *lazyFile) Write(b []byte) (n int, err error) {
@@ -96,6 +107,12 @@ func (f *lazyFile) Write(b []byte) (n int, err error) {
 func (f *lazyFile) finish(err error) error {
 	if err == nil && f.file == nil {
 		_, err = f.Write(nil)
+	}
+	if err == nil && f.replaces != nil {
+		// The umask may have narrowed the mode. Not every file system has modes, so this may fail.
+		_ = f.file.Chmod(f.replaces.Mode().Perm())
+		// Without this, a power cut after the rename could leave neither file.
+		err = f.explain(f.file.Sync())
 	}
 	if f.file != nil {
 		if closeErr := f.explain(f.file.Close()); err == nil {

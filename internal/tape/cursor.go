@@ -3,6 +3,7 @@ package tape
 import (
 	"errors"
 	"fmt"
+	"iter"
 
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -347,4 +348,18 @@ func (c *Cursor) Get(id value.ID, path string) value.Value {
 		return value.Value{}
 	}
 	return c.log.state.Get(slot, path)
+}
+
+// FrameSoFar yields the frame's steps up to and including the current one, to see which slots each touched.
+func (c *Cursor) FrameSoFar() iter.Seq[*Step] {
+	return func(yield func(*Step) bool) {
+		if !c.loaded {
+			return
+		}
+		for i := c.log.firstInFrame(); i <= c.log.at; i++ {
+			if !yield(&c.log.steps[i].Step) {
+				return
+			}
+		}
+	}
 }

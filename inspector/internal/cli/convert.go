@@ -106,7 +106,7 @@ func (in *invocation) exportScene(ctx context.Context, f *input, flags convertFl
 	if err != nil {
 		return err
 	}
-	if err := lab.WriteFile(flags.output, scene); err != nil {
+	if err := outfile.WriteBytes(flags.output, scene); err != nil {
 		return err
 	}
 	return in.wrote(flags.output, tape.Range{From: c.Frame(), To: c.Frame()})

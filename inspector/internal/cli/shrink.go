@@ -2,19 +2,21 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
+	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
 type shrinkFlags struct {
 	output, check, testDir string
 	entities               []string
-	tolerances             checkFlags
+	tolerances             toleranceFlags
 }
 
 func (in *invocation) shrinkCommand() *cobra.Command {
@@ -28,6 +30,9 @@ The game must be linked in.`,
 		Example: in.examples("shrink demo --check wall-ejection -o bug.json", "shrink game.hsr --check tunnelling --entity 12 -o bug.json --test bugs"),
 		Args:    takes("FILE"), PreRunE: needs("check", "output"),
 		RunE: interruptible(func(ctx context.Context, args []string) error {
+			if flags.testDir != "" && flags.tolerances != defaultTolerances {
+				return errors.New("the test that --test writes uses the default tolerances, so it cannot go with others")
+			}
 			if err := refuseToReplace(args[0], flags.output); err != nil {
 				return err
 			}
@@ -68,7 +73,7 @@ func (in *invocation) shrink(ctx context.Context, f *input, flags shrinkFlags) e
 	if err != nil {
 		return err
 	}
-	if err := lab.WriteFile(flags.output, shrunk.Scene); err != nil {
+	if err := outfile.WriteBytes(flags.output, shrunk.Scene); err != nil {
 		return err
 	}
 	var test lab.TestFiles

@@ -8,6 +8,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -71,7 +72,7 @@ func (s *Session) ExportScene(path string) {
 	Start(s, "Exporting", func(ctx context.Context, _ tape.Progress) (struct{}, error) {
 		scene, err := lab.ExportScene(ctx, g, r, pos, about)
 		if err == nil {
-			err = lab.WriteFile(path, scene)
+			err = outfile.WriteBytes(path, scene)
 		}
 		return struct{}{}, err
 	}, func(struct{}) { s.Notice = fmt.Sprintf("Exported frame %d to %s.", pos.Frame, path) })

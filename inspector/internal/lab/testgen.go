@@ -8,7 +8,6 @@ import (
 	"go/format"
 	"go/parser"
 	"go/token"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -76,18 +75,10 @@ func WriteTest(dir string, shrunk Shrunk, setup TestSetup) (TestFiles, error) {
 		return files, fmt.Errorf("the game's test set-up is not Go: %w", err)
 	}
 	files.Command = fmt.Sprintf("go test -run '^%s$'", name)
-	if err := WriteFile(files.Scene, shrunk.Scene); err != nil {
+	if err := outfile.WriteBytes(files.Scene, shrunk.Scene); err != nil {
 		return files, err
 	}
-	return files, WriteFile(files.Test, formatted)
-}
-
-// WriteFile writes a file whole or not at all.
-func WriteFile(path string, data []byte) error {
-	return outfile.Write(path, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
+	return files, outfile.WriteBytes(files.Test, formatted)
 }
 
 func testFiles(dir string, words []string) TestFiles {
