@@ -42,7 +42,7 @@ func (c *mtvCheck) isBad(d *doubt) bool {
 	switch {
 	case d.stated:
 	case c.steps[d.step].moves:
-		if !c.onlyResolved(d, slop) {
+		if c.afterGap || !c.onlyResolved(d, slop) {
 			return false
 		}
 		slop *= 2 // it may have moved them by as much again before it looked

@@ -14,6 +14,7 @@ type contact struct {
 	mtv  vec
 	a, b slot
 	step int32
+	sort pair // see sortOf
 	// earlier is the pair's previous contact in this frame, counted from 1.
 	earlier       int32
 	hasMTV, swept bool
@@ -93,13 +94,13 @@ func (w *world) addContact(event *roles.Contact) {
 		return
 	}
 	all, index := &w.contacts, int32(len(w.contacts.list))
+	ea, eb := &w.entities[a], &w.entities[b]
 	c := contact{mtv: event.MTV, a: a, b: b, step: w.stepIndex(), hasMTV: event.HasMTV, swept: event.IsSwept}
-	c.earlier = all.latest.put(pairOf(a, b), index+1)
+	c.sort, c.earlier = sortOf(w.steps[c.step].system, ea, eb), all.latest.put(pairOf(a, b), index+1)
 	all.list = append(all.list, c)
 	if !c.swept {
 		w.steps[c.step].reports = true
 	}
-	ea, eb := &w.entities[a], &w.entities[b]
 	shove := float32(math.Abs(c.mtv.X) + math.Abs(c.mtv.Y))
 	ea.touch(w.tick, index, shove)
 	eb.touch(w.tick, index, shove)

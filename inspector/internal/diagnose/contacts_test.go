@@ -53,6 +53,8 @@ func TestMissedContact(t *testing.T) {
 		{"another system reports it", twoPairs().then(1, "Collide", first).then(1, "Triggers", second), ""},
 		{"touching", overlapping(mover(3, 100, 0), mover(4, 110, 0)).then(1, "Collide", first), ""},
 		{"parted by an earlier pair", overlapping(mover(3, -9, 0)).then(1, "Physics", set(to(3, -10, 0)), first), ""},
+		{"parted, then pushed back", overlapping(wall(3, -10, 0, 10, 10), mover(4, 100, 0), mover(5, 106, 0)).
+			then(1, "Physics", set(to(4, 96, 0)), events(collision(1, 3, 5, 0), collision(4, 5, -4, 0))), ""},
 		{"overlap comes later", overlapping(mover(3, 100, 0), mover(4, 120, 0)).then(1, "Collide", first).then(1, "Move", set(to(4, 106, 0))), ""},
 	})
 }

@@ -19,9 +19,10 @@ type entity struct {
 	dead, everMoved  bool
 	// lastMove is its latest move in this frame, counted from 1.
 	lastMove int32
-	// shape is the collider, centred on the origin.
-	shape geom.Shape
-	side  float64
+	// shape is the collider, centred on the origin, and extent the highest corner of its bounds.
+	shape  geom.Shape
+	extent geom.Vec
+	side   float64
 	// life tells it from the slot's other tenants. It is 0 for an empty slot.
 	life uint32
 	// born, turned and jumped are when it last appeared, rotated, and changed in a way
@@ -168,6 +169,7 @@ func (w *world) readBody(s slot) {
 	e.Body, e.placed = b, ok
 	e.collides = ok && b.HasCollider() && !math.IsNaN((b.Size.X+b.Size.Y+b.Radius+b.Rotation)*0)
 	e.shape, e.side = b.Shape(b.Center), b.SmallerSide()
+	e.extent = e.shape.Bounds().Max
 	w.walls.note(s, e)
 }
 
@@ -176,5 +178,7 @@ func (e *entity) solid() bool { return e.Solid && e.collides && !e.dead }
 
 // bounds is rounded outwards, so that it holds the collider however far from the origin that is.
 func (e *entity) bounds() geom.AABB {
-	return e.shape.At(e.Center.Geom()).Bounds().Grown(float32(twoUlps * (math.Abs(e.Center.X) + math.Abs(e.Center.Y))))
+	center, margin := e.Center.Geom(), float32(twoUlps*(math.Abs(e.Center.X)+math.Abs(e.Center.Y)))
+	reach := geom.Vec{X: e.extent.X + margin, Y: e.extent.Y + margin}
+	return geom.AABB{Min: center.Sub(reach), Max: center.Add(reach)}
 }

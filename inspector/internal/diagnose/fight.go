@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
 var knockbackFight = check{
@@ -16,7 +17,7 @@ var knockbackFight = check{
 	},
 	needs: []need{needPositions, needVelocities, needKnockbacks},
 	start: func(w *world, l *log) hooks {
-		c := &fightCheck{world: w, log: l}
+		c := &fightCheck{world: w, log: l, record: map[*system]int{}}
 		return hooks{afterStep: c.afterStep, endFrame: c.endFrame}
 	},
 }
@@ -25,6 +26,9 @@ type fightCheck struct {
 	*world
 	log    *log
 	nudges []nudge
+	// record counts up when a system moves a body by its own velocity, and down when by something else.
+	// A collision response matches now and then by chance, but never mostly.
+	record map[*system]int
 }
 
 // A nudge is a move of an entity that was under knockback as the step began.
@@ -112,13 +116,40 @@ func (c *fightCheck) judge(nudges []nudge) {
 			continue
 		}
 		own, ok := c.besideKnock(n, nudges, noise)
-		if !ok {
+		if ok = c.trust(n, ok); !ok && (len(nudges) == 1 || n.fall > 0) {
 			own, ok = c.withKnock(n, noise)
 		}
 		if ok && c.log.begins(alone(e.ID)) {
 			c.log.add(func() Finding { return c.describe(e, n, own) })
 		}
 	}
+}
+
+// trust adds a move to its system's record, and reports whether it matched by more than chance.
+func (c *fightCheck) trust(n *nudge, matched bool) bool {
+	switch s := c.steps[n.step].system; {
+	case !tape.IsSystem(s.name) || n.fall > 0:
+		return matched
+	case matched:
+		c.record[s]++
+		const proven = 3
+		return c.record[s] > proven || c.record[s] > 0 && (c.seen.contact || !c.overlapsAny(n.slot, n.step))
+	default:
+		c.record[s]--
+		return false
+	}
+}
+
+// overlapsAny stands in for the contacts that a game does not report. It is slow, and seldom needed.
+func (c *fightCheck) overlapsAny(s slot, step int32) bool {
+	e, center := &c.entities[s], c.centerBefore(s, step)
+	for i := range c.entities {
+		other := &c.entities[i]
+		if other != e && other.collides && e.Meets(&other.Body) && depth(e.shape, center.Sub(c.centerBefore(slot(i), step)), other.shape) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // besideKnock finds a move by the entity's own velocity, in a frame in which another step moved it by the knockback.

@@ -25,7 +25,13 @@ type graves struct {
 	young, old map[value.ID]*grave
 	// fresh lists the slots of those that died in this frame.
 	fresh []slot
+	// hashes has a bit set for every id that has died, and rules out most others faster than the maps can.
+	hashes tape.Bits
 }
+
+func hashBit(id value.ID) uint32 { return uint32(uint64(id) * 0x9E3779B97F4A7C15 >> 46) }
+
+func (g *graves) mayHold(id value.ID) bool { return g.hashes.Has(hashBit(id)) }
 
 func (g *graves) find(id value.ID) (*grave, bool) {
 	found, ok := g.young[id]
@@ -57,6 +63,7 @@ func (w *world) noteDeaths() {
 				placed: placed && body.Center.Finite(), projectile: w.lens.Is(roles.Projectile, state, life.Slot),
 			}
 			g.fresh = append(g.fresh, life.Slot)
+			g.hashes.Add(hashBit(life.ID))
 		}
 	})
 }

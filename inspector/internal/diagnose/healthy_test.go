@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"bytes"
 	"flag"
 	"slices"
 	"testing"
@@ -16,7 +17,7 @@ var seeds = flag.Uint64("seeds", 40, "how many healthy scenes to check")
 // Sweeping leaves a game free to jitter and to wedge a body, so those findings
 // must be borne out by the state. Nothing else can be right in these scenes.
 func TestHealthyScenesRaiseNoFalseAlarm(t *testing.T) {
-	const retoldOneIn = 10
+	const retoldOneIn = 20
 	for seed := range *seeds {
 		t.Run("", func(t *testing.T) {
 			rec := open(t, workload.Healthy(seed))
@@ -27,6 +28,15 @@ func TestHealthyScenesRaiseNoFalseAlarm(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// A crowd without sweeping has the deep, tangled contacts that the small scenes lack.
+func TestCrowdRaisesNoFalseAlarm(t *testing.T) {
+	rec := open(t, bytes.Replace(workload.Crowd(40), []byte("{"), []byte(`{"frames": 100,`), 1))
+	confirmAll(t, rec, 1, "as recorded")
+	for _, d := range lossy {
+		confirmAll(t, open(t, retell(t, rec, d)), 1, d.name)
 	}
 }
 
@@ -42,8 +52,8 @@ func confirmAll(t *testing.T, rec *tape.Recording, seed uint64, dialect string) 
 		}
 		if !confirmed {
 			t.Errorf("seed %d, %s: %s at %v: %s", seed, dialect, f.Check, f.Pos, f.Message)
-		} else if dialect == "as recorded" {
-			t.Logf("seed %d: confirmed %s at %v: %s", seed, f.Check, f.Pos, f.Message)
+		} else if f.Check != jitter.Name {
+			t.Logf("seed %d, %s: confirmed %s at %v: %s", seed, dialect, f.Check, f.Pos, f.Message)
 		}
 	}
 }

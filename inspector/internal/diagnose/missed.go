@@ -73,9 +73,13 @@ func sortOfBody(e *entity) uint64 {
 func (c *missedCheck) beforeStep() {
 	step := c.stepIndex()
 	reporter := c.steps[step].system
-	for _, k := range c.contacts.list[c.contacts.stepStart:] {
-		if !k.swept {
-			c.learn(sortOf(reporter, &c.entities[k.a], &c.entities[k.b]))
+	var learnt pair
+	for i := c.contacts.stepStart; i < len(c.contacts.list); i++ {
+		if k := &c.contacts.list[i]; !k.swept {
+			if k.sort != learnt {
+				learnt = k.sort
+				c.learn(learnt)
+			}
 			c.repeats = c.repeats || c.contacts.lastFrame.get(pairOf(k.a, k.b)) != 0
 		}
 	}
@@ -103,8 +107,15 @@ func (c *missedCheck) findSuspects(step int32) {
 		}
 	}
 	c.grid.Build(c.boxes)
+	// Games tend to report pairs in this same order, which saves looking most of them up.
+	reported := c.contacts.list[c.contacts.stepStart:]
 	for _, p := range c.grid.Pairs() {
-		c.consider(c.slots[p.I], c.slots[p.J], step)
+		a, b := c.slots[p.I], c.slots[p.J]
+		if len(reported) > 0 && pairOf(reported[0].a, reported[0].b) == pairOf(a, b) {
+			reported = reported[1:]
+		} else if at := c.consider(a, b, step); at != 0 {
+			reported = c.contacts.list[at:]
+		}
 	}
 	if !c.hasSolids() {
 		return
@@ -118,22 +129,25 @@ func (c *missedCheck) findSuspects(step int32) {
 	}
 }
 
-func (c *missedCheck) consider(a, b slot, step int32) {
-	if c.contacts.names(a, b) {
-		return
-	}
+// consider makes a suspect of a pair that overlaps unreported. For one that was reported it returns the contact, counted from 1.
+func (c *missedCheck) consider(a, b slot, step int32) int32 {
 	ea, eb := &c.entities[a], &c.entities[b]
 	mtv, overlap := geom.MTV(ea.shape.At(ea.Center.Sub(eb.Center).Geom()), eb.shape)
 	if !overlap || !ea.Meets(&eb.Body) {
-		return
+		return 0
 	}
-	key, sort := pairOf(a, b), sortOf(c.steps[step].system, ea, eb)
+	key := pairOf(a, b)
+	if at := c.contacts.latest.get(key); at != 0 {
+		return at
+	}
+	sort := sortOf(c.steps[step].system, ea, eb)
 	switch {
 	case c.wasExcused.get(key) != 0, !c.repeats && c.contacts.lastFrame.get(key) != 0, c.justFired(ea), c.justFired(eb):
 		c.excused.put(key, 1)
 	case c.wants(sort) && float64(mtv.Len()) > c.tolerance(&ea.Body, &eb.Body):
 		c.suspects = append(c.suspects, suspect{a, b, step, sort, ea.Body, eb.Body})
 	}
+	return 0
 }
 
 // justFired reports a new projectile, which starts inside its owner and is seldom meant to touch it.
@@ -172,7 +186,7 @@ func (c *missedCheck) wasMissed(s *suspect) bool {
 		e := &c.entities[at]
 		spent := e.dead && (e.Projectile && e.touched == c.tick || e.diedAt <= last)
 		// A push out of another pair may have parted these two by the time their turn came.
-		pushed := c.touchedBy(at, last) && c.movedBetween(at, s.step, last) != vec{}
+		pushed := c.touchedBy(at, last) && c.steps[s.step].moves && !e.Solid
 		if spent || pushed {
 			return false
 		}

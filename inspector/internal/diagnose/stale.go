@@ -41,7 +41,7 @@ func (c *staleCheck) afterStep() {
 	if c.graves.young == nil {
 		return
 	}
-	events, state := c.cursor.Events(), c.cursor.State()
+	events := c.cursor.Events()
 	if events.Len() == len(c.contacts.list)-c.contacts.stepStart {
 		return // all are contacts, whose entities have been found already
 	}
@@ -49,7 +49,7 @@ func (c *staleCheck) afterStep() {
 		event := events.At(i)
 		c.named = c.lens.Entities(c.named[:0], event)
 		for _, id := range c.named {
-			if _, alive := state.Slot(id); !alive {
+			if c.graves.mayHold(id) {
 				c.note(id, event)
 			}
 		}

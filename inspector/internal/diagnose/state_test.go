@@ -51,6 +51,8 @@ func TestKnockbackFight(t *testing.T) {
 		{"pushed some other way", flying(0.1).then(1, "Knock", fly(2, 0.083)).then(1, "Respond", set(to(1, 2, -3))), ""},
 		{"pushed its own way", flying(0.1).then(0, "Spawn", set(mover(2, 2, -9))).then(1, "Knock", fly(2, 0.083)).
 			then(1, "Collide", events(collision(1, 2, 0, 1))).then(1, "Respond", set(to(1, 2, 1))), ""},
+		{"pushed its own way by chance", flying(0.1).then(1, "Knock", fly(2, 0.083)).then(1, "Respond", set(to(1, 2, -1))).
+			then(2, "Knock", set(with(1, at(4, -1), knocked(120, 0, 0.067)))).then(2, "Respond", set(to(1, 4, 0))), ""},
 		{"velocity carries the knockback", mirrored.then(1, "Knock", fly(0, 0.083)).then(1, "Move", set(to(1, 2, 0))), ""},
 		{"stopped by a wall", against.then(1, "Knock", fly(2, 0.083)).then(1, "Respond", set(to(1, 0, 0))), ""},
 	})

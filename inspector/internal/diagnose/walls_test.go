@@ -7,9 +7,9 @@ func thinWall(more ...string) *story {
 	return begin(append([]string{mover(1, 0, 0), wall(2, 30, 0, 4, 100)}, more...)...)
 }
 
-// block is four tiles that fill x = 20 to 52 and y = -16 to 16, and a bullet.
-func block(x, y float64) *story {
-	return begin(with(1, at(x, y), circle(1), isShot),
+// block is four tiles that fill x = 20 to 52 and y = -16 to 16, and a bullet to their left.
+func block(y float64) *story {
+	return begin(with(1, at(10, y), circle(1), isShot),
 		wall(2, 28, -8, 16, 16), wall(3, 28, 8, 16, 16), wall(4, 44, -8, 16, 16), wall(5, 44, 8, 16, 16))
 }
 
@@ -29,8 +29,8 @@ func TestTunnelling(t *testing.T) {
 		{"turned wall", begin(mover(1, 0, 0), turned).then(1, "Move", through), found},
 		{"pillar", begin(mover(1, 0, 0), with(2, at(30, 2), circle(8), isSolid)).then(1, "Move", through), found},
 		{"spinning", thinWall().then(1, "Move", set(with(1, `"Transform": {"position": [60, 0], "rotation": 1}`))), found},
-		{"tiles aslant", block(10, -20).then(1, "Move", set(to(1, 60, 18))), found},
-		{"along a seam", block(10, 0).then(1, "Move", through), found},
+		{"tiles aslant", block(-20).then(1, "Move", set(to(1, 60, 18))), found},
+		{"along a seam", block(0).then(1, "Move", through), found},
 		{"fired this frame", begin(wall(2, 30, 0, 4, 100)).then(1, "Gun", set(mover(1, 0, 0))).then(1, "Move", through), found},
 		{"into a victim", thinWall(mover(3, 68, 0)).then(1, "Move", through).
 			then(1, "Collide", events(collision(1, 3, -2, 0))).then(1, "Damage", destroy(1)), found},
@@ -54,7 +54,7 @@ func TestTunnelling(t *testing.T) {
 		{"id reused", thinWall().then(1, "Death", destroy(1)).then(1, "Spawn", set(mover(1, 60, 0))), ""},
 		{"slot reused", thinWall().then(1, "Death", destroy(1)).then(2, "Spawn", set(mover(7, 60, 0))), ""},
 		{"skipped frames", thinWall().then(30, "Move", through), ""},
-		{"stopped by the second tile", block(10, 8).then(1, "Move", set(to(1, 50, 8))).
+		{"stopped by the second tile", block(8).then(1, "Move", set(to(1, 50, 8))).
 			then(1, "Collide", events(collision(1, 5, 3, 0))).then(1, "Damage", destroy(1)), ""},
 		{"skating over tiles", floor().then(1, "Move", set(to(1, 50, -1))).then(1, "Respond", set(to(1, 50, -5))), ""},
 	})
@@ -68,7 +68,7 @@ func TestWallEjection(t *testing.T) {
 		{"no events", thinWall().then(1, "Move", in).then(1, "Respond", out), "wall-ejection 1:Respond 1"},
 		{"one step", thinWall().then(1, "Physics", out, told), "wall-ejection 1:Physics 1"},
 		{"next frame", thinWall().then(1, "Move", in).then(2, "Collide", told).then(2, "Respond", out), "wall-ejection 2:Respond 1"},
-		{"two tiles thick", block(10, 8).then(1, "Move", set(to(1, 50, 8))).
+		{"two tiles thick", block(8).then(1, "Move", set(to(1, 50, 8))).
 			then(1, "Collide", events(collision(1, 5, 3, 0))).then(1, "Respond", set(to(1, 53, 8))), "wall-ejection 1:Respond 1"},
 
 		{"pushed back", thinWall().then(1, "Move", set(to(1, 29, 0))).then(1, "Respond", set(to(1, 23, 0))), ""},

@@ -166,6 +166,9 @@ func (w *world) runOf(step int32) (first, last int32) {
 
 // find returns the slot of an entity that is alive, or died in this frame.
 func (w *world) find(id value.ID) (slot, bool) {
+	if id < value.ID(len(w.entities)) && w.entities[id].ID == id && w.entities[id].life != 0 && !w.entities[id].dead {
+		return slot(id), true // most games number their entities as the slots are numbered
+	}
 	s, ok := w.cursor.State().Slot(id)
 	if !ok {
 		var g *grave
