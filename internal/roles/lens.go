@@ -55,11 +55,14 @@ func (l *Lens) resolve(layout *value.Layout) {
 		events = resolveEvent(layout)
 	}
 	for role := Role(0); role < Count && !layout.IsEvent; role++ {
-		for path := range strings.SplitSeq(role.Path(l.set), "|") {
+		for rank, path := range strings.Split(role.Path(l.set), "|") {
 			if f, ok := resolvePath(layout, strings.TrimSpace(path), definitions[role].form); ok {
+				f.rank = rank
 				l.fields[role] = append(l.fields[role], f)
-				played |= SetOf(role)
-				break
+				slices.SortStableFunc(l.fields[role], func(a, b field) int { return a.rank - b.rank })
+				if played |= SetOf(role); !f.dynamic {
+					break
+				}
 			}
 		}
 	}
@@ -112,7 +115,7 @@ func (l *Lens) find(r Role, s *tape.State, slot tape.Slot) (*field, value.Row) {
 	for i := range l.fields[r] {
 		f := &l.fields[r][i]
 		if f.layout.Index < len(s.Tables) {
-			if t := s.Tables[f.layout.Index]; t != nil && t.Present.Has(slot) {
+			if t := s.Tables[f.layout.Index]; t != nil && t.Present.Has(slot) && (!f.dynamic || f.isIn(t.Row(slot))) {
 				return f, t.Row(slot)
 			}
 		}
@@ -155,6 +158,7 @@ type field struct {
 	layout *value.Layout
 	path   string
 	form   form
+	rank   int // among the role's alternatives
 	leaves [2]value.Leaf
 	// nested is set for an object or list; dynamic, when the path ends in or passes through a blob.
 	nested, dynamic bool
@@ -220,6 +224,15 @@ func (f *field) value(row value.Row) value.Value {
 	return f.leaves[0].Value(row)
 }
 
+// isIn reports whether a row has the field, which for one in a blob differs from row to row.
+func (f *field) isIn(row value.Row) bool {
+	if f.form == point || f.form == extent {
+		_, ok := f.vector(row)
+		return ok
+	}
+	return f.value(row).Exists()
+}
+
 func (f *field) number(row value.Row) (float64, bool) {
 	if f.dynamic || f.nested {
 		return f.value(row).Float()
@@ -230,6 +243,9 @@ func (f *field) number(row value.Row) (float64, bool) {
 func (f *field) vector(row value.Row) (Vec, bool) {
 	if f.dynamic {
 		v := f.value(row)
+		if side, ok := v.Float(); ok && f.form == extent {
+			return Vec{side, side}, true
+		}
 		axes, ok := v.Axes(f.form == extent)
 		x, okX := v.Member(axes[0]).Float()
 		y, okY := v.Member(axes[1]).Float()
