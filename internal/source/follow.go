@@ -55,6 +55,8 @@ type follower struct {
 
 	identity   fs.FileInfo
 	offset     int64
+	runStart   int64 // of a recording that was appended to another
+	spool      *tape.Spool
 	head, tail []byte
 	out        io.Writer
 	importer   *trace.Importer
@@ -65,6 +67,7 @@ func (f *follower) endRun() {
 	if f.importer != nil {
 		f.importer.Abort()
 	}
+	f.runStart = 0
 	f.offset, f.head, f.tail, f.out, f.importer, f.failed = 0, nil, nil, nil, nil, nil
 }
 
@@ -92,11 +95,24 @@ func (f *follower) poll(ctx context.Context) (more bool, err error) {
 		}
 		more = true
 		f.take(f.buffer[:n])
+		f.followSequel()
 	}
 	if more && f.importer != nil {
 		f.failed = errors.Join(f.failed, f.importer.Sync())
 	}
 	return more, f.failed
+}
+
+// followSequel starts another run where a restarted game has appended a recording to its last.
+func (f *follower) followSequel() {
+	if f.importer != nil {
+		return
+	}
+	if at, ok := f.spool.Recording().Sequel(); ok {
+		f.runStart += at
+		f.offset, f.tail, f.out = f.runStart, nil, nil
+		f.head = f.head[:min(int64(len(f.head)), f.offset)]
+	}
 }
 
 func holds(file io.ReaderAt, want []byte, offset int64) bool {
@@ -111,7 +127,8 @@ func (f *follower) startRun(start []byte) bool {
 		return false
 	}
 	if tape.IsRecording(start) {
-		f.out = f.newSpool(Recording)
+		f.spool = f.newSpool(Recording)
+		f.out = f.spool
 		return true
 	}
 	f.importer = trace.NewImporter(f.path, tape.ToFile(f.newSpool(Trace)))

@@ -22,29 +22,48 @@ const (
 
 const sniffBytes = 64 << 10
 
-var telltale = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)"(trace|roles|frame|set|system|events|entities|prefabs|tiles|crowds|inputs|rules|frames|seed)"\s*:`)
+// token matches strings (with the colon that makes one a key), comments and brackets, even in text that is not quite JSON.
+var token = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"\s*:?|//.*|/\*(?s:.*?)\*/|[][{}]`)
 })
 
-// sniff tells files apart by their first telling key. The extension decides
-// only when there is none, so that a broken file gets the errors of its own kind.
+// kindByKeys goes by the first telling key of an outermost object.
+func kindByKeys(start string) (Kind, bool) {
+	depth, hasFrame := 0, false
+	for rest := start; !hasFrame || depth > 0; {
+		at := token().FindStringIndex(rest)
+		if at == nil {
+			break
+		}
+		found := rest[at[0]:at[1]]
+		rest = rest[at[1]:]
+		switch key, isKey := strings.CutSuffix(found, ":"); {
+		case found == "{" || found == "[":
+			depth++
+		case found == "}" || found == "]":
+			depth = max(depth-1, 0)
+		case isKey && depth == 1 && key[0] == '"':
+			switch strings.ToLower(strings.Trim(strings.TrimSpace(key), `"`)) {
+			case "frame":
+				hasFrame = true // unless it is a scene's "frames" misspelt, which the rest of the object tells
+			case "trace", "roles", "set", "system", "events":
+				return Trace, true
+			case "entities", "prefabs", "tiles", "crowds", "inputs", "rules", "frames", "seed":
+				return Scene, true
+			}
+		}
+	}
+	return Trace, hasFrame
+}
+
+// sniff tells files apart by content. The extension decides only when that
+// says nothing, so that a broken file gets the errors of its own kind.
 func sniff(path string, start []byte) (Kind, bool) {
 	if tape.IsRecording(start) {
 		return Recording, true
 	}
-	for _, match := range telltale().FindAllSubmatch(text.Decode(start), 3) {
-		switch strings.ToLower(string(match[1])) {
-		case "frame":
-			// It may be a scene's "frames" misspelt; the next key tells.
-			if strings.Contains(string(start), `"entities"`) && !strings.EqualFold(filepath.Ext(path), ".jsonl") {
-				continue
-			}
-			return Trace, true
-		case "trace", "roles", "set", "system", "events":
-			return Trace, true
-		default:
-			return Scene, true
-		}
+	if kind, ok := kindByKeys(string(text.Decode(start))); ok {
+		return kind, true
 	}
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".jsonl", ".ndjson":
