@@ -80,6 +80,17 @@ type panicked struct {
 	Stack   string `json:"stack"`
 }
 
+// endStepAfterPanic survives the game's own listings panicking too, as they may when its state is broken.
+func (r *Recorder) endStepAfterPanic() {
+	defer func() {
+		if recover() != nil {
+			r.pipe.Commit(r.frame, cmp.Or(r.system, tape.StepFrame), 0)
+			r.system, r.began = "", time.Time{}
+		}
+	}()
+	r.endStep()
+}
+
 // SaveOnPanic, when deferred in the function that runs the systems, records a
 // panic as an event of the running system, saves the flight recorder to path,
 // and lets the panic go on. Any other recorder is closed instead.
@@ -95,7 +106,7 @@ func (r *Recorder) SaveOnPanic(path string) {
 	if !r.stopped {
 		Emit(r, roles.PanicEvent, 0, panicked{fmt.Sprint(cause), string(debug.Stack())})
 		r.system = cmp.Or(r.system, tape.StepFrame)
-		r.endStep()
+		r.endStepAfterPanic()
 	}
 	if r.flight == nil {
 		_ = r.Close() // any error has gone to OnError

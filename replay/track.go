@@ -119,6 +119,10 @@ func TrackResource[T any](r *Recorder, name string, resource *T) {
 	if r.off() {
 		return
 	}
+	if resource == nil {
+		r.fail(fmt.Errorf("resource %s is a nil pointer", name))
+		return
+	}
 	plan, err := r.planner.Plan(name, false, reflect.TypeFor[T]())
 	if err != nil {
 		r.fail(fmt.Errorf("resource %s: %w", name, err))

@@ -48,10 +48,23 @@ func Assign(target reflect.Value, v value.Value) error {
 
 // AssignEvent is Assign for the fields of an event.
 func AssignEvent(target reflect.Value, fields value.Value) error {
-	if target.Kind() != reflect.Struct || target.Type() == vecType {
+	if t := target.Type(); t.Kind() != reflect.Struct || t == vecType || t == timeType {
 		return Assign(target, fields.Member(soleField))
 	}
+	// A struct too wide for a row is recorded whole, as a lone field.
+	if whole := fields.Member(soleField); len(fields.Fields()) == 1 && whole.Kind() == value.Object && !hasField(target.Type(), soleField) {
+		return Assign(target, whole)
+	}
 	return assignStruct(target, fields, value.EventFieldName)
+}
+
+func hasField(t reflect.Type, name string) bool {
+	for f := range t.Fields() {
+		if text.SameName(fieldName(f), name) {
+			return true
+		}
+	}
+	return false
 }
 
 func mismatch(t reflect.Type, v value.Value) error {

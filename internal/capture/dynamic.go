@@ -35,7 +35,8 @@ type walk struct {
 	depth int
 	// inside lists the pointers, maps and slices being encoded; meeting one again is a cycle.
 	inside []visit
-	root   unsafe.Pointer
+	// root is the component itself. Its first field has the same address, so the type matters too.
+	root visit
 }
 
 type visit struct {
@@ -43,7 +44,7 @@ type visit struct {
 	t  reflect.Type
 }
 
-func (w *walk) encode(e *encoder, field, root unsafe.Pointer) []byte {
+func (w *walk) encode(e *encoder, field unsafe.Pointer, root visit) []byte {
 	w.blob, w.depth, w.inside, w.root = w.blob[:0], 0, w.inside[:0], root
 	e.run(w, field)
 	return w.blob
@@ -68,7 +69,7 @@ func (w *walk) enter(at unsafe.Pointer, t reflect.Type) bool {
 	switch {
 	case at == nil:
 		w.put(value.OfNull())
-	case slices.Contains(w.inside, visit{at, t}) || at == w.root && t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct:
+	case slices.Contains(w.inside, visit{at, t}) || t.Kind() == reflect.Pointer && w.root == (visit{at, t.Elem()}):
 		w.put(value.OfOpaque("cycle"))
 	default:
 		w.inside = append(w.inside, visit{at, t})
@@ -197,7 +198,7 @@ func (p *Planner) mapEncoder(t reflect.Type, home string) func(*walk, unsafe.Poi
 	keys, items := p.encoder(t.Key(), home), p.encoder(t.Elem(), home)
 	type entry struct {
 		name string
-		key  []byte
+		pair []byte // key and item, if the key has no name; the item orders keys that are encoded alike
 		item unsafe.Pointer
 	}
 	return func(w *walk, at unsafe.Pointer) {
@@ -206,27 +207,29 @@ func (p *Planner) mapEncoder(t reflect.Type, home string) func(*walk, unsafe.Poi
 			return
 		}
 		defer w.leave()
-		entries, kind := make([]entry, 0, m.Len()), value.Object
+		entries, kind, unsorted := make([]entry, 0, m.Len()), value.Object, len(w.blob)
 		for key, item := range m.Seq2() {
 			e := entry{item: addressable(item)}
 			var named bool
 			if e.name, named = keyName(key); !named {
 				start := len(w.blob)
 				w.nested(keys, addressable(key))
-				e.key, w.blob, kind = bytes.Clone(w.blob[start:]), w.blob[:start], value.List
+				w.nested(items, e.item)
+				e.pair, kind = bytes.Clone(w.blob[start:]), value.List
 			}
 			entries = append(entries, e)
 		}
-		slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(strings.Compare(a.name, b.name), bytes.Compare(a.key, b.key)) })
+		slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(strings.Compare(a.name, b.name), bytes.Compare(a.pair, b.pair)) })
+		w.blob = w.blob[:unsorted]
 		w.head(kind, len(entries))
 		for _, e := range entries {
 			if kind == value.Object {
 				w.name(e.name)
+				w.nested(items, e.item)
 			} else {
 				w.head(value.List, 2)
-				w.blob = append(w.blob, e.key...)
+				w.blob = append(w.blob, e.pair...)
 			}
-			w.nested(items, e.item)
 		}
 	}
 }
@@ -304,5 +307,5 @@ func (p *Planner) interfaceEncoder(t reflect.Type, home string) func(*walk, unsa
 func ValueOf(v reflect.Value) value.Value {
 	var p Planner
 	at := v.Addr().UnsafePointer()
-	return value.FromBlob(string(p.walk.encode(p.encoder(v.Type(), v.Type().PkgPath()), at, at)))
+	return value.FromBlob(string(p.walk.encode(p.encoder(v.Type(), v.Type().PkgPath()), at, visit{at, v.Type()})))
 }

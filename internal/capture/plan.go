@@ -47,6 +47,7 @@ type Plan struct {
 	Shallow bool
 
 	planner *Planner
+	goType  reflect.Type
 	home    string // the type's package
 	moves   []move
 	direct  bool // the value's memory already is its row
@@ -84,7 +85,7 @@ func (p *Planner) Plan(name string, isEvent bool, t reflect.Type) (*Plan, error)
 }
 
 func (p *Planner) newPlan(t reflect.Type, isEvent bool) *Plan {
-	plan := &Plan{planner: p, home: t.PkgPath(), Size: t.Size(), Shallow: true, Layout: new(value.Layout)}
+	plan := &Plan{planner: p, goType: t, home: t.PkgPath(), Size: t.Size(), Shallow: true, Layout: new(value.Layout)}
 	if isEvent {
 		plan.Layout.Words = value.EventWords
 	}
@@ -244,7 +245,7 @@ func (plan *Plan) Fill(p unsafe.Pointer, row value.Row) {
 			copy(row.Words[m.at:], unsafe.Slice((*uint32)(field), m.words))
 		case m.encoder != nil:
 			// Keeping an equal blob spares an allocation.
-			if blob := plan.planner.walk.encode(m.encoder, field, p); string(blob) != row.Blobs[m.at] {
+			if blob := plan.planner.walk.encode(m.encoder, field, visit{p, plan.goType}); string(blob) != row.Blobs[m.at] {
 				row.Blobs[m.at] = string(blob)
 			}
 		case m.kind == reflect.String:
