@@ -1,3 +1,5 @@
+//go:build !(cgo && ((linux && amd64) || (windows && amd64) || darwin))
+
 package app
 
 import "github.com/hitstop-go/hitstop/inspector/internal/program"

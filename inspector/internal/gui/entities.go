@@ -1,0 +1,135 @@
+//go:build cgo && ((linux && amd64) || (windows && amd64) || darwin)
+
+package gui
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
+	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// entityList is the searchable list of what is alive.
+type entityList struct {
+	search string
+	focus  bool
+
+	ids      []value.ID
+	listed   moment
+	searched string
+	// notBefore spaces out relisting while playing, since it takes a while for a large world.
+	notBefore time.Time
+	revealed  value.ID
+}
+
+func (l *entityList) draw(w *window) {
+	if l.focus {
+		imgui.SetKeyboardFocusHere()
+		l.focus = false
+	}
+	ui.Field("Search entities", "Label, id or component", &l.search, -1, w.actions.search.tip()...)
+	l.relist(w)
+	reveal := -1
+	if w.Selected != l.revealed {
+		l.revealed = w.Selected
+		if i := slices.Index(l.ids, w.Selected); i >= 0 {
+			reveal = i + 1
+		}
+	}
+	ui.Child("list", ui.V(0, 0), func() {
+		idWidth := ui.Em(1.8)
+		if len(l.ids) > 0 {
+			idWidth = min(max(idWidth, ui.Width(idText(l.ids[len(l.ids)-1]))), imgui.ContentRegionAvail().X*0.45)
+		}
+		ui.Table("entities", 0, []float32{idWidth, -1, ui.Em(0.8)}, func() {
+			for i := range ui.Rows(len(l.ids)+1, reveal) {
+				if i == 0 {
+					l.drawResources(w)
+				} else {
+					l.drawRow(w, l.ids[i-1])
+				}
+			}
+		})
+		if len(l.ids) == 0 && l.search != "" {
+			ui.Hint("No entity has that label, id or component.")
+		} else if len(l.ids) == 0 {
+			ui.Hint("Nothing is alive at this moment.")
+		}
+	})
+}
+
+func idText(id value.ID) string { return value.OfEntity(id).String() }
+
+func (l *entityList) relist(w *window) {
+	isNew := l.search != l.searched || l.listed.cursor != w.Cursor()
+	if !isNew && (l.listed == w.moment() || w.Mode() != debugger.Paused && time.Now().Before(l.notBefore)) {
+		return
+	}
+	began := time.Now()
+	state, words := w.Cursor().State(), strings.Fields(strings.ToLower(l.search))
+	l.ids, l.listed, l.searched = l.ids[:0], w.moment(), l.search
+	// Whether a component's name matches is worked out once for each table.
+	tables := make([][]*tape.Table, len(words))
+	for i, word := range words {
+		for _, t := range state.Tables {
+			if t != nil && strings.Contains(strings.ToLower(t.Layout.Name), word) {
+				tables[i] = append(tables[i], t)
+			}
+		}
+	}
+	for _, slot := range state.Entities() {
+		matches := true
+		for i, word := range words {
+			matches = matches && (slices.ContainsFunc(tables[i], func(t *tape.Table) bool { return t.Present.Has(slot) }) ||
+				strings.HasPrefix(strings.ToLower(state.IDs[slot].String()), strings.TrimPrefix(word, "#")) ||
+				strings.Contains(strings.ToLower(w.Lens().Label(state, slot)), word))
+		}
+		if matches {
+			l.ids = append(l.ids, state.IDs[slot])
+		}
+	}
+	l.notBefore = time.Now().Add(10 * time.Since(began))
+}
+
+func (l *entityList) drawResources(w *window) {
+	if ui.Row(w.Selected == value.World) {
+		w.Selected = value.World
+	}
+	ui.Tip("What belongs to the whole game, such as the input")
+	imgui.TableNextColumn()
+	ui.Text(ui.Dim, "Resources")
+}
+
+func (l *entityList) drawRow(w *window, id value.ID) {
+	state := w.Cursor().State()
+	slot, alive := state.Slot(id)
+	if ui.Row(id == w.Selected) {
+		w.Selected, l.revealed = id, id
+	}
+	if imgui.IsItemHovered() && imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft) {
+		w.Aim = &debugger.Aim{Entities: []value.ID{id}}
+	}
+	c, words, note := ui.Faint, "gone", ""
+	if alive {
+		if c, words = ui.Plain, w.Lens().Label(state, slot); words == "" {
+			c, words, note = ui.Dim, "~ "+w.Lens().Describe(state, slot), "It has no label; ~ marks a description inferred from its components."
+		}
+	}
+	_, knocked := w.Lens().Knockback(state, slot)
+	if knocked = knocked && alive; knocked {
+		note += " K: it is under a knockback."
+	}
+	ui.Tip(idText(id)+"  "+words, strings.TrimSpace(note), "Double-click to zoom in on it  (Z)")
+	ui.Fitted(ui.Dim, idText(id))
+	imgui.TableNextColumn()
+	ui.Fitted(c, words)
+	if imgui.TableNextColumn(); knocked {
+		ui.Text(ui.Knockback, "K")
+	}
+}

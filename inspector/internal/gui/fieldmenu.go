@@ -1,0 +1,212 @@
+//go:build cgo && ((linux && amd64) || (windows && amd64) || darwin)
+
+package gui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
+	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
+	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// fieldMenu is what a click on a field or component opens.
+type fieldMenu struct {
+	field   analysis.Field
+	current value.Value
+	typed   string
+	problem string
+	adding  bool
+	opening bool
+	writer  debugger.Query[writerKey, *analysis.Change]
+}
+
+type writerKey struct {
+	moment
+	field analysis.Field
+}
+
+func (m *fieldMenu) open(w *window, path string, current value.Value) {
+	w.Pause()
+	m.field, m.current, m.problem = analysis.Field{Entity: subject(w), Path: path}, current, ""
+	m.adding, m.opening = false, true
+	if m.typed = string(current.AppendJSON(nil)); current.Kind() == value.String {
+		m.typed, _ = current.Text()
+	}
+}
+
+// openToAdd lets the user see a new component's defaults first, since they may not be valid as they are.
+func (m *fieldMenu) openToAdd(w *window, id value.ID, component value.Field) {
+	m.open(w, component.Name, component.Value)
+	m.field.Entity, m.adding = id, true
+}
+
+func (m *fieldMenu) draw(w *window) {
+	if m.opening {
+		imgui.OpenPopupStr("field")
+	}
+	if !imgui.BeginPopup("field") {
+		return
+	}
+	defer imgui.EndPopup()
+	ui.Text(ui.Accent, m.field.Path)
+	m.drawEditor(w)
+	if m.opening = false; imgui.IsKeyPressedBoolV(imgui.KeyEscape, false) {
+		imgui.CloseCurrentPopup()
+	}
+	if m.adding {
+		return
+	}
+	imgui.Separator()
+	m.drawWriter(w)
+	if ui.MenuItem("Previous change", "", false, nil, "Go to the last step before this one that changed it") {
+		m.jump(w, analysis.PreviousChange)
+	}
+	if ui.MenuItem("Next change", "", false, nil, "Go to the next step that changes it") {
+		m.jump(w, analysis.NextChange)
+	}
+	imgui.Separator()
+	m.drawCommands(w)
+}
+
+func (m *fieldMenu) drawEditor(w *window) {
+	reason := w.CanRun()
+	if m.field.Entity == value.World && strings.HasPrefix(m.field.Path, game.SetupResource) {
+		reason = cmp.Or(reason, errors.New("switch rules and systems in the Systems panel"))
+	}
+	if m.opening && reason == nil {
+		imgui.SetKeyboardFocusHere()
+	}
+	imgui.BeginDisabledV(reason != nil)
+	entered := ui.Field("New value", "", &m.typed, ui.Em(20))
+	imgui.EndDisabled()
+	imgui.PushTextWrapPosV(ui.Em(20.5))
+	defer imgui.PopTextWrapPos()
+	switch {
+	case reason != nil:
+		ui.Text(ui.Dim, "It cannot be edited: "+reason.Error()+".")
+	case m.problem != "":
+		ui.Text(ui.Bad, m.problem)
+	default:
+		ui.Text(ui.Dim, "Enter sets it, and re-runs on a new branch.")
+	}
+	if !entered {
+		return
+	}
+	v, err := parseTyped(m.typed, m.current)
+	if m.problem = ui.Sentence(err); err == nil {
+		w.Edit(game.Set{Entity: m.field.Entity, Path: m.field.Path, Value: v})
+		imgui.CloseCurrentPopup()
+	}
+}
+
+// parseTyped takes JSON, and for a vector also "1, 2" or "(1, 2)", as the inspector shows it.
+func parseTyped(typed string, like value.Value) (value.Value, error) {
+	if like.Kind() == value.String {
+		return value.OfString(typed), nil
+	}
+	typed = strings.TrimSpace(typed)
+	if like.IsVector() && !strings.ContainsAny(typed, "[{") {
+		pair, err := value.Parse("[" + strings.Trim(typed, "()") + "]")
+		if err != nil || !pair.IsVector() {
+			return pair, errors.New("write two numbers, as in 1, 2")
+		}
+		axes, _ := like.Axes(false)
+		like, _ = like.With(axes[0], pair.Member("x"))
+		like, _ = like.With(axes[1], pair.Member("y"))
+		return like, nil
+	}
+	return value.Parse(strings.TrimPrefix(typed, "#"))
+}
+
+type changeSearch = func(context.Context, *tape.Recording, analysis.Field, tape.Pos, tape.Progress) (analysis.Change, bool, error)
+
+func (m *fieldMenu) searching(w *window, search changeSearch) debugger.Work[*analysis.Change] {
+	r, field, pos := w.Branch().Recording, m.field, w.Cursor().Pos()
+	return func(ctx context.Context, progress tape.Progress) (*analysis.Change, error) {
+		change, found, err := search(ctx, r, field, pos, progress)
+		if !found {
+			return nil, err
+		}
+		return &change, err
+	}
+}
+
+func (m *fieldMenu) drawWriter(w *window) {
+	answered := m.writer.Ask(w.Session, writerKey{w.moment(), m.field}, "Looking for the writer", m.searching(w, analysis.LastWrite))
+	switch change := m.writer.Answer; {
+	case !answered:
+		ui.Text(ui.Dim, "Looking for who wrote it…")
+	case change == nil || change.Fresh:
+		ui.Text(ui.Dim, "No system has written it yet.")
+	case ui.MenuItem(fmt.Sprintf("Last written by %s in frame %d", change.System, change.Pos.Frame), "", false, nil, describeChange(change)):
+		w.Jump(change.Pos)
+	}
+}
+
+func describeChange(c *analysis.Change) string {
+	old, now := distinct(c.Old, c.New)
+	return old + " → " + now
+}
+
+func (m *fieldMenu) jump(w *window, search changeSearch) {
+	path := m.field.Path
+	debugger.Start(w.Session, "Looking for a change", m.searching(w, search), func(change *analysis.Change) {
+		if change == nil {
+			w.Notice = path + " does not change again that way."
+			return
+		}
+		w.Jump(change.Pos)
+		w.Notice = fmt.Sprintf("%s changed %s in frame %d: %s", change.System, path, change.Pos.Frame, describeChange(change))
+	})
+}
+
+func (m *fieldMenu) drawCommands(w *window) {
+	var unplottable error
+	_, isNumber := m.current.Float()
+	if _, _, isVector := m.current.Vector(); !isNumber && !isVector && m.current.Kind() != value.Bool {
+		unplottable = errors.New("only numbers and vectors can be plotted")
+	}
+	if ui.MenuItem("Plot it", "", false, unplottable, "Pin it under Plots") {
+		w.plots.pin(w, plot{title: w.nameOf(m.field.Entity) + " " + m.field.Path, field: m.field})
+	}
+	isComponent := !strings.Contains(m.field.Path, ".")
+	if ui.MenuItem("Break when it changes", "", false, nil, "Stop playing at the system that changes it") {
+		m.breakOn(w, "changed")
+	}
+	if isComponent && m.field.Entity != value.World && ui.MenuItem("Break when it is removed", "", false, nil, "Stop playing at the system that removes it") {
+		m.breakOn(w, "removed")
+	}
+	if ui.MenuItem("Copy the value", "", false, nil, "As JSON, with every digit") {
+		w.copy(m.field.Path, string(m.current.AppendJSON(nil)))
+	}
+	if id, ok := m.current.ID(); ok && m.current.Kind() == value.Entity && ui.MenuItem("Select "+w.nameOf(id), "", false, nil, "") {
+		w.Selected = id
+	}
+	if m.field.Entity != value.World {
+		component, _, _ := strings.Cut(m.field.Path, ".")
+		if ui.MenuItem("Remove "+component, "", false, w.CanRun(), "Take the component away, and re-run on a new branch") {
+			w.Edit(game.Remove{Entity: m.field.Entity, Component: component})
+		}
+	}
+}
+
+func (m *fieldMenu) breakOn(w *window, function string) {
+	var entities []value.ID
+	if m.field.Entity != value.World {
+		entities = append(entities, m.field.Entity)
+	}
+	if b, err := w.Compile(fmt.Sprintf("%s(%q)", function, m.field.Path), entities...); w.Check(err) {
+		w.AddBreakpoint(b)
+		w.dock.show(breakpointsPanel)
+	}
+}

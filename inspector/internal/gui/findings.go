@@ -1,0 +1,146 @@
+//go:build cgo && ((linux && amd64) || (windows && amd64) || darwin)
+
+package gui
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
+	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// findingList shows what the checks found, and offers the next steps for the chosen one.
+type findingList struct{ revealed *diagnose.Finding }
+
+func chosenFinding(w *window) int {
+	if w.Finding == nil {
+		return -1
+	}
+	return slices.IndexFunc(w.Branch().Findings, func(f diagnose.Finding) bool {
+		return f.Pos == w.Finding.Pos && f.Check == w.Finding.Check && slices.Equal(f.Entities, w.Finding.Entities)
+	})
+}
+
+// step shows the next or previous finding, going round at the ends.
+func (l *findingList) step(w *window, by int) {
+	findings := w.Branch().Findings
+	if len(findings) == 0 {
+		w.Notice = "There are no findings."
+		return
+	}
+	i := chosenFinding(w)
+	if i < 0 || findings[i].Pos != w.Cursor().Pos() {
+		i = sort.Search(len(findings), func(i int) bool { return !findings[i].Pos.Before(w.Cursor().Pos()) })
+		by = min(by, 0)
+	} else if by == 0 {
+		return
+	}
+	w.ShowFinding(findings[(i+by+len(findings))%len(findings)])
+	w.dock.show(findingsPanel)
+}
+
+func (l *findingList) draw(w *window) {
+	b := w.Branch()
+	chosen := chosenFinding(w)
+	if chosen < 0 {
+		l.drawList(w, -1, 0)
+		return
+	}
+	// Few findings leave the room to the details; many share it.
+	rows := min(float32(len(b.Findings))*imgui.TextLineHeightWithSpacing(), imgui.ContentRegionAvail().Y*0.35)
+	l.drawList(w, chosen, max(rows, imgui.TextLineHeightWithSpacing()))
+	imgui.Separator()
+	ui.Child("details", ui.V(0, 0), func() { drawFindingDetails(w, b.Findings[chosen]) })
+}
+
+func (l *findingList) drawList(w *window, chosen int, height float32) {
+	b, reveal := w.Branch(), -1
+	if w.Finding != l.revealed {
+		l.revealed, reveal = w.Finding, chosen
+	}
+	ui.Child("list", ui.V(0, height), func() {
+		ui.Table("findings", 0, []float32{ui.Em(7.5), ui.Em(5.2), -1}, func() {
+			for i := range ui.Rows(len(b.Findings), reveal) {
+				f := b.Findings[i]
+				if ui.Row(i == chosen) {
+					w.ShowFinding(f)
+				}
+				if i != chosen {
+					ui.Tip(f.Message, "Click to go there  (N for the next)")
+				}
+				ui.Fitted(ui.Bad, f.Check)
+				imgui.TableNextColumn()
+				ui.Fitted(ui.Dim, fmt.Sprintf("frame %d", f.Pos.Frame))
+				imgui.TableNextColumn()
+				ui.Fitted(ui.Plain, f.Message)
+			}
+		})
+		if chosen < 0 {
+			drawCheckStatus(b)
+		}
+	})
+}
+
+func drawCheckStatus(b *debugger.Branch) {
+	origin, _ := b.Origin()
+	switch {
+	case len(b.Findings) >= diagnose.MaxFindings:
+		ui.Hint(fmt.Sprintf("Only the first %d findings are listed.", diagnose.MaxFindings))
+	case len(b.Findings) > 0:
+		ui.Hint("Click a finding to see it, and what caused it.")
+	case !b.Checked():
+		ui.Hint("The checks are running. Bugs that they find will be listed here.")
+	case origin != nil && len(origin.Findings) > 0:
+		imgui.Spacing()
+		ui.Wrapped(ui.Good, fmt.Sprintf("No findings on this branch. %s has %s.", origin.Name, text.Count(len(origin.Findings), "finding")))
+	default:
+		ui.Hint("No findings. Bodies that pass through walls, wrong MTVs, stuck knockbacks and the like would be listed here.")
+	}
+	if len(b.Skipped) == 0 {
+		return
+	}
+	names, lacks := make([]string, len(b.Skipped)), make([]string, len(b.Skipped))
+	for i, skip := range b.Skipped {
+		names[i], lacks[i] = skip.Check, skip.Check+": the recording has no "+skip.Lacks
+	}
+	ui.Wrapped(ui.Faint, "Skipped, for want of data: "+strings.Join(names, ", "))
+	ui.Tip(append([]string{"What each lacks"}, lacks...)...)
+}
+
+func drawFindingDetails(w *window, f diagnose.Finding) {
+	first := true
+	for _, rule := range game.SetupFrom(w.Cursor().Get(value.World, game.SetupResource)).Rules {
+		if words := "Try " + rule.Name; !rule.On {
+			if !first {
+				ui.Flow(words)
+			}
+			if first = false; ui.ButtonIf(w.CanRun(), words, "Switch this rule on half a second earlier, and re-run the same inputs on a new branch") {
+				w.Jump(f.Pos)
+				w.TryBefore(game.SwitchRule{Name: rule.Name, On: true})
+			}
+		}
+	}
+	for _, a := range []*action{w.actions.shrink, w.actions.makeTest} {
+		if !first {
+			ui.Flow(a.name)
+		}
+		a.button()
+		first = false
+	}
+	if ui.Flow("Copy"); ui.Button("Copy", "Copy the finding as text") {
+		w.copy("the finding", fmt.Sprintf("%s in frame %d, %s: %s", f.Check, f.Pos.Frame, f.System, f.Message))
+	}
+	ui.Wrapped(ui.Plain, f.Message)
+	if f.Cure != "" {
+		ui.Wrapped(ui.Dim, "The usual cure: "+f.Cure)
+	}
+}

@@ -1,0 +1,305 @@
+//go:build cgo && ((linux && amd64) || (windows && amd64) || darwin)
+
+package gui
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
+	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
+	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// inspector shows every field of the selection, and what the current step did to each.
+type inspector struct {
+	sheet    sheet
+	sheetFor sheetKey
+	life     debugger.Query[sheetKey, analysis.Life]
+	menu     fieldMenu
+}
+
+type sheetKey struct {
+	moment
+	id     value.ID
+	paused bool
+}
+
+// A sheet is one entity's components now, and before the current step.
+type sheet struct {
+	alive       bool
+	now, before value.Value
+	// writers names, for each component, the systems that wrote it so far in this frame.
+	writers map[string][]string
+}
+
+func subject(w *window) value.ID {
+	if w.Selected == value.None {
+		return value.World
+	}
+	return w.Selected
+}
+
+func componentsOf(state *tape.State, id value.ID) value.Value {
+	if slot, alive := state.Slot(id); alive {
+		return state.Components(slot)
+	}
+	return value.Value{}
+}
+
+func readSheet(c *tape.Cursor, id value.ID, withHistory bool) (s sheet) {
+	s.now = componentsOf(c.State(), id)
+	s.alive, s.before = s.now.Exists(), s.now
+	slot, _ := c.State().Slot(id)
+	if !s.alive || !withHistory || c.Frame() != c.Pos().Frame {
+		return s
+	}
+	if step := c.Step(); step.Touches(slot) && !step.IsFresh() {
+		c.Before(func(state *tape.State) { s.before = componentsOf(state, id) })
+	}
+	s.writers = map[string][]string{}
+	for step := range c.FrameSoFar() {
+		for i := range step.Changes {
+			if change := &step.Changes[i]; change.Touches(slot) && !step.IsFresh() {
+				s.writers[change.Layout.Name] = append(s.writers[change.Layout.Name], step.System)
+			}
+		}
+	}
+	return s
+}
+
+func (p *inspector) draw(w *window) {
+	id := subject(w)
+	key := sheetKey{w.moment(), id, w.Mode() == debugger.Paused}
+	if key != p.sheetFor {
+		p.sheet, p.sheetFor = readSheet(w.Cursor(), id, key.paused), key
+	}
+	p.drawHeading(w, id)
+	if !p.sheet.alive {
+		p.drawAbsence(w, key)
+		return
+	}
+	var other value.Value
+	if _, ghost := w.Ghost(); ghost != nil {
+		if other = componentsOf(ghost.State(), id); !other.Exists() {
+			ui.Wrapped(ui.Good, "It does not exist in the other run.")
+		}
+	}
+	ui.Child("components", ui.V(0, 0), func() {
+		for _, name := range p.componentOrder(w, other) {
+			imgui.PushIDStr(name)
+			p.drawComponent(w, name, other)
+			imgui.PopID()
+		}
+		if w.Selected == value.None {
+			ui.Hint("Click a body, or a line under Entities, to see its components.")
+		} else if id != value.World {
+			p.drawAdd(w, id)
+		}
+	})
+	p.menu.draw(w)
+}
+
+// componentOrder puts first the components that bear on movement, and takes in those that only the past or the other run has.
+func (p *inspector) componentOrder(w *window, other value.Value) (names []string) {
+	for _, f := range slices.Concat(p.sheet.now.Fields(), p.sheet.before.Fields(), other.Fields()) {
+		if !slices.Contains(names, f.Name) && (f.Name != game.CountersResource || subject(w) != value.World) {
+			names = append(names, f.Name)
+		}
+	}
+	order := []roles.Role{roles.Position, roles.KnockbackVelocity, roles.Velocity, roles.Size, roles.Radius}
+	rank := func(name string) int {
+		holds := func(r roles.Role) bool { _, ok := tape.CutComponent(w.Lens().Path(r), name); return ok }
+		if i := slices.IndexFunc(order, holds); i >= 0 {
+			return i
+		} else if holds(roles.Label) {
+			return len(order) + 1
+		}
+		return len(order)
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return rank(a) - rank(b) })
+	return names
+}
+
+func (p *inspector) drawHeading(w *window, id value.ID) {
+	title, state := w.nameOf(id), w.Cursor().State()
+	if slot, alive := state.Slot(id); alive && id != value.World && w.Lens().Label(state, slot) == "" {
+		title += "  ~ " + w.Lens().Describe(state, slot) + " (inferred)"
+	}
+	imgui.AlignTextToFramePadding()
+	room := imgui.ContentRegionAvail().X - ui.Width("Copy") - 2*imgui.CurrentStyle().FramePadding().X
+	ui.Text(ui.Accent, ui.Fit(title, room-ui.Em(0.5)))
+	if imgui.SameLineV(imgui.CurrentStyle().WindowPadding().X+room, 0); ui.Button("Copy", w.actions.copy.tip()...) {
+		p.copyAll(w)
+	}
+}
+
+func (p *inspector) copyAll(w *window) {
+	w.copy(w.nameOf(subject(w)), string(componentsOf(w.Cursor().State(), subject(w)).AppendJSON(nil)))
+}
+
+func (p *inspector) drawAbsence(w *window, key sheetKey) {
+	r := w.Branch().Recording
+	if key.paused {
+		p.life.Ask(w.Session, key, "", func(ctx context.Context, progress tape.Progress) (analysis.Life, error) {
+			return analysis.Lifespan(ctx, r, key.id, key.pos, progress)
+		})
+	}
+	life := p.life.Answer
+	if p.life.For.id != key.id || p.life.For.cursor != key.cursor || p.life.Err != nil {
+		life = analysis.Life{Stage: analysis.Alive}
+	}
+	switch life.Stage {
+	case analysis.Dead:
+		ui.Text(ui.Changed, "Already dead")
+	case analysis.Unborn:
+		ui.Text(ui.Changed, "Not yet born")
+	default:
+		ui.Wrapped(ui.Changed, "It does not exist at this moment.")
+		return
+	}
+	if ui.Link(ui.Accent, life.Sentence, "Go there") {
+		w.Jump(life.Pos)
+	}
+}
+
+func (p *inspector) drawComponent(w *window, name string, other value.Value) {
+	now, before := p.sheet.now.Member(name), p.sheet.before.Member(name)
+	c, note := ui.Dim, ""
+	if writers := p.sheet.writers[name]; len(writers) > 0 {
+		note = "by " + strings.Join(writers, ", ")
+	}
+	switch system := w.Cursor().Step().System; {
+	case !now.Exists() && before.Exists():
+		c, note = ui.Changed, "removed by "+system
+	case !now.Exists():
+		c, note = ui.Good, "only in the other run"
+	case !before.Exists():
+		c, note = ui.Changed, "added by "+system
+	case !value.Equal(now, before):
+		c, note = ui.Changed, "changed by "+system
+	case other.Exists() && !other.Member(name).Exists():
+		c, note = ui.Good, "not in the other run"
+	}
+	open := ui.Section(name, c, note, true)
+	if note != "" {
+		ui.Tip(name+" "+note, "Right-click to copy, watch or remove the component")
+	} else {
+		ui.Tip("Right-click to copy, watch or remove the component")
+	}
+	if imgui.IsItemClickedV(imgui.MouseButtonRight) {
+		p.menu.open(w, name, now)
+	}
+	if f := (fieldRow{name, now, before, other.Member(name)}); open && (len(f.shown().Fields()) > 0 || !f.shown().IsNested()) {
+		ui.Table("fields", 0, []float32{-0.4, -0.6}, func() {
+			if f.shown().IsNested() {
+				p.drawMembers(w, f, 0)
+			} else {
+				p.drawField(w, "value", f, 0)
+			}
+		})
+	}
+}
+
+// A fieldRow is one path's value now, before the step, and in the other run.
+type fieldRow struct {
+	path               string
+	now, before, other value.Value
+}
+
+func (f fieldRow) shown() value.Value {
+	for _, v := range []value.Value{f.now, f.before} {
+		if v.Exists() {
+			return v
+		}
+	}
+	return f.other
+}
+
+func (p *inspector) drawMembers(w *window, f fieldRow, depth int) {
+	const mostShown = 64
+	whole := f.shown()
+	for i := range min(len(whole.Fields()), mostShown) {
+		name := whole.NameOf(i)
+		p.drawField(w, name, fieldRow{value.Join(f.path, name), f.now.Member(name), f.before.Member(name), f.other.Member(name)}, depth)
+	}
+	if more := len(whole.Fields()) - mostShown; more > 0 {
+		imgui.TableNextColumn()
+		imgui.TableNextColumn()
+		ui.Fitted(ui.Dim, fmt.Sprintf("%d more; Copy gives them all", more))
+	}
+}
+
+func (p *inspector) drawField(w *window, name string, f fieldRow, depth int) {
+	whole := f.shown()
+	unfolds := whole.IsNested() && !whole.IsVector() && len(whole.Fields()) > 0 && (whole.Kind() == value.Object || len(whole.Brief()) > 24)
+	imgui.TableNextRow()
+	imgui.TableNextColumn()
+	imgui.PushIDStr(f.path)
+	if ui.Row(false) || imgui.IsItemClickedV(imgui.MouseButtonRight) {
+		p.menu.open(w, f.path, f.now)
+	}
+	ui.Name(f.path)
+	if imgui.IsItemHovered() {
+		ui.Tip(f.path+" = "+f.now.String(), "Click to edit, plot or copy it, or to see who wrote it")
+	}
+	imgui.PopID()
+	ui.Fitted(ui.Dim, strings.Repeat("   ", depth)+name)
+	if imgui.TableNextColumn(); unfolds {
+		p.drawMembers(w, f, depth+1)
+		return
+	}
+	switch {
+	case f.now.Exists() && f.before.Exists() && !value.Equal(f.now, f.before):
+		old, now := distinct(f.before, f.now)
+		ui.Fitted(ui.Dim, old)
+		if ui.Width(old+" → "+now) <= imgui.ContentRegionAvail().X {
+			imgui.SameLineV(0, ui.Width(" "))
+		}
+		ui.Fitted(ui.Changed, "→ "+now)
+	case f.now.Exists() && !f.before.Exists():
+		ui.Fitted(ui.Changed, f.now.Brief())
+	case f.now.Exists():
+		ui.Fitted(ui.Plain, f.now.Brief())
+	case f.before.Exists():
+		ui.Fitted(ui.Faint, f.before.Brief())
+	}
+	if f.other.Exists() && !value.Equal(f.now, f.other) && f.other.Kind() != value.Event {
+		_, other := distinct(f.now, f.other)
+		ui.Fitted(ui.Good, "other: "+other)
+	}
+}
+
+// distinct writes two values briefly, unless rounding would make them look the same.
+func distinct(a, b value.Value) (string, string) {
+	if a.Brief() == b.Brief() {
+		return a.String(), b.String()
+	}
+	return a.Brief(), b.Brief()
+}
+
+func (p *inspector) drawAdd(w *window, id value.ID) {
+	imgui.Spacing()
+	if ui.ButtonIf(w.CanRun(), "Add a component", "Add one with its default values, and re-run on a new branch") {
+		imgui.OpenPopupStr("add")
+	}
+	ui.Flow(w.actions.remove.name)
+	w.actions.remove.button()
+	if !imgui.BeginPopup("add") {
+		return
+	}
+	for _, component := range w.program.Game.Components().Fields() {
+		if !p.sheet.now.Member(component.Name).Exists() && ui.Choice(component.Name, false) {
+			p.menu.openToAdd(w, id, component)
+		}
+	}
+	imgui.EndPopup()
+}

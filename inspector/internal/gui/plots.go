@@ -1,0 +1,213 @@
+//go:build cgo && ((linux && amd64) || (windows && amd64) || darwin)
+
+package gui
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
+	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
+	"github.com/hitstop-go/hitstop/inspector/internal/gui/backend"
+	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// plotList draws pinned fields against the timeline's axis.
+type plotList struct {
+	plots  []*plot
+	byStep bool
+}
+
+// A plot is a field, or with other set the depth by which two entities overlap.
+type plot struct {
+	title   string
+	field   analysis.Field
+	other   value.ID
+	isDepth bool
+
+	series    *analysis.Series
+	seriesFor seriesKey
+	upkeep    debugger.Upkeep
+}
+
+type seriesKey struct {
+	branch *debugger.Branch
+	marks  *analysis.Marks // renewed when the roles change
+	byStep bool
+}
+
+func (l *plotList) pin(w *window, p plot) {
+	if !slices.ContainsFunc(l.plots, func(old *plot) bool { return old.title == p.title }) {
+		l.plots = append(l.plots, &p)
+	}
+	w.dock.show(plotsPanel)
+}
+
+func (l *plotList) pinDepth(w *window, a, b value.ID) {
+	l.pin(w, plot{title: "Depth of " + w.nameOf(a) + " in " + w.nameOf(b), field: analysis.Field{Entity: a}, other: b, isDepth: true})
+}
+
+func (l *plotList) draw(w *window) {
+	if len(l.plots) == 0 {
+		ui.Hint("Click a number or a vector in the Inspector and choose Plot it, to see it over time. " +
+			"For how deep a pair overlaps, click its Collision under Events and choose Plot depth.")
+		return
+	}
+	height := max(imgui.ContentRegionAvail().Y/float32(len(l.plots))-ui.Em(0.25), ui.Em(4.4))
+	for i, p := range l.plots {
+		imgui.PushIDInt(int32(i))
+		p.refresh(w, l.byStep)
+		removed := l.drawHeading(w, p, i == 0)
+		p.draw(w, height-imgui.TextLineHeightWithSpacing())
+		imgui.PopID()
+		if removed {
+			p.upkeep.Stop()
+			l.plots = slices.Delete(l.plots, i, i+1)
+			return
+		}
+	}
+}
+
+func (p *plot) refresh(w *window, byStep bool) {
+	b := w.Branch()
+	if key := (seriesKey{b, b.Marks, byStep}); key != p.seriesFor {
+		p.upkeep.Stop()
+		options := analysis.SeriesOptions{ByStep: byStep}
+		if p.seriesFor, p.series = key, analysis.FieldSeries(b.Recording, p.field, options); p.isDepth {
+			p.series = analysis.DepthSeries(b.Recording, p.field.Entity, p.other, options)
+		}
+	}
+	p.upkeep.Keep(w.Session, "Plotting", p.series.Extend)
+}
+
+var axisColors = [2]ui.Color{ui.Changed, ui.Good}
+
+func (l *plotList) drawHeading(w *window, p *plot, first bool) (removed bool) {
+	right := imgui.CursorPosX() + imgui.ContentRegionAvail().X
+	ui.Text(ui.Plain, ui.Fit(p.title, imgui.ContentRegionAvail().X*0.5))
+	if now := w.Cursor().Get(p.field.Entity, p.field.Path); !p.isDepth && now.Exists() {
+		parts := []string{now.Brief()}
+		if x, y, ok := now.Vector(); ok {
+			parts = []string{"x " + text.Number(x), "y " + text.Number(y)}
+		}
+		for i, part := range parts {
+			imgui.SameLine()
+			ui.Text(axisColors[i], part)
+		}
+	}
+	if first {
+		imgui.SameLineV(right-ui.Em(10.5), 0)
+		imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, ui.V(0, 0))
+		ui.Checkbox("By system", &l.byStep, "Sample after every system, not only at the end of each frame")
+		imgui.PopStyleVar()
+	}
+	imgui.SameLineV(right-ui.Width("Remove")-1, 0)
+	return ui.Link(ui.Accent, "Remove", "Remove this plot")
+}
+
+// chart maps a plot's values to pixels.
+type chart struct {
+	ruler
+	top, bottom float32
+	low, high   float64
+	steps       int
+}
+
+func (c chart) at(p analysis.Point) imgui.Vec2 {
+	return ui.V(c.x(timeOf(p.Pos, c.steps)), c.bottom-float32((p.Value-c.low)/(c.high-c.low))*(c.bottom-c.top))
+}
+
+func (p *plot) draw(w *window, height float32) {
+	list, top := imgui.WindowDrawList(), imgui.CursorScreenPos().Y
+	r := w.ruler(imgui.WindowPos().X, imgui.WindowPos().X+imgui.WindowWidth())
+	imgui.SetCursorScreenPos(ui.V(r.left, top))
+	imgui.InvisibleButtonV("plot", ui.V(r.width, height), anyMouseButton)
+	ui.Name("Plot of " + p.title)
+	imgui.SetItemKeyOwner(imgui.KeyMouseWheelY)
+	list.AddRectFilled(ui.V(r.left, top), ui.V(r.left+r.width, top+height), ui.Canvas)
+
+	info, buckets := p.series.Info(), p.series.Buckets(r.firstFrame()-1, r.lastFrame()+1, int(r.width/2)+1)
+	c := chart{r, top + ui.Em(0.25), top + height - ui.Em(0.25), math.Inf(1), math.Inf(-1), info.Steps}
+	for _, b := range buckets {
+		for axis := 0; axis < info.Axes && b.Present; axis++ {
+			c.low, c.high = min(c.low, b.Axes[axis].Min.Value), max(c.high, b.Axes[axis].Max.Value)
+		}
+	}
+	if c.low > c.high {
+		ui.Draw(ui.V(r.left+ui.Em(0.5), top+ui.Em(0.3)), ui.Dim, "It has no value in these frames.")
+	} else {
+		for y, v := range map[float32]float64{top: c.high, top + height - ui.Em(1): c.low} {
+			ui.Draw(ui.V(r.left-ui.Width(text.Number(v))-ui.Em(0.4), y), ui.Dim, text.Number(v))
+		}
+	}
+	if c.low == c.high {
+		c.low, c.high = c.low-max(1, math.Abs(c.low)), c.high+max(1, math.Abs(c.high))
+	}
+	imgui.PushClipRect(ui.V(r.left, top), ui.V(r.left+r.width+2, top+height), true)
+	var nearest *analysis.Point
+	for axis := range info.Axes {
+		nearest = c.drawLine(buckets, axis, nearest)
+	}
+	r.drawCursor(w, top, top+height)
+	imgui.PopClipRect()
+	c.interact(w, nearest)
+}
+
+// drawLine joins each bucket's extremes in time order, so that a spike of one
+// step shows at any zoom. It returns the point nearest the pointer, of these and the one given.
+func (c chart) drawLine(buckets []analysis.Bucket, axis int, nearest *analysis.Point) *analysis.Point {
+	list, mouse := imgui.WindowDrawList(), imgui.MousePos()
+	distance := func(p analysis.Point) float64 { return pixel(c.at(p).Sub(mouse)).Len() }
+	var line []imgui.Vec2
+	flush := func() {
+		if len(line) == 1 {
+			list.AddCircleFilled(line[0], ui.Em(0.15), axisColors[axis])
+		}
+		// Separate segments, since ImGui's mitred joins shoot out at a spike.
+		for i := 1; i < len(line); i++ {
+			backend.AddPolyline(list, line[i-1:i+1], axisColors[axis], false, ui.Em(0.1))
+		}
+		line = line[:0]
+	}
+	for _, b := range buckets {
+		if b.NonFinite {
+			x := c.x(timeOf(b.From, c.steps))
+			list.AddRectFilled(ui.V(x-1, c.top), ui.V(x+1, c.bottom), ui.Fade(ui.Bad, 120))
+		}
+		if b.Present {
+			points := []analysis.Point{b.Axes[axis].Min, b.Axes[axis].Max, b.Axes[axis].Last}
+			slices.SortFunc(points, func(p, q analysis.Point) int { return p.Pos.Compare(q.Pos) })
+			for _, p := range slices.Compact(points) {
+				if line = append(line, c.at(p)); distance(p) < float64(ui.Em(0.6)) && (nearest == nil || distance(p) < distance(*nearest)) {
+					nearest = &p
+				}
+			}
+		}
+		if b.Gap {
+			flush()
+		}
+	}
+	flush()
+	return nearest
+}
+
+func (c chart) interact(w *window, nearest *analysis.Point) {
+	c.navigate()
+	pressed := imgui.IsItemActive() && imgui.IsMouseDown(imgui.MouseButtonLeft)
+	switch {
+	case pressed && nearest != nil:
+		w.Jump(nearest.Pos)
+	case pressed:
+		c.scrub(w)
+	case nearest != nil && imgui.IsItemHovered():
+		imgui.WindowDrawList().AddCircleFilled(c.at(*nearest), ui.Em(0.22), ui.Plain)
+		ui.Tooltip(fmt.Sprintf("%s in frame %d", text.Number(nearest.Value), nearest.Pos.Frame), "Click to go there")
+	default:
+		ui.Tip("Drag to scrub. The wheel zooms, and a right drag pans, as on the timeline.")
+	}
+}

@@ -1,0 +1,306 @@
+//go:build cgo && ((linux && amd64) || (windows && amd64) || darwin)
+
+package gui
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
+	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/inspector/internal/view"
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// viewport shows the world, and takes clicks and drags on it.
+type viewport struct {
+	camera   view.Camera
+	tracking bool
+	// aimed is what the camera was last asked to frame. It is framed again on a resize, until the user moves the camera.
+	aimed *view.Bounds
+
+	stage, ghost stageOf
+	trails       debugger.Query[moment, *view.Past]
+	trailsFor    moment
+	list         view.List
+	painter      painter
+	hovered      value.ID
+	dragging     bool // a body, not the view
+	menuAt       roles.Vec
+}
+
+// stageOf keeps a stage for as long as it is given the same cursor.
+type stageOf struct {
+	*view.Stage
+	cursor *tape.Cursor
+}
+
+func (s *stageOf) update(c *tape.Cursor) {
+	if c != s.cursor {
+		s.cursor, s.Stage = c, view.NewStage(c.Recording())
+	}
+	s.Update(c)
+}
+
+func pixel(p imgui.Vec2) roles.Vec { return roles.Vec{X: float64(p.X), Y: float64(p.Y)} }
+
+func (v *viewport) draw(w *window) {
+	origin, size := imgui.CursorScreenPos(), imgui.ContentRegionAvail()
+	if size.X < 8 || size.Y < 8 {
+		return
+	}
+	if !w.Ready() {
+		imgui.WindowDrawList().AddRectFilled(origin, origin.Add(size), ui.Canvas)
+		message := ui.Fit(w.whyEmpty(), size.X-ui.Em(2))
+		ui.Draw(origin.Add(size.Sub(ui.V(ui.Width(message), 0)).Mul(0.5)), ui.Dim, message)
+		w.drawBanners(origin, size)
+		return
+	}
+	v.stage.update(w.Cursor())
+	v.loadTrails(w)
+	options := v.options(w)
+	v.aim(w, pixel(size), options)
+
+	imgui.SetNextItemAllowOverlap()
+	imgui.InvisibleButtonV("world", size, imgui.ButtonFlagsMouseButtonLeft|imgui.ButtonFlagsMouseButtonMiddle)
+	ui.Name("World")
+	v.interact(w, pixel(imgui.MousePos().Sub(origin)), &options)
+	options.Hovered = v.hovered
+	v.stage.Draw(&v.list, v.camera, options)
+	v.painter.paint(&v.list, origin)
+	v.drawButtons(w, origin, size)
+	w.drawBanners(origin, size)
+	v.drawMenu(w)
+}
+
+func (w *window) whyEmpty() string {
+	switch job := w.slowJob(); {
+	case w.Followed != "":
+		return "Waiting for the game to write " + w.Followed
+	case job != nil:
+		return job.Title + "…"
+	case len(w.Jobs()) > 0:
+		return ""
+	}
+	return "Drop a recording, a trace or a scene here, or press Ctrl+O."
+}
+
+func (v *viewport) options(w *window) view.Options {
+	options := view.DefaultOptions()
+	options.Overlays, options.Legend, options.Selected = w.settings.overlays(), !w.settings.HideLegend, w.Selected
+	options.Scale, options.MeasureText = float64(w.host.Scale()), v.painter.measure
+	if ghost, c := w.Ghost(); c != nil {
+		v.ghost.update(c)
+		options.Ghost, options.Subtitle = v.ghost.Stage, "Ghosts: "+ghost.Name
+	} else if ghost != nil {
+		options.Subtitle = ghost.Name + " does not have this frame"
+	}
+	if f := w.Finding; f != nil && f.Pos.Frame == w.Cursor().Frame() {
+		options.Evidence, options.Title = &f.Evidence, f.Check
+	} else if !w.settings.HideWhy && !w.why.wasPushed(w) {
+		options.Legs = w.why.legs(w)
+	}
+	if w.why.hovered {
+		options.Evidence, options.Legs = nil, w.why.legs(w)
+	}
+	return options
+}
+
+// loadTrails reads the frames before a jump in the background; playing forwards needs none.
+func (v *viewport) loadTrails(w *window) {
+	now := moment{cursor: w.Cursor(), frame: w.Cursor().Frame()}
+	if !w.settings.overlays().Has(view.Trails) || !v.stage.NeedsTrails() || w.Mode() != debugger.Paused || v.trailsFor == now {
+		return
+	}
+	r := w.Branch().Recording
+	if v.trails.Ask(w.Session, now, "", func(ctx context.Context, _ tape.Progress) (*view.Past, error) {
+		return view.LoadTrails(ctx, r.Cursor(), now.frame)
+	}) {
+		if v.trails.Err == nil {
+			v.stage.AddTrails(v.trails.Answer)
+		}
+		v.trails, v.trailsFor = debugger.Query[moment, *view.Past]{}, now
+	}
+}
+
+func (v *viewport) aim(w *window, size roles.Vec, options view.Options) {
+	resized := size != roles.Vec{X: v.camera.Width, Y: v.camera.Height}
+	v.camera.Width, v.camera.Height, v.camera.Zoom = size.X, size.Y, cmp.Or(v.camera.Zoom, 1)
+	if w.Aim != nil {
+		if bounds, ok := v.boundsOf(w.Aim); ok {
+			v.aimed, v.tracking, resized = &bounds, v.tracking && len(w.Aim.Entities) > 0, true
+			w.Aim = nil
+		} else if len(w.Aim.Entities) > 0 {
+			w.Aim = nil // only the wish to see the whole world waits for there to be one
+		}
+	}
+	if resized && v.aimed != nil {
+		v.camera.Frame(*v.aimed, options)
+	}
+	if bounds, ok := v.stage.BoundsOf(w.Selected); ok && v.tracking && !v.dragging {
+		v.camera.Center = bounds.Center()
+	}
+}
+
+func (v *viewport) boundsOf(aim *debugger.Aim) (view.Bounds, bool) {
+	bounds, ok := v.stage.CloseUp(aim.Entities...)
+	if aim.Evidence != nil {
+		if evidence, has := view.EvidenceBounds(aim.Evidence); has && ok {
+			return bounds.Union(evidence), true
+		} else if has {
+			return evidence, true
+		}
+	}
+	if !ok && (len(aim.Entities) == 0 || v.aimed == nil) {
+		return v.stage.Bounds()
+	}
+	return bounds, ok
+}
+
+func (v *viewport) interact(w *window, mouse roles.Vec, options *view.Options) {
+	input := imgui.CurrentIO()
+	v.hovered = value.None
+	if imgui.IsItemHovered() {
+		if id, ok := v.stage.Pick(v.camera, mouse); ok {
+			v.hovered = id
+		}
+		if wheel := input.MouseWheel(); wheel != 0 {
+			v.camera.ZoomAt(mouse, math.Pow(1.2, float64(wheel)))
+			v.aimed = nil
+		}
+		if imgui.IsMouseClickedBool(imgui.MouseButtonRight) {
+			v.menuAt = v.camera.ToWorld(mouse)
+			if v.hovered != value.None {
+				w.Selected = v.hovered
+			}
+			imgui.OpenPopupStr("world")
+		}
+	}
+	if imgui.IsItemActivated() {
+		v.dragging = imgui.IsMouseDown(imgui.MouseButtonLeft) && v.hovered != value.None && v.hovered == w.Selected &&
+			w.CanRun() == nil && w.Mode() == debugger.Paused
+	}
+	dragged := pixel(imgui.MouseDragDeltaV(imgui.MouseButtonLeft, -1))
+	switch moved := dragged != (roles.Vec{}); {
+	case v.dragging && moved:
+		v.dragBody(w, dragged.Scale(1/v.camera.Zoom), options)
+	case imgui.IsItemActive() && (moved || imgui.IsMouseDown(imgui.MouseButtonMiddle)):
+		v.camera.Pan(pixel(input.MouseDelta()))
+		v.aimed, v.tracking = nil, false
+	case imgui.IsItemDeactivated() && imgui.IsMouseReleased(imgui.MouseButtonLeft) && !moved:
+		w.Selected = v.hovered
+	}
+	v.dragging = v.dragging && imgui.IsItemActive()
+}
+
+// dragBody shows where the selection would land, and makes the edit when it is let go.
+func (v *viewport) dragBody(w *window, by roles.Vec, options *view.Options) {
+	state := w.Cursor().State()
+	slot, alive := state.Slot(w.Selected)
+	body, placed := w.Lens().Body(state, slot)
+	if !alive || !placed {
+		return
+	}
+	if imgui.IsItemDeactivated() {
+		if path, moved, ok := w.movedPosition(slot, by); ok {
+			w.Edit(game.Set{Entity: w.Selected, Path: path, Value: moved})
+		}
+		return
+	}
+	from := body.Center
+	body.Center = from.Add(by)
+	options.Legs, options.Evidence = []view.Leg{{Label: "move by " + by.String(), From: from, By: by}}, &diagnose.Evidence{Outlines: []roles.Body{body}}
+}
+
+// movedPosition returns an entity's position field, in the game's own form, moved by some distance.
+func (w *window) movedPosition(slot tape.Slot, by roles.Vec) (path string, moved value.Value, ok bool) {
+	state := w.Cursor().State()
+	path, ok = w.Lens().PathIn(roles.Position, state, slot)
+	moved = state.Get(slot, path)
+	axes, isVector := moved.Axes(false)
+	if !ok || !isVector {
+		return "", moved, false
+	}
+	for i, distance := range []float64{by.X, by.Y} {
+		old := moved.Member(axes[i])
+		x, _ := old.Float()
+		if x += distance; old.Kind() == value.Int || old.Kind() == value.Uint {
+			x = math.Round(x)
+		}
+		moved, _ = moved.With(axes[i], value.OfFloat64(x))
+	}
+	return path, moved, true
+}
+
+// spawnAt adds a copy of the selection, or of any body if there is none.
+func (w *window) spawnAt(at roles.Vec) {
+	state := w.Cursor().State()
+	slot, alive := state.Slot(w.Selected)
+	body, placed := w.Lens().Body(state, slot)
+	if !alive || !placed {
+		w.Edit(game.Spawn{Components: w.plainBox(at)})
+		return
+	}
+	components := state.Components(slot)
+	if at == body.Center {
+		at.X += 1.5 * body.SmallerSide()
+	}
+	if path, moved, ok := w.movedPosition(slot, at.Sub(body.Center)); ok {
+		components, _ = components.With(path, moved)
+	}
+	w.Edit(game.Spawn{Components: components})
+}
+
+// plainBox builds an entity from the components that hold the position and size roles.
+func (w *window) plainBox(at roles.Vec) value.Value {
+	side := math.Pow(2, math.Round(math.Log2(float64(ui.Em(3))/w.viewport.camera.Zoom)))
+	defaults := w.program.Game.Components()
+	var components []value.Field
+	for role, vector := range map[roles.Role]roles.Vec{roles.Position: at, roles.Size: {X: side, Y: side}} {
+		path := w.Lens().Path(role)
+		if axes, ok := defaults.At(path).Axes(role == roles.Size); ok {
+			defaults, _ = defaults.With(value.Join(path, axes[0]), value.OfFloat64(vector.X))
+			defaults, _ = defaults.With(value.Join(path, axes[1]), value.OfFloat64(vector.Y))
+			name, _, _ := strings.Cut(path, ".")
+			components = append(components, value.Field{Name: name, Value: defaults.Member(name)})
+		}
+	}
+	return value.OfObject(components...)
+}
+
+func (v *viewport) drawButtons(w *window, origin, size imgui.Vec2) {
+	buttons, width := []*action{w.actions.fit, w.actions.closeUp, w.actions.track}, float32(0)
+	for _, a := range buttons {
+		width += ui.Width(a.name) + 2*imgui.CurrentStyle().FramePadding().X + ui.Em(0.2)
+	}
+	imgui.SetCursorScreenPos(origin.Add(ui.V(size.X-width-ui.Em(0.3), ui.Em(0.5))))
+	for i, a := range buttons {
+		if i > 0 {
+			imgui.SameLineV(0, ui.Em(0.2))
+		}
+		a.button()
+	}
+}
+
+func (v *viewport) drawMenu(w *window) {
+	if !imgui.BeginPopup("world") {
+		return
+	}
+	words := "New box here"
+	if w.needsEntity() == nil {
+		words = "Copy " + w.nameOf(w.Selected) + " to here"
+	}
+	if ui.MenuItem(words, "", false, w.CanRun(), "") {
+		w.spawnAt(v.menuAt)
+	}
+	menuItems(w.actions.remove, nil, w.actions.closeUp, w.actions.track, w.actions.fit)
+	imgui.EndPopup()
+}
