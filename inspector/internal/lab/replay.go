@@ -27,7 +27,7 @@ func Replay(ctx context.Context, w game.World, c *tape.Cursor, last int64, progr
 	for c.Next() && c.Pos().Frame <= last {
 		step := c.Step()
 		if step.System == tape.StepResync {
-			return fmt.Errorf("the inputs before frame %d are lost; trim the file to an intact range with convert", step.Frame)
+			return inputsLost(tape.Range{From: frame + 1, To: step.Frame - 1})
 		}
 		if step.Frame != frame {
 			if err := finish(step.Frame - 1); err != nil {
@@ -51,6 +51,10 @@ func Replay(ctx context.Context, w game.World, c *tape.Cursor, last int64, progr
 		return err
 	}
 	return finish(min(last, c.Pos().Frame))
+}
+
+func inputsLost(frames tape.Range) error {
+	return fmt.Errorf("%w, and the inputs with them; trim the file to an intact range with convert", &tape.LostError{Range: frames})
 }
 
 // redoEdit runs the world through the system that the edit followed, then makes the same edit.
@@ -135,12 +139,43 @@ func switches(old, now game.Setup) (edits []game.Edit) {
 // Rerun plays a recording's start, inputs and edits through today's code, with
 // some rules or systems switched first. A system's panic ends it with a *game.Panic.
 func Rerun(ctx context.Context, g game.Game, r *tape.Recording, switches []game.Edit, sink tape.Sink, progress tape.Progress) error {
-	c := r.Cursor()
-	if err := c.SeekNear(tape.Pos{Frame: -tape.MaxFrame}); err != nil {
+	parts, err := intactParts(g, r)
+	if err != nil {
 		return err
 	}
-	frames, _ := r.Frames()
-	return rerunFrom(ctx, g, c, c.Pos().Frame, frames.To, switches, sink, progress)
+	if len(parts) > 1 {
+		return inputsLost(tape.Range{From: parts[0].To + 1, To: parts[1].From - 1})
+	}
+	return rerunPart(ctx, g, r, parts[0], switches, sink, progress)
+}
+
+// intactParts lists the runs of frames that the game can play again. There is at least one.
+func intactParts(g game.Game, r *tape.Recording) (parts []tape.Range, err error) {
+	if err := errors.Join(game.CanRun(g, r), r.Verify()); err != nil {
+		return nil, err
+	}
+	rest, ok := r.Frames()
+	for _, lost := range r.Missing() {
+		if part := (tape.Range{From: rest.From, To: min(lost.From-1, rest.To)}); part.From <= part.To {
+			parts = append(parts, part)
+		}
+		rest.From = max(rest.From, lost.To+1)
+	}
+	if rest.From <= rest.To {
+		parts = append(parts, rest)
+	}
+	if !ok || len(parts) == 0 {
+		return nil, tape.ErrEmpty
+	}
+	return parts, nil
+}
+
+func rerunPart(ctx context.Context, g game.Game, r *tape.Recording, part tape.Range, edits []game.Edit, sink tape.Sink, progress tape.Progress) error {
+	c := r.Cursor()
+	if err := c.Seek(tape.Pos{Frame: part.From, Step: -1}); err != nil {
+		return err
+	}
+	return rerunFrom(ctx, g, c, part.From, part.To, edits, sink, progress)
 }
 
 // rerunFrom records the state at the cursor as the start of one frame, and runs on to another.

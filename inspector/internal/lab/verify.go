@@ -3,10 +3,12 @@ package lab
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
 )
 
 // restorePoints is how many stretches the second pass cuts a recording into.
@@ -26,12 +28,28 @@ type Verdict struct {
 //
 // It runs twice: from the start, and then in stretches, each from a restored
 // state. State kept outside the world starts out the same in a new process,
-// so only the second pass can show it.
-func Verify(ctx context.Context, g game.Game, r *tape.Recording, progress tape.Progress) (Verdict, error) {
-	frames, _ := r.Frames()
+// so only the second pass can show it. Of a damaged file, each intact part is verified.
+func Verify(ctx context.Context, g game.Game, r *tape.Recording, progress tape.Progress) (verdict Verdict, err error) {
+	parts, err := intactParts(g, r)
+	if err != nil {
+		return verdict, err
+	}
+	var compared int64
+	for _, part := range parts {
+		if verdict, err = verifyPart(ctx, g, r, part, progress); err != nil || !verdict.Equal {
+			return verdict, err
+		}
+		compared += part.To - part.From + 1
+	}
+	verdict.Compared, verdict.Notes = compared, nil
+	verdict.Explanation = fmt.Sprintf("The game repeats all %s exactly, from the start and from restored states.", text.Count(compared, "frame"))
+	return verdict, nil
+}
+
+func verifyPart(ctx context.Context, g game.Game, r *tape.Recording, frames tape.Range, progress tape.Progress) (Verdict, error) {
 	span := frames.To - frames.From
 	whole, err := compare(ctx, r, func(sink tape.Sink) error {
-		return Rerun(ctx, g, r, nil, sink, func(done, _ int64) { progress.Report(done, 2*span) })
+		return rerunPart(ctx, g, r, frames, nil, sink, func(done, _ int64) { progress.Report(done, 2*span) })
 	})
 	if err != nil || !whole.Equal {
 		return Verdict{Difference: whole, Advice: "If the code is unchanged since this was recorded, that system depends on " +
@@ -64,7 +82,7 @@ func compare(ctx context.Context, r *tape.Recording, run func(tape.Sink) error) 
 	d, err = analysis.Diff(ctx, r, spool.Recording(), analysis.DiffOptions{CommonFramesOnly: true}, nil)
 	if d.Kind == analysis.DifferentEvent && d.Field == "Panic.stack" {
 		// A stack holds addresses, which differ from run to run.
-		return analysis.Difference{Equal: true, Compared: d.Compared, Explanation: "The re-run is the same, down to the panic."}, err
+		return analysis.Difference{Equal: true, Compared: d.Compared}, err
 	}
 	return d, err
 }
