@@ -5,6 +5,7 @@ package main
 import (
 	"github.com/hitstop-go/hitstop/inspector/app"
 	"github.com/hitstop-go/hitstop/systems"
+	"github.com/hitstop-go/hitstop/testdata/gallery"
 )
 
 func main() {
@@ -12,6 +13,9 @@ func main() {
 		Game: systems.Game(),
 		Demo: systems.Arena(),
 		Test: app.TestSetup{Import: "github.com/hitstop-go/hitstop/systems", Game: "systems.Game()"},
+	}
+	for _, item := range gallery.All() {
+		options.Gallery = append(options.Gallery, app.GalleryItem{Name: item.Check, About: item.About, Data: item.Data})
 	}
 	app.Main(options)
 }

@@ -15,25 +15,27 @@ import (
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// checkFlags are the tolerances, each a part of a collider's smaller side.
-type checkFlags struct{ slop, penetration, graze, jitter amountFlag }
+// toleranceFlags are the tolerances, each a part of a collider's smaller side.
+type toleranceFlags struct{ slop, penetration, graze, jitter amountFlag }
 
-func (f *checkFlags) add(cmd *cobra.Command) {
-	*f = checkFlags{diagnose.DefaultSlop, diagnose.DefaultPenetration, diagnose.DefaultGraze, diagnose.DefaultJitter}
+var defaultTolerances = toleranceFlags{diagnose.DefaultSlop, diagnose.DefaultPenetration, diagnose.DefaultGraze, diagnose.DefaultJitter}
+
+func (f *toleranceFlags) add(cmd *cobra.Command) {
+	*f = defaultTolerances
 	cmd.Flags().Var(&f.slop, "slop", "the overlap, gap or error in an MTV that counts as none, as a `PART` of the smaller side")
 	cmd.Flags().Var(&f.penetration, "penetration", "how deep a body may stay in a solid, as a `PART` of its smaller side")
 	cmd.Flags().Var(&f.graze, "graze", "how deep a body may cut into a solid on its way past, as a `PART` of its smaller side")
 	cmd.Flags().Var(&f.jitter, "jitter", "the longest move that is no jitter, as a `PART` of the smaller side")
 }
 
-func (f checkFlags) options(custom []diagnose.Custom) diagnose.Options {
+func (f toleranceFlags) options(custom []diagnose.Custom) diagnose.Options {
 	// To the checks, zero means the default.
 	part := func(x amountFlag) float64 { return max(float64(x), 1e-12) }
 	return diagnose.Options{Slop: part(f.slop), Penetration: part(f.penetration), Graze: part(f.graze), Jitter: part(f.jitter), Custom: custom}
 }
 
 func (in *invocation) checkCommand() *cobra.Command {
-	var tolerances checkFlags
+	var tolerances toleranceFlags
 	var enable, disable []string
 	var junit string
 	var list bool

@@ -20,13 +20,12 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
-// The exit statuses.
+// The exit statuses other than 0.
 const (
-	statusFine = iota
 	// statusFound is for findings, a difference, damage, or a system that panicked.
-	statusFound
+	statusFound = 1
 	// statusFailed is for bad usage and unreadable input.
-	statusFailed
+	statusFailed = 2
 	// statusInterrupted is what shells report for Ctrl-C.
 	statusInterrupted = 130
 )

@@ -103,7 +103,7 @@ func (in *invocation) close(f *input) {
 	release(f)
 }
 
-// withFile makes a command of some work on the FILE that is its first argument.
+// withFile does some work on a FILE, and names the file in its error.
 func (in *invocation) withFile(ctx context.Context, name string, work func(*input) error) error {
 	f, err := in.open(ctx, name)
 	if err != nil {
