@@ -61,11 +61,7 @@ func (d *dialogs) draw(w *window) {
 	imgui.EndPopup()
 }
 
-func paragraph(c ui.Color, words string) {
-	imgui.PushTextWrapPosV(ui.Em(32))
-	ui.Text(c, words)
-	imgui.PopTextWrapPos()
-}
+func paragraph(c ui.Color, words string) { ui.WrappedTo(ui.Em(32), c, words) }
 
 func cancelButton() bool {
 	imgui.SameLine()

@@ -89,13 +89,11 @@ func (m *fieldMenu) drawEditor(w *window) {
 	imgui.BeginDisabledV(reason != nil)
 	entered := ui.Field("New value", "", &m.typed, ui.Em(20))
 	imgui.EndDisabled()
-	imgui.PushTextWrapPosV(ui.Em(20.5))
-	defer imgui.PopTextWrapPos()
 	switch {
 	case reason != nil:
-		ui.Text(ui.Dim, "It cannot be edited: "+reason.Error()+".")
+		ui.WrappedTo(ui.Em(20), ui.Dim, "It cannot be edited: "+reason.Error()+".")
 	case m.problem != "":
-		ui.Text(ui.Bad, m.problem)
+		ui.WrappedTo(ui.Em(20), ui.Bad, m.problem)
 	default:
 		ui.Text(ui.Dim, "Enter sets it, and re-runs on a new branch.")
 	}

@@ -116,9 +116,17 @@ func drawCheckStatus(b *debugger.Branch) {
 	ui.Tip(append([]string{"What each lacks"}, lacks...)...)
 }
 
+// likelyCures lists the game's rules, starting with any that the finding's cure mentions.
+func likelyCures(w *window, f diagnose.Finding) []game.SwitchRule {
+	rules := game.SetupFrom(w.Cursor().Get(value.World, game.SetupResource)).Rules
+	mention := func(rule game.SwitchRule) int { return strings.Index(strings.ToLower(f.Cure), strings.ToLower(rule.Name)) }
+	slices.SortStableFunc(rules, func(a, b game.SwitchRule) int { return mention(b) - mention(a) })
+	return rules
+}
+
 func drawFindingDetails(w *window, f diagnose.Finding) {
 	first := true
-	for _, rule := range game.SetupFrom(w.Cursor().Get(value.World, game.SetupResource)).Rules {
+	for _, rule := range likelyCures(w, f) {
 		if words := "Try " + rule.Name; !rule.On {
 			if !first {
 				ui.Flow(words)

@@ -185,7 +185,7 @@ func (p *inspector) drawComponent(w *window, name string, other value.Value) {
 	case !before.Exists():
 		c, note = ui.Changed, "added by "+system
 	case !value.Equal(now, before):
-		c, note = ui.Changed, "changed by "+system
+		c, note = ui.Changed, "by "+system
 	case other.Exists() && !other.Member(name).Exists():
 		c, note = ui.Good, "not in the other run"
 	}

@@ -151,14 +151,15 @@ func (v *viewport) aim(w *window, size roles.Vec, options view.Options) {
 }
 
 func (v *viewport) boundsOf(aim *debugger.Aim) (view.Bounds, bool) {
-	bounds, ok := v.stage.CloseUp(aim.Entities...)
 	if aim.Evidence != nil {
-		if evidence, has := view.EvidenceBounds(aim.Evidence); has && ok {
-			return bounds.Union(evidence), true
-		} else if has {
-			return evidence, true
+		if evidence, ok := view.EvidenceBounds(aim.Evidence); ok {
+			if body, placed := v.stage.BoundsOf(aim.Entities...); placed {
+				evidence = evidence.Union(body)
+			}
+			return evidence.Grown(min(evidence.Size().X, evidence.Size().Y) / 2), true
 		}
 	}
+	bounds, ok := v.stage.CloseUp(aim.Entities...)
 	if !ok && (len(aim.Entities) == 0 || v.aimed == nil) {
 		return v.stage.Bounds()
 	}

@@ -44,11 +44,41 @@ func Text(c Color, s string) {
 	Name(s)
 }
 
-// Wrapped shows a paragraph.
-func Wrapped(c Color, s string) {
-	imgui.PushTextWrapPosV(0)
-	Text(c, s)
+// Wrapped shows a paragraph as wide as the panel.
+func Wrapped(c Color, s string) { WrappedTo(imgui.ContentRegionAvail().X, c, s) }
+
+// WrappedTo shows a paragraph of some width.
+func WrappedTo(width float32, c Color, s string) {
+	imgui.PushStyleColorU32(imgui.ColText, c)
+	// ImGui's own wrapping is left with only the words that are longer than a line.
+	imgui.PushTextWrapPosV(imgui.CursorPosX() + width + 1)
+	imgui.TextUnformatted(breakLines(text.Clean(s), width))
 	imgui.PopTextWrapPos()
+	imgui.PopStyleColor()
+	Name(s)
+}
+
+// breakLines breaks at spaces, but not within a vector. ImGui would also break at a decimal point.
+func breakLines(s string, width float32) string {
+	if Width(s) <= width {
+		return s
+	}
+	out, start, last, opened := []byte(s), 0, -1, -1
+	for i, c := range []byte(s + " ") {
+		const longestVector = 24
+		switch {
+		case c == '(':
+			opened = i
+		case c == ')':
+			opened = -1
+		case c == ' ' && (opened < 0 || i-opened > longestVector || i == len(s)):
+			if last > start && Width(s[start:i]) > width {
+				out[last], start = '\n', last+1
+			}
+			last = i
+		}
+	}
+	return string(out)
 }
 
 // Hint says what would fill an empty panel.
@@ -104,15 +134,13 @@ func Tooltip(lines ...string) {
 	if !imgui.BeginTooltip() {
 		return
 	}
-	imgui.PushTextWrapPosV(Em(28))
 	c := Plain
 	for _, line := range lines {
 		if line != "" {
-			Text(c, text.Shorten(line, 2000))
+			WrappedTo(Em(28), c, text.Shorten(line, 2000))
 			c = Dim
 		}
 	}
-	imgui.PopTextWrapPos()
 	imgui.EndTooltip()
 }
 
