@@ -1,12 +1,15 @@
 package bench
 
 import (
+	"bytes"
 	"encoding/gob"
 	"io"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"testing"
 
+	"github.com/hitstop-go/hitstop/internal/value"
 	"github.com/hitstop-go/hitstop/replay"
 )
 
@@ -107,4 +110,24 @@ func playFrames(b *testing.B, frames [][]body, record func([]body), finish func(
 		record(frames[i%len(frames)])
 	}
 	check(b, finish())
+}
+
+func TestFlockIsRecordedExactly(t *testing.T) {
+	const entities, frames = 2000, 70
+	c, f := open(t, recordFlock(t, entities, frames)).Cursor(), warmFlock(entities)
+	for c.Next() {
+		if c.Frame() > 0 {
+			f.step()
+		}
+		state := c.State()
+		for i := range f.bodies {
+			slot, alive := state.Slot(value.ID(f.bodies[i].ID))
+			if !alive || !bytes.Equal(memoryOf(reflect.ValueOf(state.Tables[0].Row(slot).Words)), memoryOf(reflect.ValueOf(f.bodies[i:i+1]))) {
+				t.Fatalf("frame %d does not hold %+v", c.Frame(), f.bodies[i])
+			}
+		}
+	}
+	if check(t, c.Err()); c.Frame() != frames || c.State().Len() != entities {
+		t.Errorf("the recording ends in frame %d with %d entities", c.Frame(), c.State().Len())
+	}
 }

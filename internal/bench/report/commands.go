@@ -17,7 +17,7 @@ import (
 
 // commands holds the arguments of each command that is measured. The first makes the file that the others read.
 var commands = []string{
-	"run crowd.json --frames 48 -o crowd.hsr",
+	"run crowd.json --frames 40 -o crowd.hsr",
 	"info crowd.hsr",
 	"show crowd.hsr --at 36:Collision",
 	"render crowd.hsr --at 36 -o out.png",

@@ -37,7 +37,7 @@ func TestTablesJudgeTheBestOfEachSide(t *testing.T) {
 			t.Errorf("the tables lack %q:\n%s", want, text)
 		}
 	}
-	if missing == nil || !strings.Contains(missing.Error(), "BenchmarkFrame/1000") {
+	if missing == nil || !strings.Contains(missing.Error(), "Frame/1000") {
 		t.Errorf("the missing benchmark is reported as %v", missing)
 	}
 }

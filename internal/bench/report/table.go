@@ -54,7 +54,7 @@ func (s *sheet) row(r row, sizes []int) {
 			s.compare(what, n, r.metric, r.target, ours, baseline, r.baseline)
 		} else {
 			s.line(what, grouped(n), "", "", "", r.target.String(), "not measured")
-			s.missing = errors.Join(s.missing, fmt.Errorf("Benchmark%s reported no %s", nameOf(r.name, n, r.part), r.metric))
+			s.missing = errors.Join(s.missing, fmt.Errorf("the benchmark %s reported no %s", nameOf(r.name, n, r.part), r.metric))
 		}
 		what = ""
 	}
