@@ -32,11 +32,12 @@ func New(t *testing.T) *Shell {
 		t.Skip("the manual's commands need a Unix shell")
 	}
 	dependOnSources(t)
+	fillModuleCache(t)
 	return &Shell{Dir: t.TempDir(), t: t, scratch: t.TempDir()}
 }
 
-// Checkout returns the root of this module.
-func Checkout() string {
+// checkout returns the root of this module.
+func checkout() string {
 	_, file, _, _ := runtime.Caller(0)
 	return filepath.Dir(filepath.Dir(filepath.Dir(file)))
 }
@@ -44,10 +45,10 @@ func Checkout() string {
 // dependOnSources looks at every Go file, since go test reuses a result unless a file that the test saw has changed.
 func dependOnSources(t *testing.T) {
 	t.Helper()
-	if err := filepath.WalkDir(Checkout(), func(path string, entry fs.DirEntry, err error) error {
+	if err := filepath.WalkDir(checkout(), func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-		case entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && path != Checkout():
+		case entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && path != checkout():
 			return fs.SkipDir
 		case strings.HasSuffix(path, ".go"):
 			_, err = os.Stat(path)
@@ -58,12 +59,25 @@ func dependOnSources(t *testing.T) {
 	}
 }
 
-// Try runs a command, and returns all that it printed and its exit status.
-func (s *Shell) Try(command string) (output string, status int) {
+// fillModuleCache gets, while the usual settings apply, whatever a shell will need offline.
+// A workspace reads the go.mod of every dependency, which a plain build does not.
+func fillModuleCache(t *testing.T) {
+	t.Helper()
+	for _, args := range [][]string{{"mod", "graph"}, {"list", "-deps", "./cmd/inspector", "./examples/..."}} {
+		cmd := exec.CommandContext(t.Context(), "go", args...)
+		cmd.Dir, cmd.Env = checkout(), append(os.Environ(), "CGO_ENABLED=0")
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %v\n%s", cmd, err, out)
+		}
+	}
+}
+
+// try runs a command, and returns all that it printed and its exit status.
+func (s *Shell) try(command string) (output string, status int) {
 	s.t.Helper()
 	cmd := exec.CommandContext(s.t.Context(), "bash", "-c", `trap 'printf %s "$PWD" >"$TMPDIR/cwd"' EXIT`+"\n"+command)
 	cmd.Dir = s.Dir
-	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0", "GOPROXY=off", "GOWORK=", "HITSTOP="+Checkout(),
+	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0", "GOPROXY=off", "GOWORK=", "HITSTOP="+checkout(),
 		"TMPDIR="+s.scratch, "GOBIN="+s.scratch, "PATH="+s.scratch+string(os.PathListSeparator)+os.Getenv("PATH"))
 	out, err := cmd.CombinedOutput()
 	if exit := (*exec.ExitError)(nil); err != nil && !errors.As(err, &exit) {
@@ -75,10 +89,10 @@ func (s *Shell) Try(command string) (output string, status int) {
 	return string(out), cmd.ProcessState.ExitCode()
 }
 
-// Run is Try for a command that must end with a certain status.
+// Run is try for a command that must end with a certain status.
 func (s *Shell) Run(status int, command string) string {
 	s.t.Helper()
-	output, got := s.Try(command)
+	output, got := s.try(command)
 	if got != status {
 		s.t.Fatalf("%s\nexited %d, want %d:\n%s", command, got, status, output)
 	}

@@ -1,11 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -14,12 +14,13 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/analysis/condition"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 type findFlags struct {
 	entity string
 	frames rangeFlags
-	limit  uint32
+	limit  uint64
 }
 
 func (in *invocation) findCommand() *cobra.Command {
@@ -38,7 +39,7 @@ The exit status is 0 whether or not there are any.`,
 	}
 	cmd.Flags().StringVar(&flags.entity, "entity", "", "only `ENTITY`, an id or a label")
 	flags.frames.add(cmd)
-	cmd.Flags().Uint32Var(&flags.limit, "limit", 0, "stop after `N` matches (0 for all)")
+	cmd.Flags().Uint64Var(&flags.limit, "limit", 0, "stop after `N` matches (0 for all)")
 	in.readsFiles(cmd)
 	return cmd
 }
@@ -52,35 +53,43 @@ func (in *invocation) find(ctx context.Context, f *input, source string, flags f
 	if err != nil {
 		return err
 	}
-	search, err := flags.search(ctx, f.Recording, frames)
-	if err != nil {
+	var entities []value.ID
+	if flags.entity != "" {
+		if entities, err = everNamed(ctx, f.Recording, flags.entity); err != nil {
+			return err
+		}
+	}
+	printer := in.newMatchPrinter(f.Recording, frames, flags.limit)
+	if err := watch(ctx, f.Cursor(), compiled.Watch(entities...), frames, printer.add, in.bar.start("Searching")); err != nil {
 		return err
 	}
-	matches, err := condition.Find(ctx, f.Recording, compiled, search, in.bar.start("Searching"))
-	if err != nil {
-		return err
-	}
-	matches = slices.DeleteFunc(matches, func(m condition.Match) bool { return !frames.Has(m.Pos.Frame) })
-	more := len(matches) >= search.Limit
+	printer.finish()
 	if f.damagedIn(frames) {
 		in.found()
 	}
-	return in.printMatches(matches[:min(len(matches), search.Limit-1)], more)
+	return nil
 }
 
-// search asks for one match beyond the limit, to learn whether there are more.
-func (f findFlags) search(ctx context.Context, r *tape.Recording, frames tape.Range) (search condition.Search, err error) {
-	search.Limit = math.MaxInt
-	if f.limit > 0 {
-		search.Limit = int(f.limit) + 1
+// watch hands over the matches as they come, since there may be millions, until take returns false.
+func watch(ctx context.Context, c *tape.Cursor, watcher *condition.Watcher, frames tape.Range, take func(condition.Match) bool, progress tape.Progress) error {
+	if err := c.SeekNear(tape.Pos{Frame: frames.From, Step: -1}); err != nil {
+		return err
 	}
-	if all, _ := r.Frames(); frames.From > all.From {
-		search.From = new(tape.EndOf(frames.From - 1))
+	for more := true; more && c.Pos().Frame <= frames.To; more = c.Next() {
+		if c.Pos().Frame < frames.From {
+			continue
+		}
+		for _, match := range watcher.Check(c) {
+			if !take(match) {
+				return nil
+			}
+		}
+		if err := errors.Join(ctx.Err(), c.Err()); err != nil {
+			return err
+		}
+		progress.Report(c.Pos().Frame-frames.From, frames.To-frames.From)
 	}
-	if f.entity != "" {
-		search.Entities, err = everNamed(ctx, r, f.entity)
-	}
-	return search, err
+	return c.Err()
 }
 
 // pointAt shows a mistyped condition, with a mark under the place.
@@ -94,25 +103,46 @@ func pointAt(source string, err error) error {
 	return fmt.Errorf("%w\n%s\n%s^", err, text.Clean(source), strings.Repeat(" ", uniseg.StringWidth(before)))
 }
 
-func (in *invocation) printMatches(matches []condition.Match, more bool) error {
+// A matchPrinter prints matches one at a time, up to a limit.
+type matchPrinter struct {
+	in           *invocation
+	list         jsonList
+	width        int
+	count, limit uint64
+}
+
+func (in *invocation) newMatchPrinter(r *tape.Recording, frames tape.Range, limit uint64) *matchPrinter {
+	p := &matchPrinter{in: in, list: jsonList{out: in.out}, limit: cmp.Or(limit, math.MaxUint64)}
+	for _, system := range append(r.Meta().SystemNames(), "") {
+		p.width = max(p.width, uniseg.StringWidth(text.Clean(positionText(frames.To, system))))
+	}
 	if in.json {
-		return printJSON(in.out, struct {
-			Matches []condition.Match `json:"matches"`
-			More    bool              `json:"more"`
-		}{listed(matches), more})
+		fmt.Fprint(in.out, `{"matches":[`)
 	}
-	width := 0
-	for _, m := range matches {
-		width = max(width, uniseg.StringWidth(text.Clean(positionText(m.Pos.Frame, m.System))))
+	return p
+}
+
+func (p *matchPrinter) add(m condition.Match) bool {
+	if p.count++; p.count > p.limit {
+		return false
 	}
-	for _, m := range matches {
-		fmt.Fprintln(in.out, strings.TrimRight(padded(text.Clean(positionText(m.Pos.Frame, m.System)), width)+"  "+m.Name, " "))
+	if p.in.json {
+		p.list.add(value.OfObject(member("frame", value.OfInt(m.Pos.Frame)), member("system", value.OfString(m.System)),
+			member("entity", value.OfEntity(m.Entity))))
+	} else {
+		position := text.Clean(positionText(m.Pos.Frame, m.System))
+		fmt.Fprintln(p.in.out, strings.TrimRight(padded(position, p.width)+"  "+m.Name, " "))
 	}
-	switch {
+	return true
+}
+
+func (p *matchPrinter) finish() {
+	switch more := p.count > p.limit; {
+	case p.in.json:
+		fmt.Fprintf(p.in.out, `],"more":%t}`+"\n", more)
 	case more:
-		fmt.Fprintln(in.out, "There are more beyond --limit.")
-	case len(matches) == 0:
-		fmt.Fprintln(in.out, "It never becomes true.")
+		fmt.Fprintln(p.in.out, "There are more beyond --limit.")
+	case p.count == 0:
+		fmt.Fprintln(p.in.out, "It never becomes true.")
 	}
-	return nil
 }
