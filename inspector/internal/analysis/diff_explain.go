@@ -188,16 +188,23 @@ func isPrintOf(v value.Value, x float64) bool {
 // setupNote says how the runs' seeds, rules and disabled systems differ, if they do.
 func (c *comparer) setupNote() string {
 	a, b := c.states[0].Get(tape.WorldSlot, setupResource), c.states[1].Get(tape.WorldSlot, setupResource)
-	var parts []string
-	for i, f := range a.Fields() {
-		if other := b.Member(a.NameOf(i)); other.Exists() && !value.Equal(f.Value, other) {
-			parts = append(parts, contrast(text.Clean(a.NameOf(i)), &Difference{A: f.Value, B: other}))
-		}
-	}
+	parts := contrastMembers(a, b)
 	if len(parts) == 0 {
 		return ""
 	}
 	return "The setups differ: " + strings.Join(parts, "; ") + "."
+}
+
+// contrastMembers words each member that both objects have and that differs, going into those that are objects.
+func contrastMembers(a, b value.Value) (parts []string) {
+	for _, f := range a.Fields() {
+		if other := b.Member(f.Name); f.Value.Kind() == value.Object {
+			parts = append(parts, contrastMembers(f.Value, other)...)
+		} else if other.Exists() && !value.Equal(f.Value, other) {
+			parts = append(parts, contrast(text.Clean(f.Name), &Difference{A: f.Value, B: other}))
+		}
+	}
+	return parts
 }
 
 // noteLack remembers the first frame that one side does not have.

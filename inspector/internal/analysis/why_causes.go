@@ -32,7 +32,7 @@ func (w *walker) explain(id value.ID, move *Move) {
 		}
 		s.link(opening, move.Pos)
 		if !whole {
-			s.tell(s.eventsBehind(s.isPush, move.Delta), "")
+			s.tell(s.eventsBehind(s.isPush, move.Delta).beforeKnockback(), "")
 		}
 		s.traceKnockback()
 	case ByVelocity:
@@ -140,6 +140,14 @@ func (s *story) isPush(e tape.Event) bool {
 type trail struct {
 	events   []Event
 	inferred int
+}
+
+// beforeKnockback cuts a trail where it reaches the knockback, whose story is told next.
+func (t trail) beforeKnockback() trail {
+	if i := slices.IndexFunc(t.events, func(e Event) bool { return e.Kind == roles.KnockbackApplied }); i >= 0 {
+		return trail{events: t.events[:i]}
+	}
+	return t
 }
 
 // eventsBehind follows the current step's chosen events to their causes. Where the game names

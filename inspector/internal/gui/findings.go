@@ -119,7 +119,9 @@ func drawCheckStatus(b *debugger.Branch) {
 // likelyCures lists the game's rules, starting with any that the finding's cure mentions.
 func likelyCures(w *window, f diagnose.Finding) []game.SwitchRule {
 	rules := game.SetupFrom(w.Cursor().Get(value.World, game.SetupResource)).Rules
-	mention := func(rule game.SwitchRule) int { return strings.Index(strings.ToLower(f.Cure), strings.ToLower(rule.Name)) }
+	mention := func(rule game.SwitchRule) int {
+		return strings.Index(strings.ToLower(f.Cure), strings.ToLower(rule.Name))
+	}
 	slices.SortStableFunc(rules, func(a, b game.SwitchRule) int { return mention(b) - mention(a) })
 	return rules
 }

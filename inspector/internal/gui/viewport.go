@@ -99,9 +99,9 @@ func (v *viewport) options(w *window) view.Options {
 	options.Scale, options.MeasureText = float64(w.host.Scale()), v.painter.measure
 	if ghost, c := w.Ghost(); c != nil {
 		v.ghost.update(c)
-		options.Ghost, options.Subtitle = v.ghost.Stage, "Ghosts: "+ghost.Name
+		options.Ghost, options.Title, options.Subtitle = v.ghost.Stage, w.Branch().Name, "ghosts: "+ghost.Name
 	} else if ghost != nil {
-		options.Subtitle = ghost.Name + " does not have this frame"
+		options.Title, options.Subtitle = w.Branch().Name, ghost.Name+" does not have this frame"
 	}
 	if f := w.Finding; f != nil && f.Pos.Frame == w.Cursor().Frame() {
 		options.Evidence, options.Title = &f.Evidence, f.Check

@@ -60,7 +60,9 @@ func (p *whyPanel) legs(w *window) (legs []view.Leg) {
 // wasPushed reports whether the arrows would lie over the selection's MTV. They then wait for the pointer to be on this panel.
 func (p *whyPanel) wasPushed(w *window) bool {
 	motion, _ := p.motion(w)
-	return slices.ContainsFunc(motion.Moves, func(m analysis.Move) bool { return m.Kind == analysis.ByPush })
+	return slices.ContainsFunc(motion.Moves, func(m analysis.Move) bool {
+		return len(m.Causes) > 0 && m.Causes[0].Pos.Frame == motion.Frame && len(m.Causes[0].Entities) == 2
+	})
 }
 
 func (p *whyPanel) draw(w *window) {
@@ -109,5 +111,5 @@ func drawLink(w *window, c ui.Color, link analysis.Link) {
 		return
 	}
 	w.Show(link.Pos, link.Event.Entities...)
-	w.Notice = fmt.Sprintf("Frame %d, %s: %s", link.Pos.Frame, text.Clean(link.Event.System), link.Event.Description)
+	w.Notice = fmt.Sprintf("Frame %d: %s", link.Pos.Frame, link.Event.Description)
 }

@@ -142,8 +142,9 @@ func (w *window) Frame() backend.Status {
 	w.actions.pollKeys(w)
 	w.Tick(w.host.Elapsed(), w.steering())
 	w.noticeNewBranch()
+	w.branches.compare(w)
 
-	w.drawMenuBar()
+	w.drawTopBar()
 	w.drawStatusBar()
 	w.dock.draw(w)
 	w.dialogs.draw(w)

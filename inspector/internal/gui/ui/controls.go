@@ -103,6 +103,7 @@ func Combo(name, shown string, width float32, tip string, body func()) {
 		return
 	}
 	Name(name)
+	Name(shown)
 	Tip(tip)
 }
 
