@@ -91,8 +91,8 @@ func (r *Recorder) endStepAfterPanic() {
 	r.endStep()
 }
 
-// SaveOnPanic, when deferred in the function that runs the systems, records a
-// panic as an event of the running system, saves the flight recorder to path,
+// SaveOnPanic is to be deferred in the function that runs the systems. It records
+// a panic as an event of the running system, saves the flight recorder to path,
 // and lets the panic go on. Any other recorder is closed instead.
 func (r *Recorder) SaveOnPanic(path string) {
 	if r == nil {

@@ -74,6 +74,18 @@ func (e *LostError) Error() string { return fmt.Sprintf("damage to the file lost
 // Seek moves to the last step at or before pos, or to the first step of all.
 // It fails for a frame outside the recording, or lost from it.
 func (c *Cursor) Seek(pos Pos) error {
+	err := c.seekExactly(pos)
+	if was, frame := c.pos, c.frame; err != nil && c.placed && !c.loaded {
+		// Finding damage on the way has dropped the state; a failed seek should leave the cursor where it was.
+		if c.SeekNear(was) == nil && c.pos == was {
+			c.frame = frame
+		}
+		c.err = err
+	}
+	return err
+}
+
+func (c *Cursor) seekExactly(pos Pos) error {
 	return c.attempt(func() error {
 		for _, lost := range c.recording.Missing() {
 			if lost.Has(pos.Frame) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -15,6 +16,14 @@ import (
 // threeChunks has frames 0 to 129, and keys at 0, 60 and 120.
 func threeChunks(t testing.TB) ([]byte, *tapetest.Game) {
 	return tapetest.Record(t, tapetest.Options{Seed: 3, Frames: 130, Crowd: 1, Calm: true, Flushes: 0.08})
+}
+
+// stride thins the exhaustive tests under the race detector, which makes them ten times slower and has nothing to find in them.
+func stride() int {
+	if info, ok := debug.ReadBuildInfo(); testing.Short() || ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return 13
+	}
+	return 1
 }
 
 // lostBy works out which frames damage takes: from each record that it hit to the end of that chunk.
@@ -61,7 +70,7 @@ func checkLoss(file, damaged []byte, game *tapetest.Game) error {
 func TestCutAtEveryByte(t *testing.T) {
 	file, game := tapetest.Record(t, tapetest.Options{Seed: 6, Frames: 64, Crowd: 1, Flushes: 0.1})
 	spans := tape.Spans(file)
-	for size := range len(file) {
+	for size := 0; size < len(file); size += stride() {
 		whole, atBoundary := int64(-1), false
 		for _, s := range spans {
 			if atBoundary = atBoundary || s.End == size; s.Kind == tape.RunRecord && s.End <= size {
@@ -103,7 +112,8 @@ func TestFlippedBitsAnywhere(t *testing.T) {
 			}
 		}
 	}
-	for _, at := range places {
+	for i := 0; i < len(places); i += stride() {
+		at := places[i]
 		flipped := slices.Clone(file)
 		flipped[at] ^= 1 << (at % 8)
 		if err := checkLoss(file, flipped, game); err != nil {
@@ -266,5 +276,17 @@ func TestIsRecordingDespiteDamagedStart(t *testing.T) {
 		if tape.IsRecording([]byte(start)) {
 			t.Errorf("%q is taken for a recording", start)
 		}
+	}
+}
+
+func TestFailedSeekLeavesCursorInPlace(t *testing.T) {
+	file, game := threeChunks(t)
+	spans := tape.Spans(file)
+	file[spans[slices.IndexFunc(spans, func(s tape.Span) bool { return s.Kind == tape.KeyRecord && s.From == 60 })].End-1] ^= 1
+	c, want := tapetest.Open(t, file).Cursor(), game.Steps[game.Index(tape.EndOf(20))]
+	check(t, c.Seek(want.Pos))
+	wantError(t, c.Seek(tape.EndOf(70)), "lost frames 60 to 119")
+	if got := tapetest.Observe(c); got != want {
+		t.Errorf("the cursor has %+v, want %+v", got, want)
 	}
 }

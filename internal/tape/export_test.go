@@ -9,6 +9,7 @@ import (
 const (
 	PreambleSize = preambleSize
 	HeaderSize   = headerSize
+	MethodCount  = methodCount
 
 	CatalogRecord = catalogRecord
 	KeyRecord     = keyRecord

@@ -94,7 +94,7 @@ func FuzzForgedHeader(f *testing.F) {
 
 func TestForgedRecords(t *testing.T) {
 	files, random := forgeable(t), rand.New(rand.NewPCG(7, 7))
-	for i := range 800 {
+	for i := range 800 / stride() {
 		patch := []byte{byte(random.IntN(9))}
 		if i%3 == 0 {
 			patch[0] = byte(random.Uint32())

@@ -1,6 +1,8 @@
 package tape_test
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -155,5 +157,26 @@ func TestFullDiskKeepsWhatWasWritten(t *testing.T) {
 			}
 			check(t, game.Match(tapetest.Open(t, d.file), tape.Range{From: 0, To: 30}))
 		}
+	}
+}
+
+func TestRingGivesUpFramesToStayWithinItsBytes(t *testing.T) {
+	const most = 8 << 10
+	file, game := tapetest.Record(t, tapetest.Options{Seed: 3, Frames: 600, Crowd: 2})
+	c, ring := tapetest.Open(t, file).Cursor(), tape.NewRing(tape.MaxFrame, most)
+	check(t, c.SeekText("end"))
+	slots := map[value.ID]tape.Slot{}
+	p, err := tape.Fork(t.Context(), ring, c, func(id value.ID) tape.Slot {
+		slots[id] = cmp.Or(slots[id], tape.Slot(len(slots)+1))
+		return slots[id]
+	})
+	check(t, errors.Join(err, p.Close()))
+	var saved bytes.Buffer
+	check(t, ring.Snapshot()(&saved))
+	r := tapetest.Open(t, saved.Bytes())
+	frames, _ := r.Frames()
+	check(t, game.Match(r, frames))
+	if frames.To != game.Frames().To || len(file) < 3*most || saved.Len() > 2*most {
+		t.Errorf("of %d bytes the ring keeps %d, with %v", len(file), saved.Len(), frames)
 	}
 }

@@ -74,7 +74,7 @@ type Ring struct {
 // The chunk being written is always kept.
 func NewRing(frames int64, maxBytes int) *Ring { return &Ring{frames: frames, maxBytes: maxBytes} }
 
-func (g *Ring) put(r record) error {
+func (g *Ring) put(r record) error { //nolint:unparam // other sinks can fail
 	r.payload = bytes.Clone(r.payload)
 	if r.kind == catalogRecord {
 		g.catalog = r
