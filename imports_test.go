@@ -18,7 +18,8 @@ const module = "github.com/hitstop-go/hitstop/"
 // layers lists the packages from the top down. Each may import only those of
 // later lines, and of its own family. A name ending in "/..." is a family.
 var layers = [][]string{
-	{"cmd/inspector", "examples/...", "internal/bench", "inspector/internal/bench"},
+	{"cmd/inspector", "examples/...", "internal/bench/...", "inspector/internal/bench"},
+	{"internal/walkthrough"},
 	{"inspector/bugtest"},
 	{"inspector/app"},
 	{"inspector/internal/cli/..."},
@@ -40,7 +41,7 @@ var layers = [][]string{
 	{"internal/trace"},
 	{"internal/capture"},
 	{"internal/roles"},
-	{"internal/tape"},
+	{"internal/tape/..."},
 	{"internal/value", "internal/outfile"},
 	{"ecs/scene"},
 	{"ecs"},

@@ -188,9 +188,11 @@ func (e *rowEncoder) choose(b *block, in strided, lane int) predictor {
 	c := contest{block: b, lane: lane, words: in, count: min(n, samples), cost: math.MaxInt}
 	c.stride = n / c.count
 	if b.trend != nil {
+		// A rate that fits tends to fit exactly, which ends the contest.
+		enterKnownRate(&c)
 		c.enter(predictor{method: fromOld})
 		c.enter(predictor{method: fromTrend})
-		e.enterRates(&c)
+		e.searchRates(&c)
 	}
 	c.enter(predictor{method: fromZero})
 	c.enter(predictor{method: fromAbove})
@@ -203,15 +205,18 @@ func (e *rowEncoder) choose(b *block, in strided, lane int) predictor {
 	return c.best
 }
 
-// enterRates tries the source that worked last time. Trying every float32 in
-// the world is slow, so that is done only now and then.
-func (e *rowEncoder) enterRates(c *contest) {
-	const stepsBetweenSearches = 120
-	known := &c.block.trend.rates[c.lane]
+// enterKnownRate tries the source that worked last time.
+func enterKnownRate(c *contest) {
 	// An empty table is not in a keyframe, so a decoder might not have it.
-	if known.method == fromRate && c.block.state.Tables[known.layout].Present.Has(c.block.slots[0]) {
+	if known := c.block.trend.rates[c.lane]; known.method == fromRate && c.block.state.Tables[known.layout].Present.Has(c.block.slots[0]) {
 		c.enter(known.predictor)
 	}
+}
+
+// searchRates tries every float32 in the world. That is slow, so it is done only now and then.
+func (e *rowEncoder) searchRates(c *contest) {
+	const stepsBetweenSearches = 120
+	known := &c.block.trend.rates[c.lane]
 	if known.wait--; known.wait > 0 || c.count < 8 || c.cost == 0 || c.best.method == fromRate {
 		return
 	}

@@ -4,42 +4,56 @@ import (
 	"io"
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
 // BenchmarkFrame runs the same frames with every system recorded to a file, and unrecorded.
-// The clock stops only once the encoder has written the last of them.
+// The two games take turns, so that a machine whose speed drifts treats them alike.
 func BenchmarkFrame(b *testing.B) {
+	const turn = 24 // frames
 	eachSize(b, func(b *testing.B, n int) {
-		b.Run("ours", func(b *testing.B) { timeFrames(b, n, true) })
-		b.Run("baseline", func(b *testing.B) { timeFrames(b, n, false) })
+		empty := heapInUse()
+		recorded, unrecorded := &timedCrowd{crowd: warmCrowd(b, n)}, &timedCrowd{crowd: warmCrowd(b, n)}
+		// This is how the window records: to a file that can be read as it grows.
+		recorded.recordTo(b, tape.ToFile(tape.SpoolTo(create(b))))
+		runtime.GC()
+		for range measured(n) / turn {
+			recorded.time(b, turn)
+			unrecorded.time(b, turn)
+		}
+		both := heapInUse() - empty
+		check(b, recorded.Close())
+		recorded.crowd = nil
+		unrecorded.heap = heapInUse() - empty
+		recorded.heap = both - unrecorded.heap
+		b.Run("ours", recorded.report)
+		b.Run("baseline", unrecorded.report)
 	})
 }
 
-func timeFrames(b *testing.B, n int, recorded bool) {
-	var allocations, held uint64
-	for b.Loop() {
-		b.StopTimer()
-		empty := heapInUse()
-		c := warmCrowd(b, n)
-		if recorded {
-			// This is how the window records: to a file that can be read as it grows.
-			c.recordTo(b, tape.ToFile(tape.SpoolTo(create(b))))
-		}
-		runtime.GC()
-		before := memoryNow().Mallocs
-		b.StartTimer()
-		c.run(b, measured(n))
-		check(b, c.Sync())
-		b.StopTimer()
-		allocations, held = memoryNow().Mallocs-before, heapInUse()-empty
-		check(b, c.Close())
-		b.StartTimer()
-	}
-	b.ReportMetric(float64(b.Elapsed())/float64(b.N*measured(n)), "ns/op")
-	b.ReportMetric(float64(allocations)/float64(measured(n)), "allocs/frame")
-	b.ReportMetric(float64(held), "heap-B")
+type timedCrowd struct {
+	*crowd
+	frames            int
+	took              time.Duration
+	allocations, heap uint64
+}
+
+// time stops the clock only once the encoder, if there is one, has written the last frame.
+func (c *timedCrowd) time(tb testing.TB, frames int) {
+	before, began := memoryNow().Mallocs, time.Now()
+	c.run(tb, frames)
+	check(tb, c.Sync())
+	c.took += time.Since(began)
+	c.frames += frames
+	c.allocations += memoryNow().Mallocs - before
+}
+
+func (c *timedCrowd) report(b *testing.B) {
+	b.ReportMetric(float64(c.took)/float64(c.frames), "ns/op")
+	b.ReportMetric(float64(c.allocations)/float64(c.frames), "allocs/frame")
+	b.ReportMetric(float64(c.heap), "heap-B")
 }
 
 func memoryNow() (stats runtime.MemStats) {

@@ -51,16 +51,19 @@ Exit status: 0 fine; 1 findings, a difference, or damage in the file;
 
 // openWindow leaves signals to the window, which has a recording to look after.
 func (in *invocation) openWindow(cmd *cobra.Command, request program.WindowRequest) error {
-	p, name := in.Program, request.Path
-	example, err := in.builtIn(name)
-	if err != nil {
+	name := request.Path
+	var err error
+	if request.Example, err = in.builtIn(name); err != nil {
 		return err
 	}
-	if example.Data != nil {
-		p.Demo, request.Path, request.Follow = example, "", false
+	if request.CompareExample, err = in.builtIn(request.Compare); err != nil {
+		return err
+	}
+	if name == "" {
+		request.Example = in.Demo
 	}
 	request.Roles = in.roles
-	err = in.window(p, request)
+	err = in.window(in.Program, request)
 	if !errors.Is(err, program.ErrNoDisplay) && !errors.Is(err, program.ErrNoWindow) {
 		return err
 	}

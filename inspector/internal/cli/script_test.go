@@ -66,11 +66,11 @@ func faulty(w *ecs.World) {
 
 func noDisplay(program.Program, program.WindowRequest) error { return program.ErrNoDisplay }
 
-func echoWindow(p program.Program, request program.WindowRequest) error {
+func echoWindow(_ program.Program, request program.WindowRequest) error {
 	if request.Path == "missing.hsr" {
 		return errors.New("cannot read missing.hsr")
 	}
-	_, err := fmt.Printf("%s %+v\n", p.Demo.Name, request)
+	_, err := fmt.Println(request.Example.Name, request.Path, request.Follow, request.At, request.Entity, request.Compare, request.CompareExample.Name, request.Roles)
 	return err
 }
 

@@ -133,7 +133,8 @@ func (s *Session) stepFrame(forward bool) (moved bool) {
 func (s *Session) play(elapsed time.Duration, input game.Input) {
 	deadline := time.Now().Add(playBudget)
 	if s.mode == Tailing {
-		for s.mode == Tailing && time.Now().Before(deadline) && s.stepFrame(true) { //nolint:revive // the condition does the work
+		for moved := true; moved && s.mode == Tailing && time.Now().Before(deadline); {
+			moved = s.stepFrame(true)
 		}
 		if s.mode == Tailing && !s.atEnd() {
 			s.checkSeek(s.cursor.SeekNear(tape.EndOf(tape.MaxFrame)))

@@ -37,6 +37,9 @@ func privateFolders(t testing.TB) folders { return folders{config: t.TempDir(), 
 
 func launch(t testing.TB, p program.Program, request program.WindowRequest, f folders) *driver {
 	t.Helper()
+	if request.Path == "" {
+		request.Example = p.Demo
+	}
 	d := &driver{t: t, w: newWindow(p, request, f)}
 	ui.SetReader(&uitest.Reader{Done: func(s uitest.Screen) { d.screen = s }})
 	var err error

@@ -63,7 +63,7 @@ func TestTheSelectionSurvivesItsEntity(t *testing.T) {
 	d.goTo("50")
 	d.click("Search entities")
 	d.enter("projectile")
-	d.seeNo("gatepost")
+	d.seeNo("#8")
 	d.click("#18")
 	d.press(imgui.KeyHome)
 	d.see("Not yet born")
@@ -86,6 +86,15 @@ func TestTheViewportSelectsPansAndZooms(t *testing.T) {
 	d.see("brute")
 	d.press(imgui.Key5)
 	d.seeNo("MTV depth")
+}
+
+func TestACloseUpWidensOnceTheActionHasLeftIt(t *testing.T) {
+	d := demo(t)
+	d.press(imgui.KeyRightArrow)
+	closeUp := d.w.viewport.camera
+	if d.goTo("261"); d.w.viewport.camera.Zoom > closeUp.Zoom/2 {
+		t.Errorf("the zoom went from %v to %v", closeUp.Zoom, d.w.viewport.camera.Zoom)
+	}
 }
 
 func TestAFindingLeadsToItsCauseAndItsCure(t *testing.T) {

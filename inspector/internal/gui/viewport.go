@@ -6,13 +6,10 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
 	"github.com/hitstop-go/hitstop/internal/roles"
@@ -26,6 +23,8 @@ type viewport struct {
 	tracking bool
 	// aimed is what the camera was last asked to frame. It is framed again on a resize, until the user moves the camera.
 	aimed *view.Bounds
+	// closedUp is the moment at which that was a close-up, if it was.
+	closedUp *moment
 
 	stage, ghost stageOf
 	trails       debugger.Query[moment, *view.Past]
@@ -134,8 +133,14 @@ func (v *viewport) loadTrails(w *window) {
 func (v *viewport) aim(w *window, size roles.Vec, options view.Options) {
 	resized := size != roles.Vec{X: v.camera.Width, Y: v.camera.Height}
 	v.camera.Width, v.camera.Height, v.camera.Zoom = size.X, size.Y, cmp.Or(v.camera.Zoom, 1)
+	if w.Aim == nil && v.hasLostTheAction(w) {
+		w.Aim = &debugger.Aim{}
+	}
 	if w.Aim != nil {
 		if bounds, ok := v.boundsOf(w.Aim); ok {
+			if v.closedUp = nil; len(w.Aim.Entities) > 0 {
+				v.closedUp = new(w.moment())
+			}
 			v.aimed, v.tracking, resized = &bounds, v.tracking && len(w.Aim.Entities) > 0, true
 			w.Aim = nil
 		} else if len(w.Aim.Entities) > 0 {
@@ -148,6 +153,20 @@ func (v *viewport) aim(w *window, size roles.Vec, options view.Options) {
 	if bounds, ok := v.stage.BoundsOf(w.Selected); ok && v.tracking && !v.dragging {
 		v.camera.Center = bounds.Center()
 	}
+}
+
+// hasLostTheAction reports whether time has moved the selection out of a
+// close-up. A view that the user has panned or zoomed is left alone.
+func (v *viewport) hasLostTheAction(w *window) bool {
+	if v.aimed == nil || v.closedUp == nil || *v.closedUp == w.moment() {
+		return false
+	}
+	bounds, placed := v.stage.BoundsOf(w.Selected)
+	if !placed || v.tracking {
+		return !placed
+	}
+	at := v.camera.ToScreen(bounds.Center())
+	return w.Mode() == debugger.Live || at.X < 0 || at.Y < 0 || at.X > v.camera.Width || at.Y > v.camera.Height
 }
 
 func (v *viewport) boundsOf(aim *debugger.Aim) (view.Bounds, bool) {
@@ -200,81 +219,6 @@ func (v *viewport) interact(w *window, mouse roles.Vec, options *view.Options) {
 		w.Selected = v.hovered
 	}
 	v.dragging = v.dragging && imgui.IsItemActive()
-}
-
-// dragBody shows where the selection would land, and makes the edit when it is let go.
-func (v *viewport) dragBody(w *window, by roles.Vec, options *view.Options) {
-	state := w.Cursor().State()
-	slot, alive := state.Slot(w.Selected)
-	body, placed := w.Lens().Body(state, slot)
-	if !alive || !placed {
-		return
-	}
-	if imgui.IsItemDeactivated() {
-		if path, moved, ok := w.movedPosition(slot, by); ok {
-			w.Edit(game.Set{Entity: w.Selected, Path: path, Value: moved})
-		}
-		return
-	}
-	from := body.Center
-	body.Center = from.Add(by)
-	options.Legs, options.Evidence = []view.Leg{{Label: "move by " + by.String(), From: from, By: by}}, &diagnose.Evidence{Outlines: []roles.Body{body}}
-}
-
-// movedPosition returns an entity's position field, in the game's own form, moved by some distance.
-func (w *window) movedPosition(slot tape.Slot, by roles.Vec) (path string, moved value.Value, ok bool) {
-	state := w.Cursor().State()
-	path, ok = w.Lens().PathIn(roles.Position, state, slot)
-	moved = state.Get(slot, path)
-	axes, isVector := moved.Axes(false)
-	if !ok || !isVector {
-		return "", moved, false
-	}
-	for i, distance := range []float64{by.X, by.Y} {
-		old := moved.Member(axes[i])
-		x, _ := old.Float()
-		if x += distance; old.Kind() == value.Int || old.Kind() == value.Uint {
-			x = math.Round(x)
-		}
-		moved, _ = moved.With(axes[i], value.OfFloat64(x))
-	}
-	return path, moved, true
-}
-
-// spawnAt adds a copy of the selection, or of any body if there is none.
-func (w *window) spawnAt(at roles.Vec) {
-	state := w.Cursor().State()
-	slot, alive := state.Slot(w.Selected)
-	body, placed := w.Lens().Body(state, slot)
-	if !alive || !placed {
-		w.Edit(game.Spawn{Components: w.plainBox(at)})
-		return
-	}
-	components := state.Components(slot)
-	if at == body.Center {
-		at.X += 1.5 * body.SmallerSide()
-	}
-	if path, moved, ok := w.movedPosition(slot, at.Sub(body.Center)); ok {
-		components, _ = components.With(path, moved)
-	}
-	w.Edit(game.Spawn{Components: components})
-}
-
-// plainBox builds an entity from the components that hold the position and size roles.
-func (w *window) plainBox(at roles.Vec) value.Value {
-	side := math.Pow(2, math.Round(math.Log2(float64(ui.Em(3))/w.viewport.camera.Zoom)))
-	defaults := w.program.Game.Components()
-	var components []value.Field
-	for role, vector := range map[roles.Role]roles.Vec{roles.Position: at, roles.Size: {X: side, Y: side}} {
-		path := w.Lens().Path(role)
-		if axes, ok := defaults.At(path).Axes(role == roles.Size); ok {
-			defaults, _ = defaults.With(value.Join(path, axes[0]), value.OfFloat64(vector.X))
-			defaults, _ = defaults.With(value.Join(path, axes[1]), value.OfFloat64(vector.Y))
-			name, _, _ := strings.Cut(path, ".")
-			components = append(components, value.Field{Name: name, Value: defaults.Member(name)})
-		}
-	}
-	return value.OfObject(components...)
 }
 
 func (v *viewport) drawButtons(w *window, origin, size imgui.Vec2) {

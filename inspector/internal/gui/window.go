@@ -26,7 +26,7 @@ import (
 
 // Run opens the window, and returns when it has closed. Call it from the main goroutine.
 func Run(p program.Program, request program.WindowRequest) error {
-	if _, err := os.Stat(request.Path); err != nil && request.Path != "" && !request.Follow {
+	if _, err := os.Stat(request.Path); err != nil && request.Path != "" && request.Example.Data == nil && !request.Follow {
 		return err
 	}
 	w := newWindow(p, request, userFolders())
@@ -104,18 +104,14 @@ func (w *window) Start(host *backend.Host) {
 func (w *window) openRequest() {
 	r := w.request
 	w.SetDefaultRoles(r.Roles)
-	from := debugger.Source{Path: r.Path, At: r.At, Entity: r.Entity}
-	if r.Path == "" {
-		from.Example = w.program.Demo
-	}
 	switch {
-	case r.Follow:
+	case r.Follow && r.Example.Data == nil:
 		w.Follow(r.Path)
-	case from.Path != "" || from.Example.Data != nil:
-		w.Open(from, func() {
-			w.remember(r.Path)
-			if r.Compare != "" {
-				w.compareWith(r.Compare)
+	case r.Path != "" || r.Example.Data != nil:
+		w.Open(debugger.Source{Path: r.Path, Example: r.Example, At: r.At, Entity: r.Entity}, func() {
+			if w.remember(w.Branch().Path); r.Compare != "" {
+				w.OpenToCompare(debugger.Source{Path: r.Compare, Example: r.CompareExample})
+				w.dock.show(branchesPanel)
 			}
 		})
 	}

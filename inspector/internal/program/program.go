@@ -31,13 +31,15 @@ type Example struct {
 
 // A WindowRequest is what the command line asks the window to open.
 type WindowRequest struct {
-	// Path is empty for the demo.
-	Path   string
-	Follow bool
+	// Path is the file to open, unless Example has data.
+	Path    string
+	Example Example
+	Follow  bool
 	// At is a position, and Entity an id or label to select. Both are optional.
 	At, Entity string
-	// Compare is a file to draw over the first as ghosts.
-	Compare string
+	// Compare and CompareExample likewise give a run to draw over the first as ghosts.
+	Compare        string
+	CompareExample Example
 	// Roles are in canonical spelling.
 	Roles map[string]string
 }

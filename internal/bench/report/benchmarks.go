@@ -38,7 +38,7 @@ func (r results) runBenchmarks(ctx context.Context, rows []row, o options) (err 
 		}
 		done[row.benchmark] = true
 		for _, n := range row.sizesAmong(o.sizes) {
-			for i := 0; i < o.count && ctx.Err() == nil; i++ {
+			for i := 0; i < o.count*max(row.repeats, 1) && ctx.Err() == nil; i++ {
 				err = errors.Join(err, r.runBenchmark(ctx, row.benchmark, n))
 			}
 		}

@@ -10,6 +10,8 @@ type row struct {
 	target       target
 	// only is the one number of entities that the row has, if it does not have them all.
 	only int
+	// repeats is for a quick benchmark that other work on the machine easily upsets. The best of each side counts.
+	repeats int
 }
 
 type benchmark struct{ pkg, name string }
@@ -56,7 +58,7 @@ var rows = []row{
 	{key: frameKey, what: "A frame with every system recorded", baseline: "unrecorded",
 		benchmark: frameBenchmark, metric: timeMetric, target: atMost(1.5)},
 	{key: "foreign", what: "Recording flat structs, per frame", baseline: "`encoding/gob`",
-		benchmark: benchmark{recordingPackage, "Foreign"}, metric: timeMetric, target: fasterBy(5)},
+		benchmark: benchmark{recordingPackage, "Foreign"}, metric: timeMetric, target: fasterBy(5), repeats: 3},
 	{key: "size", what: "File size, per frame", baseline: "raw frames, zstd",
 		benchmark: recordingBenchmark, part: "size", metric: "B/frame", target: atMost(0.5)},
 	{key: "seek", what: "Cold seek", baseline: "one raw zstd frame",

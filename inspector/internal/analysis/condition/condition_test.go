@@ -2,7 +2,6 @@ package condition
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -130,9 +129,8 @@ func TestWatcherNeedsNoHistory(t *testing.T) {
 		t.Fatal(err)
 	}
 	matches := condition.Watch().Check(c)
-	out, err := json.Marshal(matches)
-	if err != nil || string(out) != `[{"frame":9,"system":"Death","entity":"2"}]` || matches[0].Name != "orc (#2)" {
-		t.Errorf("got %s, %+v, %v", out, matches, err)
+	if len(matches) != 1 || matches[0].Pos.Frame != 9 || matches[0].System != "Death" || matches[0].Entity != 2 || matches[0].Name != "orc (#2)" {
+		t.Errorf("got %+v", matches)
 	}
 }
 

@@ -1,7 +1,6 @@
 package condition
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -18,15 +17,6 @@ type Match struct {
 	Entity value.ID
 	// Name is what to call the entity in a sentence, or "".
 	Name string
-}
-
-// MarshalJSON writes a match as the find command prints it.
-func (m Match) MarshalJSON() ([]byte, error) {
-	return json.Marshal(struct {
-		Frame  int64       `json:"frame"`
-		System string      `json:"system"`
-		Entity value.Value `json:"entity"`
-	}{m.Pos.Frame, m.System, value.OfEntity(m.Entity)})
 }
 
 // A Watcher tests single steps against a condition, as for a breakpoint. It

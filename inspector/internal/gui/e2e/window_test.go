@@ -3,7 +3,9 @@
 package e2e
 
 import (
+	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -107,6 +109,27 @@ func TestLivePlayIsOfferedAgainAfterASignalOrACrash(t *testing.T) {
 			u.WaitTitle("recovered (not saved)")
 			u.click("#1")
 			u.see("(0, -90)")
+		})
+	}
+}
+
+func TestEverythingIsInViewOnSmallLargeAndSharpScreens(t *testing.T) {
+	for _, screen := range []struct{ width, height, scale int }{{1280, 720, 1}, {1920, 1080, 1}, {2560, 1440, 2}} {
+		t.Run(fmt.Sprint(screen), func(t *testing.T) {
+			u := sitDown(t, screen.width, screen.height)
+			u.Setenv("HITSTOP_SCALE", strconv.Itoa(screen.scale))
+			u.launch()
+			u.see("wall-ejection")
+			u.WaitStill()
+			names := []string{"Help", "Go to the start", "Go to frame", "Branch", "Play live", "Render", "Branches", "knockback 150/s", "knockback 300/s", "MTV depth 2.89"}
+			u.see(names...)
+			for _, name := range names {
+				words, _ := u.screen().Find(name)
+				height := int(words.To.Y - words.From.Y)
+				if words.From.X < 0 || int(words.To.X) > screen.width || int(words.To.Y) > screen.height || height < 14*screen.scale {
+					t.Errorf("%s lies from %v to %v", name, words.From, words.To)
+				}
+			}
 		})
 	}
 }

@@ -1,0 +1,93 @@
+//go:build cgo && ((linux && amd64) || (windows && amd64) || darwin)
+
+package gui
+
+import (
+	"math"
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/inspector/internal/view"
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// dragBody shows where the selection would land, and makes the edit when it is let go.
+func (v *viewport) dragBody(w *window, by roles.Vec, options *view.Options) {
+	state := w.Cursor().State()
+	slot, alive := state.Slot(w.Selected)
+	body, placed := w.Lens().Body(state, slot)
+	if !alive || !placed {
+		return
+	}
+	if imgui.IsItemDeactivated() {
+		if path, moved, ok := w.movedPosition(slot, by); ok {
+			w.Edit(game.Set{Entity: w.Selected, Path: path, Value: moved})
+		}
+		return
+	}
+	from := body.Center
+	body.Center = from.Add(by)
+	options.Legs, options.Evidence = []view.Leg{{Label: "move by " + by.String(), From: from, By: by}}, &diagnose.Evidence{Outlines: []roles.Body{body}}
+}
+
+// movedPosition returns an entity's position field, in the game's own form, moved by some distance.
+func (w *window) movedPosition(slot tape.Slot, by roles.Vec) (path string, moved value.Value, ok bool) {
+	state := w.Cursor().State()
+	path, ok = w.Lens().PathIn(roles.Position, state, slot)
+	moved = state.Get(slot, path)
+	axes, isVector := moved.Axes(false)
+	if !ok || !isVector {
+		return "", moved, false
+	}
+	for i, distance := range []float64{by.X, by.Y} {
+		old := moved.Member(axes[i])
+		x, _ := old.Float()
+		if x += distance; old.Kind() == value.Int || old.Kind() == value.Uint {
+			x = math.Round(x)
+		}
+		moved, _ = moved.With(axes[i], value.OfFloat64(x))
+	}
+	return path, moved, true
+}
+
+// spawnAt adds a copy of the selection, or of any body if there is none.
+func (w *window) spawnAt(at roles.Vec) {
+	state := w.Cursor().State()
+	slot, alive := state.Slot(w.Selected)
+	body, placed := w.Lens().Body(state, slot)
+	if !alive || !placed {
+		w.Edit(game.Spawn{Components: w.plainBox(at)})
+		return
+	}
+	components := state.Components(slot)
+	if at == body.Center {
+		at.X += 1.5 * body.SmallerSide()
+	}
+	if path, moved, ok := w.movedPosition(slot, at.Sub(body.Center)); ok {
+		components, _ = components.With(path, moved)
+	}
+	w.Edit(game.Spawn{Components: components})
+}
+
+// plainBox builds an entity from the components that hold the position and size roles.
+func (w *window) plainBox(at roles.Vec) value.Value {
+	side := math.Pow(2, math.Round(math.Log2(float64(ui.Em(3))/w.viewport.camera.Zoom)))
+	defaults := w.program.Game.Components()
+	var components []value.Field
+	for role, vector := range map[roles.Role]roles.Vec{roles.Position: at, roles.Size: {X: side, Y: side}} {
+		path := w.Lens().Path(role)
+		if axes, ok := defaults.At(path).Axes(role == roles.Size); ok {
+			defaults, _ = defaults.With(value.Join(path, axes[0]), value.OfFloat64(vector.X))
+			defaults, _ = defaults.With(value.Join(path, axes[1]), value.OfFloat64(vector.Y))
+			name, _, _ := strings.Cut(path, ".")
+			components = append(components, value.Field{Name: name, Value: defaults.Member(name)})
+		}
+	}
+	return value.OfObject(components...)
+}
