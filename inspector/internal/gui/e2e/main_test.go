@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -66,6 +67,13 @@ func (u *user) launch(args ...string) {
 	u.screenFile = filepath.Join(u.t.TempDir(), "screen.json")
 	u.Setenv(screenVariable, u.screenFile)
 	u.Process = u.Launch(self, args...)
+	// Ebitengine sets the window's size once more as it starts, which can undo the one from Launch.
+	u.see("File")
+	size := u.Image().Bounds().Size()
+	u.Process.WaitFor("the window to fill the screen", func() bool {
+		u.Resize(size.X, size.Y)
+		return slices.ContainsFunc(u.screen(), func(w uitest.Words) bool { return w.To.Y > 0.98*float32(size.Y) })
+	})
 }
 
 func (u *user) screen() (screen uitest.Screen) {
