@@ -26,7 +26,9 @@ func BenchmarkFrame(b *testing.B) {
 		both := heapInUse() - empty
 		check(b, recorded.Close())
 		recorded.crowd = nil
-		unrecorded.heap = heapInUse() - empty
+		one := heapInUse()
+		unrecorded.crowd = nil
+		unrecorded.heap = one - heapInUse()
 		recorded.heap = both - unrecorded.heap
 		b.Run("ours", recorded.report)
 		b.Run("baseline", unrecorded.report)
