@@ -40,6 +40,8 @@ type Branch struct {
 	origin   *Branch
 	forkedAt tape.Pos
 	edits    []game.Edit
+	// mayHoldEdits is set when what there is to undo, if anything, was saved in a file.
+	mayHoldEdits bool
 
 	scanner          *diagnose.Scanner
 	checking, marked Upkeep

@@ -22,11 +22,13 @@ type Breakpoint struct {
 
 // Compile checks a condition against the current branch. A mistake gives a *condition.Error.
 func (s *Session) Compile(source string, entities ...value.ID) (*Breakpoint, error) {
-	compile := condition.Compile
-	if s.branch.watched {
-		compile = condition.CompileAhead
+	c, err := condition.Compile(source, s.branch.Recording)
+	if unseen := err; unseen != nil && s.branch.watched {
+		// A running game may yet produce the name, but it may also be a slip.
+		if c, err = condition.CompileAhead(source, s.branch.Recording); err == nil {
+			s.Notice = "The game has not produced all that this names, and it will wait for that. So far: " + unseen.Error()
+		}
 	}
-	c, err := compile(source, s.branch.Recording)
 	if err != nil {
 		return nil, err
 	}

@@ -70,7 +70,7 @@ func (s *Session) load(from Source, then func(*Branch, opened)) {
 		}
 		b := s.newBranch(name, o.file.Recording)
 		if b.Warnings = o.file.Warnings; from.Example.Data == nil {
-			b.Path = from.Path
+			b.Path, b.mayHoldEdits = from.Path, o.file.Kind != source.Scene
 		}
 		then(b, o)
 	})
@@ -225,7 +225,7 @@ func (s *Session) Save(b *Branch, path string, done func()) {
 		if !s.Check(err) {
 			return
 		}
-		b.Path, b.Unsaved = path, b.Unsaved && b.Recording.Size() != size
+		b.Path, b.Unsaved = path, b.Unsaved && (b.Recording.Size() != size || b.rerun != nil)
 		frames, _ := b.Recording.Frames()
 		if s.Notice = fmt.Sprintf("Saved %v to %s.", frames, path); done != nil {
 			done()

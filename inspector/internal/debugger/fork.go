@@ -38,10 +38,28 @@ func (s *Session) editAt(pos tape.Pos, edits []game.Edit, afterRerun func()) {
 	if !s.Check(s.CanRun()) {
 		return
 	}
-	s.fork(pos, edits, func(b *Branch) {
+	s.forkToRerun(pos, edits, func(b *Branch) {
 		s.Compare(b.listedOrigin(s))
-		s.rerun(b, afterRerun)
+		before := s.cursor.Pos()
+		s.rerun(b, b.forkedAt, func() {
+			if s.branch != b {
+				return
+			}
+			if afterRerun != nil && s.cursor.Pos() == before {
+				afterRerun()
+			}
+			s.Notice = fmt.Sprintf("Re-ran from frame %d with %s. The dashed ghosts are the run before.", b.forkedAt.Frame, b.Name)
+		})
 	})
+}
+
+// forkToRerun refuses a branch that is still being re-run, since the inputs that it has yet to reach would be lost.
+func (s *Session) forkToRerun(pos tape.Pos, edits []game.Edit, then func(*Branch)) {
+	if s.branch.rerun != nil {
+		s.Failure = errors.New("this branch is still being re-run: wait for that, or cancel it, and then make the change again")
+		return
+	}
+	s.fork(pos, edits, then)
 }
 
 func (b *Branch) listedOrigin(s *Session) *Branch {
@@ -67,7 +85,8 @@ func (s *Session) fork(pos tape.Pos, edits []game.Edit, then func(*Branch)) {
 	}
 	s.Pause()
 	origin, g, dir := s.branch, s.Program.Game, s.recoveryDir
-	s.loading = start(origin.ctx, s, "Forking", func(ctx context.Context, _ tape.Progress) (f forked, err error) {
+	var job *Job
+	job = start(origin.ctx, s, "Forking", func(ctx context.Context, _ tape.Progress) (f forked, err error) {
 		c := origin.Recording.Cursor()
 		if err := c.SeekNear(pos); err != nil {
 			return f, err
@@ -82,7 +101,9 @@ func (s *Session) fork(pos tape.Pos, edits []game.Edit, then func(*Branch)) {
 		}
 		return f, errors.Join(err, f.world.Sync())
 	}, func(f forked, err error) {
-		s.loading = nil
+		if s.loading == job {
+			s.loading = nil
+		}
 		if f.spool == nil {
 			s.Check(err)
 			return
@@ -96,6 +117,7 @@ func (s *Session) fork(pos tape.Pos, edits []game.Edit, then func(*Branch)) {
 		s.adopt(b)
 		then(b)
 	})
+	s.loading = job
 }
 
 // adopt lists a fork and switches to its end. Edits in a row make one branch,
@@ -133,13 +155,13 @@ func (s *Session) freeName(wanted string) string {
 	return name
 }
 
-// rerun lends the branch's world to a job that plays it the rest of its origin's inputs.
-func (s *Session) rerun(b *Branch, then func()) {
-	world, c, before := b.world, b.origin.Recording.Cursor(), s.cursor.Pos()
+// rerun lends the branch's world to a job that plays it its origin's inputs and edits after a step.
+func (s *Session) rerun(b *Branch, after tape.Pos, then func()) {
+	world, c := b.world, b.origin.Recording.Cursor()
 	frames, _ := b.origin.Recording.Frames()
 	b.world = nil
 	b.rerun = start(b.ctx, s, "Re-running", func(ctx context.Context, progress tape.Progress) (struct{}, error) {
-		err := c.SeekNear(b.forkedAt)
+		err := c.SeekNear(after)
 		if err == nil {
 			err = lab.Replay(ctx, world, c, frames.To, progress)
 		}
@@ -151,36 +173,8 @@ func (s *Session) rerun(b *Branch, then func()) {
 			b.world = nil
 			return
 		}
-		if s.Check(err) && s.branch == b {
-			if then != nil && s.cursor.Pos() == before {
-				then()
-			}
-			s.Notice = fmt.Sprintf("Re-ran from frame %d with %s. The dashed ghosts are the run before.", b.forkedAt.Frame, b.Name)
+		if s.Check(err) {
+			then()
 		}
 	})
-}
-
-// CanUndo returns nil if the current branch was made by an edit or a take-over, and otherwise the reason.
-func (s *Session) CanUndo() error {
-	if s.branch == nil || s.branch.origin == nil {
-		return errors.New("this branch has no edit to undo")
-	}
-	return nil
-}
-
-// UndoLosesPlay reports whether Undo would discard frames that the user played.
-func (s *Session) UndoLosesPlay() bool { return s.branch.played && s.branch.Unsaved }
-
-// Undo goes back to the branch as it was before the last edit.
-func (s *Session) Undo() {
-	if !s.Check(s.CanUndo()) {
-		return
-	}
-	b := s.branch
-	if !slices.Contains(s.branches, b.origin) {
-		s.branches = slices.Insert(s.branches, slices.Index(s.branches, b), b.origin)
-	}
-	s.Switch(b.origin)
-	s.Discard(b)
-	s.Notice = "Back on " + s.branch.Name + "."
 }

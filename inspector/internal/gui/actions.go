@@ -113,7 +113,7 @@ func (a *actions) defineFinding(w *window) []*action {
 	a.findingOn = &action{name: "Next finding", key: imgui.KeyN, run: func() { w.findings.step(w, 1) }}
 	a.difference = &action{
 		name: "First difference", help: "Go to where this run and the ghosts first part", key: imgui.KeyD,
-		run: func() { w.ShowDifference(w.branches.difference.Answer) }, blocked: func() error { return w.branches.needsDifference(w) },
+		run: func() { w.branches.showDifference(w) }, blocked: func() error { return w.branches.needsDifference(w) },
 	}
 	a.search = &action{name: "Search entities", key: imgui.ModCtrl | imgui.KeyF, run: func() { w.dock.show(entitiesPanel); w.entities.focus = true }}
 	a.breakpoint = &action{name: "Breakpoint or search", key: imgui.KeyB, run: func() { w.dock.show(breakpointsPanel); w.breakpoints.focus = true }}

@@ -58,6 +58,17 @@ func (l *branchList) needsDifference(w *window) error {
 	return nil
 }
 
+// sides says which run is which in a difference's sentence.
+func sides(w *window) string {
+	ghost, _ := w.Ghost()
+	return fmt.Sprintf("A is %s, and B the ghosts of %s.", w.Branch().Name, ghost.Name)
+}
+
+func (l *branchList) showDifference(w *window) {
+	w.ShowDifference(l.difference.Answer)
+	w.Notice += " " + sides(w)
+}
+
 func (l *branchList) draw(w *window) {
 	a := &w.actions
 	a.difference.button()
@@ -69,7 +80,7 @@ func (l *branchList) draw(w *window) {
 		if l.compare(w) {
 			d := l.difference.Answer
 			ui.Wrapped(ui.Plain, d.Explanation)
-			ui.Wrapped(ui.Dim, strings.Join(append([]string{"A is the branch on show, and B the ghosts."}, d.Notes...), " "))
+			ui.Wrapped(ui.Dim, strings.Join(append([]string{sides(w)}, d.Notes...), " "))
 		}
 		ui.Table("branches", 0, []float32{-1, ui.Em(8.5), ui.Em(5.5), ui.Em(4.5), ui.Em(4.6), ui.Em(2.7)}, func() {
 			all := slices.Clone(w.Branches())

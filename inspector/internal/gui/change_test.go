@@ -15,9 +15,11 @@ import (
 
 	"github.com/hitstop-go/hitstop/ecs"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
+	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/inspector/internal/live"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/internal/value"
 	"github.com/hitstop-go/hitstop/systems"
 )
 
@@ -78,6 +80,67 @@ func TestEditsSurviveSavingAndRepeat(t *testing.T) {
 	d.see("repeats this recording exactly")
 	d.click("File", "Open recent")
 	d.see(path)
+}
+
+func TestSavedEditsAreUndoneOneAtATime(t *testing.T) {
+	d := demo(t)
+	d.goTo("37:Movement")
+	d.click("Transform.position")
+	d.enter("300, 300")
+	d.goTo("40")
+	d.click("Mass.value")
+	d.enter("7")
+	path := filepath.Join(t.TempDir(), "edited.hsr")
+	d.press(imgui.ModCtrl | imgui.KeyS)
+	d.enter(path)
+	d.Drop(path)
+	d.rest()
+
+	d.press(imgui.ModCtrl | imgui.KeyZ)
+	d.goTo("41")
+	d.has(charger, "Mass.value", "5")
+	d.goTo("37:(edit)")
+	d.has(charger, "Transform.position", "(300, 300)")
+	d.press(imgui.ModCtrl | imgui.KeyZ)
+	d.goTo("249")
+	d.has(imp, "Transform.position", "(484, 120.1)")
+	d.see("wall-ejection")
+	d.press(imgui.ModCtrl | imgui.KeyZ)
+	d.see("no edit to undo")
+}
+
+func TestAnEditWaitsForTheLastOneToBeRerun(t *testing.T) {
+	d := demo(t)
+	edit := game.Set{Entity: charger, Path: "Mass.value", Value: value.OfInt(7)}
+	d.w.Edit(edit)
+	// The session hears of a job's end only in a later frame than the one that started it.
+	d.until("the fork", func() bool { return len(d.w.Branches()) == 2 })
+	d.w.Edit(edit)
+	d.rest()
+	d.see("still being re-run", "frames 0 to 600")
+}
+
+func TestABranchCanBeClosedWhileItIsRerun(t *testing.T) {
+	d := demo(t)
+	d.w.Edit(game.Set{Entity: charger, Path: "Mass.value", Value: value.OfInt(7)})
+	d.until("the fork", func() bool { return len(d.w.Branches()) == 2 })
+	d.w.Undo()
+	d.rest()
+	if d.has(charger, "Mass.value", "5"); d.w.Failure != nil {
+		t.Error(d.w.Failure)
+	}
+}
+
+func TestColoursAndLayersAreReadAndTypedInHex(t *testing.T) {
+	d := openText(t, "one.json", `{"frames": 2, "entities": [{"Transform": {}, "Collider": {"radius": 4}, "Sprite": {"color": "#ff8800"}}]}`)
+	d.click("#1")
+	d.see("all bits", "#ff8800")
+	d.click("Sprite.color")
+	d.enter("#123456")
+	d.click("Collider.mask")
+	d.enter("0x30")
+	d.has(1, "Sprite.color", "1193046")
+	d.has(1, "Collider.mask", "48")
 }
 
 func playLive(d *driver, key imgui.Key, frames int64) {

@@ -77,7 +77,7 @@ func (l *eventList) draw(w *window) {
 	}
 	width := float32(0)
 	if l.chosen != nil {
-		width = imgui.ContentRegionAvail().X * 0.56
+		width = imgui.ContentRegionAvail().X * 0.48
 	}
 	ui.Child("list", ui.V(width, 0), func() { l.drawList(w) })
 	if width > 0 {
@@ -119,6 +119,10 @@ func (l *eventList) drawList(w *window) {
 		reveal = min(sort.Search(len(events), func(i int) bool { return events[i].Pos.Frame >= now.Frame }), len(events)-1)
 	}
 	widths := []float32{ui.Em(2.6), ui.Em(8.5), -1}
+	withSystem := imgui.ContentRegionAvail().X > ui.Em(32)
+	if !withSystem {
+		widths = []float32{widths[0], -1}
+	}
 	if len(events) > 0 {
 		widths[0] = max(widths[0], ui.Width(fmt.Sprint(events[len(events)-1].Pos.Frame)))
 	}
@@ -129,17 +133,19 @@ func (l *eventList) drawList(w *window) {
 				l.choose(w, *e)
 				l.revealed = w.moment()
 			}
-			if imgui.IsItemHovered() {
-				ui.Tip(e.Description, e.Fields.Brief(), "Click to go there, and to see its causes and effects")
+			// The chosen event's tooltip would cover its causes and effects.
+			if imgui.IsItemHovered() && !sameEvent(l.chosen, e) {
+				ui.Tip(e.Description, "From "+e.System+": "+e.Fields.Brief(), "Click to go there, and to see its causes and effects")
 			}
 			c := ui.Dim
 			if e.Pos.Frame == now.Frame {
 				c = ui.Plain
 			}
 			ui.RightAligned(c, fmt.Sprint(e.Pos.Frame))
-			imgui.TableNextColumn()
-			ui.Fitted(ui.Dim, e.System)
-			imgui.TableNextColumn()
+			if imgui.TableNextColumn(); withSystem {
+				ui.Fitted(ui.Dim, e.System)
+				imgui.TableNextColumn()
+			}
 			ui.Fitted(c, e.Description)
 		}
 	})

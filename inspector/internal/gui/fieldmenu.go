@@ -39,9 +39,7 @@ func (m *fieldMenu) open(w *window, path string, current value.Value) {
 	w.Pause()
 	m.field, m.current, m.problem = analysis.Field{Entity: subject(w), Path: path}, current, ""
 	m.adding, m.opening = false, true
-	if m.typed = string(current.AppendJSON(nil)); current.Kind() == value.String {
-		m.typed, _ = current.Text()
-	}
+	m.typed = forTyping(w.Lens(), path, current)
 }
 
 // openToAdd lets the user see a new component's defaults first, since they may not be valid as they are.
@@ -60,10 +58,8 @@ func (m *fieldMenu) draw(w *window) {
 	defer imgui.EndPopup()
 	ui.Text(ui.Accent, m.field.Path)
 	m.drawEditor(w)
-	if m.opening = false; imgui.IsKeyPressedBoolV(imgui.KeyEscape, false) {
-		imgui.CloseCurrentPopup()
-	}
-	if m.adding {
+	ui.CloseOnEscape()
+	if m.opening = false; m.adding {
 		return
 	}
 	imgui.Separator()
@@ -107,25 +103,6 @@ func (m *fieldMenu) drawEditor(w *window) {
 	}
 }
 
-// parseTyped takes JSON, and for a vector also "1, 2" or "(1, 2)", as the inspector shows it.
-func parseTyped(typed string, like value.Value) (value.Value, error) {
-	if like.Kind() == value.String {
-		return value.OfString(typed), nil
-	}
-	typed = strings.TrimSpace(typed)
-	if like.IsVector() && !strings.ContainsAny(typed, "[{") {
-		pair, err := value.Parse("[" + strings.Trim(typed, "()") + "]")
-		if err != nil || !pair.IsVector() {
-			return pair, errors.New("write two numbers, as in 1, 2")
-		}
-		axes, _ := like.Axes(false)
-		like, _ = like.With(axes[0], pair.Member("x"))
-		like, _ = like.With(axes[1], pair.Member("y"))
-		return like, nil
-	}
-	return value.Parse(strings.TrimPrefix(typed, "#"))
-}
-
 type changeSearch = func(context.Context, *tape.Recording, analysis.Field, tape.Pos, tape.Progress) (analysis.Change, bool, error)
 
 func (m *fieldMenu) searching(w *window, search changeSearch) debugger.Work[*analysis.Change] {
@@ -146,13 +123,13 @@ func (m *fieldMenu) drawWriter(w *window) {
 		ui.Text(ui.Dim, "Looking for who wrote it…")
 	case change == nil || change.Fresh:
 		ui.Text(ui.Dim, "No system has written it yet.")
-	case ui.MenuItem(fmt.Sprintf("Last written by %s in frame %d", change.System, change.Pos.Frame), "", false, nil, describeChange(change)):
+	case ui.MenuItem(fmt.Sprintf("Last written by %s in frame %d", change.System, change.Pos.Frame), "", false, nil, describeChange(w, m.field.Path, change)):
 		w.Jump(change.Pos)
 	}
 }
 
-func describeChange(c *analysis.Change) string {
-	old, now := distinct(c.Old, c.New)
+func describeChange(w *window, path string, c *analysis.Change) string {
+	old, now := distinct(w.Lens(), path, c.Old, c.New)
 	return old + " → " + now
 }
 
@@ -164,7 +141,7 @@ func (m *fieldMenu) jump(w *window, search changeSearch) {
 			return
 		}
 		w.Jump(change.Pos)
-		w.Notice = fmt.Sprintf("%s changed %s in frame %d: %s", change.System, path, change.Pos.Frame, describeChange(change))
+		w.Notice = fmt.Sprintf("%s changed %s in frame %d: %s", change.System, path, change.Pos.Frame, describeChange(w, path, change))
 	})
 }
 

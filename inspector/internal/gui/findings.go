@@ -51,15 +51,62 @@ func (l *findingList) step(w *window, by int) {
 func (l *findingList) draw(w *window) {
 	b := w.Branch()
 	chosen := chosenFinding(w)
-	if chosen < 0 {
+	switch {
+	case len(b.Findings) <= fewFindings:
+		ui.Child("few", ui.V(0, 0), func() { drawFewFindings(w, chosen) })
+	case chosen < 0:
 		l.drawList(w, -1, 0)
+	default:
+		rows := min(float32(len(b.Findings))*imgui.TextLineHeightWithSpacing(), imgui.ContentRegionAvail().Y*0.35)
+		l.drawList(w, chosen, max(rows, imgui.TextLineHeightWithSpacing()))
+		imgui.Separator()
+		ui.Child("details", ui.V(0, 0), func() { drawFindingDetails(w, b.Findings[chosen], true) })
+	}
+}
+
+// fewFindings is as many as can be listed with their whole messages.
+const fewFindings = 3
+
+func findingColumns() []float32 { return []float32{ui.Em(7.5), ui.Em(5.2), -1} }
+
+// drawFewFindings wraps the chosen finding's message, or all of them if none is chosen.
+func drawFewFindings(w *window, chosen int) {
+	b, columns := w.Branch(), findingColumns()
+	width := max(imgui.ContentRegionAvail().X-columns[0]-columns[1]-4*imgui.CurrentStyle().CellPadding().X, ui.Em(4))
+	ui.Table("findings", 0, columns, func() {
+		for i, f := range b.Findings {
+			imgui.TableNextRow()
+			imgui.TableNextColumn()
+			imgui.PushIDInt(int32(i))
+			message := f.Message
+			if chosen >= 0 && i != chosen {
+				message = ui.Fit(message, width)
+			}
+			drawFindingRow(w, f, i == chosen, ui.WrappedHeight(width, message))
+			ui.WrappedTo(width, ui.Plain, message)
+			imgui.PopID()
+		}
+	})
+	if chosen < 0 {
+		drawCheckStatus(b)
 		return
 	}
-	// Few findings leave the room to the details; many share it.
-	rows := min(float32(len(b.Findings))*imgui.TextLineHeightWithSpacing(), imgui.ContentRegionAvail().Y*0.35)
-	l.drawList(w, chosen, max(rows, imgui.TextLineHeightWithSpacing()))
-	imgui.Separator()
-	ui.Child("details", ui.V(0, 0), func() { drawFindingDetails(w, b.Findings[chosen]) })
+	imgui.Spacing()
+	drawFindingDetails(w, b.Findings[chosen], false)
+}
+
+// drawFindingRow ends in the message's cell, which it leaves to the caller.
+func drawFindingRow(w *window, f diagnose.Finding, isChosen bool, height float32) {
+	if ui.TallRow(isChosen, height) {
+		w.ShowFinding(f)
+	}
+	if !isChosen {
+		ui.Tip(f.Message, "Click to go there  (N for the next)")
+	}
+	ui.Fitted(ui.Bad, f.Check)
+	imgui.TableNextColumn()
+	ui.Fitted(ui.Dim, fmt.Sprintf("frame %d", f.Pos.Frame))
+	imgui.TableNextColumn()
 }
 
 func (l *findingList) drawList(w *window, chosen int, height float32) {
@@ -68,20 +115,10 @@ func (l *findingList) drawList(w *window, chosen int, height float32) {
 		l.revealed, reveal = w.Finding, chosen
 	}
 	ui.Child("list", ui.V(0, height), func() {
-		ui.Table("findings", 0, []float32{ui.Em(7.5), ui.Em(5.2), -1}, func() {
+		ui.Table("findings", 0, findingColumns(), func() {
 			for i := range ui.Rows(len(b.Findings), reveal) {
-				f := b.Findings[i]
-				if ui.Row(i == chosen) {
-					w.ShowFinding(f)
-				}
-				if i != chosen {
-					ui.Tip(f.Message, "Click to go there  (N for the next)")
-				}
-				ui.Fitted(ui.Bad, f.Check)
-				imgui.TableNextColumn()
-				ui.Fitted(ui.Dim, fmt.Sprintf("frame %d", f.Pos.Frame))
-				imgui.TableNextColumn()
-				ui.Fitted(ui.Plain, f.Message)
+				drawFindingRow(w, b.Findings[i], i == chosen, 0)
+				ui.Fitted(ui.Plain, b.Findings[i].Message)
 			}
 		})
 		if chosen < 0 {
@@ -126,7 +163,7 @@ func likelyCures(w *window, f diagnose.Finding) []game.SwitchRule {
 	return rules
 }
 
-func drawFindingDetails(w *window, f diagnose.Finding) {
+func drawFindingDetails(w *window, f diagnose.Finding, withMessage bool) {
 	first := true
 	for _, rule := range likelyCures(w, f) {
 		if words := "Try " + rule.Name; !rule.On {
@@ -149,7 +186,9 @@ func drawFindingDetails(w *window, f diagnose.Finding) {
 	if ui.Flow("Copy"); ui.Button("Copy", "Copy the finding as text") {
 		w.copy("the finding", fmt.Sprintf("%s in frame %d, %s: %s", f.Check, f.Pos.Frame, f.System, f.Message))
 	}
-	ui.Wrapped(ui.Plain, f.Message)
+	if withMessage {
+		ui.Wrapped(ui.Plain, f.Message)
+	}
 	if f.Cure != "" {
 		ui.Wrapped(ui.Dim, "The usual cure: "+f.Cure)
 	}

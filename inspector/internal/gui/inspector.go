@@ -23,8 +23,32 @@ import (
 type inspector struct {
 	sheet    sheet
 	sheetFor sheetKey
-	life     debugger.Query[sheetKey, analysis.Life]
+	absence  debugger.Query[sheetKey, absence]
 	menu     fieldMenu
+	// name is that of the entity in namedFor when it was last seen alive.
+	name     string
+	namedFor sheetKey
+}
+
+// An absence says why an entity is not there, and what it is called while it is.
+type absence struct {
+	analysis.Life
+	name string
+}
+
+func explainAbsence(ctx context.Context, r *tape.Recording, key sheetKey, progress tape.Progress) (a absence, err error) {
+	if a.Life, err = analysis.Lifespan(ctx, r, key.id, key.pos, progress); err != nil || a.Stage != analysis.Dead && a.Stage != analysis.Unborn {
+		return a, err
+	}
+	c := r.Cursor()
+	if err := c.SeekNear(a.Pos); err != nil {
+		return a, err
+	}
+	if a.Stage == analysis.Dead {
+		c.Prev()
+	}
+	a.name = roles.NewLens(r).Name(c.State(), key.id)
+	return a, nil
 }
 
 type sheetKey struct {
@@ -131,6 +155,11 @@ func (p *inspector) componentOrder(w *window, other value.Value) (names []string
 
 func (p *inspector) drawHeading(w *window, id value.ID) {
 	title, state := w.nameOf(id), w.Cursor().State()
+	if p.sheet.alive {
+		p.name, p.namedFor = title, p.sheetFor
+	} else if p.namedFor.id == id && p.namedFor.cursor == w.Cursor() {
+		title = p.name
+	}
 	if slot, alive := state.Slot(id); alive && id != value.World && w.Lens().Label(state, slot) == "" {
 		title += "  ~ " + w.Lens().Describe(state, slot) + " (inferred)"
 	}
@@ -149,13 +178,15 @@ func (p *inspector) copyAll(w *window) {
 func (p *inspector) drawAbsence(w *window, key sheetKey) {
 	r := w.Branch().Recording
 	if key.paused {
-		p.life.Ask(w.Session, key, "", func(ctx context.Context, progress tape.Progress) (analysis.Life, error) {
-			return analysis.Lifespan(ctx, r, key.id, key.pos, progress)
+		p.absence.Ask(w.Session, key, "", func(ctx context.Context, progress tape.Progress) (absence, error) {
+			return explainAbsence(ctx, r, key, progress)
 		})
 	}
-	life := p.life.Answer
-	if p.life.For.id != key.id || p.life.For.cursor != key.cursor || p.life.Err != nil {
-		life = analysis.Life{Stage: analysis.Alive}
+	life := p.absence.Answer
+	if p.absence.For.id != key.id || p.absence.For.cursor != key.cursor || p.absence.Err != nil {
+		life = absence{Life: analysis.Life{Stage: analysis.Alive}}
+	} else if life.name != "" {
+		p.name, p.namedFor = life.name, key
 	}
 	switch life.Stage {
 	case analysis.Dead:
@@ -259,31 +290,23 @@ func (p *inspector) drawField(w *window, name string, f fieldRow, depth int) {
 	}
 	switch {
 	case f.now.Exists() && f.before.Exists() && !value.Equal(f.now, f.before):
-		old, now := distinct(f.before, f.now)
+		old, now := distinct(w.Lens(), f.path, f.before, f.now)
 		ui.Fitted(ui.Dim, old)
 		if ui.Width(old+" → "+now) <= imgui.ContentRegionAvail().X {
 			imgui.SameLineV(0, ui.Width(" "))
 		}
 		ui.Fitted(ui.Changed, "→ "+now)
 	case f.now.Exists() && !f.before.Exists():
-		ui.Fitted(ui.Changed, f.now.Brief())
+		ui.Fitted(ui.Changed, brief(w.Lens(), f.path, f.now))
 	case f.now.Exists():
-		ui.Fitted(ui.Plain, f.now.Brief())
+		ui.Fitted(ui.Plain, brief(w.Lens(), f.path, f.now))
 	case f.before.Exists():
-		ui.Fitted(ui.Faint, f.before.Brief())
+		ui.Fitted(ui.Faint, brief(w.Lens(), f.path, f.before))
 	}
 	if f.other.Exists() && !value.Equal(f.now, f.other) && f.other.Kind() != value.Event {
-		_, other := distinct(f.now, f.other)
+		_, other := distinct(w.Lens(), f.path, f.now, f.other)
 		ui.Fitted(ui.Good, "other: "+other)
 	}
-}
-
-// distinct writes two values briefly, unless rounding would make them look the same.
-func distinct(a, b value.Value) (string, string) {
-	if a.Brief() == b.Brief() {
-		return a.String(), b.String()
-	}
-	return a.Brief(), b.Brief()
 }
 
 func (p *inspector) drawAdd(w *window, id value.ID) {
@@ -296,6 +319,7 @@ func (p *inspector) drawAdd(w *window, id value.ID) {
 	if !imgui.BeginPopup("add") {
 		return
 	}
+	ui.CloseOnEscape()
 	for _, component := range w.program.Game.Components().Fields() {
 		if !p.sheet.now.Member(component.Name).Exists() && ui.Choice(component.Name, false) {
 			p.menu.openToAdd(w, id, component)

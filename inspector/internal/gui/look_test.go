@@ -60,6 +60,11 @@ func TestTheSelectionSurvivesItsEntity(t *testing.T) {
 	d := demo(t)
 	d.press(imgui.KeyEnd)
 	d.see("Already dead", "charger (#2) was destroyed in frame")
+	d.w.inspector.namedFor = sheetKey{} // as if it had never been seen alive
+	d.press(imgui.KeyLeftArrow)
+	if heading := d.find("charger (#2)"); heading.Text != "charger (#2)" {
+		t.Errorf("the heading has lost the label, which is only in %q", heading.Text)
+	}
 	d.goTo("50")
 	d.click("Search entities")
 	d.enter("projectile")
@@ -86,6 +91,28 @@ func TestTheViewportSelectsPansAndZooms(t *testing.T) {
 	d.see("brute")
 	d.press(imgui.Key5)
 	d.seeNo("MTV depth")
+}
+
+func TestAViewOfNothingSaysHowToGetBack(t *testing.T) {
+	d := demo(t)
+	d.w.viewport.aimed, d.w.viewport.camera.Center.X = nil, 1e5
+	d.rest()
+	d.see("Nothing is in view")
+	d.press(imgui.KeyF)
+	d.seeNo("Nothing is in view")
+}
+
+func TestEscapeClosesAMenuAndKeepsTheSelection(t *testing.T) {
+	d := demo(t)
+	d.click("File")
+	d.see("Open recent")
+	d.press(imgui.KeyEscape)
+	d.seeNo("Open recent")
+	d.see("charger (#2)")
+}
+
+func TestAFindingIsListedWithItsWholeMessage(t *testing.T) {
+	demo(t).see("pushed it 9.72 further.")
 }
 
 func TestACloseUpWidensOnceTheActionHasLeftIt(t *testing.T) {

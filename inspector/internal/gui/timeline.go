@@ -22,6 +22,9 @@ import (
 // timelineHeight is what the timeline needs, in Em.
 const timelineHeight = 5.3
 
+// handleWidth is that of the playhead's handle, in Em.
+const handleWidth = 0.7
+
 // timeline is the scrubber: a ruler over lanes of contacts, knockbacks and findings.
 type timeline struct {
 	// grabbed is set while a press that began on a finding is held, so that it does not scrub away from it.
@@ -49,11 +52,11 @@ func (t *timeline) draw(w *window) {
 	imgui.InvisibleButtonV("scrubber", ui.V(r.width+ui.Em(0.8), size.Y), anyMouseButton)
 	ui.Name("Scrubber")
 	imgui.PushClipRect(ui.V(r.left-ui.Em(0.4), origin.Y), ui.V(r.left+r.width+ui.Em(0.8), origin.Y+size.Y), true)
-	drawTicks(r, origin.Y, top)
+	drawTicks(r, origin.Y, top, r.x(w.now()))
 	drawMarks(w.Branch().Marks, r, lanes[0], lanes[1])
 	drawGaps(w.Branch(), r, all)
+	drawPlayhead(w, r, all)
 	pointed := drawFindings(w.Branch().Findings, r, lanes[2])
-	r.drawCursor(w, origin.Y+ui.Em(0.2), all.bottom)
 	imgui.PopClipRect()
 	t.interact(w, r, pointed)
 
@@ -96,14 +99,29 @@ func roundStep(n float64) float64 {
 	return decade * 10
 }
 
-func drawTicks(r ruler, top, bottom float32) {
+// drawPlayhead draws a thin line under a handle, so that it hides little of the marks that it stands on.
+func drawPlayhead(w *window, r ruler, all lane) {
+	x, half, list := float32(math.Round(float64(r.x(w.now())))), ui.Em(handleWidth/2), imgui.WindowDrawList()
+	if x < r.left-1 || x > r.left+r.width+1 {
+		return
+	}
+	thickness := max(float32(int(ui.Em(0.08))), 1)
+	list.AddRectFilled(ui.V(x, all.top-half), ui.V(x+thickness, all.bottom), ui.Accent)
+	x += thickness / 2
+	list.AddTriangleFilled(ui.V(x-half, all.top-2*half), ui.V(x+half, all.top-2*half), ui.V(x, all.top), ui.Accent)
+}
+
+// drawTicks leaves out a number that the playhead's handle would cover.
+func drawTicks(r ruler, top, bottom, playhead float32) {
 	room := ui.Width(strconv.FormatInt(r.lastFrame(), 10)) + ui.Em(2.5)
 	step := int64(max(roundStep(float64(room/r.frameWidth())), 1))
 	for frame := r.firstFrame() / step * step; frame <= r.lastFrame(); frame += step {
 		x, number := r.x(float64(frame)), strconv.FormatInt(frame, 10)
 		if x >= r.left && x+ui.Width(number) < r.left+r.width+ui.Em(0.5) {
 			imgui.WindowDrawList().AddRectFilled(ui.V(x, top+ui.Em(0.4)), ui.V(x+1, bottom), ui.Hovered)
-			ui.Draw(ui.V(x+ui.Em(0.25), top+ui.Em(0.25)), ui.Dim, number)
+			if left, half := x+ui.Em(0.25), ui.Em(handleWidth/2); playhead+half < left || playhead-half > left+ui.Width(number) {
+				ui.Draw(ui.V(left, top+ui.Em(0.25)), ui.Dim, number)
+			}
 		}
 	}
 }
@@ -118,7 +136,8 @@ func drawMarks(marks *analysis.Marks, r ruler, contacts, knockbacks lane) {
 	var quads []backend.Quad
 	for _, b := range buckets {
 		left := r.x(float64(b.From.Frame))
-		right := max(r.x(float64(b.To.Frame)+1), left+ui.Em(0.14))
+		right := r.x(float64(b.To.Frame) + 1)
+		left = min(left, right-ui.Em(0.14)) // leftwards, since the playhead stands at a frame's right edge
 		bar := func(l lane, count, most int64, c ui.Color) {
 			if count > 0 {
 				tall := 0.4 + 0.6*float32(math.Sqrt(float64(count)/float64(most)))

@@ -96,6 +96,8 @@ func (v *viewport) options(w *window) view.Options {
 	options := view.DefaultOptions()
 	options.Overlays, options.Legend, options.Selected = w.settings.overlays(), !w.settings.HideLegend, w.Selected
 	options.Scale, options.MeasureText = float64(w.host.Scale()), v.painter.measure
+	options.Playing, options.Controls = w.Mode() != debugger.Paused, pixel(buttonsSize(w))
+	options.Lost = "Nothing is in view. F fits the world."
 	if ghost, c := w.Ghost(); c != nil {
 		v.ghost.update(c)
 		options.Ghost, options.Title, options.Subtitle = v.ghost.Stage, w.Branch().Name, "ghosts: "+ghost.Name
@@ -221,13 +223,26 @@ func (v *viewport) interact(w *window, mouse roles.Vec, options *view.Options) {
 	v.dragging = v.dragging && imgui.IsItemActive()
 }
 
-func (v *viewport) drawButtons(w *window, origin, size imgui.Vec2) {
-	buttons, width := []*action{w.actions.fit, w.actions.closeUp, w.actions.track}, float32(0)
-	for _, a := range buttons {
-		width += ui.Width(a.name) + 2*imgui.CurrentStyle().FramePadding().X + ui.Em(0.2)
+func viewButtons(w *window) []*action {
+	return []*action{w.actions.fit, w.actions.closeUp, w.actions.track}
+}
+
+// buttonsSize returns the room that the buttons take in the top-right corner, with their margins.
+func buttonsSize(w *window) imgui.Vec2 {
+	size := ui.V(ui.Em(0.7), imgui.FrameHeight()+ui.Em(0.9))
+	for _, a := range viewButtons(w) {
+		size.X += ui.Width(a.name) + 2*imgui.CurrentStyle().FramePadding().X + ui.Em(0.2)
 	}
-	imgui.SetCursorScreenPos(origin.Add(ui.V(size.X-width-ui.Em(0.3), ui.Em(0.5))))
-	for i, a := range buttons {
+	return size
+}
+
+func (v *viewport) drawButtons(w *window, origin, size imgui.Vec2) {
+	room := buttonsSize(w)
+	corner, margin := origin.Add(ui.V(size.X-room.X, 0)), ui.V(ui.Em(0.25), ui.Em(0.25))
+	// A plate keeps the world from showing between the buttons, and through a disabled one.
+	imgui.WindowDrawList().AddRectFilledV(corner.Add(margin), corner.Add(room).Sub(margin), ui.Canvas, ui.Em(0.35), 0)
+	imgui.SetCursorScreenPos(corner.Add(ui.V(ui.Em(0.45), ui.Em(0.45))))
+	for i, a := range viewButtons(w) {
 		if i > 0 {
 			imgui.SameLineV(0, ui.Em(0.2))
 		}
@@ -239,6 +254,7 @@ func (v *viewport) drawMenu(w *window) {
 	if !imgui.BeginPopup("world") {
 		return
 	}
+	ui.CloseOnEscape()
 	words := "New box here"
 	if w.needsEntity() == nil {
 		words = "Copy " + w.nameOf(w.Selected) + " to here"

@@ -80,12 +80,22 @@ func (p *whyPanel) draw(w *window) {
 		ui.Hint("Tracing it back…")
 	default:
 		ui.Wrapped(ui.Dim, motion.Summary)
-		for _, link := range motion.Life {
-			drawLink(w, ui.Plain, link)
+		drawStory(w, motion)
+	}
+}
+
+// drawStory tells the moves, the birth and the death in the order in which they happened.
+func drawStory(w *window, motion analysis.Motion) {
+	life := motion.Life
+	for _, move := range motion.Moves {
+		for ; len(life) > 0 && life[0].Pos.Before(move.Pos); life = life[1:] {
+			drawLink(w, ui.Plain, life[0])
 		}
-		for _, move := range motion.Moves {
-			drawMove(w, move)
-		}
+		drawMove(w, move)
+	}
+	for _, link := range life {
+		imgui.Spacing()
+		drawLink(w, ui.Plain, link)
 	}
 }
 

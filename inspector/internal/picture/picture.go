@@ -124,6 +124,7 @@ func newStudio(r *tape.Recording, o Options) (*studio, error) {
 	}
 	d := &s.drawing
 	d.Scale, d.MeasureText, d.Evidence, d.Legs, d.Legend = o.Scale, fonts.measure, o.Evidence, o.Legs, !o.NoLegend
+	d.Playing = true  // an animation's legend holds still, and a lone picture has no past to linger
 	d.Title = "frame" // so that the camera leaves room for one
 	if o.Overlays != nil {
 		d.Overlays = *o.Overlays

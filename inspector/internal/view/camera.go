@@ -88,7 +88,7 @@ func (c Camera) sound() Camera {
 
 func (c Camera) boundsToScreen(b Bounds) Bounds { return Bounds{c.ToScreen(b.Min), c.ToScreen(b.Max)} }
 
-// Frame is Fit into the part of the view that the title and the legend leave free.
+// Frame is Fit into the part of the view that the title, the controls and the legend leave free.
 func (c *Camera) Frame(b Bounds, options Options) {
 	*c = c.sound()
 	scale := options.displayScale()
@@ -96,6 +96,7 @@ func (c *Camera) Frame(b Bounds, options Options) {
 	if options.Title != "" {
 		top += 28 * scale
 	}
+	top = max(top, options.Controls.Y)
 	if options.Legend {
 		bottom += 68 * scale
 	}

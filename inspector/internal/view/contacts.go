@@ -17,6 +17,8 @@ type contact struct {
 	push                    vec
 	share                   float64
 	parted, swept, computed bool
+	// labels outlive a body that the contact destroys. A crowd goes without.
+	labels [2]string
 
 	// The rest is worked out when it is first drawn.
 	located       bool
@@ -46,6 +48,18 @@ type contacts struct {
 	outlines [2][]vec
 	clipper  clipper
 	finder   overlapFinder
+}
+
+// labelOf returns the label that an entity had in a contact of this frame, or "".
+func (k *contacts) labelOf(id value.ID) string {
+	for i := range k.all[:min(len(k.all), maxArrows)] {
+		if c := &k.all[i]; c.a.ID == id {
+			return c.labels[0]
+		} else if c.b.ID == id {
+			return c.labels[1]
+		}
+	}
+	return ""
 }
 
 // A report is a Collision event, with its pair on either side of the step that emitted it.
@@ -125,6 +139,9 @@ func (s *Stage) readEvents() {
 	}
 	for i := range k.reports {
 		if c, ok := s.measured(&k.reports[i]); ok {
+			if len(k.all) < maxArrows {
+				c.labels = [2]string{s.labelNow(c.a.ID), s.labelNow(c.b.ID)}
+			}
 			k.byEvent[k.reports[i].id], k.byPair[pairOf(c.a.ID, c.b.ID)] = len(k.all), len(k.all)
 			k.all = append(k.all, c)
 		}

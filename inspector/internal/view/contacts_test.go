@@ -18,7 +18,7 @@ func wantOverlap(t *testing.T, s *Stage, want Bounds) {
 func TestContactStaysWhereItHappenedUntilTheFrameEnds(t *testing.T) {
 	s, c := stageAt(t, "0", hit(separated)...)
 	for _, step := range []struct{ pos, says string }{
-		{"1", "hero 25%  ·  #2 75%"}, {"1:Move", ""}, {"1:Detect", "hero out of bat"}, {"1:Respond", "hero 25%  ·  bat 75%"}, {"2", ""},
+		{"1", "hero 25%  ·  bat 75%"}, {"1:Move", ""}, {"1:Detect", "hero out of bat"}, {"1:Respond", "hero 25%  ·  bat 75%"}, {"2", ""},
 	} {
 		seek(t, s, c, step.pos)
 		list := draw(t, s, camera(8, 0, 8), only(MTVs))

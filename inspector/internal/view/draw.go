@@ -65,6 +65,9 @@ func (p *painter) begin(s *Stage, list *List, camera Camera, options Options) {
 	p.visible = s.bodyIndex.find(p.area, p.visible)
 	p.shown, p.dropped = 0, 0
 	p.captions.reset(p.screen.Max, p.scale)
+	if p.Controls.X > 0 {
+		p.captions.text.mark(Bounds{xy(camera.Width-p.Controls.X, 0), xy(camera.Width, p.Controls.Y)})
+	}
 }
 
 func (p *painter) layer(overlay Overlays, draw func()) {

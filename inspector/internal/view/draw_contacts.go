@@ -163,7 +163,7 @@ func (s *Stage) describe(c *contact) {
 	case c.mtv == vec{}:
 		c.title = "contact, no depth"
 	}
-	a, b := s.shortName(c.a.ID), s.shortName(c.b.ID)
+	a, b := s.shortName(c.a.ID, c.labels[0]), s.shortName(c.b.ID, c.labels[1])
 	relation := " out of "
 	if c.swept {
 		relation = " stopped by "

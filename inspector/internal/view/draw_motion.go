@@ -18,12 +18,16 @@ func (p *painter) drawKnockbacks() {
 		if !captioned {
 			style = style.slight()
 		}
-		if landing := b.moved(k.reach); k.Timed && inWorld(landing.center) && b.smallerSide()*p.camera.Zoom >= p.px(5) {
+		if landing := b.moved(k.reach); k.Timed && k.reach != (vec{}) && inWorld(landing.center) && b.smallerSide()*p.camera.Zoom >= p.px(5) {
 			p.drawLanding(p.camera.shapeToScreen(landing))
 		}
 		center := p.camera.ToScreen(b.center)
 		target := spot(center)
-		if a, ok := p.arrow(&style, center, k.reach); ok {
+		way := k.reach
+		if k.blocked && way == (vec{}) {
+			way = k.Velocity.Scale(1 / k.Velocity.Len() / p.camera.Zoom) // only its direction is left to show
+		}
+		if a, ok := p.arrow(&style, center, way); ok {
 			target = spot(a.along(max(a.length/2, a.length-p.px(34))))
 		}
 		p.circle(center, p.px(1.3*style.width), style.color, 0)
@@ -49,7 +53,12 @@ func (k *knockback) describe() {
 		return
 	}
 	k.title = "knockback " + magnitude(k.Velocity) + "/s"
-	if k.Timed {
+	switch {
+	case k.blocked && k.reach == vec{}:
+		k.detail = text.Number(k.Left) + " s left  ·  held by a solid"
+	case k.blocked:
+		k.detail = text.Number(k.Left) + " s left  ·  " + magnitude(k.reach) + " to go, against a solid"
+	case k.Timed:
 		k.detail = text.Number(k.Left) + " s left  ·  " + magnitude(k.reach) + " to go"
 	}
 }

@@ -45,11 +45,47 @@ func TestEveryOverlayCanBeSwitchedOffAndIsInTheLegend(t *testing.T) {
 
 func TestLegendHoldsStillDuringPlay(t *testing.T) {
 	s, c := stageAt(t, "1", append(hit(separated), `{"frame": 50}`)...)
+	options := DefaultOptions()
+	options.Playing = true
 	for _, pos := range []string{"1", "2", "50"} {
 		seek(t, s, c, pos)
-		if got := wording(draw(t, s, camera(0, 0, 6), DefaultOptions())); strings.Contains(got, "overlap") == (pos == "50") {
+		if got := wording(draw(t, s, camera(0, 0, 6), options)); strings.Contains(got, "overlap") == (pos == "50") {
 			t.Errorf("at %s the picture says:\n%s", pos, got)
 		}
+	}
+}
+
+func TestAPausedLegendListsOnlyWhatIsDrawn(t *testing.T) {
+	s, c := stageAt(t, "1", hit(separated)...)
+	wantText(t, draw(t, s, camera(0, 0, 6), DefaultOptions()), "overlap")
+	seek(t, s, c, "2")
+	if got := wording(draw(t, s, camera(0, 0, 6), DefaultOptions())); strings.Contains(got, "overlap") {
+		t.Errorf("a frame after the contact, the picture says:\n%s", got)
+	}
+}
+
+func TestTextStaysOutOfTheControls(t *testing.T) {
+	s, _ := stageAt(t, "0", `{"frame": 0, "set": {"1": `+box(400, -225, 60, 30, named("coin"))+`, "2": `+at(1e300, 0)+`}}`)
+	options := only(Labels)
+	options.Controls = xy(200, 36)
+	list := draw(t, s, camera(0, 0, 1), options)
+	wantText(t, list, "not drawn")
+	for _, item := range list.Items {
+		if item.Kind == Text && float64(item.At.Y) < options.Controls.Y {
+			t.Errorf("%q is at %v, under the controls", item.Text, item.At)
+		}
+	}
+}
+
+func TestASweptKnockbackEndsAtTheWall(t *testing.T) {
+	for _, c := range []struct {
+		sweep bool
+		x     float64
+		want  string
+	}{{false, 0, "100 to go"}, {true, 0, "30 to go, against a solid"}, {true, 30, "held by a solid"}} {
+		s, _ := stageAt(t, "0", fmt.Sprintf(`{"frame": 0, "resources": {"Setup": {"rules": {"sweep": %t}}}, "set": {"1": %s, "2": %s}}`, c.sweep,
+			box(c.x, 0, 20, 20, `, "Knockback": {"velocity": [6000, 0], "remainingTime": 0.01}`), box(44, 0, 8, 200, `, "Solid": {}`)))
+		wantText(t, draw(t, s, camera(50, 0, 4), only(Knockbacks)), c.want)
 	}
 }
 

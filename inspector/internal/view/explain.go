@@ -1,7 +1,10 @@
 package view
 
 import (
+	"slices"
+
 	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 const longestCaption = 60
@@ -45,6 +48,7 @@ func (p *painter) drawEvidence() {
 			s = p.camera.shapeToScreen(s)
 			p.strokeShape(s.grown(max(0, p.px(3)-s.smallerSide()/2)), evidenceLine)
 			p.shown.add(evidenceKey)
+			p.nameIfGone(p.Evidence.Outlines[i].ID, s.bounds())
 		}
 	}
 	p.points = p.points[:0]
@@ -67,6 +71,17 @@ func (p *painter) drawEvidence() {
 			p.shown.add(key)
 		}
 		p.say(caption{rank: evidenceRank, title: printable(given.Label, longestCaption), color: style.color, target: target.Grown(p.px(6))})
+	}
+}
+
+// nameIfGone says whose an outline is when no body is left to show that.
+func (p *painter) nameIfGone(id value.ID, target Bounds) {
+	if id == value.None || p.stage.body(id) != nil {
+		return
+	}
+	title := p.stage.shortName(id, p.stage.contacts.labelOf(id)) + " was here"
+	if !slices.ContainsFunc(p.captions.wanted, func(c caption) bool { return c.title == title }) {
+		p.say(caption{rank: evidenceRank, title: title, color: wrongColor, target: target})
 	}
 }
 

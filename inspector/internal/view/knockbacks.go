@@ -3,6 +3,7 @@ package view
 import (
 	"math"
 
+	"github.com/hitstop-go/hitstop/geom"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -14,7 +15,9 @@ type knockback struct {
 	roles.Knockback
 	body int
 	// reach is the way still to go, which is only an indication if it is not Timed.
-	reach         vec
+	reach vec
+	// blocked is set when a solid cuts the reach short.
+	blocked       bool
 	title, detail string
 }
 
@@ -36,6 +39,7 @@ func (s *Stage) readKnockbacks() {
 	k.runningIndex.reset()
 	rate := s.recording.Meta().Rate()
 	clamped := s.cursor.Get(value.World, "Setup.rules.clampKnockback").Truthy()
+	swept := s.cursor.Get(value.World, "Setup.rules.sweep").Truthy()
 	for i := range s.bodies {
 		slot := s.bodies[i].slot
 		push, running := s.lens.Knockback(state, slot)
@@ -50,10 +54,49 @@ func (s *Stage) readKnockbacks() {
 			seconds = ticksLeft(push.Left, rate, single) / rate
 		}
 		reach, box := push.Velocity.Scale(seconds), s.bodyIndex.boxes[i]
-		k.running = append(k.running, knockback{Knockback: push, body: i, reach: reach})
+		blocked := false
+		if swept && push.Timed && len(k.running) < maxArrows {
+			reach, blocked = s.slide(&s.bodies[i], reach)
+		}
+		k.running = append(k.running, knockback{Knockback: push, body: i, reach: reach, blocked: blocked})
 		k.runningIndex.add(box.including(box.moved(reach)))
 	}
 	s.readIgnoredKnockbacks()
+}
+
+// slide returns what is left of a move that stops at a solid and goes on along its face, and whether it met one.
+func (s *Stage) slide(b *body, move vec) (reach vec, blocked bool) {
+	const mostSlides = 3
+	state := s.cursor.State()
+	mover, _ := s.lens.Body(state, b.slot)
+	origin := mover.Center
+	// Thinning keeps a body that rests against a wall from catching on it.
+	thinned := 1 - 2*restingDepth
+	mover.Size, mover.Radius = mover.Size.Scale(thinned), mover.Radius*thinned
+	s.found = s.bodyIndex.find(b.bounds().Grown(move.Len()), s.found)
+	for range mostSlides {
+		first := geom.Hit{Time: 1}
+		for _, i := range s.found {
+			if s.bodies[i].kind != solidBody {
+				continue
+			}
+			if wall, _ := s.lens.Body(state, s.bodies[i].slot); mover.Meets(&wall) {
+				hit, ok := geom.Sweep(mover.Shape(origin).Moved(reach.Geom()), move.Geom(), wall.Shape(origin))
+				if ok && hit.Time < first.Time {
+					first = hit
+				}
+			}
+		}
+		if reach = reach.Add(move.Scale(float64(first.Time))); first.Time == 1 {
+			break
+		}
+		tangent := perp(roles.VecOf(first.Normal))
+		move, blocked = tangent.Scale(move.Dot(tangent)*float64(1-first.Time)), true
+	}
+	if blocked && reach.Len() < 2*restingDepth*b.bounds().longerSide() {
+		return vec{}, true
+	}
+	return reach, blocked
 }
 
 // ticksLeft counts down in the game's own precision, since rounding decides

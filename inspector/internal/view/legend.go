@@ -85,6 +85,9 @@ const (
 func (p *painter) drawLegend() {
 	var room [keyCount]legendKey
 	keys := room[:0]
+	if !p.Playing {
+		p.recent.keys = 0
+	}
 	listed := p.recent.with(p.shown, p.stage.moment.frame, p.Overlays)
 	for key := range keyCount {
 		if listed.has(key) {

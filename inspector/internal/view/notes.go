@@ -76,7 +76,7 @@ func (p *painter) shortened(c caption) caption {
 
 // drawNotes says what the picture leaves out, in the top-right corner.
 func (p *painter) drawNotes() {
-	at := xy(p.screen.Max.X-p.px(inset), p.px(inset))
+	at := xy(p.screen.Max.X-p.px(inset), max(p.px(inset), p.Controls.Y+p.px(4)))
 	note := func(c caption) {
 		c.small = true
 		for placed := false; !placed && at.Y < p.screen.Max.Y/2; at.Y += p.px(smallSize + 10) {
@@ -97,6 +97,9 @@ func (p *painter) drawNotes() {
 // drawAdvice explains an empty picture.
 func (p *painter) drawAdvice() {
 	s := p.stage
+	if p.Lost != "" && len(s.bodies) > 0 && len(p.visible) == 0 && p.shown == 0 {
+		p.pin(p.shortened(caption{title: p.Lost, color: quietColor}), p.screen.Center(), xy(0.5, 0.5))
+	}
 	if len(s.bodies) > 0 || s.offMap > 0 || !s.moment.placed {
 		return
 	}

@@ -41,7 +41,7 @@ func AllOverlays() []Overlay {
 		{Labels, "labels", "Labels", "Each entity's label; ~ marks one inferred from its components", true},
 		{Overlaps, "overlaps", "Overlaps", "Where two colliders overlapped when this frame's contact was measured", true},
 		{MTVs, "mtv", "MTV arrows", "The shortest push that parts each pair, with its depth and each body's share", true},
-		{Knockbacks, "knockback", "Knockback arrows", "Speed, time left, and where it ends if nothing is in the way", true},
+		{Knockbacks, "knockback", "Knockback arrows", "Speed, time left, and where it ends if nothing pushes it aside", true},
 		{IgnoredKnockbacks, "ignored", "Ignored knockbacks", "Knockbacks that the game dropped this frame", true},
 		{Velocities, "velocity", "Velocity", "How far each body's own velocity carries it in 0.1 s", true},
 		{Trails, "trails", "Trails", "Where each body ended its last frames", true},
@@ -74,6 +74,12 @@ type Options struct {
 	Legs     []Leg
 	Evidence *diagnose.Evidence
 	Legend   bool
+	// Playing keeps marks in the legend for a while after they have gone, so that it does not flicker.
+	Playing bool
+	// Controls is the size in pixels of what the caller lays over the top-right corner. Text stays out of it.
+	Controls roles.Vec
+	// Lost is what to say when there are bodies, and none is in view.
+	Lost string
 	// Title and Subtitle, if any, go in the top-left corner.
 	Title, Subtitle string
 }

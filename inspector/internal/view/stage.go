@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"image/color"
 	"maps"
 	"slices"
@@ -176,13 +177,19 @@ func (s *Stage) label(b *body) string {
 	return b.label
 }
 
-// shortName is how a caption refers to an entity, which may be gone.
-func (s *Stage) shortName(id value.ID) string {
+// labelNow returns the label of an entity that is alive at the cursor, or "".
+func (s *Stage) labelNow(id value.ID) string {
+	if slot, alive := s.cursor.State().Slot(id); alive {
+		return s.lens.Label(s.cursor.State(), slot)
+	}
+	return ""
+}
+
+// shortName is how a caption refers to an entity, which may be gone since it had the label given.
+func (s *Stage) shortName(id value.ID, earlierLabel string) string {
 	const longest = 14
-	if b := s.body(id); b != nil {
-		if label := s.label(b); !b.inferred {
-			return text.Shorten(label, longest)
-		}
+	if label := cmp.Or(s.labelNow(id), earlierLabel); label != "" {
+		return printable(label, longest)
 	}
 	return "#" + printable(id.String(), longest)
 }

@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"testing"
 
@@ -67,14 +66,6 @@ func (u *user) launch(args ...string) {
 	u.screenFile = filepath.Join(u.t.TempDir(), "screen.json")
 	u.Setenv(screenVariable, u.screenFile)
 	u.Process = u.Launch(self, args...)
-	// Ebitengine can miss a resize that comes while it starts, and only a real change tells it again.
-	u.see("File")
-	size := u.Image().Bounds().Size()
-	u.Resize(size.X-1, size.Y)
-	u.Resize(size.X, size.Y)
-	u.Process.WaitFor("the window to fill the screen", func() bool {
-		return slices.ContainsFunc(u.screen(), func(w uitest.Words) bool { return w.To.Y > 0.98*float32(size.Y) })
-	})
 }
 
 func (u *user) screen() (screen uitest.Screen) {

@@ -84,9 +84,17 @@ func MenuItem(words, key string, checked bool, reason error, tip string) bool {
 	return chosen
 }
 
+// CloseOnEscape lets Esc close the popup that is being drawn, which ImGui does only with its keyboard navigation on.
+func CloseOnEscape() {
+	if imgui.IsKeyPressedBoolV(imgui.KeyEscape, false) {
+		imgui.CloseCurrentPopup()
+	}
+}
+
 // Menu runs body while the menu is open.
 func Menu(words string, body func()) {
 	if imgui.BeginMenu(label(words)) {
+		CloseOnEscape()
 		body()
 		imgui.EndMenu()
 	} else {
@@ -98,6 +106,7 @@ func Menu(words string, body func()) {
 func Combo(name, shown string, width float32, tip string, body func()) {
 	imgui.SetNextItemWidth(width)
 	if imgui.BeginComboV("##"+name, label(Fit(shown, width-Em(2.2))), imgui.ComboFlagsHeightLarge) {
+		CloseOnEscape()
 		body()
 		imgui.EndCombo()
 		return

@@ -58,6 +58,11 @@ func WrappedTo(width float32, c Color, s string) {
 	Name(s)
 }
 
+// WrappedHeight measures a paragraph of some width.
+func WrappedHeight(width float32, s string) float32 {
+	return imgui.CalcTextSizeV(breakLines(text.Clean(s), width), false, width+1).Y
+}
+
 // breakLines breaks at spaces, but not within a vector. ImGui would also break at a decimal point.
 func breakLines(s string, width float32) string {
 	if Width(s) <= width {
