@@ -23,13 +23,11 @@ func BenchmarkFrame(b *testing.B) {
 			recorded.time(b, turn)
 			unrecorded.time(b, turn)
 		}
-		both := heapInUse() - empty
-		check(b, recorded.Close())
-		recorded.crowd = nil
-		one := heapInUse()
+		both := heapInUse()
 		unrecorded.crowd = nil
-		unrecorded.heap = one - heapInUse()
-		recorded.heap = both - unrecorded.heap
+		one := heapInUse()
+		recorded.heap, unrecorded.heap = one-empty, both-one
+		check(b, recorded.Close())
 		b.Run("ours", recorded.report)
 		b.Run("baseline", unrecorded.report)
 	})

@@ -70,7 +70,7 @@ var rows = []row{
 	{key: "long", what: "Open and seek, 10x as long: memory", baseline: "the shorter one",
 		benchmark: longBenchmark, metric: "B/seek", target: atMost(1.5)},
 	{key: "checks", what: "All checks, per frame", baseline: "decoding once",
-		benchmark: benchmark{"./inspector/internal/diagnose", "Checks"}, metric: "ns/frame", target: atMost(4)},
+		benchmark: benchmark{"./inspector/internal/diagnose", "Checks"}, metric: "ns/frame", target: atMost(4), repeats: 3},
 	{key: "window", what: "Building a window frame, paused", baseline: "1,000 entities",
 		benchmark: benchmark{"./inspector/internal/gui", "WindowFrame"}, metric: timeMetric, target: atMost(2), only: 100000},
 }
