@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -34,6 +35,11 @@ func (d *Display) Launch(path string, args ...string) *Process {
 		p.window, _, _ = strings.Cut(ids, "\n")
 		return err == nil
 	})
+	// Ebitengine sets its own size once more when it shows its first frame.
+	p.WaitFor("the first frame", func() bool {
+		return slices.ContainsFunc(d.Image().Pix, func(level uint8) bool { return level != 0 && level != 0xFF })
+	})
+	time.Sleep(inputGap)
 	p.Resize(d.size.X, d.size.Y)
 	d.xdotool("windowfocus", "--sync", p.window)
 	time.Sleep(inputGap)
