@@ -26,6 +26,7 @@ type flight struct {
 
 // NewFlight returns a flight recorder, which writes nothing until asked. It
 // keeps the last stretch of game time in memory, or as much of it as fits in 256 MiB.
+// Beside that, ids that are strings cost their text once each, for the life of the process.
 func NewFlight(keep time.Duration, options Options) *Recorder {
 	frames := max(int64(math.Ceil(keep.Seconds()*tape.Meta{TickRate: options.TickRate}.Rate())), 1)
 	f := &flight{tape.NewRing(frames, flightMemory), frames}

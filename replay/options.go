@@ -22,7 +22,7 @@ type Options struct {
 // Roles says where meaning lives, for drawing and for the checks. Each is a
 // path such as "Body.Pos", in any letter case. A path may name a whole
 // component, may start with * for any component, and may list alternatives, as
-// in "Player.Pos|Enemy.Pos". An empty one keeps the default, given beside it.
+// in "Player.Pos|Enemy.Pos". An embedded struct is a field named after its type. An empty one keeps the default, given beside it.
 type Roles struct {
 	Label    string // "DebugType.label"
 	Position string // "Transform.position"

@@ -16,6 +16,7 @@ import (
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 // The names of what is built in. A real file of the same name comes first.
@@ -149,11 +150,18 @@ func (f *input) seek(position string) (*tape.Cursor, *roles.Lens, error) {
 }
 
 // warnOfUnusedRoles catches a misspelt path, which would otherwise quietly switch checks off.
+// A file's own role may name a component that never came up, such as a knockback in a quiet run.
 func (in *invocation) warnOfUnusedRoles(f *input) {
 	lens := roles.NewLens(f.Recording)
 	for role := range roles.Count {
-		if path := in.roles[role.String()]; path != "" && !lens.Knows(role) {
+		path := f.Meta().Roles[role.String()]
+		holdsPath := func(l *value.Layout) bool { _, ok := tape.CutComponent(path, l.Name); return ok && !l.IsEvent }
+		switch {
+		case path == "" || lens.Knows(role):
+		case in.roles[role.String()] != "":
 			in.warn(f.Name, fmt.Sprintf("--role %s: no component has a fitting field %s", role, text.Quote(path)))
+		case role == roles.Position || slices.ContainsFunc(f.Layouts(), holdsPath):
+			in.warn(f.Name, fmt.Sprintf("its role %s: no component has a fitting field %s", role, text.Quote(path)))
 		}
 	}
 }
