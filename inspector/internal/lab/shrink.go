@@ -185,11 +185,14 @@ func byDistance(c *tape.Cursor, lens *roles.Lens, involved []value.ID) []value.I
 			centre, _ = lens.Vector(roles.Position, state, slot)
 		}
 	}
+	isRare := rarity(state)
 	ids, distance := []value.ID{}, map[value.ID]float64{}
 	for _, slot := range state.Entities() {
 		id := state.IDs[slot]
 		ids, distance[id] = append(ids, id), math.Inf(1)
 		if slices.Contains(involved, id) {
+			distance[id] = -2
+		} else if isRare(slot) {
 			distance[id] = -1
 		} else if position, ok := lens.Vector(roles.Position, state, slot); ok {
 			distance[id] = position.Sub(centre).Len()
@@ -197,6 +200,24 @@ func byDistance(c *tape.Cursor, lens *roles.Lens, involved []value.ID) []value.I
 	}
 	slices.SortStableFunc(ids, func(a, b value.ID) int { return cmp.Compare(distance[a], distance[b]) })
 	return ids
+}
+
+// rarity tells which entities have a component that hardly any other has. Such a one, like the
+// player whom everything chases, may matter from any distance.
+func rarity(state *tape.State) func(tape.Slot) bool {
+	const fewHolders = 2
+	var rare tape.Bits
+	for _, t := range state.Tables {
+		if t == nil {
+			continue
+		}
+		if holders := slices.Collect(t.Present.All()); len(holders) <= fewHolders {
+			for _, slot := range holders {
+				rare.Add(slot)
+			}
+		}
+	}
+	return rare.Has
 }
 
 // cutEntities first keeps only the nearest few, which is usually enough and
