@@ -1,7 +1,7 @@
 # `make help` lists the targets.
 
 PKGS ?= ./...
-FUZZ_RUNS ?= 2000
+FUZZ_RUNS ?= 100000
 
 # A test that imports ImGui may first have to compile it, which takes minutes.
 TIMEOUT := 30m
@@ -13,7 +13,7 @@ CROSS_TARGETS := windows/amd64 windows/arm64 darwin/amd64 darwin/arm64 linux/arm
 build: ## Build bin/inspector
 	go build -o bin/ ./cmd/inspector
 
-test: tools vet lint no-window cross unit race fuzz ## Run every check
+test: tools vet lint no-window cross unit race ## Run every check
 
 tools: ## Install what the window and arm64 tests need, or print how to
 	@scripts/system-packages.sh
@@ -39,7 +39,7 @@ unit: ## Run the tests of PKGS
 race: ## Run the race detector on those of PKGS that do not import ImGui
 	scripts/race.sh $(TIMEOUT) $(PKGS)
 
-fuzz: ## Run each fuzz target in PKGS for FUZZ_RUNS inputs
+fuzz: ## Run each fuzz target in PKGS on FUZZ_RUNS random inputs; the tests run a seeded pass
 	scripts/fuzz.sh $(FUZZ_RUNS) $(PKGS)
 
 dist: ## Pack the binary, the README and the docs under dist/

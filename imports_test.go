@@ -34,7 +34,7 @@ var layers = [][]string{
 	{"inspector/internal/analysis/...", "inspector/internal/fonts"},
 	{"inspector/check"},
 	{"inspector/internal/diagnose"},
-	{"internal/workload", "internal/xtest", "testdata/gallery"},
+	{"internal/workload", "internal/mutate", "internal/xtest", "testdata/gallery"},
 	{"systems"},
 	{"replay"},
 	{"internal/source"},

@@ -63,8 +63,7 @@ func (l *loader) decodeScalar(n *node, v reflect.Value, what string) error {
 	case v.CanInt():
 		x, ok := n.Int()
 		if !ok || v.OverflowInt(x) {
-			most := int64(math.MaxInt64) >> (64 - v.Type().Bits())
-			return l.wrongKind(n, what, fmt.Sprintf("a whole number from %d to %d", -most-1, most))
+			return l.wrongKind(n, what, wholeNumber(n, v.Type().Bits()))
 		}
 		v.SetInt(x)
 	case v.CanUint():
@@ -194,4 +193,13 @@ func (l *loader) decodeMap(n *node, v reflect.Value, what string) error {
 		v.SetMapIndex(key, value)
 	}
 	return nil
+}
+
+// wholeNumber says what a signed field wants. It gives the range only to a number that is outside it.
+func wholeNumber(n *jsontree.Node, bits int) string {
+	most := int64(math.MaxInt64) >> (64 - bits)
+	if x, ok := n.Float(64); !ok || math.Abs(x) < float64(most) {
+		return "a whole number"
+	}
+	return fmt.Sprintf("a whole number from %d to %d", -most-1, most)
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/ecs"
 	"github.com/hitstop-go/hitstop/ecs/scene"
+	"github.com/hitstop-go/hitstop/internal/mutate"
 )
 
 type (
@@ -159,7 +160,7 @@ var badScenes = map[string]string{
 	`{"entities": [{"Body": 1}]}`:        `Body must be an object, not 1`,
 	`{"entities": [], "tickRate": 0}`:    `1:30: tickRate must be from`,
 	`{"entities": [], "frames": 1e12}`:   `frames must be from 0`,
-	`{"entities": [], "frames": 1.5}`:    `frames must be a whole number`,
+	`{"entities": [], "frames": 1.5}`:    `frames must be a whole number, not`,
 	`{"entities": [{"id": 9999999}]}`:    `last seven digits`,
 	`{"entities": [{}, {"id": 1}]}`:      `entity 1 already exists`,
 	`{"entities": [{"prefab": "none"}]}`: `unknown prefab "none"`,
@@ -259,7 +260,7 @@ func TestTheLastOfOverlappingInputsWins(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add([]byte(rich))
+	mutate.Add(f, []byte(rich))
 	for _, source := range slices.Sorted(maps.Keys(badScenes)) {
 		f.Add([]byte(source))
 	}

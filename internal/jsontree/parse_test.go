@@ -6,6 +6,8 @@ import (
 	"math"
 	"strings"
 	"testing"
+
+	"github.com/hitstop-go/hitstop/internal/mutate"
 )
 
 func show(n *Node) string {
@@ -78,7 +80,7 @@ func TestNumbers(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(`{"a": [1, -2.5e3, "x\u00e9\n"], "b": {"c": null}} // end`)
+	mutate.Add(f, `{"a": [1, -2.5e3, "x\u00e9\n"], "b": {"c": null}} // end`)
 	f.Add("\xed\xb3\xbf\u2066\\\"")
 	f.Fuzz(func(t *testing.T, src string) {
 		var p Parser

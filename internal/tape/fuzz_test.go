@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hitstop-go/hitstop/internal/mutate"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/tape/tapetest"
 )
@@ -46,7 +47,7 @@ func exercise(t *testing.T, file []byte) {
 
 func FuzzRecording(f *testing.F) {
 	file, _ := tapetest.Record(f, tapetest.Options{Seed: 1, Frames: 8, Crowd: 2, Flushes: 0.5})
-	f.Add(file)
+	mutate.Add(f, file)
 	f.Add(file[:len(file)/2])
 	f.Add(tape.Preamble(tape.Version))
 	f.Fuzz(exercise)
@@ -72,8 +73,10 @@ func forge(records []tape.Plain, which, at, cut int, patch []byte) []byte {
 
 func FuzzForgedRecord(f *testing.F) {
 	files := forgeable(f)
-	for which := range uint8(8) {
-		f.Add(which, which/2, uint16(which)*7, uint8(1), []byte{which})
+	random := rand.New(rand.NewPCG(1, 1))
+	anyByte := func() uint8 { return uint8(random.Uint32()) }
+	for range mutate.Mutants {
+		f.Add(anyByte(), anyByte(), uint16(random.Uint32()), anyByte()%3, []byte{anyByte() >> random.IntN(8)})
 	}
 	f.Fuzz(func(t *testing.T, file, which uint8, at uint16, cut uint8, patch []byte) {
 		exercise(t, forge(files[int(file)%len(files)], int(which), int(at), int(cut), patch))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hitstop-go/hitstop/internal/mutate"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/tape/tapetest"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -115,8 +116,7 @@ func TestLongStepSpansLines(t *testing.T) {
 
 // Whatever is read must come back the same through a trace of its own.
 func FuzzTrace(f *testing.F) {
-	f.Add(clean)
-	f.Add(`{"trace":1,"types":[{"name":"A","shape":["f32","any"]}],"lost":[{"from":2,"to":2}]}
+	mutate.Add(f, clean, `{"trace":1,"types":[{"name":"A","shape":["f32","any"]}],"lost":[{"from":2,"to":2}]}
 {"frame":1,"ns":5,"set":{"x":{"A":["NaN",{"k":[]}]}},"resources":{"R":-inf},"exact":[{"type":0,"entity":"x","nan":["ffc00000"]}]}
 {"frame":3,"system":"(resync)","destroy":["x"],"events":[{"type":"Damaged","id":0,"cause":0,"source":-1}]}`)
 	f.Fuzz(func(t *testing.T, text string) {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hitstop-go/hitstop/internal/mutate"
 )
 
 func parse(t *testing.T, source string) Value {
@@ -122,7 +124,7 @@ func TestTextIsSafeToPrint(t *testing.T) {
 }
 
 func FuzzBlob(f *testing.F) {
-	f.Add(string(OfObject(Field{"a", OfList(OfInt(-1), OfFloat32(2), OfString("x"), OfEntity(3), OfEvent(4), OfOpaque("y"))}).AppendBlob(nil)))
+	mutate.Add(f, string(OfObject(Field{"a", OfList(OfInt(-1), OfFloat32(2), OfString("x"), OfEntity(3), OfEvent(4), OfOpaque("y"))}).AppendBlob(nil)))
 	f.Add("\x0a\xff\xff\xff\xff\xff\xff\xff\xff\x7f")
 	f.Add(strings.Repeat("\x0a\x01", 500))
 	f.Fuzz(func(t *testing.T, blob string) {

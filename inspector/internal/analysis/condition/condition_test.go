@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/hitstop-go/hitstop/internal/mutate"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -169,9 +171,7 @@ func TestMistakesGetAColumnAndTheNearestName(t *testing.T) {
 }
 
 func FuzzCondition(f *testing.F) {
-	for source := range matchesOf {
-		f.Add(source)
-	}
+	mutate.Add(f, slices.Sorted(maps.Keys(matchesOf))...)
 	r := open(f)
 	f.Fuzz(func(t *testing.T, source string) {
 		c, err := CompileAhead(source, r)
