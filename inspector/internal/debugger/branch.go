@@ -3,6 +3,7 @@ package debugger
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"time"
@@ -45,6 +46,7 @@ type Branch struct {
 
 	scanner          *diagnose.Scanner
 	checking, marked Upkeep
+	toldOfDamage     bool
 }
 
 func (s *Session) newBranch(name string, r *tape.Recording) *Branch {
@@ -105,6 +107,7 @@ func (b *Branch) examine(s *Session) {
 		b.scanner = scanner
 	}
 	b.marked.Keep(s, "", b.Marks.Extend)
+	b.tellOfDamage(s)
 	scanner := b.scanner
 	b.checking.Keep(s, "Checking", func(ctx context.Context, progress tape.Progress) error {
 		published := time.Now()
@@ -124,6 +127,17 @@ func (b *Branch) examine(s *Session) {
 			}
 		})
 	})
+}
+
+// tellOfDamage waits for the first pass over the file, since damage is found only by reading.
+func (b *Branch) tellOfDamage(s *Session) {
+	if b.toldOfDamage || !b.marked.caughtUp {
+		return
+	}
+	b.toldOfDamage = true
+	if lost := b.Recording.Missing(); len(lost) > 0 && b.origin == nil && s.Failure == nil {
+		s.Failure = fmt.Errorf("%s: damage has cost %v; the timeline marks all that is lost", b.Name, lost[0])
+	}
 }
 
 func (b *Branch) forgetExamination() {

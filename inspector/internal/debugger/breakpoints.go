@@ -26,7 +26,7 @@ func (s *Session) Compile(source string, entities ...value.ID) (*Breakpoint, err
 	if unseen := err; unseen != nil && s.branch.watched {
 		// A running game may yet produce the name, but it may also be a slip.
 		if c, err = condition.CompileAhead(source, s.branch.Recording); err == nil {
-			s.Notice = "The game has not produced all that this names, and it will wait for that. So far: " + unseen.Error()
+			s.Notice = "Check the spelling, since the game has not produced this yet: " + unseen.Error()
 		}
 	}
 	if err != nil {

@@ -132,13 +132,20 @@ func (s *Session) Open(from Source, done func()) {
 		s.Aim = &Aim{}
 		s.Show(o.pos, o.entities...)
 		s.Check(o.problem)
-		if s.Notice = b.Recording.Meta().About; len(b.Warnings) > 0 {
-			s.Failure = errors.New(strings.Join(b.Warnings, "; "))
-		}
+		s.Notice = b.Recording.Meta().About
+		s.Check(b.oddities())
 		if done != nil {
 			done()
 		}
 	})
+}
+
+// oddities returns what was odd about a file that opened all the same, or nil.
+func (b *Branch) oddities() error {
+	if len(b.Warnings) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(b.Warnings, "\n"))
 }
 
 func (s *Session) clear() {
@@ -163,6 +170,7 @@ func (s *Session) OpenToCompare(from Source) {
 		}
 		s.Compare(b)
 		s.Notice = "The dashed ghosts are " + b.Name + "."
+		s.Check(b.oddities())
 	})
 }
 

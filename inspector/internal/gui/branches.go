@@ -61,7 +61,7 @@ func (l *branchList) needsDifference(w *window) error {
 // sides says which run is which in a difference's sentence.
 func sides(w *window) string {
 	ghost, _ := w.Ghost()
-	return fmt.Sprintf("A is %s, and B the ghosts of %s.", w.Branch().Name, ghost.Name)
+	return fmt.Sprintf(`A is "%s", and B is "%s", the ghosts.`, w.Branch().Name, ghost.Name)
 }
 
 func (l *branchList) showDifference(w *window) {

@@ -104,6 +104,11 @@ func (b *browser) draw(*window) bool {
 
 func (b *browser) drawEntries() (accepted bool) {
 	next := ""
+	if len(b.entries) == 0 && b.folder {
+		ui.Hint("There are no folders in this one.")
+	} else if len(b.entries) == 0 {
+		ui.Hint("There are no recordings, traces, scenes or folders here.")
+	}
 	ui.Table("entries", imgui.TableFlagsPadOuterX, []float32{-1}, func() {
 		for i := range ui.Rows(len(b.entries), -1) {
 			e := b.entries[i]

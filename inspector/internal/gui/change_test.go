@@ -275,6 +275,9 @@ func TestFollowingKeepsUpAndLetsTheUserRewind(t *testing.T) {
 	d.see("Waiting for the game")
 	write(lines(1, 5)+`{"frame":5,"se`, "frames 0 to 4")
 	d.isAt("4:(frame)")
+	d.press(imgui.KeyB)
+	d.enter(`event("Died")`)
+	d.see("has not produced this yet", "Remove")
 	write(lines(2, 3), "frames 0 to 2")
 	d.has(1, "Transform.position", "(2, 2)")
 	d.press(imgui.KeyLeftArrow)
@@ -291,6 +294,24 @@ func TestFollowingKeepsUpAndLetsTheUserRewind(t *testing.T) {
 	d.has(1, "Transform.position", "(1, 1)")
 }
 
+func TestAFollowedBodyStaysInView(t *testing.T) {
+	start := `{"frame":0,"set":{"1":{"Transform":{"position":[0,0]}},"2":{"Transform":{"position":[100,100]}}}}` + "\n"
+	path := writeFile(t, "game.jsonl", start)
+	d := launch(t, bundled(), program.WindowRequest{Path: path, Follow: true}, privateFolders(t))
+	d.until("the first frame", func() bool { return d.screen.Has("2 entities") })
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := file.WriteString(`{"frame":1,"set":{"2":{"Transform":{"position":[100,300]}}}}` + "\n"); errors.Join(err, file.Close()) != nil {
+		t.Fatal(err)
+	}
+	d.until("frame 1", func() bool { return d.w.Cursor().Frame() == 1 })
+	if d.rest(); d.w.viewport.camera.Visible().Max.Y < 300 {
+		t.Errorf("the view is %v", d.w.viewport.camera.Visible())
+	}
+}
+
 func TestLostFramesAreDrawnOnTheTimeline(t *testing.T) {
 	d := demo(t)
 	path := filepath.Join(t.TempDir(), "damaged.hsr")
@@ -303,7 +324,7 @@ func TestLostFramesAreDrawnOnTheTimeline(t *testing.T) {
 	clear(data[len(data)/2:][:2000])
 	d.Drop(writeFile(t, "damaged.hsr", string(data)))
 	d.rest()
-	d.see("lost frames")
+	d.see("lost frames", "damage has cost frames")
 	d.press(imgui.KeyEnd)
 	d.isAt("600:Render")
 }

@@ -34,8 +34,11 @@ func (l *entityList) draw(w *window) {
 		l.focus = false
 	}
 	ui.Field("Search entities", "Label, id or component", &l.search, -1, w.actions.search.tip()...)
-	l.relist(w)
 	reveal := -1
+	if l.search != l.searched {
+		reveal = 0
+	}
+	l.relist(w)
 	if w.Selected != l.revealed {
 		l.revealed = w.Selected
 		if i := slices.Index(l.ids, w.Selected); i >= 0 {

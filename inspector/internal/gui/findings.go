@@ -72,18 +72,19 @@ func findingColumns() []float32 { return []float32{ui.Em(7.5), ui.Em(5.2), -1} }
 // drawFewFindings wraps the chosen finding's message, or all of them if none is chosen.
 func drawFewFindings(w *window, chosen int) {
 	b, columns := w.Branch(), findingColumns()
-	width := max(imgui.ContentRegionAvail().X-columns[0]-columns[1]-4*imgui.CurrentStyle().CellPadding().X, ui.Em(4))
+	width := max(imgui.ContentRegionAvail().X-columns[0]-columns[1]-4*imgui.CurrentStyle().CellPadding().X-1, 1)
+	wraps := width > ui.Em(22) // a narrower column would push the buttons out of sight
 	ui.Table("findings", 0, columns, func() {
 		for i, f := range b.Findings {
 			imgui.TableNextRow()
 			imgui.TableNextColumn()
 			imgui.PushIDInt(int32(i))
 			message := f.Message
-			if chosen >= 0 && i != chosen {
+			if !wraps || chosen >= 0 && i != chosen {
 				message = ui.Fit(message, width)
 			}
-			drawFindingRow(w, f, i == chosen, ui.WrappedHeight(width, message))
-			ui.WrappedTo(width, ui.Plain, message)
+			drawFindingRow(w, f, i == chosen, ui.WrappedHeight(width+1, message))
+			ui.WrappedTo(width+1, ui.Plain, message)
 			imgui.PopID()
 		}
 	})
@@ -92,7 +93,7 @@ func drawFewFindings(w *window, chosen int) {
 		return
 	}
 	imgui.Spacing()
-	drawFindingDetails(w, b.Findings[chosen], false)
+	drawFindingDetails(w, b.Findings[chosen], !wraps)
 }
 
 // drawFindingRow ends in the message's cell, which it leaves to the caller.

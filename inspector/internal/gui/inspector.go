@@ -205,8 +205,12 @@ func (p *inspector) drawAbsence(w *window, key sheetKey) {
 func (p *inspector) drawComponent(w *window, name string, other value.Value) {
 	now, before := p.sheet.now.Member(name), p.sheet.before.Member(name)
 	c, note := ui.Dim, ""
-	if writers := p.sheet.writers[name]; len(writers) > 0 {
-		note = "by " + strings.Join(writers, ", ")
+	writers, written := p.sheet.writers[name], ""
+	if n := len(writers); n > 0 {
+		note, written = "by "+writers[n-1], "Written so far in this frame by "+strings.Join(writers, ", then ")
+	}
+	if earlier := len(writers) - 1; earlier > 0 {
+		note += fmt.Sprintf(" +%d", earlier)
 	}
 	switch system := w.Cursor().Step().System; {
 	case !now.Exists() && before.Exists():
@@ -221,11 +225,7 @@ func (p *inspector) drawComponent(w *window, name string, other value.Value) {
 		c, note = ui.Good, "not in the other run"
 	}
 	open := ui.Section(name, c, note, true)
-	if note != "" {
-		ui.Tip(name+" "+note, "Right-click to copy, watch or remove the component")
-	} else {
-		ui.Tip("Right-click to copy, watch or remove the component")
-	}
+	ui.Tip(name+" "+note, written, "Right-click to copy, watch or remove the component")
 	if imgui.IsItemClickedV(imgui.MouseButtonRight) {
 		p.menu.open(w, name, now)
 	}

@@ -45,6 +45,8 @@ func (w *window) status() (ui.Color, string) {
 		return ui.Changed, "You are playing: " + steeringHelp + "."
 	case w.Notice != "":
 		return ui.Plain, w.Notice
+	case !w.Ready():
+		return ui.Dim, "F1 lists every key."
 	case w.Mode() == debugger.Tailing:
 		return ui.Dim, "Following " + w.Followed + ". Rewind at any time; End catches up again."
 	}
@@ -77,7 +79,9 @@ func (w *window) slowJob() *debugger.Job {
 func drawJob(job *debugger.Job) {
 	ui.Text(ui.Plain, job.Title)
 	imgui.SameLine()
+	imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, ui.V(0, 0)) // or it would push the next text down
 	imgui.ProgressBarV(float32(job.Fraction()), ui.V(ui.Em(7), ui.Em(1)), " ")
+	imgui.PopStyleVar()
 	imgui.SameLine()
 	if ui.Link(ui.Accent, "Cancel", "Stop this work") {
 		job.Cancel()

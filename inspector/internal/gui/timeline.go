@@ -163,8 +163,8 @@ func drawGaps(b *debugger.Branch, r ruler, all lane) {
 		ui.Seen("lost "+lost.String(), ui.V(left, all.top))
 	}
 	if origin, at := b.Origin(); origin != nil {
-		x := max(r.x(float64(at.Frame)+1), r.left)
-		list.AddRectFilled(ui.V(x, all.top), ui.V(max(r.left+r.width, x), all.bottom), ui.Fade(ui.Good, 20))
+		x := r.x(float64(at.Frame) + 1)
+		list.AddRectFilled(ui.V(max(x, r.left), all.top), ui.V(max(r.left+r.width, x), all.bottom), ui.Fade(ui.Good, 20))
 		list.AddRectFilled(ui.V(x, all.top), ui.V(x+1, all.bottom), ui.Good)
 	}
 }

@@ -67,10 +67,16 @@ func (t *toolbar) draw(w *window) {
 	place(1.4+ui.Width("frame")/ui.Em(1), func() { t.drawPosition(w) })
 
 	branchWidth, liveWidth := min(ui.Em(15), imgui.WindowWidth()/7), ui.Em(6.6)
-	right := imgui.WindowWidth() - branchWidth - liveWidth - ui.Em(1.2)
-	ui.Draw(ui.V(x+ui.Em(0.6), top+ui.Em(0.2)), ui.Plain, ui.Fit(whereInFrame(w.Cursor()), right-x-ui.Em(1.2)))
-	x = right
-	place(0, func() { t.drawBranches(w, branchWidth) })
+	right := imgui.WindowWidth() - liveWidth - ui.Em(1.2)
+	// In a narrow window the step matters more than the branch, which the title and the Branches panel also name.
+	hasBranch := right-branchWidth-x > ui.Em(12)
+	if hasBranch {
+		right -= branchWidth
+	}
+	ui.Draw(ui.V(x+ui.Em(0.6), top+ui.Em(0.2)), ui.Plain, ui.Fit(whereInFrame(w.Cursor()), right-x-ui.Em(0.6)))
+	if x = right; hasBranch {
+		place(0, func() { t.drawBranches(w, branchWidth) })
+	}
 	place(0.5, func() {
 		words := "Play live"
 		if w.Mode() == debugger.Live {

@@ -25,6 +25,8 @@ type viewport struct {
 	aimed *view.Bounds
 	// closedUp is the moment at which that was a close-up, if it was.
 	closedUp *moment
+	// fitted is the size of the world when it was last fitted.
+	fitted roles.Vec
 
 	stage, ghost stageOf
 	trails       debugger.Query[moment, *view.Past]
@@ -143,18 +145,34 @@ func (v *viewport) aim(w *window, size roles.Vec, options view.Options) {
 			if v.closedUp = nil; len(w.Aim.Entities) > 0 {
 				v.closedUp = new(w.moment())
 			}
+			v.fitted = bounds.Size()
 			v.aimed, v.tracking, resized = &bounds, v.tracking && len(w.Aim.Entities) > 0, true
 			w.Aim = nil
 		} else if len(w.Aim.Entities) > 0 {
 			w.Aim = nil // only the wish to see the whole world waits for there to be one
 		}
 	}
-	if resized && v.aimed != nil {
+	if widened := w.Mode() == debugger.Tailing && v.widen(); (resized || widened) && v.aimed != nil {
 		v.camera.Frame(*v.aimed, options)
 	}
 	if bounds, ok := v.stage.BoundsOf(w.Selected); ok && v.tracking && !v.dragging {
 		v.camera.Center = bounds.Center()
 	}
+}
+
+// widen lets a fitted view grow with a world that is being written, though not so far that one runaway shrinks the rest to nothing.
+func (v *viewport) widen() bool {
+	const mostGrowth = 4
+	if v.aimed == nil || v.closedUp != nil {
+		return false
+	}
+	world, ok := v.stage.Bounds()
+	all := v.aimed.Union(world)
+	if !ok || all == *v.aimed || all.Size().Len() > mostGrowth*v.fitted.Len() {
+		return false
+	}
+	v.aimed = &all
+	return true
 }
 
 // hasLostTheAction reports whether time has moved the selection out of a

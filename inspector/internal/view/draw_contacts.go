@@ -177,7 +177,7 @@ func (s *Stage) describe(c *contact) {
 	percent := int(math.Round(100 * c.share))
 	shares := [2]string{strconv.Itoa(percent) + "%", strconv.Itoa(100-percent) + "%"}
 	c.detail = a + " " + shares[0] + "  ·  " + b + " " + shares[1]
-	if c.push.Sub(c.mtv).Len() > 0.01*c.mtv.Len() {
+	if math.Abs(c.push.Len()-c.mtv.Len()) > 0.01*c.mtv.Len() {
 		c.title += ", " + magnitude(c.push) + " when pushed"
 	}
 	if c.share > 0 && c.share < 1 {
