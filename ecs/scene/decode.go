@@ -196,7 +196,7 @@ func (l *loader) decodeMap(n *node, v reflect.Value, what string) error {
 }
 
 // wholeNumber says what a signed field wants. It gives the range only to a number that is outside it.
-func wholeNumber(n *jsontree.Node, bits int) string {
+func wholeNumber(n *node, bits int) string {
 	most := int64(math.MaxInt64) >> (64 - bits)
 	if x, ok := n.Float(64); !ok || math.Abs(x) < float64(most) {
 		return "a whole number"
