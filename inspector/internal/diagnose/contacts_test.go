@@ -45,7 +45,14 @@ func TestMissedContact(t *testing.T) {
 		{"dropped for a frame", overlapping().then(1, "Collide", first).then(2, "Collide", first).then(3, "Collide"), "missed-contact 3:Collide 1"},
 		{"with a solid", begin(mover(1, 0, 0), wall(2, 6, 0, 10, 10), mover(3, 100, 0), wall(4, 106, 0, 10, 10)).
 			then(1, "Collide", first), "missed-contact 1:Collide 3"},
+		{"walls left out", overlapping(mover(3, 100, 0), wall(4, 106, 0, 10, 10)).then(1, "Collide", first), "missed-contact 1:Collide 3"},
+		{"shots left out", overlapping(with(3, at(100, 0), circle(2), isShot), mover(4, 106, 0)).then(1, "Collide", first), "missed-contact 1:Collide 3"},
 
+		{"walls dealt with elsewhere", overlapping(mover(3, 100, 0), wall(4, 106, 0, 10, 10)).
+			then(1, "Collide", first).then(1, "Tiles", set(to(3, 96, 0))), ""},
+		{"shots dealt with elsewhere", overlapping(with(3, at(100, 0), circle(2), isShot), mover(4, 106, 0)).
+			then(1, "Collide", first).then(1, "Shots", destroy(3)), ""},
+		{"reports walls only", overlapping(mover(3, 100, 0), wall(4, 106, 0, 10, 10)).then(1, "Collide", second), ""},
 		{"never reports", twoPairs().then(1, "Collide").then(2, "Collide"), ""},
 		{"some kinds only", overlapping(enemy(3, 100), enemy(4, 106)).then(1, "Collide", first), ""},
 		{"first frame only", overlapping().then(1, "Collide", first).then(2, "Collide").then(3, "Collide"), ""},

@@ -184,7 +184,9 @@ func (t *tracker) isPush(p *passage, l *leg, leaves bool) bool {
 		}
 	}
 	flush := leaves && depth(t.entities[t.body].shape.Grown(float32(2*t.slop)), l.to, t.wall) > 0
-	return (another && (reported || flush) || reported && flush) && !t.drifted(t.body, l.own)
+	// A push may be about as long as the body's own move, but that move is made only once in a frame.
+	hasDrifted := p.carrier.happened && p.carrier.pos.Frame == t.frame && t.drifted(t.body, p.carrier.own)
+	return (another && (reported || flush) || reported && flush) && (flush && hasDrifted || !t.drifted(t.body, l.own))
 }
 
 // leave ends a passage, and reports whether it went through.
@@ -238,7 +240,7 @@ func (t *tracker) judge(c *crossing) verdict {
 		return ejected
 	case c.noticed:
 		return permitted
-	case c.began != t.tick, e.dead && e.touched != t.tick: // if it died unreported, the wall may be what killed it
+	case c.began != t.tick, e.dead && !t.seen.contact: // in a game that reports nothing, the wall may be what killed it
 		return uncrossed
 	}
 	if _, hidden := t.coveredBy(t.solid, c.normal, &e.Body, c.entry); hidden {

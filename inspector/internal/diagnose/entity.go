@@ -29,7 +29,7 @@ type entity struct {
 	// that leaves no path to judge: a teleport, an edit, or another collider.
 	born, turned, jumped tick
 	diedAt               int32
-	// kind stands for the set of components that say what it is.
+	// kind stands for the set of its components that play no role, by which a game says what it is.
 	kind uint64
 	// stride is its whole displacement in the frame strode.
 	stride vec
@@ -44,8 +44,6 @@ type entity struct {
 var (
 	poseRoles  = roles.SetOf(roles.Position, roles.Rotation)
 	knockRoles = roles.SetOf(roles.KnockbackVelocity, roles.KnockbackTime)
-	// passingRoles say nothing about what an entity is.
-	passingRoles = knockRoles | roles.SetOf(roles.Label, roles.Color)
 )
 
 // apply brings the entities up to the end of the current step, touching only those that it changed.
@@ -104,7 +102,7 @@ func (w *world) applyChange(c *tape.Change) {
 
 // kindOf returns what a component adds to an entity's kind.
 func (w *world) kindOf(layout *value.Layout) uint64 {
-	if played := w.lens.PlayedBy(layout); played != 0 && played&^passingRoles == 0 {
+	if w.lens.PlayedBy(layout) != 0 {
 		return 0
 	}
 	w.kinds = cover(w.kinds, layout.Index+1)

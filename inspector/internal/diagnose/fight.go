@@ -156,13 +156,14 @@ func (c *fightCheck) overlapsAny(s slot, step int32) bool {
 func (c *fightCheck) besideKnock(n *nudge, all []nudge, noise float64) (own vec, ok bool) {
 	for i := range all {
 		k := &all[i]
-		if k.step == n.step || k.was == (vec{}) {
+		// Where both moves are alike, the one that counts the timer down is the knockback's.
+		if k.step == n.step || k.was == (vec{}) || n.fall > 0 && k.fall <= 0 && resembles(n.by, k.by, noise) {
 			continue
 		}
 		// The knockback's own move gives the length of the frame, in whatever units the game uses.
 		dt := k.by.Dot(k.was) / k.was.Dot(k.was)
 		knocked := dt > 0 && resembles(k.by, k.was.Scale(dt), noise) && (k.fall > 0 || !k.now.running || !c.timed || dt > c.dt/2)
-		undone := n.by.Add(k.by).Len() <= noise // as a wall does
+		undone := n.by.Add(k.by).Len() <= noise && (c.cameNearSolid(n.slot) || c.touchedBy(n.slot, n.step))
 		own := resembles(n.by, n.own.Scale(dt), noise) || resembles(n.by, n.own.Scale(c.dt), noise) && n.own != n.was
 		if knocked && own && !undone && n.by.Len() > noise {
 			return n.by, true
@@ -182,8 +183,8 @@ func (c *fightCheck) withKnock(n *nudge, noise float64) (own vec, ok bool) {
 	// An uneven frame, or a velocity that only mirrors the knockback, must not pass for a second move.
 	distinct := !resembles(n.by, n.was.Scale(dt), noise) && !resembles(n.by, n.now.Velocity.Scale(dt), noise) && !resembles(n.by, own, noise)
 	sums := resembles(before, own, noise) || resembles(after, own, noise)
-	// Nor must a knockback that something cut short.
-	free := !c.afterGap && !c.touchedBy(n.slot, n.step) && !c.cameNearSolid(n.slot)
+	// Nor must a knockback that something cut short, or one that ended and gave way to another within the step.
+	free := !c.afterGap && n.fall >= 0 && !c.touchedBy(n.slot, n.step) && !c.cameNearSolid(n.slot)
 	return own, distinct && sums && free && n.was != vec{} && own.Len() > 2*noise
 }
 

@@ -53,7 +53,7 @@ func (c *jitterCheck) visible(e *entity, stride vec) bool {
 	if shorter <= least*least {
 		return false
 	}
-	noise := c.noise(&e.Body)
+	noise := floatNoise(&e.Body) // printing few decimals never makes a steady move turn back
 	return shorter > noise*noise
 }
 

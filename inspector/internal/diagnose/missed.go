@@ -47,27 +47,36 @@ type missedCheck struct {
 
 // A suspect is a pair that overlapped as a step began, and that the step did not report.
 type suspect struct {
-	a, b         slot
-	step         int32
-	sort         pair
+	a, b slot
+	step int32
+	// sort is the pair's own, and plain what that would be if neither were a solid or a projectile.
+	sort, plain  pair
 	bodyA, bodyB roles.Body
 }
 
 // sortOf stands for a system and the kinds of two bodies, since many games report only some pairs, such as bullets with enemies.
 func sortOf(s *system, a, b *entity) pair { return pair(s.key+sortOfBody(a)+sortOfBody(b)) | 1 }
 
+func plainSortOf(s *system, a, b *entity) pair {
+	return pair(s.key+scramble(layeredKind(a))+scramble(layeredKind(b))) | 1
+}
+
 func sortOfBody(e *entity) uint64 {
-	sort := e.kind
+	sort := layeredKind(e)
 	if e.Solid {
 		sort ^= 1
 	}
 	if e.Projectile {
 		sort ^= 2
 	}
-	if e.Mask == math.MaxUint64 { // with no mask to say who meets whom, the layer may decide
-		sort ^= e.Layer << 2
-	}
 	return scramble(sort)
+}
+
+func layeredKind(e *entity) uint64 {
+	if e.Mask == math.MaxUint64 { // with no mask to say who meets whom, the layer may decide
+		return e.kind ^ e.Layer<<2
+	}
+	return e.kind
 }
 
 func (c *missedCheck) beforeStep() {
@@ -140,12 +149,12 @@ func (c *missedCheck) consider(a, b slot, step int32) int32 {
 	if at := c.contacts.latest.get(key); at != 0 {
 		return at
 	}
-	sort := sortOf(c.steps[step].system, ea, eb)
+	sort, plain := sortOf(c.steps[step].system, ea, eb), plainSortOf(c.steps[step].system, ea, eb)
 	switch {
 	case c.wasExcused.get(key) != 0, !c.repeats && c.contacts.lastFrame.get(key) != 0, c.justFired(ea), c.justFired(eb):
 		c.excused.put(key, 1)
-	case c.wants(sort) && float64(mtv.Len()) > c.tolerance(&ea.Body, &eb.Body):
-		c.suspects = append(c.suspects, suspect{a, b, step, sort, ea.Body, eb.Body})
+	case (c.wants(sort) || c.reported.get(plain) != 0) && float64(mtv.Len()) > c.tolerance(&ea.Body, &eb.Body):
+		c.suspects = append(c.suspects, suspect{a, b, step, sort, plain, ea.Body, eb.Body})
 	}
 	return 0
 }
@@ -164,6 +173,10 @@ func (c *missedCheck) wants(sort pair) bool {
 func (c *missedCheck) endFrame() {
 	for i := range c.suspects {
 		s := &c.suspects[i]
+		// Another system may deal with walls or shots in silence, but then the overlap does not outlast the frame.
+		if c.reported.get(s.plain) != 0 && c.stillOverlaps(s) {
+			s.sort = s.plain
+		}
 		switch {
 		case !c.wants(s.sort) || !c.wasMissed(s) || !c.log.begins(both(s.bodyA.ID, s.bodyB.ID)):
 		case c.reported.get(s.sort) != 0:
@@ -175,6 +188,11 @@ func (c *missedCheck) endFrame() {
 	c.suspects = c.suspects[:0]
 	c.excused, c.wasExcused = c.wasExcused, c.excused
 	c.excused.reset()
+}
+
+func (c *missedCheck) stillOverlaps(s *suspect) bool {
+	a, b := &c.entities[s.a], &c.entities[s.b]
+	return !a.dead && !b.dead && remaining(a.Body, &b.Body, vec{}) > c.tolerance(&a.Body, &b.Body)
 }
 
 func (c *missedCheck) wasMissed(s *suspect) bool {

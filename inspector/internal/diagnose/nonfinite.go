@@ -124,6 +124,9 @@ func (c *finiteCheck) report() {
 
 // isFirst tells a new fault from the spread of an old one, and from an infinity that stands for "no limit".
 func (c *finiteCheck) isFirst(before *tape.State, write badWrite) bool {
+	if _, isLabel := tape.CutComponent(write.path, c.lens.Path(roles.Label)); isLabel {
+		return false // a trace cannot tell the name "NaN" from the number
+	}
 	existed := before.ID(write.slot) == write.id
 	var old value.Value
 	if existed {

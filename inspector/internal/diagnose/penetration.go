@@ -59,11 +59,18 @@ func (c *penetrationCheck) deepestSolid(meeting encounter) (found slot, ok bool)
 	for _, s := range meeting.solids {
 		solid := &c.entities[s]
 		d := depth(e.shape, e.Center.Sub(solid.Center), solid.shape)
-		if d > most && d > c.options.Penetration*e.side+c.pairNoise(&e.Body, &solid.Body) && !c.isFixture(meeting.body, s) {
+		if d > most && c.isDeep(d, e, solid) && !c.isFixture(meeting.body, s) {
 			found, most, ok = s, d, true
 		}
 	}
 	return found, ok
+}
+
+// isDeep wants a depth that rounding alone cannot make. It gives only a little leeway at
+// the limit, or a game whose numbers happen to be round would have a much higher one.
+func (c *penetrationCheck) isDeep(depth float64, e, solid *entity) bool {
+	noise, limit := c.pairNoise(&e.Body, &solid.Body), c.options.Penetration*e.side
+	return depth > noise && depth > limit+min(noise, limit/50)
 }
 
 // isFixture reports a thing such as a torch or a trigger zone, which was set into a wall on purpose.
@@ -75,7 +82,8 @@ func (c *penetrationCheck) isFixture(body, solid slot) bool {
 func (c *penetrationCheck) extend(body, solid slot) {
 	e := &c.entities[body]
 	s := c.stays[e.life]
-	if s == nil || c.afterGap && !s.reported {
+	// Skipped frames may hide a way out and back, unless neither of the two has moved.
+	if s == nil || c.afterGap && !s.reported && (e.lastMove != 0 || c.entities[solid].lastMove != 0) {
 		s = &stay{moment: c.lastMover(body), body: e.Body, solid: c.entities[solid].Body}
 		c.stays[e.life] = s
 	}

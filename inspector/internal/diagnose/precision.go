@@ -47,12 +47,16 @@ func (p precision) quantum(side float64) float64 {
 
 // noise is how much rounding alone can add to the distance between two positions of a body.
 func (w *world) noise(b *roles.Body) float64 {
-	side := b.SmallerSide()
+	return math.Sqrt2*w.positions.quantum(b.SmallerSide()) + floatNoise(b)
+}
+
+// floatNoise is the part of the noise that comes from the game's arithmetic, and not from printing.
+func floatNoise(b *roles.Body) float64 {
 	single := twoUlps * max(math.Abs(b.Center.X), math.Abs(b.Center.Y))
-	if single > side/4 {
-		single = 0 // a game could not work like this in single precision, so it uses double
+	if single > b.SmallerSide()/4 {
+		return 0 // a game could not work like this in single precision, so it uses double
 	}
-	return 1.5*w.positions.quantum(side) + single
+	return single
 }
 
 // pairNoise is how much rounding alone can add to an overlap: that of positions, sizes and angles.

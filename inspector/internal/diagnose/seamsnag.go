@@ -107,7 +107,11 @@ func (c *seamCheck) toldTo(body, solid slot, normal vec, step int32) (*contact, 
 func (c *seamCheck) isFlush(body, solid slot, s snag) bool {
 	e, box := &c.entities[body], &c.entities[solid]
 	gap := math.Abs(s.end.Dot(s.normal) - float64(e.shape.Reach(s.normal.Geom())+box.shape.Reach(s.normal.Geom())))
-	return gap <= s.push/4 && s.push > max(c.pairNoise(&e.Body, &box.Body), c.options.Slop*e.side/4)
+	noise := c.pairNoise(&e.Body, &box.Body)
+	if box.Rotation == 0 { // printing few decimals never makes up a push along an axis
+		noise = min(noise, c.positions.quantum(e.side)/2+floatNoise(&e.Body)+twoUlps*box.Size.Len())
+	}
+	return gap <= s.push/4 && s.push > max(noise, c.options.Slop*e.side/4)
 }
 
 // explained reports whether something else may have pushed the body that way: an open face, as in a corner, or another body.

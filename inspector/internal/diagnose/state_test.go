@@ -15,7 +15,8 @@ func TestStuckKnockback(t *testing.T) {
 			"stuck-knockback 2:Knock 1"},
 		{"two frames", flying(0.1).idle(1, 2).then(3, "Knock", fly(2, 0.083)).idle(4, 5), ""},
 		{"kept at zero", flying(0).idle(1, 9), ""},
-		{"skipped frames", flying(0.1).idle(2, 2).idle(4, 4).idle(6, 6), ""},
+		{"over skipped frames", flying(0.1).idle(2, 2).idle(4, 4).idle(6, 6), "stuck-knockback 2:Idle 1"},
+		{"a pause", flying(0.1).idle(50, 50).then(51, "Knock", fly(2, 0.083)), ""},
 		{"renewed on every frame", flying(0.1).each(1, 9, func(s *story, f int) {
 			s.then(f, "Knock", fly(float64(2*f), 0.083)).then(f, "Hit", set(with(1, knocked(120, 0, 0.1))))
 		}), "knockback-reset 1:Hit 1"},
@@ -46,7 +47,12 @@ func TestKnockbackFight(t *testing.T) {
 		{"after", flying(0.1).then(1, "Knock", fly(2, 0.083)).then(1, "Move", set(to(1, 2, 1))), "knockback-fight 1:Move 1"},
 		{"before", flying(0.1).then(1, "Move", set(to(1, 0, 1))).then(1, "Knock", set(with(1, at(2, 1), knocked(120, 0, 0.083)))), "knockback-fight 1:Move 1"},
 		{"one step", flying(0.1).then(1, "Physics", set(with(1, at(2, 1), knocked(120, 0, 0.083)))), "knockback-fight 1:Physics 1"},
+		{"alike", begin(with(1, at(0, 0), box(10, 10), going(120, 0), knocked(120, 0, 0.1))).
+			then(1, "Knock", fly(2, 0.083)).then(1, "Move", set(to(1, 4, 0))), "knockback-fight 1:Move 1"},
+		{"cancelling out", begin(with(1, at(0, 0), box(10, 10), going(-120, 0), knocked(120, 0, 0.1))).
+			then(1, "Knock", fly(2, 0.083)).then(1, "Move", set(to(1, 0, 0))), "knockback-fight 1:Move 1"},
 		{"as it ends", flying(0.017).then(1, "Knock", fly(2, 0)).then(1, "Move", set(to(1, 2, 1))), ""},
+		{"between two in one step", flying(0.017).then(1, "", set(with(1, at(2, 1), knocked(-120, 0, 0.1)))), ""},
 		{"before it starts", flying(0).then(1, "Move", set(to(1, 0, 1))).then(1, "Hit", set(with(1, knocked(120, 0, 0.1)))), ""},
 		{"pushed some other way", flying(0.1).then(1, "Knock", fly(2, 0.083)).then(1, "Respond", set(to(1, 2, -3))), ""},
 		{"pushed its own way", flying(0.1).then(0, "Spawn", set(mover(2, 2, -9))).then(1, "Knock", fly(2, 0.083)).
@@ -70,6 +76,7 @@ func TestNonFinite(t *testing.T) {
 		{"in an MTV", overlapping().then(1, "Collide", events(`{"type": "Collision", "a": 1, "b": 2, "mtv": [nan, nan]}`)), "non-finite 1:Collide 1"},
 		{"from an MTV", overlapping().then(1, "Collide", events(`{"type": "Collision", "a": 1, "b": 2, "mtv": [nan, nan]}`)).
 			then(1, "Respond", set(with(1, lost))), "non-finite 1:Respond 1"},
+		{"a name", begin().then(1, "Spawn", set(with(1, `"DebugType": {"label": "NaN"}`))), ""},
 		{"no limit", begin().then(1, "Gun", set(with(1, `"Life": {"seconds": inf}`))), ""},
 		{"there from the start", begin(with(1, lost, box(10, 10))).then(1, "Move", set(with(1, `"Transform": {"position": [nan, nan]}`))), ""},
 		{"edited", begin(mover(1, 0, 0)).then(1, "(edit)", set(with(1, lost))).idle(2, 3), ""},

@@ -42,7 +42,8 @@ func (c *stuckCheck) endFrame() {
 		if !k.Timed || k.fell == c.tick || k.renewed == c.tick || math.IsInf(k.Left, 0) {
 			continue
 		}
-		if st.last != c.tick-1 || c.afterGap && !st.reported {
+		// Skipped frames do not count, as they may be a pause, but the timer has not fallen in them either.
+		if st.last != c.tick-1 {
 			*st = stall{first: c.clockStep(s), from: c.centerBefore(s, 0)}
 		}
 		st.last = c.tick

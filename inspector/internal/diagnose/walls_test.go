@@ -34,6 +34,8 @@ func TestTunnelling(t *testing.T) {
 		{"fired this frame", begin(wall(2, 30, 0, 4, 100)).then(1, "Gun", set(mover(1, 0, 0))).then(1, "Move", through), found},
 		{"into a victim", thinWall(mover(3, 68, 0)).then(1, "Move", through).
 			then(1, "Collide", events(collision(1, 3, -2, 0))).then(1, "Damage", destroy(1)), found},
+		{"dies behind the wall", thinWall(mover(3, 0, 90), mover(4, 6, 90)).then(1, "Move", through).
+			then(1, "Collide", events(collision(3, 4, -4, 0))).then(1, "Expire", destroy(1)), found},
 		{"wall passes body", begin(mover(1, 0, 0), with(2, at(30, 0), box(4, 100), isSolid, going(-3600, 0))).then(1, "Move", set(to(2, -30, 0))), found},
 		{"after idle frames", begin(with(1, at(0, 0), box(10, 10), going(3600, 0)), wall(2, 30, 0, 4, 100)).then(9, "Move", through), "tunnelling 9:Move 1"},
 
@@ -47,6 +49,7 @@ func TestTunnelling(t *testing.T) {
 		{"grazing the end", begin(mover(1, 0, 54), wall(2, 30, 0, 4, 100)).then(1, "Move", set(to(1, 60, 54))), ""},
 		{"cutting a corner", begin(mover(1, -6, 4), wall(2, 20, 20, 40, 40)).then(1, "Move", set(to(1, 4, -6))), ""},
 		{"pulled back", thinWall().then(1, "Move", through).then(1, "Sweep", set(to(1, 23, 0))), ""},
+		{"killed by a silent ray cast", thinWall().then(1, "Move", through).then(1, "Rays", destroy(1)), ""},
 		{"wall destroyed", thinWall().then(1, "Blast", destroy(2)).then(1, "Move", through), ""},
 		{"wall built behind", begin(mover(1, 0, 0)).then(1, "Move", through).then(1, "Build", set(wall(2, 30, 0, 4, 100))), ""},
 		{"wall moves on ahead", thinWall().then(1, "Move", through).then(1, "Lift", set(to(2, 90, 0))), ""},
@@ -66,6 +69,8 @@ func TestWallEjection(t *testing.T) {
 	tell(t, []tale{
 		{"reported", thinWall().then(1, "Move", in).then(1, "Collide", told).then(1, "Respond", out), "wall-ejection 1:Respond 1"},
 		{"no events", thinWall().then(1, "Move", in).then(1, "Respond", out), "wall-ejection 1:Respond 1"},
+		{"a push as long as the move", begin(with(1, at(23, 0), box(10, 10), going(450, 0)), wall(2, 30, 0, 4, 100)).
+			then(1, "Move", set(to(1, 30.5, 0))).then(1, "Respond", out), "wall-ejection 1:Respond 1"},
 		{"one step", thinWall().then(1, "Physics", out, told), "wall-ejection 1:Physics 1"},
 		{"next frame", thinWall().then(1, "Move", in).then(2, "Collide", told).then(2, "Respond", out), "wall-ejection 2:Respond 1"},
 		{"two tiles thick", block(8).then(1, "Move", set(to(1, 50, 8))).
@@ -87,10 +92,13 @@ func TestPenetration(t *testing.T) {
 		{"two episodes", sink(25).idle(2, 3).then(4, "Move", set(to(1, 0, 0))).then(5, "Move", set(to(1, 25, 0))).idle(6, 7),
 			"penetration 1:Move 1; penetration 5:Move 1"},
 		{"wall closes in", thinWall().then(1, "Lift", set(to(2, 5, 0))).idle(2, 3), "penetration 1:Lift 1"},
+		{"just over a tenth", sink(24.1).idle(2, 3), "penetration 1:Move 1"},
+		{"round numbers in metres", begin(with(1, at(0, 0), box(0.16, 0.16), going(0, 0)), wall(2, 0.13, 0, 0.16, 2)).idle(1, 3), "penetration 1:Idle 1"},
+		{"at rest over skipped frames", sink(25).idle(5, 5).idle(9, 9), "penetration 1:Move 1"},
 		{"two frames", sink(25).idle(2, 2).then(3, "Respond", set(to(1, 23, 0))), ""},
 		{"a tenth", sink(24).idle(2, 9), ""},
 		{"wall destroyed", sink(25).idle(2, 2).then(3, "Blast", destroy(2)).idle(4, 6), ""},
-		{"skipped frames", sink(25).idle(5, 5).idle(9, 9), ""},
+		{"skipped frames", sink(25).then(5, "Move", set(to(1, 26, 0))).then(9, "Move", set(to(1, 25, 0))), ""},
 		{"torch", thinWall(with(3, at(30, 20), circle(4))).idle(1, 9), ""},
 	})
 }
@@ -104,6 +112,9 @@ func TestJitter(t *testing.T) {
 	tell(t, []tale{
 		{"six reversals", swing(1, 7, 2), "jitter 2:Move 1"},
 		{"once an episode", swing(1, 30, 2), "jitter 2:Move 1"},
+		{"round numbers in metres", begin(with(1, at(0, 0), box(0.16, 0.16))).each(1, 7, func(s *story, f int) {
+			s.then(f, "Move", set(to(1, 0.01*float64(f%2), 0)))
+		}), "jitter 2:Move 1"},
 		{"five reversals", swing(1, 6, 2), ""},
 		{"too small to see", swing(0.001, 30, 2), ""},
 		{"patrol", swing(1, 30, 4), ""},
@@ -119,6 +130,8 @@ func TestSeamSnag(t *testing.T) {
 	tell(t, []tale{
 		{"reported", floor().then(1, "Move", sunk).then(1, "Collide", told).then(1, "Respond", back), "seam-snag 1:Respond 1"},
 		{"no events", floor().then(1, "Move", sunk).then(1, "Respond", back), "seam-snag 1:Respond 1"},
+		{"round numbers in metres", begin(with(1, at(0.15, 0.16), box(0.32, 0.32)), wall(2, 0.16, 0.48, 0.32, 0.32), wall(3, 0.48, 0.48, 0.32, 0.32)).
+			then(1, "Move", set(to(1, 0.17, 0.2))).then(1, "Respond", set(to(1, 0.16, 0.16))), "seam-snag 1:Respond 1"},
 		{"slides on", floor().then(1, "Move", sunk).then(1, "Collide", told).then(1, "Respond", set(to(1, 16, -5))), ""},
 		{"inside corner", floor(wall(5, 30, -10, 20, 20)).then(1, "Move", sunk).then(1, "Respond", back), ""},
 		{"low step", begin(mover(1, 15, -5), wall(2, 10, 10, 20, 20), wall(3, 30, 9, 20, 20)).then(1, "Move", sunk).then(1, "Respond", back), ""},
