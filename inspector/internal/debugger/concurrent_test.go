@@ -35,7 +35,9 @@ func TestActingWithoutWaitingLosesNothingAndLeavesNothing(t *testing.T) {
 		anyBranch := func() *debugger.Branch { return s.Branches()[random.IntN(len(s.Branches()))] }
 		actions := []func(){
 			func() { s.Jump(tape.Pos{Frame: random.Int64N(600), Step: random.IntN(20)}) },
-			func() { s.Edit(game.Set{Entity: 6, Path: "Transform.rotation", Value: value.OfFloat64(random.Float64())}) },
+			func() {
+				s.Edit(game.Set{Entity: 6, Path: "Transform.rotation", Value: value.OfFloat64(random.Float64())})
+			},
 			func() { s.TryBefore(game.SwitchRule{Name: "sweep", On: random.IntN(2) == 0}) },
 			func() { s.StepSystem(random.IntN(2) == 0) },
 			func() { s.Switch(anyBranch()) },

@@ -170,6 +170,14 @@ func TestADeathLeadsBackToAContact(t *testing.T) {
 	d.see("Plot of Depth of charger")
 }
 
+func TestADepthPlotShowsAnOverlapThatItsFrameResolved(t *testing.T) {
+	d := demo(t)
+	d.click("Events", "Collision of player (#1) and charger", "Plot depth")
+	if top := d.find("2.89"); top.Text != "2.89" {
+		t.Errorf("the plot's axis does not reach the depth, which is only in %q", top.Text)
+	}
+}
+
 func TestAFieldTellsItsWriterAndIsPlottedAgainstTheTimeline(t *testing.T) {
 	d := demo(t)
 	d.click("Velocity.linear", "Last written by EnemyAI in frame 37")

@@ -49,6 +49,7 @@ func (l *plotList) pin(w *window, p plot) {
 }
 
 func (l *plotList) pinDepth(w *window, a, b value.ID) {
+	l.byStep = true // a game parts the pair within the frame, so the ends of frames would all show 0
 	l.pin(w, plot{title: "Depth of " + w.nameOf(a) + " in " + w.nameOf(b), field: analysis.Field{Entity: a}, other: b, isDepth: true})
 }
 
@@ -138,15 +139,18 @@ func (p *plot) draw(w *window, height float32) {
 			c.low, c.high = min(c.low, b.Axes[axis].Min.Value), max(c.high, b.Axes[axis].Max.Value)
 		}
 	}
-	if c.low > c.high {
-		ui.Draw(ui.V(r.left+ui.Em(0.5), top+ui.Em(0.3)), ui.Dim, "It has no value in these frames.")
-	} else {
-		for y, v := range map[float32]float64{top: c.high, top + height - ui.Em(1): c.low} {
-			ui.Draw(ui.V(r.left-ui.Width(text.Number(v))-ui.Em(0.4), y), ui.Dim, text.Number(v))
-		}
+	label := func(y float32, v float64) {
+		ui.Draw(ui.V(r.left-ui.Width(text.Number(v))-ui.Em(0.4), y), ui.Dim, text.Number(v))
 	}
-	if c.low == c.high {
+	switch {
+	case c.low > c.high:
+		ui.Draw(ui.V(r.left+ui.Em(0.5), top+ui.Em(0.3)), ui.Dim, "It has no value in these frames.")
+	case c.low == c.high:
+		label(top+(height-ui.Em(1))/2, c.low)
 		c.low, c.high = c.low-max(1, math.Abs(c.low)), c.high+max(1, math.Abs(c.high))
+	default:
+		label(top, c.high)
+		label(top+height-ui.Em(1), c.low)
 	}
 	imgui.PushClipRect(ui.V(r.left, top), ui.V(r.left+r.width+2, top+height), true)
 	var nearest *analysis.Point
