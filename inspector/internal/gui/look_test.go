@@ -173,7 +173,8 @@ func TestADeathLeadsBackToAContact(t *testing.T) {
 func TestADepthPlotShowsAnOverlapThatItsFrameResolved(t *testing.T) {
 	d := demo(t)
 	d.click("Events", "Collision of player (#1) and charger", "Plot depth")
-	if top := d.find("2.89"); top.Text != "2.89" {
+	const deepest = "3.49" // the pair's second hit
+	if top := d.find(deepest); top.Text != deepest {
 		t.Errorf("the plot's axis does not reach the depth, which is only in %q", top.Text)
 	}
 }

@@ -153,11 +153,11 @@ func (p *plot) draw(w *window, height float32) {
 		label(top+height-ui.Em(1), c.low)
 	}
 	imgui.PushClipRect(ui.V(r.left, top), ui.V(r.left+r.width+2, top+height), true)
+	r.drawCursor(w, top, top+height) // first, or it would hide the spike that it stands on
 	var nearest *analysis.Point
 	for axis := range info.Axes {
 		nearest = c.drawLine(buckets, axis, nearest)
 	}
-	r.drawCursor(w, top, top+height)
 	imgui.PopClipRect()
 	c.interact(w, nearest)
 }
