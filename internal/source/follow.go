@@ -25,7 +25,8 @@ const (
 // It calls started, on its own goroutine, with each run of the game: the first,
 // and another whenever the file starts over. Each run is a private copy, which
 // stays readable, and which the caller must close after Follow returns. It calls
-// grew after reading more, with an error if that stops the run from being read further.
+// grew after reading more, with an error if that stops the run from being read
+// further, and once more with each warning about a trace.
 func Follow(ctx context.Context, path string, options Options, started func(*File), grew func(error)) {
 	f := &follower{path: path, options: options, started: started, buffer: make([]byte, 1<<20)}
 	defer f.endRun()
@@ -38,6 +39,9 @@ func Follow(ctx context.Context, path string, options Options, started func(*Fil
 		} else if more && err == nil {
 			reported = ""
 			grew(nil)
+		}
+		for ; f.importer != nil && f.warned < len(f.importer.Warnings()); f.warned++ {
+			grew(errors.New(f.importer.Warnings()[f.warned]))
 		}
 		select {
 		case <-ctx.Done():
@@ -60,6 +64,7 @@ type follower struct {
 	head, tail []byte
 	out        io.Writer
 	importer   *trace.Importer
+	warned     int // how many of the importer's warnings have been passed on
 	failed     error
 }
 
@@ -67,7 +72,7 @@ func (f *follower) endRun() {
 	if f.importer != nil {
 		f.importer.Abort()
 	}
-	f.runStart = 0
+	f.runStart, f.warned = 0, 0
 	f.offset, f.head, f.tail, f.out, f.importer, f.failed = 0, nil, nil, nil, nil, nil
 }
 

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -138,6 +139,21 @@ func TestFollowReportsUntilCancelled(t *testing.T) {
 	})
 	if want := []string{"frames 0 to 1 false", "frames 0 to 2 false", "frames 0 to 2 true"}; !slices.Equal(seen, want) {
 		t.Errorf("the reports are %q", seen)
+	}
+	check(t, run.Close())
+}
+
+func TestFollowPassesOnWarnings(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var run *File
+	var warning error
+	Follow(ctx, save(t, "live", `{"frame": 0, "sets": {"1": {}}}`+"\n"), Options{}, func(f *File) { run = f }, func(err error) {
+		warning = cmp.Or(warning, err)
+		cancel()
+	})
+	if warning == nil || !strings.Contains(warning.Error(), `:1: unknown key "sets" (did you mean "set"?)`) {
+		t.Errorf("the warning is %v", warning)
 	}
 	check(t, run.Close())
 }

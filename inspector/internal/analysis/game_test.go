@@ -76,7 +76,7 @@ func TestWhyLeadsFromTheWallToTheHit(t *testing.T) {
 
 func TestSweptKnockbackIsStillKnockback(t *testing.T) {
 	swept := play(t, strings.Replace(wallBug, "false", "true", 1))
-	expectText(t, told(why(t, swept, 2, 6)), "partly by its knockback", "collision with wall", "began in frame 4", "collision with player")
+	expectText(t, told(why(t, swept, 2, 6)), "Knockback moved it", "until it hit wall", "began in frame 4", "collision with player")
 	d := diff(t, play(t, wallBug), swept, DiffOptions{})
 	expect(t, "difference", summary(d), "state 6 Knockback 2 Transform.position")
 	expectText(t, strings.Join(d.Notes, ""), "sweep")

@@ -25,7 +25,7 @@ func (w *walker) explain(id value.ID, move *Move) {
 	opening := actor(move.System) + " moved it " + direction(move.Delta)
 	switch move.Kind {
 	case ByKnockback:
-		if !whole {
+		if !whole && !s.hitSomething() {
 			opening += ", partly by its knockback"
 		} else if _, named := tape.CutComponent(w.lens.Path(roles.KnockbackVelocity), move.System); !named {
 			opening += " by its knockback"
@@ -106,10 +106,13 @@ func (s *story) fitsVelocity(velocity roles.Vec) bool {
 }
 
 // wasStopped reports whether the step's own swept collision cut short a move by velocity.
-func (s *story) wasStopped() bool {
+func (s *story) wasStopped() bool { return s.hitSomething() && s.after.velocity.Dot(s.move.Delta) > 0 }
+
+// hitSomething reports whether the step has a swept collision of the entity.
+func (s *story) hitSomething() bool {
 	for e := range s.Events().All() {
 		if c, ok := s.lens.Contact(e); ok && c.IsSwept && s.lens.Names(e, s.id) {
-			return s.after.velocity.Dot(s.move.Delta) > 0
+			return true
 		}
 	}
 	return false
