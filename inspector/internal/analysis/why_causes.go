@@ -305,6 +305,9 @@ func (s *story) clause(e *Event) string {
 	if e.Kind == roles.Separated {
 		return "to part it from " + e.nameOf(other)
 	}
+	if e.Fields.Member("toi").Exists() && e.Pos == s.move.Pos {
+		return "until it hit " + e.nameOf(other)
+	}
 	clause := "from the collision with " + e.nameOf(other)
 	if mtv := e.Fields.Member("mtv"); mtv.Exists() {
 		clause += ", MTV " + brief(mtv)
