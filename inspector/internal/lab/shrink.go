@@ -223,7 +223,7 @@ func rarity(state *tape.State) func(tape.Slot) bool {
 // cutEntities first keeps only the nearest few, which is usually enough and
 // makes every later trial cheap. Then it takes out ever smaller groups.
 func (s *shrinker) cutEntities(kept []value.ID) []value.ID {
-	for nearest := 2; nearest < len(kept); nearest *= 2 {
+	for nearest := 16; nearest < len(kept); nearest *= 4 {
 		if s.try(kept[nearest:], s.inputs) {
 			kept = kept[:nearest]
 		}
