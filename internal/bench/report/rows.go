@@ -52,7 +52,7 @@ var (
 
 var rows = []row{
 	{key: "query", what: "Two-component query", baseline: "plain slices",
-		benchmark: benchmark{corePackage, "Query"}, metric: timeMetric, target: atMost(1.5)},
+		benchmark: benchmark{corePackage, "Query"}, metric: timeMetric, target: atMost(1.5), repeats: 3},
 	{key: "pairs", what: "All pairs with MTVs, in order", baseline: "double loop",
 		benchmark: benchmark{corePackage, "Pairs"}, metric: timeMetric, target: fasterBy(100)},
 	{key: frameKey, what: "A frame with every system recorded", baseline: "unrecorded",
