@@ -76,11 +76,6 @@ func (f *flight) save(path string, snapshot func(io.Writer) error) error {
 	return errors.Join(err, spool.Close())
 }
 
-type panicked struct {
-	Message string `json:"message"`
-	Stack   string `json:"stack"`
-}
-
 // endStepAfterPanic survives the game's own listings panicking too, as they may when its state is broken.
 func (r *Recorder) endStepAfterPanic() {
 	defer func() {
@@ -105,7 +100,7 @@ func (r *Recorder) SaveOnPanic(path string) {
 	}
 	defer panic(cause)
 	if !r.stopped {
-		Emit(r, roles.PanicEvent, 0, panicked{fmt.Sprint(cause), string(debug.Stack())})
+		Emit(r, roles.PanicEvent, 0, roles.PanicFields{Message: fmt.Sprint(cause), Stack: string(debug.Stack())})
 		r.system = cmp.Or(r.system, tape.StepFrame)
 		r.endStepAfterPanic()
 	}

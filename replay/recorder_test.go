@@ -18,6 +18,7 @@ import (
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/tape/tapetest"
 	"github.com/hitstop-go/hitstop/internal/trace"
 	"github.com/hitstop-go/hitstop/internal/value"
 	"github.com/hitstop-go/hitstop/replay"
@@ -271,25 +272,9 @@ func TestNilRecorderDoesNothing(t *testing.T) {
 	}
 }
 
-var errDiskFull = errors.New("no space left on device")
-
-// A disk takes only so many bytes.
-type disk struct {
-	file []byte
-	room int
-}
-
-func (d *disk) Write(b []byte) (int, error) {
-	n := min(len(b), d.room-len(d.file))
-	if d.file = append(d.file, b[:n]...); n < len(b) {
-		return n, errDiskFull
-	}
-	return n, nil
-}
-
 func TestFullDiskDoesNotStopTheGame(t *testing.T) {
 	var reports []error
-	d, frame := &disk{room: 5000}, 0
+	d, frame := &tapetest.Disk{Room: 5000}, 0
 	r := replay.New(d, replay.Options{OnError: func(err error) { reports = append(reports, err) }})
 	replay.TrackResource(r, "Frame", &frame)
 	for frame = 1; frame <= 20_000; frame++ {
@@ -300,10 +285,10 @@ func TestFullDiskDoesNotStopTheGame(t *testing.T) {
 	if len(reports) != 1 {
 		t.Fatalf("while the game ran, the reports were %v", reports)
 	}
-	if err := errors.Join(r.Close(), r.Close()); len(reports) != 1 || !errors.Is(reports[0], errDiskFull) || !errors.Is(err, errDiskFull) {
+	if err := errors.Join(r.Close(), r.Close()); len(reports) != 1 || !errors.Is(reports[0], tapetest.ErrDiskFull) || !errors.Is(err, tapetest.ErrDiskFull) {
 		t.Fatalf("the reports are %v, and Close gives %v", reports, err)
 	}
-	c := open(t, d.file).Cursor()
+	c := open(t, d.File).Cursor()
 	for c.Next() {
 		if got, _ := c.Get(value.World, "Frame").Float(); c.Frame() > 1 && c.EndsFrame() && got != float64(c.Frame()) {
 			t.Fatalf("frame %d holds %v", c.Frame(), got)

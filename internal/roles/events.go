@@ -27,6 +27,12 @@ const (
 // PanicEvent is the type name of Panic.
 const PanicEvent = "Panic"
 
+// PanicFields are the fields of a Panic, as every recorder writes them.
+type PanicFields struct {
+	Message string `json:"message"`
+	Stack   string `json:"stack"`
+}
+
 var eventNames = []string{"", "Collision", "Separated", "KnockbackApplied", "KnockbackIgnored", "Damaged", "Teleported", PanicEvent}
 
 func kindOf(eventType string) EventKind {

@@ -122,22 +122,6 @@ func TestReadingBeyondLimits(t *testing.T) {
 	}
 }
 
-var errDiskFull = errors.New("no space left on device")
-
-// A disk takes only so many bytes.
-type disk struct {
-	file []byte
-	room int
-}
-
-func (d *disk) Write(b []byte) (int, error) {
-	n := min(len(b), d.room-len(d.file))
-	if d.file = append(d.file, b[:n]...); n < len(b) {
-		return n, errDiskFull
-	}
-	return n, nil
-}
-
 func TestFullDiskKeepsWhatWasWritten(t *testing.T) {
 	file, game := threeChunks(t)
 	for _, room := range []int{len(file) / 2, len(file) - 20} {
@@ -148,14 +132,13 @@ func TestFullDiskKeepsWhatWasWritten(t *testing.T) {
 				return err
 			},
 		} {
-			var whole disk
-			whole.room = math.MaxInt
+			whole := tapetest.Disk{Room: math.MaxInt}
 			check(t, write(&whole))
-			d := &disk{room: room * len(whole.file) / len(file)}
-			if err := write(d); !errors.Is(err, errDiskFull) {
+			d := &tapetest.Disk{Room: room * len(whole.File) / len(file)}
+			if err := write(d); !errors.Is(err, tapetest.ErrDiskFull) {
 				t.Fatalf("got the error %v", err)
 			}
-			check(t, game.Match(tapetest.Open(t, d.file), tape.Range{From: 0, To: 30}))
+			check(t, game.Match(tapetest.Open(t, d.File), tape.Range{From: 0, To: 30}))
 		}
 	}
 }

@@ -39,11 +39,6 @@ type counters struct {
 	LastEvent  uint64 `json:"lastEvent"`
 }
 
-type panicEvent struct {
-	Message string `json:"message"`
-	Stack   string `json:"stack"`
-}
-
 // slotOf gives an entity the same slot in the recording as in the world, so that columns compare slot by slot.
 func slotOf(id value.ID) tape.Slot { return tape.Slot(ecs.Entity(id).Slot()) }
 
@@ -202,8 +197,8 @@ func (r *recorder) copyEvents(first ecs.EventRef, n int) {
 }
 
 func (r *recorder) panicked(message, stack string) {
-	if plan := r.plan(roles.PanicEvent, true, reflect.TypeFor[panicEvent]()); plan != nil {
-		plan.Fill(unsafe.Pointer(&panicEvent{message, stack}), r.Emit(plan.Layout, value.FirstUnnamedEvent+r.panics, 0))
+	if plan := r.plan(roles.PanicEvent, true, reflect.TypeFor[roles.PanicFields]()); plan != nil {
+		plan.Fill(unsafe.Pointer(&roles.PanicFields{Message: message, Stack: stack}), r.Emit(plan.Layout, value.FirstUnnamedEvent+r.panics, 0))
 		r.panics++
 	}
 }

@@ -50,9 +50,6 @@ func (h *Headless) Err() error { return errors.Join(h.ui.errors.err(), h.broken)
 // Title returns the title that a window would have.
 func (h *Headless) Title() string { return h.ui.host.title }
 
-// Woken reports whether [Host.Wake] has been called since the last frame began.
-func (h *Headless) Woken() bool { return h.ui.host.woken.Load() }
-
 // Frame builds one frame, unless the App has finished or ImGui has failed for
 // good, and returns the App's status.
 func (h *Headless) Frame() Status {
