@@ -46,7 +46,7 @@ dist: ## Pack the binary, the README and the docs under dist/
 	scripts/dist.sh
 
 bench: ## Measure the figures that the docs quote
-	go run ./internal/bench/report
+	go run ./internal/testkit/bench/report
 
 screenshots: tools ## Retake the pictures in the docs
 	go test -timeout $(TIMEOUT) ./inspector/internal/gui/e2e -run TestScreenshots -update

@@ -18,8 +18,8 @@ const module = "github.com/hitstop-go/hitstop/"
 // layers lists the packages from the top down. Each may import only those of
 // later lines, and of its own family. A name ending in "/..." is a family.
 var layers = [][]string{
-	{"cmd/inspector", "examples/...", "internal/bench/...", "inspector/internal/bench"},
-	{"internal/walkthrough"},
+	{"cmd/inspector", "examples/...", "internal/testkit/bench/...", "inspector/internal/bench"},
+	{"internal/testkit/walkthrough"},
 	{"inspector/bugtest"},
 	{"inspector/app"},
 	{"inspector/internal/cli/..."},
@@ -31,10 +31,10 @@ var layers = [][]string{
 	{"inspector/internal/game"},
 	{"inspector/internal/picture"},
 	{"inspector/internal/view"},
-	{"inspector/internal/analysis/...", "inspector/internal/fonts"},
+	{"inspector/internal/query/...", "inspector/internal/fonts"},
 	{"inspector/check"},
-	{"inspector/internal/diagnose"},
-	{"internal/workload", "internal/mutate", "internal/xtest", "testdata/gallery"},
+	{"inspector/internal/checks"},
+	{"internal/testkit/workload", "internal/testkit/mutate", "internal/testkit/xtest", "testdata/gallery"},
 	{"systems"},
 	{"replay"},
 	{"internal/source"},
@@ -55,9 +55,9 @@ var graphics = []string{"github.com/AllenDang/cimgui-go/...", "github.com/hajime
 // restricted says who alone may import some packages.
 var restricted = []struct{ packages, importers []string }{
 	{graphics, []string{"inspector/internal/gui/...", "examples/..."}},
-	{[]string{"systems"}, []string{"cmd/inspector", "examples/...", "internal/workload", "internal/bench"}},
+	{[]string{"systems"}, []string{"cmd/inspector", "examples/...", "internal/testkit/workload", "internal/testkit/bench"}},
 	{[]string{"ecs/..."}, []string{
-		"ecs/scene", "systems", "cmd/inspector", "examples/...", "internal/workload", "internal/bench",
+		"ecs/scene", "systems", "cmd/inspector", "examples/...", "internal/testkit/workload", "internal/testkit/bench",
 		"inspector/internal/live", "inspector/app", "inspector/bugtest",
 	}},
 }
@@ -69,7 +69,7 @@ var unknown = []struct{ packages, reached []string }{
 	{[]string{"inspector/app", "inspector/bugtest", "inspector/internal/live"}, []string{"systems"}},
 	{
 		[]string{
-			"inspector/check", "inspector/internal/analysis/...", "inspector/internal/debugger", "inspector/internal/diagnose",
+			"inspector/check", "inspector/internal/query/...", "inspector/internal/debugger", "inspector/internal/checks",
 			"inspector/internal/lab", "inspector/internal/picture", "inspector/internal/view",
 		},
 		append([]string{"ecs/...", "systems"}, graphics...),

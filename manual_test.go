@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hitstop-go/hitstop/internal/walkthrough"
+	"github.com/hitstop-go/hitstop/internal/testkit/walkthrough"
 )
 
 func read(t *testing.T, path string) string {

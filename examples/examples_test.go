@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/hitstop-go/hitstop/internal/walkthrough"
-	"github.com/hitstop-go/hitstop/internal/xtest"
+	"github.com/hitstop-go/hitstop/internal/testkit/walkthrough"
+	"github.com/hitstop-go/hitstop/internal/testkit/xtest"
 	"github.com/hitstop-go/hitstop/replay"
 )
 

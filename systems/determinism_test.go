@@ -11,7 +11,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/ecs"
 	"github.com/hitstop-go/hitstop/ecs/scene"
-	"github.com/hitstop-go/hitstop/internal/workload"
+	"github.com/hitstop-go/hitstop/internal/testkit/workload"
 )
 
 // brawl has turned boxes, circles, friction, wandering, bullets, deaths and turned walls.

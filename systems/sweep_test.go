@@ -6,7 +6,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/ecs"
 	"github.com/hitstop-go/hitstop/geom"
-	"github.com/hitstop-go/hitstop/internal/workload"
+	"github.com/hitstop-go/hitstop/internal/testkit/workload"
 )
 
 func TestSweepKeepsBodiesOnTheirSideOfAWall(t *testing.T) {

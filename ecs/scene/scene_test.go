@@ -16,7 +16,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/ecs"
 	"github.com/hitstop-go/hitstop/ecs/scene"
-	"github.com/hitstop-go/hitstop/internal/mutate"
+	"github.com/hitstop-go/hitstop/internal/testkit/mutate"
 )
 
 type (

@@ -13,8 +13,8 @@ import (
 
 	"github.com/hitstop-go/hitstop/ecs"
 	"github.com/hitstop-go/hitstop/inspector/check"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/cli"
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/inspector/internal/live"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
@@ -74,7 +74,7 @@ func (o Options) program() (program.Program, error) {
 		p.Gallery = append(p.Gallery, program.Example(item))
 	}
 	for _, c := range o.Checks {
-		p.Checks = append(p.Checks, diagnose.Adapt(c.Name, c.Finds, c.Cure, c.New))
+		p.Checks = append(p.Checks, checks.Adapt(c.Name, c.Finds, c.Cure, c.New))
 	}
 	set, err := roles.FromFields(o.Roles)
 	if o.Game.Setup != nil {

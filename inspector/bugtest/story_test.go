@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hitstop-go/hitstop/internal/walkthrough"
+	"github.com/hitstop-go/hitstop/internal/testkit/walkthrough"
 )
 
 func TestFromBugToTestToCure(t *testing.T) {

@@ -7,7 +7,7 @@ package check
 import (
 	"context"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/replay"
 )
@@ -46,11 +46,11 @@ type Options struct {
 
 // Run checks a whole recording, and returns the findings in time order.
 func Run(ctx context.Context, r *replay.Recording, options Options) ([]Finding, error) {
-	inner := diagnose.Options{Enable: options.Enable, Disable: options.Disable}
+	inner := checks.Options{Enable: options.Enable, Disable: options.Disable}
 	for _, c := range options.Custom {
-		inner.Custom = append(inner.Custom, diagnose.Adapt(c.Name, c.Finds, c.Cure, c.New))
+		inner.Custom = append(inner.Custom, checks.Adapt(c.Name, c.Finds, c.Cure, c.New))
 	}
-	report, err := diagnose.Run(ctx, (*tape.Recording)(r), inner, nil)
+	report, err := checks.Run(ctx, (*tape.Recording)(r), inner, nil)
 	findings := make([]Finding, len(report.Findings))
 	for i, f := range report.Findings {
 		findings[i] = Finding{Check: f.Check, Frame: f.Pos.Frame, System: f.System, Message: f.Message, Cure: f.Cure}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hitstop-go/hitstop/internal/mutate"
+	"github.com/hitstop-go/hitstop/internal/testkit/mutate"
 )
 
 func show(n *Node) string {

@@ -1,6 +1,7 @@
 package roles
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -91,6 +92,9 @@ func (l *Lens) Knows(r Role) bool { return len(l.fields[r]) > 0 }
 // Path returns the path that the role is set to.
 func (l *Lens) Path(r Role) string { return r.Path(l.set) }
 
+// Setting returns the word that one of the Settings is set to.
+func (l *Lens) Setting(name string) string { return cmp.Or(l.set[name], Settings[name][0]) }
+
 // PathIn returns the field that plays the role for one entity, as in "Transform.position".
 func (l *Lens) PathIn(r Role, s *tape.State, slot tape.Slot) (string, bool) {
 	f, _ := l.find(r, s, slot)
@@ -109,7 +113,7 @@ func (l *Lens) PlayedBy(layout *value.Layout) Set {
 }
 
 func (l *Lens) find(r Role, s *tape.State, slot tape.Slot) (*field, value.Row) {
-	if slot == tape.WorldSlot {
+	if (slot == tape.WorldSlot) != (r >= Dt) {
 		return nil, value.Row{}
 	}
 	for i := range l.fields[r] {
@@ -184,7 +188,7 @@ func resolveField(layout *value.Layout, path string, form form) (field, bool) {
 			return f, isNumber(leaf(part))
 		}
 		return f, f.dynamic || form != point
-	case form == scalar || form == flag:
+	case form != point && form != extent:
 		f.nested = true
 		return f, true
 	}

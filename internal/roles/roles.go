@@ -31,13 +31,44 @@ const (
 	KnockbackVelocity
 	KnockbackTime
 	Color
+	Shapes
+	Polygon
+	Offset
+	Sensor
+	OneWay
+	Group
+	Ignores
+	Meets
+	Tiles
+	TileColumns
+	TileSize
+	TileKinds
+	Grounded
+	Health
+	Invulnerable
+	// Dt and LayerNames are read from a resource.
+	Dt
+	LayerNames
 	// Count is the number of roles.
 	Count
 )
 
-// Anchor is the one setting among the roles that is not a path: "center", or
-// "min" when a box's position is its top-left corner.
-const Anchor = "anchor"
+// The settings are given among the roles, but are words and not paths.
+const (
+	// Anchor says whether a box's position is its centre or its corner of least x and y.
+	Anchor = "anchor"
+	// Up is the direction in which the player sees "above".
+	Up = "up"
+	// Filter is the engine's rule for layers and masks.
+	Filter = "filter"
+)
+
+// Settings lists the words that each setting takes, the default first.
+var Settings = map[string][]string{
+	Anchor: {"center", "min"},
+	Up:     {"-y", "+y"},
+	Filter: {"both", "either", "mover"},
+}
 
 type form uint8
 
@@ -46,6 +77,8 @@ const (
 	point
 	extent
 	flag
+	// whole is a value of any shape, such as a list of shapes.
+	whole
 )
 
 var definitions = [Count]struct {
@@ -65,6 +98,23 @@ var definitions = [Count]struct {
 	KnockbackVelocity: {"knockbackVelocity", "Knockback.velocity", point},
 	KnockbackTime:     {"knockbackTime", "Knockback.remainingTime", scalar},
 	Color:             {"color", "Sprite.color", scalar},
+	Shapes:            {"shapes", "Collider.shapes", whole},
+	Polygon:           {"polygon", "Collider.polygon", whole},
+	Offset:            {"offset", "Collider.offset", point},
+	Sensor:            {"sensor", "Collider.sensor", flag},
+	OneWay:            {"oneWay", "Collider.oneWay", whole},
+	Group:             {"group", "Collider.group", scalar},
+	Ignores:           {"ignores", "Collider.ignores", whole},
+	Meets:             {"meets", "Collider.meets", whole},
+	Tiles:             {"tiles", "TileMap.rows", whole},
+	TileColumns:       {"tileColumns", "TileMap.columns", scalar},
+	TileSize:          {"tileSize", "TileMap.tileSize", extent},
+	TileKinds:         {"tileKinds", "TileMap.kinds", whole},
+	Grounded:          {"grounded", "Body.grounded", flag},
+	Health:            {"health", "Health.hp", scalar},
+	Invulnerable:      {"invulnerable", "Health.invulnerable", scalar},
+	Dt:                {"dt", "Time.dt", scalar},
+	LayerNames:        {"layerNames", "Layers.names", whole},
 }
 
 func (r Role) String() string { return definitions[r].name }
@@ -81,7 +131,7 @@ func (r Role) Path(set map[string]string) string {
 }
 
 // A Set is a set of roles.
-type Set uint32
+type Set uint64
 
 // SetOf makes a set.
 func SetOf(roles ...Role) (s Set) {
@@ -96,7 +146,7 @@ func (s Set) Has(r Role) bool { return s>>r&1 != 0 }
 
 // Names lists every key that a map of roles may have.
 func Names() []string {
-	names := []string{Anchor}
+	names := []string{Anchor, Up, Filter}
 	for r := range Count {
 		names = append(names, r.String())
 	}
@@ -111,12 +161,9 @@ func Canonical(given map[string]string) (map[string]string, error) {
 		if i < 0 {
 			return nil, text.Unknown("role", name, names)
 		}
-		if names[i] == Anchor {
-			if path = strings.ToLower(path); path == "centre" {
-				path = "center"
-			}
-			if path != "center" && path != "min" {
-				return nil, fmt.Errorf(`the anchor must be "center" or "min" (the top-left corner), not %s`, text.Quote(given[name]))
+		if words := Settings[names[i]]; words != nil {
+			if path = strings.Replace(strings.ToLower(path), "centre", "center", 1); !slices.Contains(words, path) {
+				return nil, fmt.Errorf(`the %s must be "%s", not %s`, names[i], strings.Join(words, `" or "`), text.Quote(given[name]))
 			}
 		}
 		out[names[i]] = path

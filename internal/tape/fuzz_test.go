@@ -6,9 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hitstop-go/hitstop/internal/mutate"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/tape/tapetest"
+	"github.com/hitstop-go/hitstop/internal/testkit/mutate"
 )
 
 // exercise reads a file in every way. Whatever it holds, going back must give what going forward gave.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hitstop-go/hitstop/internal/mutate"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/tape/tapetest"
+	"github.com/hitstop-go/hitstop/internal/testkit/mutate"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/live"
 	"github.com/hitstop-go/hitstop/internal/tape"
-	"github.com/hitstop-go/hitstop/internal/workload"
+	"github.com/hitstop-go/hitstop/internal/testkit/workload"
 	"github.com/hitstop-go/hitstop/systems"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -18,7 +18,7 @@ import (
 // toleranceFlags are the tolerances, each a part of a collider's smaller side.
 type toleranceFlags struct{ slop, penetration, graze, jitter amountFlag }
 
-var defaultTolerances = toleranceFlags{diagnose.DefaultSlop, diagnose.DefaultPenetration, diagnose.DefaultGraze, diagnose.DefaultJitter}
+var defaultTolerances = toleranceFlags{checks.DefaultSlop, checks.DefaultPenetration, checks.DefaultGraze, checks.DefaultJitter}
 
 func (f *toleranceFlags) add(cmd *cobra.Command) {
 	*f = defaultTolerances
@@ -28,10 +28,10 @@ func (f *toleranceFlags) add(cmd *cobra.Command) {
 	cmd.Flags().Var(&f.jitter, "jitter", "the longest move that is no jitter, as a `PART` of the smaller side")
 }
 
-func (f toleranceFlags) options(custom []diagnose.Custom) diagnose.Options {
+func (f toleranceFlags) options(custom []checks.Custom) checks.Options {
 	// To the checks, zero means the default.
 	part := func(x amountFlag) float64 { return max(float64(x), 1e-12) }
-	return diagnose.Options{Slop: part(f.slop), Penetration: part(f.penetration), Graze: part(f.graze), Jitter: part(f.jitter), Custom: custom}
+	return checks.Options{Slop: part(f.slop), Penetration: part(f.penetration), Graze: part(f.graze), Jitter: part(f.jitter), Custom: custom}
 }
 
 func (in *invocation) checkCommand() *cobra.Command {
@@ -75,8 +75,8 @@ be read; the others are still checked.`,
 	return cmd
 }
 
-func (in *invocation) allChecks() []diagnose.Info {
-	all := slices.Clone(diagnose.All())
+func (in *invocation) allChecks() []checks.Info {
+	all := slices.Clone(checks.All())
 	for _, custom := range in.Checks {
 		all = append(all, custom.Info)
 	}
@@ -108,13 +108,13 @@ func (in *invocation) listChecks() error {
 // A checkedFile is the outcome for one FILE.
 type checkedFile struct {
 	name string
-	diagnose.Report
+	checks.Report
 	damaged []tape.Range
 	// fault says why the file was not checked in full, if it was not.
 	fault string
 }
 
-func (in *invocation) check(ctx context.Context, names []string, options diagnose.Options, junit string) error {
+func (in *invocation) check(ctx context.Context, names []string, options checks.Options, junit string) error {
 	if err := options.Validate(); err != nil {
 		return err
 	}
@@ -148,8 +148,8 @@ func (in *invocation) check(ctx context.Context, names []string, options diagnos
 	return nil
 }
 
-func (in *invocation) checkFile(ctx context.Context, f *input, options diagnose.Options, file *checkedFile) (err error) {
-	if file.Report, err = diagnose.Run(ctx, f.Recording, options, in.bar.start("Checking "+f.Name)); err != nil {
+func (in *invocation) checkFile(ctx context.Context, f *input, options checks.Options, file *checkedFile) (err error) {
+	if file.Report, err = checks.Run(ctx, f.Recording, options, in.bar.start("Checking "+f.Name)); err != nil {
 		return err
 	}
 	if err := f.Verify(); err != nil {
@@ -185,7 +185,7 @@ func (in *invocation) printChecked(file *checkedFile) {
 		in.printFinding(finding)
 	}
 	if file.Omitted > 0 {
-		fmt.Fprintf(in.out, "  ... and %d more; only the first %d of each check are kept\n", file.Omitted, diagnose.MaxFindings)
+		fmt.Fprintf(in.out, "  ... and %d more; only the first %d of each check are kept\n", file.Omitted, checks.MaxFindings)
 	}
 	var lacks []string
 	skipped := map[string][]string{}
@@ -200,7 +200,7 @@ func (in *invocation) printChecked(file *checkedFile) {
 	}
 }
 
-func (in *invocation) printFinding(f diagnose.Finding) {
+func (in *invocation) printFinding(f checks.Finding) {
 	fmt.Fprintf(in.out, "  %s at %s\n    %s\n", text.Clean(f.Check), text.Clean(positionText(f.Pos.Frame, f.System)), f.Message)
 	if f.Cure != "" {
 		fmt.Fprintf(in.out, "    Usual cure: %s\n", f.Cure)
@@ -208,21 +208,21 @@ func (in *invocation) printFinding(f diagnose.Finding) {
 }
 
 // firstFinding runs one check, and returns its first finding that names one of the entities, or any if none is given.
-func (in *invocation) firstFinding(ctx context.Context, f *input, options diagnose.Options, check string, entities []string) (diagnose.Finding, error) {
+func (in *invocation) firstFinding(ctx context.Context, f *input, options checks.Options, check string, entities []string) (checks.Finding, error) {
 	wanted := map[value.ID]bool{}
 	for _, name := range entities {
 		ids, err := everNamed(ctx, f.Recording, name)
 		if err != nil {
-			return diagnose.Finding{}, err
+			return checks.Finding{}, err
 		}
 		for _, id := range ids {
 			wanted[id] = true
 		}
 	}
 	options.Enable = []string{check}
-	report, err := diagnose.Run(ctx, f.Recording, options, in.bar.start("Checking"))
+	report, err := checks.Run(ctx, f.Recording, options, in.bar.start("Checking"))
 	if err != nil {
-		return diagnose.Finding{}, err
+		return checks.Finding{}, err
 	}
 	for _, finding := range report.Findings {
 		if len(wanted) == 0 || slices.ContainsFunc(finding.Entities, func(id value.ID) bool { return wanted[id] }) {
@@ -237,5 +237,5 @@ func (in *invocation) firstFinding(ctx context.Context, f *input, options diagno
 	default:
 		err = fmt.Errorf("there is no finding of %s; %s lists those there are", check, in.commandLine("check", f.Name))
 	}
-	return diagnose.Finding{}, err
+	return checks.Finding{}, err
 }

@@ -6,7 +6,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -42,7 +42,7 @@ type fileReport struct {
 	Error    string       `json:"error,omitempty"`
 }
 
-func findingReportOf(f diagnose.Finding, file string) findingReport {
+func findingReportOf(f checks.Finding, file string) findingReport {
 	return findingReport{f.Check, f.Pos.Frame, f.System, idStrings(f.Entities), f.Message, f.Cure, file}
 }
 
@@ -114,7 +114,7 @@ func junitSuiteOf(file checkedFile) junitSuite {
 		test := junitCase{Name: check, Class: suite.Name, Failure: junitFailure(file.Findings, check)}
 		if test.Failure != nil {
 			suite.Failures++
-		} else if i := slices.IndexFunc(file.Skipped, func(s diagnose.Skip) bool { return s.Check == check }); i >= 0 {
+		} else if i := slices.IndexFunc(file.Skipped, func(s checks.Skip) bool { return s.Check == check }); i >= 0 {
 			test.Skipped = &junitNote{Message: "The recording has no " + file.Skipped[i].Lacks}
 			suite.Skipped++
 		}
@@ -128,7 +128,7 @@ func junitSuiteOf(file checkedFile) junitSuite {
 	return suite
 }
 
-func junitFailure(findings []diagnose.Finding, check string) (note *junitNote) {
+func junitFailure(findings []checks.Finding, check string) (note *junitNote) {
 	for _, f := range findings {
 		if f.Check != check {
 			continue

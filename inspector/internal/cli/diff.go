@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -22,7 +22,7 @@ between builds, and between a trace and a recording. The exit status is 1 if the
 		Example: in.examples("diff before.hsr after.hsr", "diff linux.hsr windows.jsonl --tolerance 1e-4 --json", "diff whole.hsr trimmed.hsr --common"),
 		Args:    takes("A", "B"),
 		RunE: interruptible(func(ctx context.Context, args []string) error {
-			return in.diff(ctx, args[0], args[1], analysis.DiffOptions{Tolerance: float64(tolerance), CommonFramesOnly: common})
+			return in.diff(ctx, args[0], args[1], query.DiffOptions{Tolerance: float64(tolerance), CommonFramesOnly: common})
 		}),
 	}
 	cmd.Flags().Var(&tolerance, "tolerance", "count numbers that are at most `GAP` apart as equal")
@@ -31,7 +31,7 @@ between builds, and between a trace and a recording. The exit status is 1 if the
 	return cmd
 }
 
-func (in *invocation) diff(ctx context.Context, nameA, nameB string, options analysis.DiffOptions) error {
+func (in *invocation) diff(ctx context.Context, nameA, nameB string, options query.DiffOptions) error {
 	a, err := in.open(ctx, nameA)
 	if err != nil {
 		return err
@@ -42,7 +42,7 @@ func (in *invocation) diff(ctx context.Context, nameA, nameB string, options ana
 		return err
 	}
 	defer in.close(b)
-	difference, err := analysis.Diff(ctx, a.Recording, b.Recording, options, in.bar.start("Comparing"))
+	difference, err := query.Diff(ctx, a.Recording, b.Recording, options, in.bar.start("Comparing"))
 	if err != nil {
 		return err
 	}
@@ -53,15 +53,15 @@ func (in *invocation) diff(ctx context.Context, nameA, nameB string, options ana
 		return printJSON(in.out, difference)
 	}
 	in.printDifference(difference, nameA, nameB)
-	if !difference.Equal && difference.Kind != analysis.DifferentFrames {
+	if !difference.Equal && difference.Kind != query.DifferentFrames {
 		fmt.Fprintf(in.out, "See both: %s\n", in.commandLine(nameA, "--compare", nameB, "--at", fmt.Sprint(difference.Frame)))
 	}
 	return nil
 }
 
-func (in *invocation) printDifference(d analysis.Difference, nameA, nameB string) {
+func (in *invocation) printDifference(d query.Difference, nameA, nameB string) {
 	fmt.Fprintln(in.out, d.Explanation)
-	if !d.Equal && d.Kind != analysis.DifferentFrames {
+	if !d.Equal && d.Kind != query.DifferentFrames {
 		rows := table{{"frame", fmt.Sprint(d.Frame)}, {"system", d.System}}
 		if d.Entity != value.None && d.Entity != value.World {
 			rows.add("entity", value.OfEntity(d.Entity).String())

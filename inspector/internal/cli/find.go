@@ -11,7 +11,7 @@ import (
 	"github.com/rivo/uniseg"
 	"github.com/spf13/cobra"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis/condition"
+	"github.com/hitstop-go/hitstop/inspector/internal/query/condition"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"

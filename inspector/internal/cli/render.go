@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/picture"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/roles"
@@ -125,7 +125,7 @@ func (in *invocation) render(ctx context.Context, f *input, flags renderFlags, o
 		options.Ghost = ghost.Recording
 	}
 	if flags.check != "" {
-		finding, err := in.firstFinding(ctx, f, diagnose.Options{Custom: in.Checks}, flags.check, flags.entities)
+		finding, err := in.firstFinding(ctx, f, checks.Options{Custom: in.Checks}, flags.check, flags.entities)
 		if err != nil {
 			return err
 		}
@@ -156,7 +156,7 @@ func (in *invocation) renderMoment(ctx context.Context, f *input, flags renderFl
 		options.Entities = append(options.Entities, ids...)
 	}
 	if flags.why {
-		motion, err := analysis.Why(ctx, f.Recording, options.Entities[0], c.Frame())
+		motion, err := query.Why(ctx, f.Recording, options.Entities[0], c.Frame())
 		if err != nil {
 			return err
 		}

@@ -5,9 +5,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -24,7 +24,7 @@ func (in *invocation) summarise(ctx context.Context, name string) error {
 		if err != nil {
 			return err
 		}
-		report, err := diagnose.Run(ctx, f.Recording, diagnose.Options{Custom: in.Checks}, in.bar.start("Checking"))
+		report, err := checks.Run(ctx, f.Recording, checks.Options{Custom: in.Checks}, in.bar.start("Checking"))
 		if err != nil {
 			return err
 		}
@@ -40,7 +40,7 @@ func (in *invocation) summarise(ctx context.Context, name string) error {
 
 // summariseFirstHit returns the position of the hit, or of the end if there is none.
 func (in *invocation) summariseFirstHit(ctx context.Context, f *input) (string, error) {
-	hit, found, err := analysis.FirstHit(ctx, f.Recording, in.bar.start("Looking for a hit"))
+	hit, found, err := query.FirstHit(ctx, f.Recording, in.bar.start("Looking for a hit"))
 	if err != nil || !found {
 		return "end", err
 	}
@@ -63,7 +63,7 @@ func (in *invocation) summariseFirstHit(ctx context.Context, f *input) (string, 
 	return fmt.Sprint(hit.Pos.Frame), nil
 }
 
-func (in *invocation) suggestions(f *input, at string, findings []diagnose.Finding) (rows table) {
+func (in *invocation) suggestions(f *input, at string, findings []checks.Finding) (rows table) {
 	rows.add(in.commandLine("show", f.Name, "--at", at))
 	rows.add(in.commandLine("render", f.Name, "--at", at, "-o", "moment.png"))
 	rows.add(in.commandLine("check", f.Name))

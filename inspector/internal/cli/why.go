@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -45,9 +45,9 @@ func (in *invocation) why(ctx context.Context, f *input, flags whyFlags) error {
 		return err
 	}
 	if flags.field != "" {
-		return in.whoWrote(ctx, c, analysis.Field{Entity: id, Path: flags.field})
+		return in.whoWrote(ctx, c, query.Field{Entity: id, Path: flags.field})
 	}
-	motion, err := analysis.Why(ctx, f.Recording, id, c.Frame())
+	motion, err := query.Why(ctx, f.Recording, id, c.Frame())
 	if err != nil {
 		return err
 	}
@@ -79,8 +79,8 @@ type writeReport struct {
 	New    value.Value `json:"new"`
 }
 
-func (in *invocation) whoWrote(ctx context.Context, c *tape.Cursor, field analysis.Field) error {
-	change, found, err := analysis.LastWrite(ctx, c.Recording(), field, c.Pos(), in.bar.start("Searching"))
+func (in *invocation) whoWrote(ctx context.Context, c *tape.Cursor, field query.Field) error {
+	change, found, err := query.LastWrite(ctx, c.Recording(), field, c.Pos(), in.bar.start("Searching"))
 	switch {
 	case err != nil:
 		return err

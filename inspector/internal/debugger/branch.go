@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
@@ -24,9 +24,9 @@ type Branch struct {
 	Warnings []string
 
 	// What the checks have found so far.
-	Findings []diagnose.Finding
-	Skipped  []diagnose.Skip
-	Marks    *analysis.Marks
+	Findings []checks.Finding
+	Skipped  []checks.Skip
+	Marks    *query.Marks
 
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -44,13 +44,13 @@ type Branch struct {
 	// mayHoldEdits is set when what there is to undo, if anything, was saved in a file.
 	mayHoldEdits bool
 
-	scanner          *diagnose.Scanner
+	scanner          *checks.Scanner
 	checking, marked Upkeep
 	toldOfDamage     bool
 }
 
 func (s *Session) newBranch(name string, r *tape.Recording) *Branch {
-	b := &Branch{Name: name, Recording: r, Marks: analysis.NewMarks(r)}
+	b := &Branch{Name: name, Recording: r, Marks: query.NewMarks(r)}
 	b.ctx, b.cancel = context.WithCancel(s.ctx)
 	return b
 }
@@ -100,7 +100,7 @@ func (u *Upkeep) Stop() {
 // examine keeps the findings and the timeline's marks up with the recording.
 func (b *Branch) examine(s *Session) {
 	if b.scanner == nil {
-		scanner, err := diagnose.NewScanner(b.Recording, diagnose.Options{Custom: s.Program.Checks})
+		scanner, err := checks.NewScanner(b.Recording, checks.Options{Custom: s.Program.Checks})
 		if !s.Check(err) {
 			return
 		}
@@ -143,7 +143,7 @@ func (b *Branch) tellOfDamage(s *Session) {
 func (b *Branch) forgetExamination() {
 	b.checking.Stop()
 	b.marked.Stop()
-	b.scanner, b.Findings, b.Skipped, b.Marks = nil, nil, nil, analysis.NewMarks(b.Recording)
+	b.scanner, b.Findings, b.Skipped, b.Marks = nil, nil, nil, query.NewMarks(b.Recording)
 }
 
 // close frees the branch. Errors are dropped: either the recording is being

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis/condition"
+	"github.com/hitstop-go/hitstop/inspector/internal/query/condition"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/source"
@@ -93,7 +93,7 @@ func (o *opened) findStart(ctx context.Context, from Source) (err error) {
 	if from.Entity == "" {
 		return err
 	}
-	id, unknown := analysis.Resolve(ctx, r, from.Entity, o.pos, nil)
+	id, unknown := query.Resolve(ctx, r, from.Entity, o.pos, nil)
 	if unknown == nil {
 		o.entities = []value.ID{id}
 	}
@@ -104,12 +104,12 @@ func (o *opened) findStart(ctx context.Context, from Source) (err error) {
 func (o *opened) findFirstContact(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	contact, found, _ := analysis.NextContact(ctx, o.file.Recording, o.pos, nil, nil)
+	contact, found, _ := query.NextContact(ctx, o.file.Recording, o.pos, nil, nil)
 	if !found {
 		return
 	}
 	o.pos = tape.EndOf(contact.Pos.Frame)
-	if hit, found, _ := analysis.FirstHit(ctx, o.file.Recording, nil); found && len(hit.Entities) == 2 {
+	if hit, found, _ := query.FirstHit(ctx, o.file.Recording, nil); found && len(hit.Entities) == 2 {
 		o.pos, o.entities = tape.EndOf(hit.Pos.Frame), []value.ID{hit.Entities[1], hit.Entities[0]}
 	}
 }

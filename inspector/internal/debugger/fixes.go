@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -15,7 +15,7 @@ import (
 )
 
 // ShowDifference jumps to where the current branch and the compared one first part.
-func (s *Session) ShowDifference(d analysis.Difference) {
+func (s *Session) ShowDifference(d query.Difference) {
 	switch {
 	case d.Equal:
 	case d.Entity == value.World:
@@ -27,10 +27,10 @@ func (s *Session) ShowDifference(d analysis.Difference) {
 	s.Notice = d.Explanation
 }
 
-func (s *Session) shrinking(f diagnose.Finding) Work[lab.Shrunk] {
+func (s *Session) shrinking(f checks.Finding) Work[lab.Shrunk] {
 	p, r := s.Program, s.branch.Recording
 	return func(ctx context.Context, progress tape.Progress) (lab.Shrunk, error) {
-		return lab.Shrink(ctx, p.Game, r, f, diagnose.Options{Custom: p.Checks}, progress)
+		return lab.Shrink(ctx, p.Game, r, f, checks.Options{Custom: p.Checks}, progress)
 	}
 }
 
@@ -39,7 +39,7 @@ func sizeOf(shrunk lab.Shrunk) string {
 }
 
 // Shrink adds a branch with the smallest scene that still shows a finding, and switches to it.
-func (s *Session) Shrink(f diagnose.Finding) {
+func (s *Session) Shrink(f checks.Finding) {
 	Start(s, "Shrinking", s.shrinking(f), func(shrunk lab.Shrunk) {
 		example := program.Example{Name: s.freeName("shrunk " + f.Check), Data: shrunk.Scene}
 		s.load(Source{Example: example, At: "start"}, func(b *Branch, _ opened) {
@@ -53,7 +53,7 @@ func (s *Session) Shrink(f diagnose.Finding) {
 }
 
 // MakeTest shrinks a finding, and writes the scene and a Go test into a folder.
-func (s *Session) MakeTest(f diagnose.Finding, dir string) {
+func (s *Session) MakeTest(f checks.Finding, dir string) {
 	shrink, setup := s.shrinking(f), s.Program.Test
 	Start(s, "Making a test", func(ctx context.Context, progress tape.Progress) (string, error) {
 		shrunk, err := shrink(ctx, progress)

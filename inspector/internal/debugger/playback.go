@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -227,17 +227,17 @@ func (s *Session) JumpToContact(forward bool) {
 	if s.Selected != value.None && s.Selected != value.World {
 		entities = []value.ID{s.Selected}
 	}
-	search, from := analysis.PreviousContact, tape.Pos{Frame: frame, Step: -1}
+	search, from := query.PreviousContact, tape.Pos{Frame: frame, Step: -1}
 	if forward {
-		search, from = analysis.NextContact, tape.EndOf(frame)
+		search, from = query.NextContact, tape.EndOf(frame)
 	}
-	Start(s, "Looking for a contact", func(ctx context.Context, progress tape.Progress) (*analysis.Event, error) {
+	Start(s, "Looking for a contact", func(ctx context.Context, progress tape.Progress) (*query.Event, error) {
 		event, found, err := search(ctx, r, from, entities, progress)
 		if !found {
 			return nil, err
 		}
 		return &event, err
-	}, func(event *analysis.Event) {
+	}, func(event *query.Event) {
 		if event == nil {
 			s.Notice = "There is no further contact that way."
 			return

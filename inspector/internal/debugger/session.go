@@ -8,7 +8,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
 	"github.com/hitstop-go/hitstop/internal/roles"
@@ -22,7 +22,7 @@ type Session struct {
 	// Selected is an entity, value.World for the resources, or value.None.
 	Selected value.ID
 	// Finding is the one whose evidence is on show, or nil.
-	Finding *diagnose.Finding
+	Finding *checks.Finding
 	// Aim asks the viewport to look at something. The viewport clears it.
 	Aim *Aim
 	// Notice says what just happened. Failure is an error that stays until the user dismisses it.
@@ -59,7 +59,7 @@ type Session struct {
 // An Aim is something to bring into view. With neither field set, it is the whole world.
 type Aim struct {
 	Entities []value.ID
-	Evidence *diagnose.Evidence
+	Evidence *checks.Evidence
 }
 
 // New starts an empty session. Wake is called, from any goroutine, when Tick has something to do.
@@ -159,7 +159,7 @@ func (s *Session) Ghost() (*Branch, *tape.Cursor) {
 }
 
 // ShowFinding seeks to a finding, selects its entity and aims at its evidence.
-func (s *Session) ShowFinding(f diagnose.Finding) {
+func (s *Session) ShowFinding(f checks.Finding) {
 	s.Jump(f.Pos)
 	if len(f.Entities) > 0 {
 		s.Selected = f.Entities[0]

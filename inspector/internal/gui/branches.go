@@ -11,16 +11,16 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
 // branchList shows the runs that are open, and where the compared two first part.
 type branchList struct {
-	difference debugger.Query[differenceKey, analysis.Difference]
+	difference debugger.Query[differenceKey, query.Difference]
 }
 
 type differenceKey struct {
@@ -37,12 +37,12 @@ func (l *branchList) compare(w *window) bool {
 	}
 	known := l.difference.For.a == a && l.difference.For.b == b && l.difference.Err == nil
 	// A difference stays the first however much the runs grow; running out of frames does not.
-	if d := l.difference.Answer; known && !d.Equal && d.Kind != analysis.DifferentFrames || w.Mode() == debugger.Live {
+	if d := l.difference.Answer; known && !d.Equal && d.Kind != query.DifferentFrames || w.Mode() == debugger.Live {
 		return known
 	}
 	key := differenceKey{a, b, a.Recording.Revision(), b.Recording.Revision()}
-	l.difference.Ask(w.Session, key, "Comparing", func(ctx context.Context, progress tape.Progress) (analysis.Difference, error) {
-		return analysis.Diff(ctx, a.Recording, b.Recording, analysis.DiffOptions{}, progress)
+	l.difference.Ask(w.Session, key, "Comparing", func(ctx context.Context, progress tape.Progress) (query.Difference, error) {
+		return query.Diff(ctx, a.Recording, b.Recording, query.DiffOptions{}, progress)
 	})
 	return known
 }

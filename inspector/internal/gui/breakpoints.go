@@ -10,9 +10,9 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis/condition"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/inspector/internal/query/condition"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"

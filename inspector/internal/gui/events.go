@@ -9,9 +9,9 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -25,9 +25,9 @@ type eventList struct {
 	listing      debugger.Query[eventsKey, eventListing]
 	revealed     moment
 
-	chosen   *analysis.Event
+	chosen   *query.Event
 	chosenIn *tape.Cursor
-	related  debugger.Query[*analysis.Event, relatedEvents]
+	related  debugger.Query[*query.Event, relatedEvents]
 }
 
 var reaches = []struct {
@@ -44,13 +44,13 @@ type eventsKey struct {
 }
 
 type eventListing struct {
-	events []analysis.Event
+	events []query.Event
 	more   bool
 }
 
 type relatedEvents struct {
-	causes  []analysis.Event
-	effects analysis.EffectList
+	causes  []query.Event
+	effects query.EffectList
 }
 
 func (l *eventList) draw(w *window) {
@@ -92,7 +92,7 @@ func (l *eventList) relist(w *window) {
 	if reach == tape.MaxFrame {
 		key.frames, _ = r.Frames()
 	}
-	filter := analysis.EventFilter{Words: l.filter}
+	filter := query.EventFilter{Words: l.filter}
 	if id, ok := w.selectedEntity(); ok && l.selectedOnly {
 		key.entity, filter.Entities = id, []value.ID{id}
 	}
@@ -101,12 +101,12 @@ func (l *eventList) relist(w *window) {
 		return
 	}
 	l.listing.Ask(w.Session, key, "Listing events", func(ctx context.Context, progress tape.Progress) (list eventListing, err error) {
-		list.events, list.more, err = analysis.ListEvents(ctx, r, key.frames, filter, progress)
+		list.events, list.more, err = query.ListEvents(ctx, r, key.frames, filter, progress)
 		return list, err
 	})
 }
 
-func sameEvent(a, b *analysis.Event) bool { return a != nil && a.Pos == b.Pos && a.Index == b.Index }
+func sameEvent(a, b *query.Event) bool { return a != nil && a.Pos == b.Pos && a.Index == b.Index }
 
 func (l *eventList) drawList(w *window) {
 	events, now := l.listing.Answer.events, w.Cursor().Pos()
@@ -162,7 +162,7 @@ func (l *eventList) drawList(w *window) {
 	}
 }
 
-func (l *eventList) choose(w *window, e analysis.Event) {
+func (l *eventList) choose(w *window, e query.Event) {
 	w.Show(e.Pos, e.Entities...)
 	l.chosen, l.chosenIn = &e, w.Cursor()
 }
@@ -185,8 +185,8 @@ func (l *eventList) drawRelated(w *window) {
 		}
 	}
 	if !l.related.Ask(w.Session, e, "", func(ctx context.Context, progress tape.Progress) (related relatedEvents, err error) {
-		if related.causes, err = analysis.Causes(ctx, r, *e, progress); err == nil {
-			related.effects, err = analysis.Effects(ctx, r, *e, progress)
+		if related.causes, err = query.Causes(ctx, r, *e, progress); err == nil {
+			related.effects, err = query.Effects(ctx, r, *e, progress)
 		}
 		return related, err
 	}) {
@@ -194,7 +194,7 @@ func (l *eventList) drawRelated(w *window) {
 		return
 	}
 	related := l.related.Answer
-	link := func(lead string, other analysis.Event) {
+	link := func(lead string, other query.Event) {
 		if ui.Link(ui.Accent, fmt.Sprintf("%s %s (frame %d)", lead, other.Description, other.Pos.Frame), "Go there") {
 			l.choose(w, other)
 		}

@@ -11,33 +11,33 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 // fieldMenu is what a click on a field or component opens.
 type fieldMenu struct {
-	field   analysis.Field
+	field   query.Field
 	current value.Value
 	typed   string
 	problem string
 	adding  bool
 	opening bool
-	writer  debugger.Query[writerKey, *analysis.Change]
+	writer  debugger.Query[writerKey, *query.Change]
 }
 
 type writerKey struct {
 	moment
-	field analysis.Field
+	field query.Field
 }
 
 func (m *fieldMenu) open(w *window, path string, current value.Value) {
 	w.Pause()
-	m.field, m.current, m.problem = analysis.Field{Entity: subject(w), Path: path}, current, ""
+	m.field, m.current, m.problem = query.Field{Entity: subject(w), Path: path}, current, ""
 	m.adding, m.opening = false, true
 	m.typed = forTyping(w.Lens(), path, current)
 }
@@ -65,10 +65,10 @@ func (m *fieldMenu) draw(w *window) {
 	imgui.Separator()
 	m.drawWriter(w)
 	if ui.MenuItem("Previous change", "", false, nil, "Go to the last step before this one that changed it") {
-		m.jump(w, analysis.PreviousChange)
+		m.jump(w, query.PreviousChange)
 	}
 	if ui.MenuItem("Next change", "", false, nil, "Go to the next step that changes it") {
-		m.jump(w, analysis.NextChange)
+		m.jump(w, query.NextChange)
 	}
 	imgui.Separator()
 	m.drawCommands(w)
@@ -103,11 +103,11 @@ func (m *fieldMenu) drawEditor(w *window) {
 	}
 }
 
-type changeSearch = func(context.Context, *tape.Recording, analysis.Field, tape.Pos, tape.Progress) (analysis.Change, bool, error)
+type changeSearch = func(context.Context, *tape.Recording, query.Field, tape.Pos, tape.Progress) (query.Change, bool, error)
 
-func (m *fieldMenu) searching(w *window, search changeSearch) debugger.Work[*analysis.Change] {
+func (m *fieldMenu) searching(w *window, search changeSearch) debugger.Work[*query.Change] {
 	r, field, pos := w.Branch().Recording, m.field, w.Cursor().Pos()
-	return func(ctx context.Context, progress tape.Progress) (*analysis.Change, error) {
+	return func(ctx context.Context, progress tape.Progress) (*query.Change, error) {
 		change, found, err := search(ctx, r, field, pos, progress)
 		if !found {
 			return nil, err
@@ -117,7 +117,7 @@ func (m *fieldMenu) searching(w *window, search changeSearch) debugger.Work[*ana
 }
 
 func (m *fieldMenu) drawWriter(w *window) {
-	answered := m.writer.Ask(w.Session, writerKey{w.moment(), m.field}, "Looking for the writer", m.searching(w, analysis.LastWrite))
+	answered := m.writer.Ask(w.Session, writerKey{w.moment(), m.field}, "Looking for the writer", m.searching(w, query.LastWrite))
 	switch change := m.writer.Answer; {
 	case !answered:
 		ui.Text(ui.Dim, "Looking for who wrote it…")
@@ -128,14 +128,14 @@ func (m *fieldMenu) drawWriter(w *window) {
 	}
 }
 
-func describeChange(w *window, path string, c *analysis.Change) string {
+func describeChange(w *window, path string, c *query.Change) string {
 	old, now := distinct(w.Lens(), path, c.Old, c.New)
 	return old + " → " + now
 }
 
 func (m *fieldMenu) jump(w *window, search changeSearch) {
 	path := m.field.Path
-	debugger.Start(w.Session, "Looking for a change", m.searching(w, search), func(change *analysis.Change) {
+	debugger.Start(w.Session, "Looking for a change", m.searching(w, search), func(change *query.Change) {
 		if change == nil {
 			w.Notice = path + " does not change again that way."
 			return

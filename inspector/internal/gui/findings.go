@@ -10,8 +10,8 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -19,13 +19,13 @@ import (
 )
 
 // findingList shows what the checks found, and offers the next steps for the chosen one.
-type findingList struct{ revealed *diagnose.Finding }
+type findingList struct{ revealed *checks.Finding }
 
 func chosenFinding(w *window) int {
 	if w.Finding == nil {
 		return -1
 	}
-	return slices.IndexFunc(w.Branch().Findings, func(f diagnose.Finding) bool {
+	return slices.IndexFunc(w.Branch().Findings, func(f checks.Finding) bool {
 		return f.Pos == w.Finding.Pos && f.Check == w.Finding.Check && slices.Equal(f.Entities, w.Finding.Entities)
 	})
 }
@@ -97,7 +97,7 @@ func drawFewFindings(w *window, chosen int) {
 }
 
 // drawFindingRow ends in the message's cell, which it leaves to the caller.
-func drawFindingRow(w *window, f diagnose.Finding, isChosen bool, height float32) {
+func drawFindingRow(w *window, f checks.Finding, isChosen bool, height float32) {
 	if ui.TallRow(isChosen, height) {
 		w.ShowFinding(f)
 	}
@@ -131,8 +131,8 @@ func (l *findingList) drawList(w *window, chosen int, height float32) {
 func drawCheckStatus(b *debugger.Branch) {
 	origin, _ := b.Origin()
 	switch {
-	case len(b.Findings) >= diagnose.MaxFindings:
-		ui.Hint(fmt.Sprintf("Only the first %d findings are listed.", diagnose.MaxFindings))
+	case len(b.Findings) >= checks.MaxFindings:
+		ui.Hint(fmt.Sprintf("Only the first %d findings are listed.", checks.MaxFindings))
 	case len(b.Findings) > 0:
 		ui.Hint("Click a finding to see it, and what caused it.")
 	case !b.Checked():
@@ -155,7 +155,7 @@ func drawCheckStatus(b *debugger.Branch) {
 }
 
 // likelyCures lists the game's rules, starting with any that the finding's cure mentions.
-func likelyCures(w *window, f diagnose.Finding) []game.SwitchRule {
+func likelyCures(w *window, f checks.Finding) []game.SwitchRule {
 	rules := game.SetupFrom(w.Cursor().Get(value.World, game.SetupResource)).Rules
 	mention := func(rule game.SwitchRule) int {
 		return strings.Index(strings.ToLower(f.Cure), strings.ToLower(rule.Name))
@@ -164,7 +164,7 @@ func likelyCures(w *window, f diagnose.Finding) []game.SwitchRule {
 	return rules
 }
 
-func drawFindingDetails(w *window, f diagnose.Finding, withMessage bool) {
+func drawFindingDetails(w *window, f checks.Finding, withMessage bool) {
 	first := true
 	for _, rule := range likelyCures(w, f) {
 		if words := "Try " + rule.Name; !rule.On {

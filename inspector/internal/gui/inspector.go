@@ -10,10 +10,10 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -32,19 +32,19 @@ type inspector struct {
 
 // An absence says why an entity is not there, and what it is called while it is.
 type absence struct {
-	analysis.Life
+	query.Life
 	name string
 }
 
 func explainAbsence(ctx context.Context, r *tape.Recording, key sheetKey, progress tape.Progress) (a absence, err error) {
-	if a.Life, err = analysis.Lifespan(ctx, r, key.id, key.pos, progress); err != nil || a.Stage != analysis.Dead && a.Stage != analysis.Unborn {
+	if a.Life, err = query.Lifespan(ctx, r, key.id, key.pos, progress); err != nil || a.Stage != query.Dead && a.Stage != query.Unborn {
 		return a, err
 	}
 	c := r.Cursor()
 	if err := c.SeekNear(a.Pos); err != nil {
 		return a, err
 	}
-	if a.Stage == analysis.Dead {
+	if a.Stage == query.Dead {
 		c.Prev()
 	}
 	a.name = roles.NewLens(r).Name(c.State(), key.id)
@@ -184,14 +184,14 @@ func (p *inspector) drawAbsence(w *window, key sheetKey) {
 	}
 	life := p.absence.Answer
 	if p.absence.For.id != key.id || p.absence.For.cursor != key.cursor || p.absence.Err != nil {
-		life = absence{Life: analysis.Life{Stage: analysis.Alive}}
+		life = absence{Life: query.Life{Stage: query.Alive}}
 	} else if life.name != "" {
 		p.name, p.namedFor = life.name, key
 	}
 	switch life.Stage {
-	case analysis.Dead:
+	case query.Dead:
 		ui.Text(ui.Changed, "Already dead")
-	case analysis.Unborn:
+	case query.Unborn:
 		ui.Text(ui.Changed, "Not yet born")
 	default:
 		ui.Wrapped(ui.Changed, "It does not exist at this moment.")

@@ -16,7 +16,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/backend"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
-	"github.com/hitstop-go/hitstop/internal/workload"
+	"github.com/hitstop-go/hitstop/internal/testkit/workload"
 )
 
 func TestTheDemoOpensOnAHitWithItsArrowsAndABugWaiting(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
@@ -33,7 +33,7 @@ func (v *viewport) dragBody(w *window, by roles.Vec, options *view.Options) {
 	}
 	from := body.Center
 	body.Center = from.Add(by)
-	options.Legs, options.Evidence = []view.Leg{{Label: "move by " + by.String(), From: from, By: by}}, &diagnose.Evidence{Outlines: []roles.Body{body}}
+	options.Legs, options.Evidence = []view.Leg{{Label: "move by " + by.String(), From: from, By: by}}, &checks.Evidence{Outlines: []roles.Body{body}}
 }
 
 // movedPosition returns an entity's position field, in the game's own form, moved by some distance.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/backend"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -26,18 +26,18 @@ type plotList struct {
 // A plot is a field, or with other set the depth by which two entities overlap.
 type plot struct {
 	title   string
-	field   analysis.Field
+	field   query.Field
 	other   value.ID
 	isDepth bool
 
-	series    *analysis.Series
+	series    *query.Series
 	seriesFor seriesKey
 	upkeep    debugger.Upkeep
 }
 
 type seriesKey struct {
 	branch *debugger.Branch
-	marks  *analysis.Marks // renewed when the roles change
+	marks  *query.Marks // renewed when the roles change
 	byStep bool
 }
 
@@ -50,7 +50,7 @@ func (l *plotList) pin(w *window, p plot) {
 
 func (l *plotList) pinDepth(w *window, a, b value.ID) {
 	l.byStep = true // a game parts the pair within the frame, so the ends of frames would all show 0
-	l.pin(w, plot{title: "Depth of " + w.nameOf(a) + " in " + w.nameOf(b), field: analysis.Field{Entity: a}, other: b, isDepth: true})
+	l.pin(w, plot{title: "Depth of " + w.nameOf(a) + " in " + w.nameOf(b), field: query.Field{Entity: a}, other: b, isDepth: true})
 }
 
 func (l *plotList) draw(w *window) {
@@ -78,9 +78,9 @@ func (p *plot) refresh(w *window, byStep bool) {
 	b := w.Branch()
 	if key := (seriesKey{b, b.Marks, byStep}); key != p.seriesFor {
 		p.upkeep.Stop()
-		options := analysis.SeriesOptions{ByStep: byStep}
-		if p.seriesFor, p.series = key, analysis.FieldSeries(b.Recording, p.field, options); p.isDepth {
-			p.series = analysis.DepthSeries(b.Recording, p.field.Entity, p.other, options)
+		options := query.SeriesOptions{ByStep: byStep}
+		if p.seriesFor, p.series = key, query.FieldSeries(b.Recording, p.field, options); p.isDepth {
+			p.series = query.DepthSeries(b.Recording, p.field.Entity, p.other, options)
 		}
 	}
 	p.upkeep.Keep(w.Session, "Plotting", p.series.Extend)
@@ -119,7 +119,7 @@ type chart struct {
 	steps       int
 }
 
-func (c chart) at(p analysis.Point) imgui.Vec2 {
+func (c chart) at(p query.Point) imgui.Vec2 {
 	return ui.V(c.x(timeOf(p.Pos, c.steps)), c.bottom-float32((p.Value-c.low)/(c.high-c.low))*(c.bottom-c.top))
 }
 
@@ -154,7 +154,7 @@ func (p *plot) draw(w *window, height float32) {
 	}
 	imgui.PushClipRect(ui.V(r.left, top), ui.V(r.left+r.width+2, top+height), true)
 	r.drawCursor(w, top, top+height) // first, or it would hide the spike that it stands on
-	var nearest *analysis.Point
+	var nearest *query.Point
 	for axis := range info.Axes {
 		nearest = c.drawLine(buckets, axis, nearest)
 	}
@@ -164,9 +164,9 @@ func (p *plot) draw(w *window, height float32) {
 
 // drawLine joins each bucket's extremes in time order, so that a spike of one
 // step shows at any zoom. It returns the point nearest the pointer, of these and the one given.
-func (c chart) drawLine(buckets []analysis.Bucket, axis int, nearest *analysis.Point) *analysis.Point {
+func (c chart) drawLine(buckets []query.Bucket, axis int, nearest *query.Point) *query.Point {
 	list, mouse := imgui.WindowDrawList(), imgui.MousePos()
-	distance := func(p analysis.Point) float64 { return pixel(c.at(p).Sub(mouse)).Len() }
+	distance := func(p query.Point) float64 { return pixel(c.at(p).Sub(mouse)).Len() }
 	var line []imgui.Vec2
 	flush := func() {
 		if len(line) == 1 {
@@ -184,8 +184,8 @@ func (c chart) drawLine(buckets []analysis.Bucket, axis int, nearest *analysis.P
 			list.AddRectFilled(ui.V(x-1, c.top), ui.V(x+1, c.bottom), ui.Fade(ui.Bad, 120))
 		}
 		if b.Present {
-			points := []analysis.Point{b.Axes[axis].Min, b.Axes[axis].Max, b.Axes[axis].Last}
-			slices.SortFunc(points, func(p, q analysis.Point) int { return p.Pos.Compare(q.Pos) })
+			points := []query.Point{b.Axes[axis].Min, b.Axes[axis].Max, b.Axes[axis].Last}
+			slices.SortFunc(points, func(p, q query.Point) int { return p.Pos.Compare(q.Pos) })
 			for _, p := range slices.Compact(points) {
 				if line = append(line, c.at(p)); distance(p) < float64(ui.Em(0.6)) && (nearest == nil || distance(p) < distance(*nearest)) {
 					nearest = &p
@@ -200,7 +200,7 @@ func (c chart) drawLine(buckets []analysis.Bucket, axis int, nearest *analysis.P
 	return nearest
 }
 
-func (c chart) interact(w *window, nearest *analysis.Point) {
+func (c chart) interact(w *window, nearest *query.Point) {
 	c.navigate()
 	pressed := imgui.IsItemActive() && imgui.IsMouseDown(imgui.MouseButtonLeft)
 	switch {

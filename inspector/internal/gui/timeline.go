@@ -11,11 +11,11 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/backend"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
@@ -66,7 +66,7 @@ func (t *timeline) draw(w *window) {
 	}
 }
 
-func (t *timeline) interact(w *window, r ruler, pointed *diagnose.Finding) {
+func (t *timeline) interact(w *window, r ruler, pointed *checks.Finding) {
 	r.navigate()
 	if imgui.IsItemActivated() {
 		if t.grabbed = pointed != nil && imgui.IsMouseDown(imgui.MouseButtonLeft); t.grabbed {
@@ -127,7 +127,7 @@ func drawTicks(r ruler, top, bottom, playhead float32) {
 }
 
 // drawMarks scales each bar by the square root of its count, so that one contact still shows beside a pile-up.
-func drawMarks(marks *analysis.Marks, r ruler, contacts, knockbacks lane) {
+func drawMarks(marks *query.Marks, r ruler, contacts, knockbacks lane) {
 	buckets := marks.Buckets(r.firstFrame(), r.lastFrame(), int(r.width/ui.Em(0.15))+1)
 	var most [2]int64
 	for _, b := range buckets {
@@ -170,7 +170,7 @@ func drawGaps(b *debugger.Branch, r ruler, all lane) {
 }
 
 // drawFindings returns the finding under the pointer, if any.
-func drawFindings(findings []diagnose.Finding, r ruler, l lane) (pointed *diagnose.Finding) {
+func drawFindings(findings []checks.Finding, r ruler, l lane) (pointed *checks.Finding) {
 	list, mouse := imgui.WindowDrawList(), imgui.MousePos()
 	y, size := (l.top+l.bottom)/2, min((l.bottom-l.top)/2, ui.Em(0.42))
 	for from := r.firstFrame(); ; {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -20,7 +20,7 @@ import (
 
 // whyPanel tells which systems moved the selection in this frame, and because of what.
 type whyPanel struct {
-	query   debugger.Query[whyKey, analysis.Motion]
+	query   debugger.Query[whyKey, query.Motion]
 	hovered bool
 }
 
@@ -33,15 +33,15 @@ type whyKey struct {
 }
 
 // motion returns the explanation, if it is ready.
-func (p *whyPanel) motion(w *window) (analysis.Motion, bool) {
+func (p *whyPanel) motion(w *window) (query.Motion, bool) {
 	id, ok := w.selectedEntity()
 	if !ok || w.Mode() != debugger.Paused {
-		return analysis.Motion{}, false
+		return query.Motion{}, false
 	}
 	c, r := w.Cursor(), w.Branch().Recording
 	key := whyKey{c, id, c.Frame(), len(c.FrameSteps()), fmt.Sprint(r.Meta().Roles)}
-	ready := p.query.Ask(w.Session, key, "", func(ctx context.Context, _ tape.Progress) (analysis.Motion, error) {
-		return analysis.Why(ctx, r, id, key.frame)
+	ready := p.query.Ask(w.Session, key, "", func(ctx context.Context, _ tape.Progress) (query.Motion, error) {
+		return query.Why(ctx, r, id, key.frame)
 	})
 	return p.query.Answer, ready && p.query.Err == nil
 }
@@ -60,7 +60,7 @@ func (p *whyPanel) legs(w *window) (legs []view.Leg) {
 // wasPushed reports whether the arrows would lie over the selection's MTV. They then wait for the pointer to be on this panel.
 func (p *whyPanel) wasPushed(w *window) bool {
 	motion, _ := p.motion(w)
-	return slices.ContainsFunc(motion.Moves, func(m analysis.Move) bool {
+	return slices.ContainsFunc(motion.Moves, func(m query.Move) bool {
 		return len(m.Causes) > 0 && m.Causes[0].Pos.Frame == motion.Frame && len(m.Causes[0].Entities) == 2
 	})
 }
@@ -85,7 +85,7 @@ func (p *whyPanel) draw(w *window) {
 }
 
 // drawStory tells the moves, the birth and the death in the order in which they happened.
-func drawStory(w *window, motion analysis.Motion) {
+func drawStory(w *window, motion query.Motion) {
 	life := motion.Life
 	for _, move := range motion.Moves {
 		for ; len(life) > 0 && life[0].Pos.Before(move.Pos); life = life[1:] {
@@ -99,7 +99,7 @@ func drawStory(w *window, motion analysis.Motion) {
 	}
 }
 
-func drawMove(w *window, move analysis.Move) {
+func drawMove(w *window, move query.Move) {
 	imgui.Spacing()
 	for i, link := range move.Links {
 		if i == 0 {
@@ -112,7 +112,7 @@ func drawMove(w *window, move analysis.Move) {
 	}
 }
 
-func drawLink(w *window, c ui.Color, link analysis.Link) {
+func drawLink(w *window, c ui.Color, link query.Link) {
 	if !ui.Link(c, link.Text, fmt.Sprintf("Go to frame %d", link.Pos.Frame)) {
 		return
 	}

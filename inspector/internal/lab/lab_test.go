@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"github.com/hitstop-go/hitstop/ecs"
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/live"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -52,7 +52,7 @@ func written(t *testing.T, fill func(*bytes.Buffer) error) *tape.Recording {
 func mustRepeat(t *testing.T, r *tape.Recording) {
 	t.Helper()
 	again := written(t, func(file *bytes.Buffer) error { return Rerun(t.Context(), bundled, r, nil, tape.ToFile(file), nil) })
-	d, err := analysis.Diff(t.Context(), r, again, analysis.DiffOptions{}, nil)
+	d, err := query.Diff(t.Context(), r, again, query.DiffOptions{}, nil)
 	if ok(t, err); !d.Equal {
 		t.Errorf("rerun: %s", d.Explanation)
 	}
@@ -136,9 +136,9 @@ func wallBug(knockback string) []byte {
 			"Collider": {"radius": 6}, "Velocity": {}, "Enemy": {}, "EnemyAI": {"detectRadius": 1, "loseRadius": 2}}]}`)
 }
 
-func ejections(t *testing.T, r *tape.Recording) []diagnose.Finding {
+func ejections(t *testing.T, r *tape.Recording) []checks.Finding {
 	t.Helper()
-	report, err := diagnose.Run(t.Context(), r, diagnose.Options{Enable: []string{"wall-ejection"}}, nil)
+	report, err := checks.Run(t.Context(), r, checks.Options{Enable: []string{"wall-ejection"}}, nil)
 	ok(t, err)
 	return report.Findings
 }
@@ -158,7 +158,7 @@ func TestShrinkDropsTheBystanders(t *testing.T) {
 				t.Fatal("the scene has no bug")
 			}
 			trials := 0
-			shrunk, err := Shrink(t.Context(), bundled, r, findings[0], diagnose.Options{}, func(_, _ int64) { trials++ })
+			shrunk, err := Shrink(t.Context(), bundled, r, findings[0], checks.Options{}, func(_, _ int64) { trials++ })
 			ok(t, err)
 			if shrunk.Entities != test.entities || shrunk.EntitiesBefore != 203 || shrunk.Frames > 10 || trials == 0 || trials > 60 {
 				t.Errorf("%d of %d entities and %d frames are left after %d trials", shrunk.Entities, shrunk.EntitiesBefore, shrunk.Frames, trials)
@@ -177,7 +177,7 @@ func TestShrinkCanBeCancelled(t *testing.T) {
 	r := record(t, bundled, systems.Arena())
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := Shrink(ctx, bundled, r, ejections(t, r)[0], diagnose.Options{}, func(_, _ int64) { cancel() }); !errors.Is(err, context.Canceled) {
+	if _, err := Shrink(ctx, bundled, r, ejections(t, r)[0], checks.Options{}, func(_, _ int64) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -185,7 +185,7 @@ func TestShrinkCanBeCancelled(t *testing.T) {
 func TestWriteTestJoinsThePackageAndReplacesNothing(t *testing.T) {
 	dir := t.TempDir()
 	ok(t, os.WriteFile(filepath.Join(dir, "game.go"), []byte("package dungeon\n"), 0o666))
-	shrunk := Shrunk{Scene: []byte("{}"), Finding: diagnose.Finding{Check: "through-windows", Message: "It broke."}}
+	shrunk := Shrunk{Scene: []byte("{}"), Finding: checks.Finding{Check: "through-windows", Message: "It broke."}}
 	for _, name := range []string{"TestThroughWindows(", "TestThroughWindows2("} {
 		files, err := WriteTest(dir, shrunk, TestSetup{})
 		ok(t, err)

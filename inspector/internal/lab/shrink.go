@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -22,7 +22,7 @@ const episodeFrames = 12
 type Shrunk struct {
 	Scene []byte
 	// Finding is as the scene shows it.
-	Finding diagnose.Finding
+	Finding checks.Finding
 	// Entities and Frames are what is left, of EntitiesBefore and FramesBefore.
 	Entities, EntitiesBefore int
 	Frames, FramesBefore     int64
@@ -34,7 +34,7 @@ type Shrunk struct {
 // It starts no later than the last moment at which that entity was free of
 // knockbacks and walls. A scene that began with the harm already under way
 // would be smaller, but would go on failing after the cause was mended.
-func Shrink(ctx context.Context, g game.Game, r *tape.Recording, finding diagnose.Finding, checks diagnose.Options, progress tape.Progress) (Shrunk, error) {
+func Shrink(ctx context.Context, g game.Game, r *tape.Recording, finding checks.Finding, checks checks.Options, progress tape.Progress) (Shrunk, error) {
 	if err := game.CanRun(g, r); err != nil {
 		return Shrunk{}, err
 	}
@@ -65,7 +65,7 @@ func Shrink(ctx context.Context, g game.Game, r *tape.Recording, finding diagnos
 type shrinker struct {
 	ctx      context.Context
 	game     game.Game
-	checks   diagnose.Options
+	checks   checks.Options
 	culprit  value.ID // or None, if it is spawned on the way and so may get another id
 	progress tape.Progress
 	trials   int64
@@ -75,7 +75,7 @@ type shrinker struct {
 	scene   []byte
 	inputs  []game.Input
 	about   string
-	finding diagnose.Finding
+	finding checks.Finding
 }
 
 // try keeps the best scene without some entities and with other inputs, if that still shows the finding.
@@ -108,7 +108,7 @@ func (s *shrinker) tryWorld(w game.World, inputs []game.Input) bool {
 	if s.err = s.ctx.Err(); r == nil {
 		return false // cutting an entity can leave a scene that does not load
 	}
-	report, err := diagnose.Run(s.ctx, r, s.checks, nil)
+	report, err := checks.Run(s.ctx, r, s.checks, nil)
 	s.err = errors.Join(err, r.Close())
 	for _, f := range report.Findings {
 		if s.culprit == value.None || slices.Contains(f.Entities, s.culprit) {
@@ -121,7 +121,7 @@ func (s *shrinker) tryWorld(w game.World, inputs []game.Input) bool {
 
 // cutStart finds a late start from which the finding still comes, and returns
 // the entities there, nearest to the finding first.
-func (s *shrinker) cutStart(r *tape.Recording, finding diagnose.Finding) ([]value.ID, error) {
+func (s *shrinker) cutStart(r *tape.Recording, finding checks.Finding) ([]value.ID, error) {
 	frames, _ := r.Frames()
 	c, lens := r.Cursor(), roles.NewLens(r)
 	last := min(finding.Pos.Frame+episodeFrames, frames.To)

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/analysis"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
@@ -17,7 +17,7 @@ const restorePoints = 7
 
 // A Verdict says whether a game repeats a recording. A is the recording and B the re-run.
 type Verdict struct {
-	analysis.Difference
+	query.Difference
 	// RestoredAt is the frame that the re-run started from, if that was not the recording's start.
 	RestoredAt int64
 	// Advice is the likely reason for a difference, in a sentence.
@@ -72,17 +72,17 @@ func verifyPart(ctx context.Context, g game.Game, r *tape.Recording, frames tape
 	return Verdict{Difference: whole}, nil
 }
 
-func compare(ctx context.Context, r *tape.Recording, run func(tape.Sink) error) (d analysis.Difference, err error) {
+func compare(ctx context.Context, r *tape.Recording, run func(tape.Sink) error) (d query.Difference, err error) {
 	spool := tape.NewSpool()
 	defer func() { err = errors.Join(err, spool.Close()) }()
 	// A panic is compared like anything else: it may be the very thing that was recorded.
 	if err := run(tape.ToFile(spool)); err != nil && !game.IsPanic(err) {
 		return d, err
 	}
-	d, err = analysis.Diff(ctx, r, spool.Recording(), analysis.DiffOptions{CommonFramesOnly: true}, nil)
-	if d.Kind == analysis.DifferentEvent && d.Field == "Panic.stack" {
+	d, err = query.Diff(ctx, r, spool.Recording(), query.DiffOptions{CommonFramesOnly: true}, nil)
+	if d.Kind == query.DifferentEvent && d.Field == "Panic.stack" {
 		// A stack holds addresses, which differ from run to run.
-		return analysis.Difference{Equal: true, Compared: d.Compared}, err
+		return query.Difference{Equal: true, Compared: d.Compared}, err
 	}
 	return d, err
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/hitstop-go/hitstop/internal/capture"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/testkit/workload"
 	"github.com/hitstop-go/hitstop/internal/value"
-	"github.com/hitstop-go/hitstop/internal/workload"
 	"github.com/hitstop-go/hitstop/systems"
 )
 

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -38,7 +38,7 @@ type Options struct {
 	// Entities are shown close up, and the first is selected.
 	Entities []value.ID
 	// Evidence is drawn and shown close up.
-	Evidence *diagnose.Evidence
+	Evidence *checks.Evidence
 	Legs     []view.Leg
 	// Ghost is another run, drawn dashed at the same moment.
 	Ghost *tape.Recording

@@ -5,7 +5,7 @@ package program
 import (
 	"errors"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 )
@@ -19,7 +19,7 @@ type Program struct {
 	// Demo is opened when no file is named. It has no Data if there is none.
 	Demo    Example
 	Gallery []Example
-	Checks  []diagnose.Custom
+	Checks  []checks.Custom
 	Test    lab.TestSetup
 }
 

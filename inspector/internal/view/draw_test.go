@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -146,9 +146,9 @@ func TestWildValuesGiveASoundPicture(t *testing.T) {
 		for range 12 {
 			options.Scale = 1 + float64(random.IntN(3))/2
 			options.Legs = []Leg{{"one", place(), place()}, {"two", place(), place()}}
-			options.Evidence = &diagnose.Evidence{
+			options.Evidence = &checks.Evidence{
 				Path: []vec{place(), place()}, Outlines: []roles.Body{{Center: place(), Size: place()}},
-				Arrows: []diagnose.Arrow{{From: place(), By: place(), Label: "arrow"}},
+				Arrows: []checks.Arrow{{From: place(), By: place(), Label: "arrow"}},
 			}
 			c := Camera{place(), math.Pow(10, 8*random.Float64()-3), 100 + 900*random.Float64(), 100 + 500*random.Float64()}
 			if list := draw(t, s, c, options); len(list.Items) > 30000 {

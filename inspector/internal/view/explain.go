@@ -3,14 +3,14 @@ package view
 import (
 	"slices"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 const longestCaption = 60
 
 // EvidenceBounds returns what holds a finding's evidence, if it has any that can be drawn.
-func EvidenceBounds(e *diagnose.Evidence) (Bounds, bool) {
+func EvidenceBounds(e *checks.Evidence) (Bounds, bool) {
 	if e == nil {
 		return nowhere, false
 	}

@@ -1,7 +1,7 @@
 package view
 
 import (
-	"github.com/hitstop-go/hitstop/inspector/internal/diagnose"
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -72,7 +72,7 @@ type Options struct {
 	Ghost *Stage
 	// Legs are the moves that explain a displacement, in order.
 	Legs     []Leg
-	Evidence *diagnose.Evidence
+	Evidence *checks.Evidence
 	Legend   bool
 	// Playing keeps marks in the legend for a while after they have gone, so that it does not flicker.
 	Playing bool

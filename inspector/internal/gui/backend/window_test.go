@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hitstop-go/hitstop/internal/xtest"
+	"github.com/hitstop-go/hitstop/internal/testkit/xtest"
 )
 
 func testBinary(t *testing.T) string {

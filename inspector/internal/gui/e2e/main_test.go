@@ -18,7 +18,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/uitest"
 	"github.com/hitstop-go/hitstop/internal/outfile"
-	"github.com/hitstop-go/hitstop/internal/xtest"
+	"github.com/hitstop-go/hitstop/internal/testkit/xtest"
 	"github.com/hitstop-go/hitstop/systems"
 )
 

@@ -1,0 +1,39 @@
+package checks
+
+import (
+	"bytes"
+	"fmt"
+	"testing"
+
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/testkit/workload"
+)
+
+// BenchmarkChecks compares running every check with only decoding the same recording.
+func BenchmarkChecks(b *testing.B) {
+	for _, size := range []struct{ bodies, frames int }{{1000, 600}, {10_000, 120}, {100_000, 30}} {
+		b.Run(fmt.Sprint(size.bodies), func(b *testing.B) {
+			rec := open(b, bytes.Replace(workload.Crowd(size.bodies), []byte("{"), fmt.Appendf(nil, `{"frames": %d,`, size.frames), 1))
+			measure := func(name string, pass func(*testing.B, *tape.Recording)) {
+				b.Run(name, func(b *testing.B) {
+					for b.Loop() {
+						pass(b, rec)
+					}
+					b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*size.frames), "ns/frame")
+				})
+			}
+			measure("ours", func(b *testing.B, rec *tape.Recording) { run(b, rec, Options{}) })
+			measure("baseline", decodeOnce)
+		})
+	}
+}
+
+func decodeOnce(b *testing.B, rec *tape.Recording) {
+	c, events := rec.Cursor(), 0
+	for c.Next() {
+		events += c.Events().Len()
+	}
+	if err := c.Err(); err != nil || events == 0 {
+		b.Fatalf("read %d events: %v", events, err)
+	}
+}

@@ -1,0 +1,163 @@
+// Package checks finds collision and knockback bugs in a recording, from its
+// roles and events alone, in one streaming pass. docs/checks.md describes the checks.
+//
+// A world follows the recording step by step, and keeps the current frame's moves
+// and contacts. Each check is a set of hooks that read it. Most give their verdict
+// at the end of the frame, when it is known what else happened; where the recording
+// cannot settle the matter they say nothing.
+package checks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
+)
+
+// Info describes a check.
+type Info struct {
+	Name string
+	// Finds says what the check looks for, and Cure gives the usual remedy.
+	Finds, Cure string
+}
+
+// A check is an Info and the means to run it.
+type check struct {
+	Info
+	needs []need
+	// start is called again whenever the recording states the world anew.
+	start func(*world, *log) hooks
+}
+
+// hooks are the moments at which a check looks. Any may be nil.
+type hooks struct {
+	// beforeStep sees the step's events, and the entities as they were before it.
+	beforeStep func()
+	afterStep  func()
+	endFrame   func()
+}
+
+var builtIn = []check{
+	tunnelling, wallEjection, penetration, jitter, seamSnag, badMTV, missedContact, phantomContact,
+	nonFinite, stuckKnockback, knockbackReset, knockbackFight, doubleHit, staleEntity,
+}
+
+// All lists the built-in checks.
+func All() []Info {
+	all := make([]Info, len(builtIn))
+	for i, c := range builtIn {
+		all[i] = c.Info
+	}
+	return all
+}
+
+// The default tolerances, each a part of a collider's smaller side.
+const (
+	DefaultSlop        = 0.01
+	DefaultPenetration = 0.1
+	DefaultGraze       = 0.25
+	DefaultJitter      = 0.01
+)
+
+// Options chooses the checks and their tolerances. The zero value runs them all with the defaults.
+type Options struct {
+	// Enable, if not empty, names the only checks to run, and Disable those to leave out, in any letter case.
+	Enable, Disable []string
+
+	// Slop is the largest overlap, gap or error in an MTV that counts as none.
+	// Like the three below it is a part of a collider's smaller side, and zero means the default.
+	Slop float64
+	// Penetration is how deep a body may stay in a solid.
+	Penetration float64
+	// Graze is how deep a body may cut into a solid on its way past, without having gone through it.
+	Graze float64
+	// Jitter is the longest move that does not count towards jitter.
+	Jitter float64
+
+	Custom []Custom
+}
+
+// Validate reports an unknown check, a custom one that is incomplete, or a tolerance that makes no sense.
+func (o Options) Validate() error {
+	names, err := o.names()
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Concat(o.Enable, o.Disable) {
+		if text.Match(name, names) < 0 {
+			return text.Unknown("check", name, names)
+		}
+	}
+	return cmp.Or(validShare("slop", o.Slop), validShare("penetration", o.Penetration),
+		validShare("graze", o.Graze), validShare("jitter", o.Jitter))
+}
+
+func (o Options) names() (names []string, err error) {
+	for _, c := range builtIn {
+		names = append(names, c.Name)
+	}
+	for _, c := range o.Custom {
+		switch {
+		case c.Name == "":
+			return nil, errors.New("a custom check has no name")
+		case c.New == nil:
+			return nil, fmt.Errorf("the custom check %s has no function to run", text.Quote(c.Name))
+		case text.Match(c.Name, names) >= 0:
+			return nil, fmt.Errorf("there is already a check named %s", text.Quote(c.Name))
+		}
+		names = append(names, c.Name)
+	}
+	return names, nil
+}
+
+func validShare(name string, share float64) error {
+	if share >= 0 && !math.IsInf(share, 0) {
+		return nil
+	}
+	return fmt.Errorf("the %s tolerance must be a part of a collider's size, such as 0.1, not %s", name, text.Number(share))
+}
+
+func (o Options) runs(check string) bool {
+	same := func(name string) bool { return strings.EqualFold(name, check) }
+	return (len(o.Enable) == 0 || slices.ContainsFunc(o.Enable, same)) && !slices.ContainsFunc(o.Disable, same)
+}
+
+func (o Options) withDefaults() Options {
+	o.Slop, o.Penetration = cmp.Or(o.Slop, DefaultSlop), cmp.Or(o.Penetration, DefaultPenetration)
+	o.Graze, o.Jitter = cmp.Or(o.Graze, DefaultGraze), cmp.Or(o.Jitter, DefaultJitter)
+	return o
+}
+
+// A Skip is a check that had nothing to work from.
+type Skip struct {
+	Check string
+	// Lacks completes the sentence "The recording has no ...".
+	Lacks string
+}
+
+// A Report is the outcome of a scan.
+type Report struct {
+	// Checks names the checks that were chosen, skipped ones too.
+	Checks []string
+	// Findings is in time order.
+	Findings []Finding
+	// Omitted counts the findings beyond MaxFindings.
+	Omitted int
+	Skipped []Skip
+}
+
+// Run checks a whole recording. With an error it also returns what was found until then.
+func Run(ctx context.Context, rec *tape.Recording, options Options, progress tape.Progress) (Report, error) {
+	s, err := NewScanner(rec, options)
+	if err != nil {
+		return Report{}, err
+	}
+	err = s.Scan(ctx, progress)
+	return s.Report(), err
+}

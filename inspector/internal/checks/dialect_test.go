@@ -1,0 +1,175 @@
+package checks
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// A dialect is one of the ways in which another game might have traced the same play.
+type dialect struct {
+	name string
+	// scale and shift change the units and the origin, and format is how numbers are printed.
+	scale, shift float64
+	format       string
+	corner       bool // positions are top-left corners
+	swapped      bool // pairs come in the other order
+	lineAnEvent  bool
+	// The rest lose information, so that some faults can no longer be found.
+	oneStep, unnamed, silent bool
+	every                    int64 // only every so many frames are printed
+}
+
+var faithful = []dialect{
+	{name: "metres", scale: 1.0 / 32},
+	{name: "hundredths", scale: 0.01},
+	{name: "far out", shift: 1e6},
+	{name: "two decimals", format: "%.2f"},
+	{name: "corners", corner: true},
+	{name: "swapped", swapped: true, lineAnEvent: true},
+}
+
+var lossy = []dialect{
+	{name: "coarse metres", scale: 1.0 / 32, format: "%.2f"},
+	{name: "one decimal", format: "%.1f"},
+	{name: "no systems", oneStep: true},
+	{name: "unnamed systems", unnamed: true},
+	{name: "no events", silent: true},
+	{name: "sampled", oneStep: true, every: 5},
+}
+
+// A reteller writes what roles can see of a recording as a trace in a dialect.
+type reteller struct {
+	dialect
+	lens    *roles.Lens
+	out     strings.Builder
+	printed map[string]string // by id
+	events  []string
+}
+
+func retell(t testing.TB, rec *tape.Recording, d dialect) []byte {
+	t.Helper()
+	r := &reteller{dialect: d, lens: roles.NewLens(rec), printed: map[string]string{}}
+	anchor := map[bool]string{false: "center", true: "min"}[d.corner]
+	fmt.Fprintf(&r.out, `{"trace": 1, "tickRate": 60, "roles": {"anchor": %q}}`+"\n", anchor)
+	c := rec.Cursor()
+	for c.Next() {
+		if d.every > 0 && c.Frame()%d.every != 0 {
+			continue
+		}
+		r.gatherEvents(c)
+		if !d.oneStep || c.EndsFrame() {
+			r.writeStep(c)
+		}
+	}
+	if err := c.Err(); err != nil {
+		t.Fatal(err)
+	}
+	return []byte(r.out.String())
+}
+
+func (r *reteller) number(x float64) string {
+	if r.format == "" {
+		return strings.ToLower(fmt.Sprintf("%f", x))
+	}
+	return strings.ToLower(fmt.Sprintf(r.format, x))
+}
+
+func (r *reteller) length(x float64) float64 {
+	if r.scale != 0 {
+		return x * r.scale
+	}
+	return x
+}
+
+func (r *reteller) vector(v vec) string {
+	return "[" + r.number(r.length(v.X)) + ", " + r.number(r.length(v.Y)) + "]"
+}
+
+func (r *reteller) position(b roles.Body) string {
+	if r.corner {
+		b.Center = b.Center.Sub(b.Size.Scale(0.5))
+	}
+	return r.vector(b.Center.Add(vec{X: r.shift, Y: -r.shift}))
+}
+
+func (r *reteller) gatherEvents(c *tape.Cursor) {
+	for e := range c.Events().All() {
+		switch kind := r.lens.Kind(e); {
+		case r.silent:
+		case kind == roles.Damaged:
+			r.events = append(r.events, fmt.Sprintf(`{"type": "Damaged", "entity": "%v", "source": "%v"}`, r.lens.Subject(e), r.lens.Source(e)))
+		case kind == roles.Collision:
+			k, _ := r.lens.Contact(e)
+			if r.swapped {
+				k.A, k.B, k.MTV = k.B, k.A, k.MTV.Scale(-1)
+			}
+			toi := map[bool]string{true: `, "toi": 0.5`}[k.IsSwept]
+			r.events = append(r.events, fmt.Sprintf(`{"type": "Collision", "a": "%v", "b": "%v", "mtv": %s%s}`, k.A, k.B, r.vector(k.MTV), toi))
+		}
+	}
+}
+
+func (r *reteller) writeStep(c *tape.Cursor) {
+	head := fmt.Sprintf(`{"frame": %d`, c.Frame())
+	if system := c.Step().System; tape.IsSystem(system) && !r.oneStep && !r.unnamed {
+		head += fmt.Sprintf(`, "system": %q`, system)
+	}
+	for ; r.lineAnEvent && len(r.events) > 0; r.events = r.events[1:] {
+		fmt.Fprintf(&r.out, "%s, %s}\n", head, events(r.events[0]))
+	}
+	var changed, dead []string
+	state := c.State()
+	for id := range r.printed {
+		if !isAlive(state, id) {
+			dead = append(dead, `"`+id+`"`)
+			delete(r.printed, id)
+		}
+	}
+	for _, s := range state.Entities() {
+		id := state.IDs[s].String()
+		if _, known := r.printed[id]; known && r.lens.Is(roles.Solid, state, s) {
+			continue // none of them move, and there are many
+		}
+		if now := r.components(state, s); now != r.printed[id] {
+			changed, r.printed[id] = append(changed, fmt.Sprintf(`%q: {%s}`, id, now)), now
+		}
+	}
+	fmt.Fprintf(&r.out, `%s, %s, "destroy": [%s], %s}`+"\n", head, set(changed...), strings.Join(dead, ", "), events(r.events...))
+	r.events = nil
+}
+
+func isAlive(state *tape.State, id string) bool {
+	_, alive := state.Slot(value.ParseID(id))
+	return alive
+}
+
+func (r *reteller) components(state *tape.State, s slot) string {
+	b, _ := r.lens.Body(state, s)
+	if !b.HasCollider() {
+		return ""
+	}
+	k, running := r.lens.Knockback(state, s)
+	if !running {
+		k = roles.Knockback{} // the timer is kept, at zero
+	}
+	parts := []string{
+		fmt.Sprintf(`"Transform": {"position": %s, "rotation": %s}`, r.position(b), r.number(b.Rotation)),
+		fmt.Sprintf(`"Collider": {"size": %s, "radius": %s, "mask": %d}`, r.vector(b.Size), r.number(r.length(b.Radius)), uint32(b.Mask)),
+		fmt.Sprintf(`"Knockback": {"velocity": %s, "remainingTime": %s}`, r.vector(k.Velocity), strings.ToLower(fmt.Sprintf("%.2f", k.Left))),
+	}
+	if v, ok := r.lens.Vector(roles.Velocity, state, s); ok {
+		parts = append(parts, fmt.Sprintf(`"Velocity": {"linear": %s}`, r.vector(v)))
+	}
+	if b.Solid {
+		parts = append(parts, isSolid)
+	}
+	if b.Projectile {
+		parts = append(parts, isShot)
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,213 @@
+package checks
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+var nonFinite = check{
+	Info: Info{
+		Name:  "non-finite",
+		Finds: "A system writes the first NaN or infinity.",
+		Cure:  "Guard the division: the usual causes are normalising a vector of length zero, as between identical centres, and a mass of zero.",
+	},
+	start: func(w *world, l *log) hooks {
+		c := &finiteCheck{world: w, log: l}
+		return hooks{afterStep: c.afterStep, endFrame: c.endFrame}
+	},
+}
+
+// mostNamed bounds the entities listed in one finding, when a step ruins many at once.
+const mostNamed = 64
+
+type finiteCheck struct {
+	*world
+	log    *log
+	writes []badWrite
+	// found is the latest frame in which a write was found.
+	found tick
+}
+
+type badWrite struct {
+	slot   slot
+	id     value.ID
+	path   string
+	number float64
+}
+
+func (c *finiteCheck) afterStep() {
+	c.writes = c.writes[:0]
+	for i := range c.step.Changes {
+		change := &c.step.Changes[i]
+		table := c.cursor.State().Tables[change.Layout.Index]
+		for _, leaf := range change.Layout.Leaves {
+			c.scan(table, leaf, &change.Added, false)
+			c.scan(table, leaf, &change.Changed, true)
+		}
+	}
+	if len(c.writes) > 0 {
+		c.report()
+	}
+}
+
+// scan looks at one field of some rows. A number is not finite if its exponent is all ones.
+func (c *finiteCheck) scan(table *tape.Table, leaf value.Leaf, batch *tape.Batch, changed bool) {
+	at, exponent := leaf.At, uint32(0x7F800000)
+	switch leaf.Storage {
+	case value.StoreF32:
+	case value.StoreF64:
+		at, exponent = at+1, 0x7FF00000
+	case value.StoreAny:
+		for i, s := range batch.Slots {
+			if !changed || table.Row(s).Blobs[at] != batch.Row(uint32(i)).Blobs[at] {
+				c.note(s, table, leaf)
+			}
+		}
+		return
+	default:
+		return
+	}
+	words, width := table.Words, table.Layout.Words
+	for i, s := range batch.Slots {
+		if words[int(s)*width+at]&exponent == exponent && (!changed || batch.Words[i*width+at]&exponent != exponent) {
+			c.note(s, table, leaf)
+		}
+	}
+}
+
+func (c *finiteCheck) note(s slot, table *tape.Table, leaf value.Leaf) {
+	if path, number, ok := findNonFinite(leaf.Value(table.Row(s)), leaf.Path); ok {
+		c.writes = append(c.writes, badWrite{s, c.cursor.State().ID(s), value.Join(table.Layout.Name, path), number})
+	}
+}
+
+// findNonFinite returns the first NaN in a value, or failing that its first infinity.
+func findNonFinite(v value.Value, path string) (where string, number float64, found bool) {
+	if !v.IsNested() {
+		x, ok := v.Float()
+		return path, x, ok && math.IsNaN(x*0)
+	}
+	for i, field := range v.Fields() {
+		if at, x, ok := findNonFinite(field.Value, ""); ok && (!found || math.IsNaN(x) && !math.IsNaN(number)) {
+			if where, number, found = value.Join(path, v.NameOf(i)), x, true; at != "" {
+				where = value.Join(where, at)
+			}
+		}
+	}
+	return where, number, found
+}
+
+func (c *finiteCheck) report() {
+	c.found = c.tick
+	var ids []value.ID
+	var first badWrite
+	c.cursor.Before(func(before *tape.State) {
+		for _, write := range c.writes {
+			if c.isFirst(before, write) && c.log.begins(alone(write.id)) {
+				if ids = append(ids, write.id); len(ids) == 1 {
+					first = write
+				}
+			}
+		}
+	})
+	if len(ids) > 0 {
+		c.log.add(func() Finding { return c.describe(first, ids) })
+	}
+}
+
+// isFirst tells a new fault from the spread of an old one, and from an infinity that stands for "no limit".
+func (c *finiteCheck) isFirst(before *tape.State, write badWrite) bool {
+	if _, isLabel := tape.CutComponent(write.path, c.lens.Path(roles.Label)); isLabel {
+		return false // a trace cannot tell the name "NaN" from the number
+	}
+	existed := before.ID(write.slot) == write.id
+	var old value.Value
+	if existed {
+		old = before.Get(write.slot, write.path)
+	}
+	x, wasNumber := old.Float()
+	if wasNumber && math.IsNaN(x*0) || !wasNumber && !math.IsNaN(write.number) && !c.isMotion(write) {
+		return false
+	}
+	return !existed || !c.isTainted(before, write.slot) && !c.caughtIt(before, write.slot)
+}
+
+var motionRoles = []roles.Role{roles.Position, roles.Rotation, roles.Velocity, roles.KnockbackVelocity}
+
+func (c *finiteCheck) isMotion(write badWrite) bool {
+	return slices.ContainsFunc(motionRoles, func(r roles.Role) bool {
+		_, within := tape.CutComponent(write.path, c.lens.Path(r))
+		return within
+	})
+}
+
+// isTainted reports whether an entity's motion had already stopped being finite.
+func (c *finiteCheck) isTainted(state *tape.State, s slot) bool {
+	return slices.ContainsFunc(motionRoles, func(r roles.Role) bool {
+		_, _, found := findNonFinite(c.lens.Value(r, state, s), "")
+		return found
+	})
+}
+
+// caughtIt reports whether the first body that an entity touched in this frame was tainted.
+func (c *finiteCheck) caughtIt(state *tape.State, s slot) bool {
+	e := &c.entities[s]
+	if e.touched != c.tick {
+		return false
+	}
+	k := &c.contacts.list[e.firstContact]
+	return c.isTainted(state, k.a) || c.isTainted(state, k.b)
+}
+
+func (c *finiteCheck) describe(write badWrite, ids []value.ID) Finding {
+	path, owner, rest := write.path, "the resources", ""
+	if dot := strings.LastIndexByte(path, '.'); dot >= 0 && c.cursor.State().Get(write.slot, path[:dot]).IsVector() {
+		path = path[:dot]
+	}
+	if write.id != value.World {
+		owner = c.name(write.id)
+	}
+	var evidence Evidence
+	c.cursor.Before(func(before *tape.State) {
+		if before.ID(write.slot) != write.id {
+			return
+		}
+		if was := before.Get(write.slot, path); was.Exists() {
+			rest = ", which was " + was.Brief()
+		}
+		if body, ok := c.lens.Body(before, write.slot); ok && body.Center.Finite() {
+			evidence.Outlines = []roles.Body{body}
+		}
+	})
+	if len(ids) > 1 {
+		rest += fmt.Sprintf(", and did the like to %d more", len(ids)-1)
+	}
+	message := fmt.Sprintf("In this step %s wrote %s to %s of %s%s.",
+		c.now().actor(), c.cursor.State().Get(write.slot, path).Brief(), text.Clean(text.Shorten(path, 80)), owner, rest)
+	return c.now().finding(message, evidence, entitiesAmong(ids)...)
+}
+
+func entitiesAmong(ids []value.ID) []value.ID {
+	return slices.DeleteFunc(slices.Clone(ids[:min(len(ids), mostNamed)]), func(id value.ID) bool { return id == value.World })
+}
+
+// endFrame reports an MTV that is not finite, if it never reached the state.
+func (c *finiteCheck) endFrame() {
+	for i := range c.contacts.doubts {
+		d := &c.contacts.doubts[i]
+		if !d.mtv.Finite() && c.log.begins(both(d.bodyA.ID, d.bodyB.ID)) && c.found != c.tick {
+			c.log.add(func() Finding {
+				when := c.momentOf(d.step)
+				message := fmt.Sprintf("The MTV of %s against %s was reported by %s as %v.", c.name(d.bodyA.ID), c.name(d.bodyB.ID), when.actor(), d.mtv)
+				return when.finding(message, Evidence{Outlines: []roles.Body{d.bodyA, d.bodyB}}, d.bodyA.ID, d.bodyB.ID)
+			})
+		}
+	}
+}

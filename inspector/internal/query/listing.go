@@ -1,0 +1,85 @@
+package query
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// defaultListed is the cap of a listing that sets none.
+const defaultListed = 10000
+
+// An EventFilter chooses events. The zero value chooses all.
+type EventFilter struct {
+	// Words must each be part of the event's type, its system or the label of an
+	// entity that it names, or be such an entity's id. Letter case does not matter.
+	Words string
+	// Entities, if there are any, keeps the events that name one of them.
+	Entities []value.ID
+	// Limit caps the listing; zero means 10,000.
+	Limit int
+}
+
+// ListEvents returns the chosen events of some frames in order, and whether the limit cut the list short.
+func ListEvents(ctx context.Context, r *tape.Recording, frames tape.Range, filter EventFilter, progress tape.Progress) (events []Event, more bool, err error) {
+	w, err := newWalker(ctx, r, tape.Pos{Frame: frames.From}, progress)
+	if err != nil {
+		return nil, false, err
+	}
+	if filter.Limit <= 0 {
+		filter.Limit = defaultListed
+	}
+	words := strings.Fields(strings.ToLower(filter.Words))
+	var named []value.ID
+	for ok := true; ok && w.Pos().Frame <= frames.To; ok = w.next() {
+		if w.Pos().Frame < frames.From {
+			continue
+		}
+		for list, i := w.Events(), 0; i < list.Len(); i++ {
+			e := list.At(i)
+			named = w.lens.Entities(named[:0], e)
+			if !anyAmong(named, filter.Entities) || !w.matchesWords(e, named, words) {
+				continue
+			}
+			if len(events) == filter.Limit {
+				return events, true, w.err()
+			}
+			events = append(events, Detach(w.Cursor, w.lens, i))
+		}
+	}
+	return events, false, w.err()
+}
+
+// anyAmong reports whether one of ids is wanted. An empty list wants everything.
+func anyAmong(ids, wanted []value.ID) bool {
+	return len(wanted) == 0 || slices.ContainsFunc(ids, func(id value.ID) bool { return slices.Contains(wanted, id) })
+}
+
+func (w *walker) matchesWords(e tape.Event, named []value.ID, words []string) bool {
+	for _, word := range words {
+		holds := func(s string) bool { return strings.Contains(strings.ToLower(s), word) }
+		isEntity := func(id value.ID) bool {
+			return strings.EqualFold(id.String(), strings.TrimPrefix(word, "#")) || holds(w.label(id))
+		}
+		if !holds(e.Layout.Name) && !holds(w.Step().System) && !slices.ContainsFunc(named, isEntity) {
+			return false
+		}
+	}
+	return true
+}
+
+// label returns an entity's label as of the current step, even if the step destroyed it.
+func (w *walker) label(id value.ID) (label string) {
+	read := func(s *tape.State) {
+		if slot, alive := s.Slot(id); alive {
+			label = w.lens.Label(s, slot)
+		}
+	}
+	if read(w.State()); label == "" && hasLife(w.Step().Died, id) {
+		w.Before(read)
+	}
+	return label
+}
