@@ -3,7 +3,6 @@
 package source
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -43,26 +42,24 @@ func Open(ctx context.Context, path string, options Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := bufio.NewReaderSize(file, sniffBytes)
-	kind, err := kindOf(path, in)
-	if err == nil && kind == Recording && info.Mode().IsRegular() {
+	in, kind, err := inspect(path, &watched{ctx, file, 0, info.Size(), options.Progress})
+	if err == nil && kind == Recording && info.Mode().IsRegular() && in.unpacker == nil {
 		return openRecording(path, file, info.Size(), options)
 	}
 	defer file.Close() //nolint:errcheck // it was only read
 	if err != nil {
 		return nil, err
 	}
-	return load(ctx, path, kind, in, info.Size(), options)
+	return load(ctx, path, kind, in, options)
 }
 
 // OpenBytes is Open for a file that is in memory, such as an embedded one.
 func OpenBytes(ctx context.Context, name string, data []byte, options Options) (*File, error) {
-	in := bufio.NewReaderSize(bytes.NewReader(data), sniffBytes)
-	kind, err := kindOf(name, in)
+	in, kind, err := inspect(name, &watched{ctx, bytes.NewReader(data), 0, int64(len(data)), options.Progress})
 	if err != nil {
 		return nil, err
 	}
-	return load(ctx, name, kind, in, int64(len(data)), options)
+	return load(ctx, name, kind, in, options)
 }
 
 // ReadScene returns the contents of a file that must be a scene.
@@ -72,8 +69,8 @@ func ReadScene(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // it was only read
-	in := bufio.NewReaderSize(file, sniffBytes)
-	if kind, err := kindOf(path, in); err != nil {
+	in, kind, err := inspect(path, file)
+	if err != nil {
 		return nil, err
 	} else if kind != Scene {
 		return nil, fmt.Errorf("%s: it is a %s, and this needs a scene", path, kind)
@@ -103,19 +100,24 @@ func cannotRead(path string, err error) error {
 	return fmt.Errorf("cannot read %s: %w", path, err)
 }
 
-func kindOf(name string, in *bufio.Reader) (Kind, error) {
+// inspect finds out what a stream holds, without using any of it up.
+func inspect(name string, raw io.Reader) (input, Kind, error) {
+	in, err := newInput(name, raw)
+	if err != nil {
+		return in, "", err
+	}
 	start, err := in.Peek(sniffBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return "", cannotRead(name, err)
+		return in, "", cannotRead(name, err)
 	}
 	if len(start) == 0 {
-		return "", fmt.Errorf("%s: the file is empty", name)
+		return in, "", fmt.Errorf("%s: the file is empty", name)
 	}
-	kind, ok := sniff(name, start)
+	kind, ok := sniff(withoutGz(name), start)
 	if !ok {
-		return "", fmt.Errorf("%s: it is not a recording, a trace or a scene", name)
+		return in, "", fmt.Errorf("%s: it is not a recording, a trace or a scene", name)
 	}
-	return kind, nil
+	return in, kind, nil
 }
 
 func openRecording(name string, src tape.Medium, size int64, options Options) (*File, error) {
@@ -128,17 +130,19 @@ func openRecording(name string, src tape.Medium, size int64, options Options) (*
 }
 
 // load turns a stream into a recording in a spool.
-func load(ctx context.Context, name string, kind Kind, in io.Reader, size int64, options Options) (f *File, err error) {
+func load(ctx context.Context, name string, kind Kind, in input, options Options) (f *File, err error) {
 	spool := tape.NewSpool()
 	f = &File{Recording: spool.Recording(), Name: name, Kind: kind}
 	switch kind {
 	case Recording:
+		var size int64
 		if size, err = io.Copy(spool, in); err == nil {
 			return openRecording(name, spool, size, options)
 		}
 		err = fmt.Errorf("%s: %w", name, err)
 	case Trace:
-		f.Warnings, err = importTrace(name, &watched{ctx, in, 0, size, options.Progress}, spool)
+		f.Warnings, err = importTrace(name, in, spool)
+		f.Warnings = append(in.warnings(name), f.Warnings...)
 	case Scene:
 		err = runScene(ctx, name, in, spool, options)
 	}
@@ -157,8 +161,10 @@ func load(ctx context.Context, name string, kind Kind, in io.Reader, size int64,
 
 func importTrace(name string, in io.Reader, out io.Writer) ([]string, error) {
 	importer := trace.NewImporter(name, tape.ToFile(out))
-	if _, err := io.CopyBuffer(importer, in, make([]byte, 256<<10)); err != nil {
-		importer.Abort()
+	if _, err := io.Copy(importer, in); err != nil {
+		if importer.Abort(); errors.Is(err, errDamagedGzip) {
+			err = cannotRead(name, err)
+		}
 		return nil, err
 	}
 	err := importer.Close()
