@@ -19,10 +19,17 @@ type Options struct {
 	OnError func(error)
 }
 
-// Roles says where meaning lives, for drawing and for the checks. Each is a
-// path such as "Body.Pos", in any letter case. A path may name a whole
-// component, may start with * for any component, and may list alternatives, as
-// in "Player.Pos|Enemy.Pos". An embedded struct is a field named after its type. An empty one keeps the default, given beside it.
+// Roles says where meaning lives, for drawing and for the checks. An empty one
+// keeps the default, given beside it. docs/traces.md describes each.
+//
+// A role is a path such as "Body.Pos", in any letter case. A path may name a
+// whole component, may start with * for any component, and may list
+// alternatives, as in "Player.Pos|Enemy.Pos". An embedded struct is a field
+// named after its type. After an =, a role is an expression:
+//
+//	Size:     "=[12, 16]"
+//	Velocity: "=[Hero.SpeedX * 60, Hero.SpeedY * 60]"
+//	Solid:    "='wall' in Object.Tags"
 type Roles struct {
 	Label    string // "DebugType.label"
 	Position string // "Transform.position"
@@ -41,8 +48,36 @@ type Roles struct {
 	KnockbackVelocity string // "Knockback.velocity"
 	KnockbackTime     string // "Knockback.remainingTime", in seconds
 
-	// Anchor is "center", or "min" if a box's position is its top-left corner.
+	// Anchor is "center", or "min" if a box's position is its corner of least x and y.
 	Anchor string
+
+	Shapes  string // "Collider.shapes", a list of shapes, which wins over Polygon, Radius and Size
+	Polygon string // "Collider.polygon", points relative to the position, which wins over Radius and Size
+	Offset  string // "Collider.offset", where a Polygon, Radius or Size sits, relative to the position
+	Sensor  string // "Collider.sensor", true if it detects overlaps and never blocks
+	OneWay  string // "Collider.oneWay", true if it blocks only from above, or the normal of the side that blocks
+	Group   string // "Collider.group": the same negative number never meets, the same positive number always does
+	Ignores string // "Collider.ignores", the entities that it never meets
+	Meets   string // "Collider.meets", the only entities that it is tested against
+
+	Tiles       string // "TileMap.rows", a list of strings, a list of lists, or a flat list
+	TileColumns string // "TileMap.columns", the width of a flat list
+	TileSize    string // "TileMap.tileSize", a vector or one number
+	TileKinds   string // "TileMap.kinds", a map from a cell's value to its shapes, about the cell's centre
+
+	Grounded     string // "Body.grounded", true while the game believes that the body stands on something
+	Health       string // "Health.hp"
+	Invulnerable string // "Health.invulnerable", true, or a time left that is above 0
+
+	// Dt and LayerNames are in resources.
+	Dt         string // "Time.dt", this frame's length in seconds
+	LayerNames string // "Layers.names", the name of bit 0 first
+
+	// Up is the direction that the player sees as up: "-y", or "+y".
+	Up string
+	// Filter is the rule for layers and masks: "both" if each one's layer must meet the other's
+	// mask, "either" if one direction is enough, or "mover" if only the mover's mask counts.
+	Filter string
 }
 
 func (o Options) meta() (meta tape.Meta, err error) {
