@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
+	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -149,16 +151,13 @@ func (in *invocation) check(ctx context.Context, names []string, options checks.
 }
 
 func (in *invocation) checkFile(ctx context.Context, f *input, options checks.Options, file *checkedFile) (err error) {
-	if file.Report, err = checks.Run(ctx, f.Recording, options, in.bar.start("Checking "+f.Name)); err != nil {
-		return err
-	}
-	if err := f.Verify(); err != nil {
+	if file.Report, err = f.Check(ctx, options, in.bar.start("Checking "+f.Name)); err != nil {
 		return err
 	}
 	if damage := f.Damage(); damage.Any() {
 		file.damaged, file.fault = damage.Frames, strings.TrimSuffix("the file is damaged: "+rangesText(damage.Frames), ": ")
-	} else if f.crash != nil && f.Kind == source.Scene {
-		file.fault = f.crash.Error()
+	} else if f.Crash != nil && f.Kind == source.Scene {
+		file.fault = f.Crash.Error()
 	}
 	if !in.json {
 		in.printChecked(file)
@@ -209,33 +208,9 @@ func (in *invocation) printFinding(f checks.Finding) {
 
 // firstFinding runs one check, and returns its first finding that names one of the entities, or any if none is given.
 func (in *invocation) firstFinding(ctx context.Context, f *input, options checks.Options, check string, entities []string) (checks.Finding, error) {
-	wanted := map[value.ID]bool{}
-	for _, name := range entities {
-		ids, err := everNamed(ctx, f.Recording, name)
-		if err != nil {
-			return checks.Finding{}, err
-		}
-		for _, id := range ids {
-			wanted[id] = true
-		}
+	finding, err := f.FirstFinding(ctx, options, check, entities, in.bar.start("Checking"))
+	if errors.Is(err, debugger.ErrNoFinding) {
+		err = fmt.Errorf("%w; %s lists those there are", err, in.commandLine("check", f.Name))
 	}
-	options.Enable = []string{check}
-	report, err := checks.Run(ctx, f.Recording, options, in.bar.start("Checking"))
-	if err != nil {
-		return checks.Finding{}, err
-	}
-	for _, finding := range report.Findings {
-		if len(wanted) == 0 || slices.ContainsFunc(finding.Entities, func(id value.ID) bool { return wanted[id] }) {
-			return finding, nil
-		}
-	}
-	switch {
-	case len(report.Skipped) > 0:
-		err = fmt.Errorf("the check %s cannot run: the recording has no %s", check, report.Skipped[0].Lacks)
-	case len(report.Findings) > 0:
-		err = fmt.Errorf("no finding of %s names %s", check, text.Quote(strings.Join(entities, ", ")))
-	default:
-		err = fmt.Errorf("there is no finding of %s; %s lists those there are", check, in.commandLine("check", f.Name))
-	}
-	return checks.Finding{}, err
+	return finding, err
 }

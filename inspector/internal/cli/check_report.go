@@ -10,6 +10,7 @@ import (
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 type checkReport struct {
@@ -139,4 +140,12 @@ func junitFailure(findings []checks.Finding, check string) (note *junitNote) {
 		note.Body = fmt.Appendf(note.Body, "%s: %s\n", text.Clean(positionText(f.Pos.Frame, f.System)), f.Message)
 	}
 	return note
+}
+
+func idStrings(ids []value.ID) []string {
+	words := make([]string, len(ids))
+	for i, id := range ids {
+		words[i] = id.String()
+	}
+	return words
 }

@@ -88,7 +88,7 @@ func (in *invocation) convert(ctx context.Context, f *input, flags convertFlags)
 	}); err != nil {
 		return err
 	}
-	if f.damagedIn(frames) {
+	if f.DamagedIn(frames) {
 		in.found()
 	}
 	return in.wrote(flags.output, excerpt.Frames())
@@ -98,7 +98,7 @@ func (in *invocation) exportScene(ctx context.Context, f *input, flags convertFl
 	if err := errors.Join(game.CanRun(in.Game, f.Recording), refuseToReplace(f.Name, flags.output)); err != nil {
 		return err
 	}
-	c, _, err := f.seek(flags.at)
+	c, err := f.Seek(flags.at)
 	if err != nil {
 		return err
 	}

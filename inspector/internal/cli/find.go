@@ -8,7 +8,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/rivo/uniseg"
 	"github.com/spf13/cobra"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/query/condition"
@@ -53,43 +52,19 @@ func (in *invocation) find(ctx context.Context, f *input, source string, flags f
 	if err != nil {
 		return err
 	}
-	var entities []value.ID
-	if flags.entity != "" {
-		if entities, err = everNamed(ctx, f.Recording, flags.entity); err != nil {
-			return err
-		}
+	entities, err := f.EverNamed(ctx, flags.entity)
+	if err != nil {
+		return err
 	}
 	printer := in.newMatchPrinter(f.Recording, frames, flags.limit)
-	if err := watch(ctx, f.Cursor(), compiled.Watch(entities...), frames, printer.add, in.bar.start("Searching")); err != nil {
+	if err := f.Watch(ctx, compiled.Watch(entities...), frames, printer.add, in.bar.start("Searching")); err != nil {
 		return err
 	}
 	printer.finish()
-	if f.damagedIn(frames) {
+	if f.DamagedIn(frames) {
 		in.found()
 	}
 	return nil
-}
-
-// watch hands over the matches as they come, since there may be millions, until take returns false.
-func watch(ctx context.Context, c *tape.Cursor, watcher *condition.Watcher, frames tape.Range, take func(condition.Match) bool, progress tape.Progress) error {
-	if err := c.SeekNear(tape.Pos{Frame: frames.From, Step: -1}); err != nil {
-		return err
-	}
-	for more := true; more && c.Pos().Frame <= frames.To; more = c.Next() {
-		if c.Pos().Frame < frames.From {
-			continue
-		}
-		for _, match := range watcher.Check(c) {
-			if !take(match) {
-				return nil
-			}
-		}
-		if err := errors.Join(ctx.Err(), c.Err()); err != nil {
-			return err
-		}
-		progress.Report(c.Pos().Frame-frames.From, frames.To-frames.From)
-	}
-	return c.Err()
 }
 
 // pointAt shows a mistyped condition, with a mark under the place.
@@ -100,7 +75,7 @@ func pointAt(source string, err error) error {
 	}
 	runes := []rune(source)
 	before := text.Clean(string(runes[:min(max(mistake.Column-1, 0), len(runes))]))
-	return fmt.Errorf("%w\n%s\n%s^", err, text.Clean(source), strings.Repeat(" ", uniseg.StringWidth(before)))
+	return fmt.Errorf("%w\n%s\n%s^", err, text.Clean(source), strings.Repeat(" ", widthOf(before)))
 }
 
 // A matchPrinter prints matches one at a time, up to a limit.
@@ -114,7 +89,7 @@ type matchPrinter struct {
 func (in *invocation) newMatchPrinter(r *tape.Recording, frames tape.Range, limit uint64) *matchPrinter {
 	p := &matchPrinter{in: in, list: jsonList{out: in.out}, limit: cmp.Or(limit, math.MaxUint64)}
 	for _, system := range append(r.Meta().SystemNames(), "") {
-		p.width = max(p.width, uniseg.StringWidth(text.Clean(positionText(frames.To, system))))
+		p.width = max(p.width, widthOf(text.Clean(positionText(frames.To, system))))
 	}
 	if in.json {
 		fmt.Fprint(in.out, `{"matches":[`)

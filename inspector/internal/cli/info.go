@@ -7,12 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/internal/roles"
-	"github.com/hitstop-go/hitstop/internal/source"
-	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
-	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 func (in *invocation) infoCommand() *cobra.Command {
@@ -32,37 +30,8 @@ Every checksum is tested. Damage is listed, and makes the exit status 1.`,
 	return cmd
 }
 
-type infoReport struct {
-	File       string            `json:"file"`
-	Kind       source.Kind       `json:"kind"`
-	Game       string            `json:"game"`
-	About      string            `json:"about"`
-	FirstFrame int64             `json:"firstFrame"`
-	Frames     int64             `json:"frames"`
-	TickRate   float64           `json:"tickRate"`
-	Entities   int               `json:"entities"`
-	Systems    []string          `json:"systems"`
-	Disabled   []string          `json:"disabled"`
-	Rules      map[string]bool   `json:"rules"`
-	Components []string          `json:"components"`
-	Resources  []string          `json:"resources"`
-	Events     []string          `json:"events"`
-	Roles      map[string]string `json:"roles"`
-	Damaged    []tape.Range      `json:"damaged"`
-	// Lost lists the frames that were left out when the file was salvaged.
-	Lost       []tape.Range `json:"lost"`
-	Unfinished bool         `json:"unfinished"`
-	Panic      *panicReport `json:"panic"`
-}
-
-type panicReport struct {
-	Frame   int64  `json:"frame"`
-	System  string `json:"system"`
-	Message string `json:"message"`
-}
-
 func (in *invocation) info(f *input) error {
-	report, err := describe(f)
+	report, err := f.Describe()
 	if err != nil {
 		return err
 	}
@@ -73,72 +42,8 @@ func (in *invocation) info(f *input) error {
 		return printJSON(in.out, report)
 	}
 	fmt.Fprintln(in.out, headline(f))
-	report.rows().print(in.out, "  ")
+	infoRows(report).print(in.out, "  ")
 	return nil
-}
-
-func describe(f *input) (infoReport, error) {
-	if err := f.Verify(); err != nil {
-		return infoReport{}, err
-	}
-	frames, _ := f.Frames()
-	c, meta := f.Cursor(), f.Meta()
-	if err := c.SeekNear(tape.EndOf(frames.To)); err != nil && !f.Damage().Any() {
-		return infoReport{}, err
-	}
-	damage := f.Damage()
-	report := infoReport{
-		File: f.Name, Kind: f.Kind, Game: meta.Game, About: meta.About, FirstFrame: frames.From, Frames: frames.To,
-		TickRate: meta.Rate(), Systems: listed(meta.SystemNames()), Roles: rolesInUse(f.Recording), Rules: map[string]bool{},
-		Damaged: listed(damage.Frames), Lost: listed(meta.Lost), Unfinished: damage.Unfinished, Panic: (*panicReport)(f.crash),
-		Disabled: []string{}, Components: []string{}, Resources: []string{}, Events: []string{},
-	}
-	if c.Placed() {
-		report.addState(c)
-	}
-	report.addLayouts(f.Layouts())
-	return report, nil
-}
-
-func (r *infoReport) addState(c *tape.Cursor) {
-	r.Entities = c.State().Len()
-	for t := range c.State().TablesOf(tape.WorldSlot) {
-		r.Resources = append(r.Resources, t.Layout.Name)
-	}
-	if r.Game != "" {
-		setup := game.SetupFrom(c.Get(value.World, game.SetupResource))
-		r.Disabled = listed(setup.Disabled)
-		for _, rule := range setup.Rules {
-			r.Rules[rule.Name] = rule.On
-		}
-	}
-}
-
-func (r *infoReport) addLayouts(layouts []*value.Layout) {
-	for _, layout := range layouts {
-		names := &r.Components
-		if layout.IsEvent {
-			names = &r.Events
-		} else if slices.Contains(r.Resources, layout.Name) {
-			continue
-		}
-		if !slices.Contains(*names, layout.Name) {
-			*names = append(*names, layout.Name)
-		}
-	}
-}
-
-func rolesInUse(r *tape.Recording) map[string]string {
-	lens, used := roles.NewLens(r), map[string]string{}
-	for role := range roles.Count {
-		if lens.Knows(role) {
-			used[role.String()] = lens.Path(role)
-		}
-	}
-	if anchor := r.Meta().Roles[roles.Anchor]; anchor != "" {
-		used[roles.Anchor] = anchor
-	}
-	return used
 }
 
 // headline says in a line what a file is.
@@ -152,7 +57,7 @@ func headline(f *input) string {
 		text.Number(float64(frames.To-frames.From)/meta.Rate()), text.Number(meta.Rate()))
 }
 
-func (r *infoReport) rows() (t table) {
+func infoRows(r debugger.Description) (t table) {
 	if r.About != "" {
 		t.add("about", r.About)
 	}

@@ -7,16 +7,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
-	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
-	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 // The names of what is built in. A real file of the same name comes first.
@@ -57,11 +54,7 @@ func (in *invocation) readScene(name string) ([]byte, error) {
 }
 
 // An input is an open FILE.
-type input struct {
-	*source.File
-	// crash is the panic that ended the recording, if one did.
-	crash *game.Panic
-}
+type input struct{ *debugger.File }
 
 // open reads a FILE, and passes on what was odd about it. Call close when done.
 func (in *invocation) open(ctx context.Context, name string) (*input, error) {
@@ -69,22 +62,16 @@ func (in *invocation) open(ctx context.Context, name string) (*input, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := source.Options{Roles: in.roles, RunScene: game.SceneRunner(in.Game), Progress: in.bar.start("Reading " + name)}
-	f := &input{}
-	if example.Data != nil {
-		f.File, err = source.OpenBytes(ctx, name, example.Data, options)
-	} else {
-		f.File, err = source.Open(ctx, name, options)
-	}
+	file, err := debugger.OpenFile(ctx, in.Program, debugger.Source{Path: name, Example: example}, in.roles, in.bar.start("Reading "+name))
 	if err != nil {
 		return nil, err
 	}
+	f := &input{file}
 	for _, warning := range f.Warnings {
 		in.tell("warning: " + f.named(warning))
 	}
-	in.warnOfUnusedRoles(f)
-	if f.crash = crashOf(f.Recording); f.crash != nil && f.Kind == source.Scene {
-		in.warn(name, f.crash.Error()+"; the run ends there")
+	if f.Crash != nil && f.Kind == source.Scene {
+		in.warn(name, f.Crash.Error()+"; the run ends there")
 	}
 	return f, nil
 }
@@ -131,55 +118,6 @@ func (f *input) wrap(err error) error {
 		return err
 	}
 	return fmt.Errorf("%s: %w", f.Name, err)
-}
-
-// damagedIn reports whether damage has been found that bears on some frames.
-func (f *input) damagedIn(frames tape.Range) bool {
-	damage := f.Damage()
-	if all, _ := f.Frames(); frames.Has(all.From) && frames.Has(all.To) {
-		return damage.Any()
-	}
-	return slices.ContainsFunc(damage.Frames, func(lost tape.Range) bool { return lost.From <= frames.To && frames.From <= lost.To })
-}
-
-// seek returns a cursor at a position as people write it.
-func (f *input) seek(position string) (*tape.Cursor, *roles.Lens, error) {
-	c := f.Cursor()
-	err := c.SeekText(position)
-	return c, roles.NewLens(f.Recording), err
-}
-
-// warnOfUnusedRoles catches a misspelt path, which would otherwise quietly switch checks off.
-// A file's own role may name a component that never came up, such as a knockback in a quiet run.
-func (in *invocation) warnOfUnusedRoles(f *input) {
-	lens := roles.NewLens(f.Recording)
-	for role := range roles.Count {
-		path := f.Meta().Roles[role.String()]
-		holdsPath := func(l *value.Layout) bool { _, ok := tape.CutComponent(path, l.Name); return ok && !l.IsEvent }
-		switch {
-		case path == "" || lens.Knows(role):
-		case in.roles[role.String()] != "":
-			in.warn(f.Name, fmt.Sprintf("--role %s: no component has a fitting field %s", role, text.Quote(path)))
-		case role == roles.Position || slices.ContainsFunc(f.Layouts(), holdsPath):
-			in.warn(f.Name, fmt.Sprintf("its role %s: no component has a fitting field %s", role, text.Quote(path)))
-		}
-	}
-}
-
-// crashOf finds the panic that a recording ends with.
-func crashOf(r *tape.Recording) (crash *game.Panic) {
-	frames, _ := r.Frames()
-	c, lens := r.Cursor(), roles.NewLens(r)
-	if !lens.KnowsEvent(roles.Panic) || c.SeekNear(tape.EndOf(frames.To)) != nil {
-		return nil
-	}
-	for system, event := range eventsSoFar(c) {
-		if lens.Kind(event) == roles.Panic {
-			message, _ := event.Fields().Member("message").Text()
-			crash = &game.Panic{Frame: c.Frame(), System: system, Message: message}
-		}
-	}
-	return crash
 }
 
 func rangesText(ranges []tape.Range) string {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
@@ -54,7 +55,7 @@ func (t table) print(out io.Writer, indent string) {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			if width := uniseg.StringWidth(text.Clean(cell)); width <= widestColumn {
+			if width := widthOf(text.Clean(cell)); width <= widestColumn {
 				widths[i] = max(widths[i], width)
 			}
 		}
@@ -68,8 +69,16 @@ func (t table) print(out io.Writer, indent string) {
 	}
 }
 
+// widthOf is how many columns of a terminal some printable text takes.
+func widthOf(s string) int {
+	if utf8.RuneCountInString(s) == len(s) {
+		return len(s)
+	}
+	return uniseg.StringWidth(s)
+}
+
 func padded(s string, width int) string {
-	return s + strings.Repeat(" ", max(width-uniseg.StringWidth(s), 0))
+	return s + strings.Repeat(" ", max(width-widthOf(s), 0))
 }
 
 // addWrapped adds a list of words under a heading, over as many rows as keep the lines short.
@@ -100,14 +109,6 @@ func fieldsText(v value.Value, show func(value.Value) string) string {
 		words[i] = text.Clean(f.Name) + " " + show(f.Value)
 	}
 	return strings.Join(words, ", ")
-}
-
-// momentText writes where a cursor is, as --at reads it.
-func momentText(c *tape.Cursor) string {
-	if c.Frame() != c.Pos().Frame || c.Pos().Step >= len(c.FrameSteps())-1 {
-		return fmt.Sprint(c.Frame())
-	}
-	return c.Step().Text()
 }
 
 // positionText writes a step's position, as --at reads it.

@@ -144,12 +144,12 @@ func (in *invocation) render(ctx context.Context, f *input, flags renderFlags, o
 }
 
 func (in *invocation) renderMoment(ctx context.Context, f *input, flags renderFlags, options picture.Options) error {
-	c, lens, err := f.seek(flags.at)
+	c, err := f.Seek(flags.at)
 	if err != nil {
 		return err
 	}
 	for _, name := range flags.entities {
-		ids, err := entitiesAt(ctx, c, lens, name)
+		ids, err := query.NamedAt(ctx, c, name)
 		if err != nil {
 			return err
 		}
@@ -178,13 +178,11 @@ func (in *invocation) renderFrames(ctx context.Context, f *input, flags renderFl
 	if err != nil {
 		return err
 	}
-	for _, name := range flags.entities {
-		ids, err := everNamed(ctx, f.Recording, name)
-		if err != nil {
-			return err
-		}
-		options.Entities = append(options.Entities, ids...)
+	ids, err := f.EverNamed(ctx, flags.entities...)
+	if err != nil {
+		return err
 	}
+	options.Entities = append(options.Entities, ids...)
 	return in.writePicture(f, flags.output, frames, func(out io.Writer) error {
 		return picture.GIF(ctx, out, f.Recording, frames, options, in.bar.start("Drawing"))
 	})
@@ -200,7 +198,7 @@ func (in *invocation) writePicture(f *input, path string, frames tape.Range, dra
 	if !roles.NewLens(f.Recording).Knows(roles.Position) {
 		in.warn(f.Name, noPosition)
 	}
-	if f.damagedIn(frames) {
+	if f.DamagedIn(frames) {
 		in.found()
 	}
 	return in.wrote(path, frames)

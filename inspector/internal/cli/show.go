@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -37,22 +38,20 @@ func (in *invocation) showCommand() *cobra.Command {
 type moment struct {
 	*tape.Cursor
 	lens *roles.Lens
-	// only holds the entities that were asked for, and is nil if all were.
-	only map[value.ID]bool
+	// only holds the entities that were asked for, in order, and is nil if all were.
+	only []value.ID
 }
 
 func (in *invocation) show(ctx context.Context, f *input, at, entity string) error {
-	c, lens, err := f.seek(at)
+	c, err := f.Seek(at)
 	if err != nil {
 		return err
 	}
-	m := moment{Cursor: c, lens: lens}
+	m := moment{Cursor: c, lens: roles.NewLens(f.Recording)}
 	if entity != "" {
-		ids, err := entitiesAt(ctx, c, lens, entity)
-		if err != nil {
+		if m.only, err = query.NamedAt(ctx, c, entity); err != nil {
 			return err
 		}
-		m.only = setOf(ids)
 	}
 	if in.json {
 		in.showJSON(m)
@@ -62,45 +61,29 @@ func (in *invocation) show(ctx context.Context, f *input, at, entity string) err
 	return c.Err()
 }
 
-func setOf(ids []value.ID) map[value.ID]bool {
-	set := make(map[value.ID]bool, len(ids))
-	for _, id := range ids {
-		set[id] = true
+func (m moment) entities() (slots []tape.Slot) {
+	if m.only == nil {
+		return m.State().Entities()
 	}
-	return set
+	for _, id := range m.only {
+		if slot, alive := m.State().Slot(id); alive {
+			slots = append(slots, slot)
+		}
+	}
+	return slots
 }
 
-func (m moment) entities() []tape.Slot {
-	return slices.DeleteFunc(slices.Clone(m.State().Entities()), func(slot tape.Slot) bool {
-		return m.only != nil && !m.only[m.State().IDs[slot]]
-	})
+func (m moment) wants(id value.ID) bool {
+	_, found := slices.BinarySearchFunc(m.only, id, value.ID.Compare)
+	return found
 }
 
 func (m moment) events() iter.Seq2[string, tape.Event] {
 	return func(yield func(string, tape.Event) bool) {
-		for system, event := range eventsSoFar(m.Cursor) {
-			wanted := m.only == nil || slices.ContainsFunc(m.lens.Entities(nil, event), func(id value.ID) bool { return m.only[id] })
+		for system, event := range query.EventsSoFar(m.Cursor) {
+			wanted := m.only == nil || slices.ContainsFunc(m.lens.Entities(nil, event), m.wants)
 			if wanted && !yield(system, event) {
 				return
-			}
-		}
-	}
-}
-
-// eventsSoFar yields the frame's events up to the cursor, each with its system.
-func eventsSoFar(c *tape.Cursor) iter.Seq2[string, tape.Event] {
-	return func(yield func(string, tape.Event) bool) {
-		if c.Frame() != c.Pos().Frame {
-			return // nothing happened in this frame
-		}
-		for step, head := range c.FrameSteps() {
-			if step > c.Pos().Step {
-				return
-			}
-			for event := range c.EventsOf(step).All() {
-				if !yield(head.System, event) {
-					return
-				}
 			}
 		}
 	}
@@ -127,7 +110,7 @@ func (in *invocation) showJSON(m moment) {
 
 func (in *invocation) showText(m moment) {
 	state, when := m.State(), "at its end"
-	if momentText(m.Cursor) != fmt.Sprint(m.Frame()) {
+	if query.MomentText(m.Cursor) != fmt.Sprint(m.Frame()) {
 		when = "just after " + text.Clean(m.Step().System)
 	}
 	fmt.Fprintf(in.out, "Frame %d, %s: %s\n", m.Frame(), when, text.Count(state.Len(), "entity"))

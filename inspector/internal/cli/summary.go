@@ -24,7 +24,7 @@ func (in *invocation) summarise(ctx context.Context, name string) error {
 		if err != nil {
 			return err
 		}
-		report, err := checks.Run(ctx, f.Recording, checks.Options{Custom: in.Checks}, in.bar.start("Checking"))
+		report, err := f.Check(ctx, checks.Options{Custom: in.Checks}, in.bar.start("Checking"))
 		if err != nil {
 			return err
 		}

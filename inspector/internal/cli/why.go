@@ -36,11 +36,11 @@ to the events that caused it. With --field, say who last wrote that field instea
 }
 
 func (in *invocation) why(ctx context.Context, f *input, flags whyFlags) error {
-	c, lens, err := f.seek(flags.at)
+	c, err := f.Seek(flags.at)
 	if err != nil {
 		return err
 	}
-	id, err := oneEntityAt(ctx, c, lens, flags.entity)
+	id, err := oneEntityAt(ctx, c, flags.entity)
 	if err != nil {
 		return err
 	}
@@ -70,6 +70,14 @@ func (in *invocation) why(ctx context.Context, f *input, flags whyFlags) error {
 	}
 	rows.print(in.out, "  ")
 	return nil
+}
+
+func oneEntityAt(ctx context.Context, c *tape.Cursor, name string) (value.ID, error) {
+	ids, err := query.NamedAt(ctx, c, name)
+	if err != nil {
+		return value.None, err
+	}
+	return query.OnlyOne(name, ids)
 }
 
 type writeReport struct {

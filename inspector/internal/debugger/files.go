@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/outfile"
@@ -31,7 +30,7 @@ type Source struct {
 
 // opened is a file and the moment to show first.
 type opened struct {
-	file     *source.File
+	file     *File
 	pos      tape.Pos
 	entities []value.ID
 	problem  error
@@ -42,19 +41,13 @@ func (s *Session) SetDefaultRoles(set map[string]string) { s.roles = maps.Clone(
 
 func (s *Session) load(from Source, then func(*Branch, opened)) {
 	s.loading.Cancel()
-	options := source.Options{Roles: s.roles, RunScene: game.SceneRunner(s.Program.Game)}
-	name := from.Example.Name
+	given, name := s.roles, from.Example.Name
 	if from.Example.Data == nil {
 		name = filepath.Base(from.Path)
 	}
 	var job *Job
 	job = start(s.ctx, s, "Opening "+name, func(ctx context.Context, progress tape.Progress) (o opened, err error) {
-		if options.Progress = progress; from.Example.Data != nil {
-			o.file, err = source.OpenBytes(ctx, name, from.Example.Data, options)
-		} else {
-			o.file, err = source.Open(ctx, from.Path, options)
-		}
-		if err == nil {
+		if o.file, err = OpenFile(ctx, s.Program, from, given, progress); err == nil {
 			o.problem = o.findStart(ctx, from)
 		}
 		return o, err
@@ -85,7 +78,7 @@ func (o *opened) findStart(ctx context.Context, from Source) (err error) {
 		if err = c.SeekText(from.At); err == nil {
 			o.pos = c.Pos()
 		}
-	} else if c.SeekText("end") == nil && PanicAt(c, roles.NewLens(r)).Exists() {
+	} else if o.file.Crash != nil && c.SeekText("end") == nil {
 		o.pos = c.Pos()
 	} else {
 		o.findFirstContact(ctx)
@@ -93,7 +86,7 @@ func (o *opened) findStart(ctx context.Context, from Source) (err error) {
 	if from.Entity == "" {
 		return err
 	}
-	id, unknown := query.Resolve(ctx, r, from.Entity, o.pos, nil)
+	id, unknown := query.Resolve(ctx, r, from.Entity, o.pos)
 	if unknown == nil {
 		o.entities = []value.ID{id}
 	}

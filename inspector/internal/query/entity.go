@@ -3,9 +3,7 @@ package query
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -87,45 +85,6 @@ func when(pos tape.Pos, system string) string {
 	return inFrame(pos.Frame)
 }
 
-// Resolve finds the entity that a user means by an id, "#" and an id, or a
-// label, in any letter case. It looks among those alive at pos first, and then
-// through the whole recording. An id wins over a label.
-func Resolve(ctx context.Context, r *tape.Recording, name string, pos tape.Pos, progress tape.Progress) (value.ID, error) {
-	w, err := newWalker(ctx, r, pos, nil)
-	if err != nil {
-		return value.None, err
-	}
-	search := newNameSearch(name)
-	for _, slot := range w.State().Entities() {
-		search.consider(w, slot)
-	}
-	if search.best() == nil {
-		return ResolveAnywhere(ctx, r, name, progress)
-	}
-	return search.result()
-}
-
-// ResolveAnywhere is Resolve with no moment to prefer.
-func ResolveAnywhere(ctx context.Context, r *tape.Recording, name string, progress tape.Progress) (value.ID, error) {
-	w, err := newWalker(ctx, r, startOfAll, progress)
-	if err != nil {
-		return value.None, err
-	}
-	search := newNameSearch(name)
-	for more := true; more && len(search.matches[exactID]) == 0; more = w.next() {
-		for _, life := range w.Step().Born {
-			search.consider(w, life.Slot)
-		}
-		for _, slot := range written(w.Step(), w.lens, roles.SetOf(roles.Label)) {
-			search.consider(w, slot)
-		}
-	}
-	if err := w.err(); err != nil {
-		return value.None, err
-	}
-	return search.result()
-}
-
 // written lists the slots in which a step added or changed a component that plays one of some roles.
 func written(step *tape.Step, lens *roles.Lens, wanted roles.Set) (slots []tape.Slot) {
 	for i := range step.Changes {
@@ -135,89 +94,4 @@ func written(step *tape.Step, lens *roles.Lens, wanted roles.Set) (slots []tape.
 	}
 	slices.Sort(slots)
 	return slices.Compact(slots)
-}
-
-// How well a name fits an entity, best first.
-const (
-	exactID = iota
-	exactLabel
-	foldedID
-	foldedLabel
-	fits
-)
-
-const (
-	mostIDsListed = 10
-	mostLabels    = 10000
-)
-
-type nameSearch struct {
-	name string
-	// ids are the ids that the name may spell: itself, and itself without a leading "#".
-	ids     [2]string
-	matches [fits][]value.ID
-	labels  map[string]bool
-}
-
-func newNameSearch(name string) *nameSearch {
-	return &nameSearch{name: name, ids: [2]string{name, strings.TrimPrefix(name, "#")}, labels: map[string]bool{}}
-}
-
-func (n *nameSearch) consider(w *walker, slot tape.Slot) {
-	id, label := w.State().ID(slot), w.lens.Label(w.State(), slot)
-	if id == value.World {
-		return
-	}
-	spelled := id.String()
-	if _, isText := value.Spelling(uint64(id)); isText {
-		n.offer(spelled)
-	}
-	n.offer(label)
-	for fit, holds := range [fits]bool{
-		exactID:     spelled == n.ids[0] || spelled == n.ids[1],
-		exactLabel:  label != "" && label == n.name,
-		foldedID:    strings.EqualFold(spelled, n.ids[1]),
-		foldedLabel: label != "" && strings.EqualFold(label, n.name),
-	} {
-		if holds && len(n.matches[fit]) <= mostIDsListed && !slices.Contains(n.matches[fit], id) {
-			n.matches[fit] = append(n.matches[fit], id)
-		}
-	}
-}
-
-// offer keeps a name to suggest, should none fit.
-func (n *nameSearch) offer(name string) {
-	if name != "" && len(n.labels) < mostLabels {
-		n.labels[name] = true
-	}
-}
-
-func (n *nameSearch) best() []value.ID {
-	for _, ids := range n.matches {
-		if len(ids) > 0 {
-			return ids
-		}
-	}
-	return nil
-}
-
-func (n *nameSearch) result() (value.ID, error) {
-	ids := n.best()
-	switch {
-	case len(ids) == 1:
-		return ids[0], nil
-	case len(ids) == 0 && (len(n.labels) == 0 || strings.Trim(n.name, "#0123456789") == ""):
-		return value.None, fmt.Errorf("unknown entity %s: none has that id or label", text.Quote(n.name))
-	case len(ids) == 0:
-		return value.None, text.Unknown("entity", n.name, slices.Sorted(maps.Keys(n.labels)))
-	}
-	slices.SortFunc(ids, value.ID.Compare)
-	listed := make([]string, len(ids))
-	for i, id := range ids {
-		listed[i] = text.Clean(id.String())
-	}
-	if len(listed) > mostIDsListed {
-		listed[mostIDsListed] = "..."
-	}
-	return value.None, fmt.Errorf("%s names several entities: give one of the ids %s", text.Quote(n.name), strings.Join(listed, ", "))
 }

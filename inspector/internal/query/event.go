@@ -1,6 +1,7 @@
 package query
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -143,3 +144,22 @@ func (e Event) MarshalJSON() ([]byte, error) { return e.Object(false).MarshalJSO
 
 // inFrame words a frame for the end of a sentence.
 func inFrame(frame int64) string { return "in frame " + strconv.FormatInt(frame, 10) }
+
+// EventsSoFar yields the frame's events up to the cursor, each with its system.
+func EventsSoFar(c *tape.Cursor) iter.Seq2[string, tape.Event] {
+	return func(yield func(string, tape.Event) bool) {
+		if c.Frame() != c.Pos().Frame {
+			return // nothing happened in this frame
+		}
+		for step, head := range c.FrameSteps() {
+			if step > c.Pos().Step {
+				return
+			}
+			for event := range c.EventsOf(step).All() {
+				if !yield(head.System, event) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -95,11 +95,11 @@ func TestResolve(t *testing.T) {
 		want  string
 	}{
 		{"hero", 10, "1"}, {"#2", 20, "2"}, {"bat", 10, "Bat"}, {"ORC", 10, "2"}, {"orc", 20, "Bat"},
-		{"orc", 15, `"orc" names several entities: give one of the ids 2, Bat`},
+		{"orc", 15, `2 entities have the label "orc"; name one by its id, such as 2, Bat`},
 		{"hreo", 10, `unknown entity "hreo" (did you mean "Hero"?)`},
 		{"77", 10, `unknown entity "77": none has that id or label`},
 	} {
-		id, err := Resolve(t.Context(), r, c.name, tape.EndOf(c.frame), nil)
+		id, err := Resolve(t.Context(), r, c.name, tape.EndOf(c.frame))
 		got := id.String()
 		if err != nil {
 			got = err.Error()
