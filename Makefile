@@ -8,14 +8,14 @@ TIMEOUT := 30m
 CROSS_TARGETS := windows/amd64 windows/arm64 darwin/amd64 darwin/arm64 linux/arm64
 
 .NOTPARALLEL:
-.PHONY: build test tools vet lint no-window cross unit race fuzz dist bench screenshots help
+.PHONY: build test tools vet lint lint-adapters no-window cross unit race fuzz dist bench screenshots help
 
 build: ## Build bin/inspector
 	go build -o bin/ ./cmd/inspector
 
-test: tools vet lint no-window cross unit race ## Run every check
+test: tools vet lint lint-adapters no-window cross unit race ## Run every check
 
-tools: ## Install what the window and arm64 tests need, or print how to
+tools: ## Install what the window, arm64 and engine tests need, or print how to
 	@scripts/system-packages.sh
 
 vet: ## Run go vet on PKGS
@@ -23,6 +23,9 @@ vet: ## Run go vet on PKGS
 
 lint: ## Run the pinned golangci-lint on PKGS
 	scripts/golangci-lint.sh run $(PKGS)
+
+lint-adapters: ## Lint and type-check the adapters and their example games
+	scripts/lint-adapters.sh
 
 no-window: ## Check that everything builds without cgo
 	CGO_ENABLED=0 go build ./...
@@ -52,4 +55,4 @@ screenshots: tools ## Retake the pictures in the docs
 	go test -timeout $(TIMEOUT) ./inspector/internal/gui/e2e -run TestScreenshots -update
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' Makefile

@@ -23,6 +23,8 @@ var layers = [][]string{
 	{"inspector/bugtest"},
 	{"inspector/app"},
 	{"inspector/internal/cli/..."},
+	{"inspector/internal/setup"},
+	{"adapters"},
 	{"inspector/internal/gui/..."},
 	{"inspector/internal/live"},
 	{"inspector/internal/debugger"},

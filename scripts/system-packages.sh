@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what the window tests and the arm64 tests need, when run as root on
+# Installs what the window, arm64 and engine tests need, when run as root on
 # Debian or a relative. Otherwise it prints the install line, and the tests
 # that lack their tools skip themselves, or fail under CI=true.
 set -euo pipefail
@@ -8,6 +8,7 @@ packages=(
 	xvfb xdotool qemu-user
 	libgl1 libgl1-mesa-dri libglx-mesa0
 	libx11-6 libxcursor1 libxext6 libxi6 libxinerama1 libxrandr2 libxrender1
+	love lua-check godot3-server
 )
 
 if [[ $(uname -s) != Linux ]]; then

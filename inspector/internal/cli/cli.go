@@ -80,7 +80,7 @@ func (in *invocation) commands() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	add("Record and look:", in.runCommand(), in.infoCommand(), in.showCommand(), in.renderCommand(), in.convertCommand())
+	add("Record and look:", in.initCommand(), in.runCommand(), in.infoCommand(), in.showCommand(), in.renderCommand(), in.convertCommand())
 	add("Find the bug:", in.checkCommand(), in.whyCommand(), in.findCommand())
 	add("Try a fix:", in.rerunCommand(), in.diffCommand(), in.verifyCommand(), in.shrinkCommand())
 	return root

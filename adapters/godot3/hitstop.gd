@@ -1,0 +1,2 @@
+# Hitstop adapter for Godot 3.
+extends Node

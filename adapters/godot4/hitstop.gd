@@ -1,0 +1,2 @@
+# Hitstop adapter for Godot 4.
+extends Node

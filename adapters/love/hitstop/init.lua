@@ -1,0 +1,1 @@
+-- Hitstop adapter for LÖVE.

@@ -1,0 +1,54 @@
+package setup
+
+import (
+	"fmt"
+	"regexp"
+)
+
+var love = engine{
+	name:    "love",
+	sign:    "main.lua",
+	detect:  func(p *project) bool { return p.has(loveMain) },
+	install: installLove,
+	remove:  removeLove,
+}
+
+const (
+	loveMain    = "main.lua"
+	loveAdapter = "love/hitstop"
+	// Many games have a hit-stop effect of their own, and the adapter then takes its second name.
+	moduleName, spareModuleName = "hitstop", "hitstop_adapter"
+)
+
+var (
+	// A byte-order mark and a "#!" line are allowed only at the very start of a file.
+	luaPreamble = regexp.MustCompile(`^\x{FEFF}?(#.*\n)?`)
+	loveRequire = regexp.MustCompile(`require\("hitstop\w*"\) -- added by inspector init\r?\n`)
+)
+
+func installLove(p *project) (string, error) {
+	main, exists := p.read(loveMain)
+	if !exists {
+		return "", fmt.Errorf("%s is missing", p.path(loveMain))
+	}
+	module := moduleName
+	if p.has(module+".lua") || p.has(module) && !p.isAdapter(module+"/init.lua") {
+		module = spareModuleName
+	}
+	p.copyAdapter(loveAdapter, module)
+	if !loveRequire.MatchString(main) {
+		at := len(luaPreamble.FindString(main))
+		line := withLineEndsOf(main, `require("`+module+`") -- added by inspector init`+"\n")
+		p.write(loveMain, main[:at]+line+main[at:])
+	}
+	return "In the game's folder, run: {inspector} -- love .", nil
+}
+
+func removeLove(p *project) error {
+	if main, exists := p.read(loveMain); exists {
+		p.write(loveMain, loveRequire.ReplaceAllString(main, ""))
+	}
+	p.deleteAdapter(loveAdapter, moduleName)
+	p.deleteAdapter(loveAdapter, spareModuleName)
+	return nil
+}

@@ -1,0 +1,150 @@
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/hitstop-go/hitstop/adapters"
+	"github.com/hitstop-go/hitstop/internal/outfile"
+)
+
+// signature is in the first line of every adapter's file, and tells it from a game's own file of that name.
+const signature = "Hitstop adapter"
+
+// A project is a game's folder, and the changes planned for it. Names are relative to it, with forward slashes.
+type project struct {
+	dir     string
+	planned []plannedFile
+	// err is the first failure. It stops commit, so callers need not check each step.
+	err error
+}
+
+type plannedFile struct {
+	Change
+	text string
+}
+
+func (p *project) path(name string) string { return filepath.Join(p.dir, filepath.FromSlash(name)) }
+
+func (p *project) fail(err error) {
+	if p.err == nil {
+		p.err = err
+	}
+}
+
+// read returns a file as it is on disk, and whether it is there.
+func (p *project) read(name string) (string, bool) {
+	if info, err := os.Stat(p.path(name)); err != nil || info.IsDir() {
+		if errors.Is(err, fs.ErrPermission) {
+			p.fail(err)
+		}
+		return "", false
+	}
+	data, err := os.ReadFile(p.path(name))
+	p.fail(err)
+	return string(data), true
+}
+
+func (p *project) has(name string) bool {
+	_, err := os.Stat(p.path(name))
+	return err == nil
+}
+
+// write plans to give a file this text, unless it has it.
+func (p *project) write(name, text string) {
+	switch old, exists := p.read(name); {
+	case !exists:
+		p.planned = append(p.planned, plannedFile{Change{name, "added"}, text})
+	case old != text:
+		p.planned = append(p.planned, plannedFile{Change{name, "changed"}, text})
+	}
+}
+
+// delete plans to remove a file, if it is there.
+func (p *project) delete(name string) {
+	if p.has(name) {
+		p.planned = append(p.planned, plannedFile{Change: Change{name, "removed"}})
+	}
+}
+
+// isAdapter reports whether a file is there and is one of ours, of any version.
+func (p *project) isAdapter(name string) bool {
+	text, _ := p.read(name)
+	first, _, _ := strings.Cut(text, "\n")
+	return strings.Contains(first, signature)
+}
+
+// copyAdapter plans to copy a file or folder of adapters.Files into the game. It never replaces a file of the game's own.
+func (p *project) copyAdapter(from, to string) {
+	p.eachAdapterFile(from, to, func(source, name string) {
+		if p.has(name) && !p.isAdapter(name) {
+			p.fail(fmt.Errorf("%s is the game's own file, and the adapter needs its name; rename it", p.path(name)))
+		}
+		data, err := adapters.Files.ReadFile(source)
+		p.fail(err)
+		p.write(name, string(data))
+	})
+}
+
+// deleteAdapter plans to undo copyAdapter.
+func (p *project) deleteAdapter(from, to string) {
+	p.eachAdapterFile(from, to, func(_, name string) {
+		if p.isAdapter(name) {
+			p.delete(name)
+		}
+	})
+}
+
+func (p *project) eachAdapterFile(from, to string, visit func(source, name string)) {
+	p.fail(fs.WalkDir(adapters.Files, from, func(source string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			visit(source, to+strings.TrimPrefix(source, from))
+		}
+		return err
+	}))
+}
+
+// commit makes the planned changes in order, and returns those that it made.
+func (p *project) commit() (made []Change, err error) {
+	if p.err != nil {
+		return nil, p.err
+	}
+	for _, file := range p.planned {
+		if err := p.apply(file); err != nil {
+			return made, err
+		}
+		made = append(made, file.Change)
+	}
+	return made, nil
+}
+
+func (p *project) apply(file plannedFile) error {
+	target := p.path(file.Path)
+	if file.Verb != "removed" {
+		if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+			return err
+		}
+		return outfile.WriteBytes(target, []byte(file.text))
+	}
+	if err := os.Remove(target); err != nil {
+		return err
+	}
+	// Removing a folder fails unless it is empty.
+	for folder := path.Dir(file.Path); folder != "." && os.Remove(p.path(folder)) == nil; {
+		folder = path.Dir(folder)
+	}
+	return nil
+}
+
+// withLineEndsOf gives lines the line ends that text uses.
+func withLineEndsOf(text, lines string) string {
+	if strings.Contains(text, "\r\n") {
+		return strings.ReplaceAll(lines, "\n", "\r\n")
+	}
+	return lines
+}
