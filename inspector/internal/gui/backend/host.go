@@ -3,6 +3,7 @@
 package backend
 
 import (
+	"image"
 	"sync/atomic"
 	"time"
 
@@ -16,6 +17,7 @@ type Host struct {
 	scale   float32
 	title   string
 	elapsed time.Duration
+	image   *image.RGBA
 
 	woken     atomic.Bool
 	interrupt func() // ends the event loop's sleep

@@ -16,6 +16,7 @@ import (
 // sampling costs four reads for each pixel of every panel.
 type renderer struct {
 	images map[imgui.TextureID]*ebiten.Image
+	image  *image.RGBA // the one at imageID
 
 	// Scratch space, kept between frames.
 	vertices []ebiten.Vertex

@@ -190,7 +190,8 @@ func (w *window) frame() error {
 	}
 	data := imgui.CurrentDrawData()
 	picture := fingerprint(data)
-	if serveTextures(data, &w.renderer) || picture != w.picture {
+	newImage := w.renderer.serveImage(w.ui.host.image)
+	if serveTextures(data, &w.renderer) || newImage || picture != w.picture {
 		w.picture, w.shownOn = picture, nil
 	}
 	w.decorate()
