@@ -20,8 +20,9 @@ type Lens struct {
 	minAnchor bool
 	layouts   []*value.Layout
 	fields    [Count][]field
-	played    []Set         // by layout
-	events    []eventFields // by layout
+	formulas  [Count]*formula // for the roles that are expressions
+	played    []Set           // by layout
+	events    []eventFields   // by layout
 }
 
 // NewLens resolves the recording's roles.
@@ -41,6 +42,9 @@ func (l *Lens) Refresh() {
 	l.revision = revision
 	if set := l.recording.Meta().Roles; !maps.Equal(set, l.set) {
 		*l = Lens{recording: l.recording, revision: revision, set: set, minAnchor: set[Anchor] == "min"}
+		for role := range Count {
+			l.formulas[role] = newFormula(role, role.Path(set))
+		}
 	}
 	layouts := l.recording.Layouts()
 	for _, layout := range layouts[len(l.layouts):] {
@@ -56,8 +60,11 @@ func (l *Lens) resolve(layout *value.Layout) {
 		events = resolveEvent(layout)
 	}
 	for role := Role(0); role < Count && !layout.IsEvent; role++ {
-		for rank, path := range strings.Split(role.Path(l.set), "|") {
-			if f, ok := resolvePath(layout, strings.TrimSpace(path), definitions[role].form); ok {
+		if f := l.formulas[role]; f != nil && f.bind(layout, played.Has(Label)) {
+			played |= SetOf(role)
+		}
+		for rank, path := range alternatives(role.Path(l.set)) {
+			if f, ok := resolvePath(layout, path, definitions[role].form); ok {
 				f.rank = rank
 				l.fields[role] = append(l.fields[role], f)
 				slices.SortStableFunc(l.fields[role], func(a, b field) int { return a.rank - b.rank })
@@ -68,6 +75,17 @@ func (l *Lens) resolve(layout *value.Layout) {
 		}
 	}
 	l.played, l.events = append(l.played, played), append(l.events, events)
+}
+
+// alternatives splits a role's setting into its paths. An expression has none.
+func alternatives(setting string) (paths []string) {
+	if IsExpression(setting) {
+		return nil
+	}
+	for path := range strings.SplitSeq(setting, "|") {
+		paths = append(paths, strings.TrimSpace(path))
+	}
+	return paths
 }
 
 func resolvePath(layout *value.Layout, path string, form form) (field, bool) {
@@ -87,7 +105,9 @@ func Fits(role Role, layout *value.Layout, path string) bool {
 }
 
 // Knows reports whether any component so far can play the role.
-func (l *Lens) Knows(r Role) bool { return len(l.fields[r]) > 0 }
+func (l *Lens) Knows(r Role) bool {
+	return len(l.fields[r]) > 0 || l.formulas[r] != nil && l.formulas[r].found()
+}
 
 // Path returns the path that the role is set to.
 func (l *Lens) Path(r Role) string { return r.Path(l.set) }
@@ -95,7 +115,7 @@ func (l *Lens) Path(r Role) string { return r.Path(l.set) }
 // Setting returns the word that one of the Settings is set to.
 func (l *Lens) Setting(name string) string { return cmp.Or(l.set[name], Settings[name][0]) }
 
-// PathIn returns the field that plays the role for one entity, as in "Transform.position".
+// PathIn returns the field that plays the role for one entity, as in "Transform.position". An expression is no field.
 func (l *Lens) PathIn(r Role, s *tape.State, slot tape.Slot) (string, bool) {
 	f, _ := l.find(r, s, slot)
 	if f == nil {
@@ -132,7 +152,7 @@ func (l *Lens) Vector(r Role, s *tape.State, slot tape.Slot) (Vec, bool) {
 	if f, row := l.find(r, s, slot); f != nil {
 		return f.vector(row)
 	}
-	return Vec{}, false
+	return vectorOf(l.evaluate(r, s, slot), definitions[r].form)
 }
 
 // Number reads a role that is a number.
@@ -140,7 +160,7 @@ func (l *Lens) Number(r Role, s *tape.State, slot tape.Slot) (float64, bool) {
 	if f, row := l.find(r, s, slot); f != nil {
 		return f.number(row)
 	}
-	return 0, false
+	return l.evaluate(r, s, slot).Float()
 }
 
 // Value reads any role.
@@ -148,13 +168,15 @@ func (l *Lens) Value(r Role, s *tape.State, slot tape.Slot) value.Value {
 	if f, row := l.find(r, s, slot); f != nil {
 		return f.value(row)
 	}
-	return value.Value{}
+	return l.evaluate(r, s, slot)
 }
 
-// Is reads Solid or Projectile: a component that is there, or a field that is true.
+// Is reads a role such as Solid: a component that is there, or a field that is true.
 func (l *Lens) Is(r Role, s *tape.State, slot tape.Slot) bool {
-	f, row := l.find(r, s, slot)
-	return f != nil && (f.nested || f.value(row).Truthy())
+	if f, row := l.find(r, s, slot); f != nil {
+		return f.nested || f.value(row).Truthy()
+	}
+	return l.evaluate(r, s, slot).Truthy()
 }
 
 // A field is a path resolved against one layout.
@@ -246,19 +268,25 @@ func (f *field) number(row value.Row) (float64, bool) {
 
 func (f *field) vector(row value.Row) (Vec, bool) {
 	if f.dynamic {
-		v := f.value(row)
-		if side, ok := v.Float(); ok && f.form == extent {
-			return Vec{side, side}, true
-		}
-		axes, ok := v.Axes(f.form == extent)
-		x, okX := v.Member(axes[0]).Float()
-		y, okY := v.Member(axes[1]).Float()
-		return Vec{x, y}, ok && okX && okY
+		return vectorOf(f.value(row), f.form)
 	}
 	if f.leaves[0].Storage == value.StoreF32 && f.leaves[1].Storage == value.StoreF32 {
 		return Vec{float64(math.Float32frombits(row.Words[f.leaves[0].At])), float64(math.Float32frombits(row.Words[f.leaves[1].At]))}, true
 	}
 	x, okX := f.leaves[0].Float(row)
 	y, okY := f.leaves[1].Float(row)
+	return Vec{x, y}, okX && okY
+}
+
+func vectorOf(v value.Value, form form) (Vec, bool) {
+	if side, ok := v.Float(); ok && form == extent {
+		return Vec{side, side}, true
+	}
+	axes, ok := v.Axes(form == extent)
+	if !ok {
+		return Vec{}, false
+	}
+	x, okX := v.Member(axes[0]).Float()
+	y, okY := v.Member(axes[1]).Float()
 	return Vec{x, y}, okX && okY
 }

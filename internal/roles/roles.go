@@ -166,6 +166,11 @@ func Canonical(given map[string]string) (map[string]string, error) {
 				return nil, fmt.Errorf(`the %s must be "%s", not %s`, names[i], strings.Join(words, `" or "`), text.Quote(given[name]))
 			}
 		}
+		if IsExpression(path) {
+			if _, err := compile(path, nil); err != nil {
+				return nil, fmt.Errorf("the role %s, %s: %w", names[i], text.Quote(path), err)
+			}
+		}
 		out[names[i]] = path
 	}
 	return out, nil

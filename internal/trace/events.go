@@ -2,6 +2,7 @@ package trace
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/hitstop-go/hitstop/internal/jsontree"
 	"github.com/hitstop-go/hitstop/internal/roles"
@@ -35,19 +36,43 @@ func (s *stepper) event(n *jsontree.Node) error {
 			own = append(own, kid)
 		}
 	}
-	if id == 0 {
-		s.lastUnnamed++
-		id = s.lastUnnamed
-	}
 	v, err := s.packEvent(s.family(kind.Text, true), own)
 	if err != nil {
 		return &fault{n.Offset, err}
 	}
 	s.emitted++
+	s.emit(v, id, cause)
+	return nil
+}
+
+// emit adds an event, and gives it an id if it has none.
+func (s *stepper) emit(v variant, id, cause value.EventID) {
+	if id == 0 {
+		s.lastUnnamed++
+		id = s.lastUnnamed
+	}
 	row := s.pipe.Emit(v.layout, id, cause)
 	copy(row.Words[value.EventWords:], v.row.Words[value.EventWords:])
 	copy(row.Blobs, v.row.Blobs)
-	return nil
+}
+
+// source keeps a line's "source" as an event, ahead of the line's own, that lists the entities that the line sets.
+func (s *stepper) source(root *jsontree.Node) error {
+	n := root.Member("source")
+	if n == nil || n.Kind != jsontree.String || n.Text == "" {
+		return nil
+	}
+	set := kids(root.Member("set"))
+	ids := make([]value.Value, len(set))
+	for i := range set {
+		ids[i] = value.OfEntity(value.ParseID(set[i].Key))
+	}
+	v, err := s.family("Source", true).pack(s.pipe, value.OfObject(
+		value.Field{Name: "source", Value: value.OfString(strings.Clone(n.Text))}, value.Field{Name: "entities", Value: value.OfList(ids...)}))
+	if err == nil {
+		s.emit(v, 0, 0)
+	}
+	return err
 }
 
 // packEvent takes the header's word on which fields hold entities. Failing that, it goes by their names.

@@ -136,3 +136,12 @@ func FuzzTrace(f *testing.F) {
 		}
 	})
 }
+
+func TestEachLineKeepsItsSource(t *testing.T) {
+	first := export(t, mustImport(t, `{"frame":1,"system":"S","source":"a.gd:1","set":{"1":{"N":1},"imp":{"N":2}}}
+{"frame":1,"system":"S","source":"b.gd:2","set":{"3":{"N":1}}}`), tape.AllFrames)
+	want := `"events":[{"id":"~1","type":"Source","source":"a.gd:1","entities":["1","imp"]},{"id":"~2","type":"Source","source":"b.gd:2","entities":["3"]}]}`
+	if second := export(t, mustImport(t, first), tape.AllFrames); !strings.Contains(first, want) || second != first {
+		t.Errorf("got\n%s\nand then\n%s", first, second)
+	}
+}

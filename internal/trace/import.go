@@ -180,7 +180,7 @@ func (im *Importer) locate(line string, err error) error {
 
 var (
 	headerKeys = []string{"trace", "tickRate", "roles", "about", "game", "systems", "types", "lost"}
-	stepKeys   = []string{"frame", "system", "set", "remove", "destroy", "events", "resources", "ns", "continues", "exact"}
+	stepKeys   = []string{"frame", "system", "source", "set", "remove", "destroy", "events", "resources", "ns", "continues", "exact"}
 )
 
 func (im *Importer) readObject(root *jsontree.Node) error {

@@ -95,6 +95,9 @@ func (s *stepper) line(frame int64, root *jsontree.Node) error {
 func (s *stepper) apply(root *jsontree.Node) error {
 	clear(s.pins)
 	s.emitted = 0
+	if err := s.source(root); err != nil {
+		return err
+	}
 	for _, part := range lineParts {
 		for i := range root.Kids {
 			if n := &root.Kids[i]; n.Kind != jsontree.Null && strings.EqualFold(n.Key, part.key) {

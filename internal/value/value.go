@@ -105,6 +105,14 @@ func OfList(items ...Value) Value {
 // OfObject makes an object, and keeps the slice.
 func OfObject(fields ...Field) Value { return Value{kind: Object, fields: fields} }
 
+// OfFields makes a list or an object, and keeps the slice.
+func OfFields(isList bool, fields []Field) Value {
+	if isList {
+		return Value{kind: List, fields: fields}
+	}
+	return OfObject(fields...)
+}
+
 // Kind says what v holds.
 func (v Value) Kind() Kind { return v.kind }
 

@@ -89,6 +89,16 @@ var matchesOf = map[string]string{
 	`frame == 2 && system == "Damage"`:                  "2:Damage:none",
 	`system == "Death" && Health.hp < 10`:               "9:Death:4",
 	`max(abs(-Health.hp), 5) == 8 && finite(Transform)`: "1:Damage:2",
+	`not Health.hp < 10 && has(Health)`:                 "0:(start):1 0:(start):2",
+	`!Health.hp >= 10 && has(Health)`:                   "1:Damage:2 9:Death:4",
+	`Health.hp not in [20, 12]`:                         "1:Damage:2 9:Death:4",
+	`Health.hp not in 1..15`:                            "0:(start):1 9:Damage:2",
+	`label not contains "r" && has(Solid)`:              "0:(start):3",
+	`2 < Health.hp < 10 < 11`:                           "1:Damage:2",
+	`"ER" in label`:                                     "0:(start):1",
+	`Health.hp == "8"`:                                  "1:Damage:2",
+	`(Health.hp ?? 99) > 50`:                            "0:(start):3",
+	`(Health.hp - 20 | abs()) == 2 ** 2 ** 2`:           "2:Damage:2",
 	`!finite(Transform.position)`:                       "",
 }
 
@@ -102,6 +112,22 @@ func TestFindStopsWhereAConditionBecomesTrue(t *testing.T) {
 		backward := find(t, r, source, Search{Backward: true})
 		if !slices.Equal(slices.Sorted(slices.Values(backward)), slices.Sorted(slices.Values(forward))) {
 			t.Errorf("%s: backward %v, forward %v", source, backward, forward)
+		}
+	}
+}
+
+func TestValuesAsGamesHoldThem(t *testing.T) {
+	file, err := source.OpenBytes(t.Context(), "t.jsonl", []byte(`{"frame":0,"set":{"1":{"Rect":{"x":0,"y":0,"w":9,"h":9},"At":[0,0,0],"On":0,"Tags":["a","b"]}}}
+{"frame":1,"set":{"1":{"Rect":{"x":30,"y":40,"w":9,"h":9},"At":[3,4,7],"On":1,"Tags":["wall"]}}}`), source.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, source := range []string{
+		`length(Rect - old(Rect)) == 50`, `Rect == [30, 40]`, `length(At) == 5`, `At.z == 7`, `On == true`, `Tags contains "wall"`, `len(Tags) == 1`,
+		`bitand(Rect.y, 8) != 0`,
+	} {
+		if got := find(t, file.Recording, source, Search{}); !slices.Equal(got, []string{"1:(frame):1"}) {
+			t.Errorf("%s: got %q", source, got)
 		}
 	}
 }
@@ -156,6 +182,16 @@ func TestMistakesGetAColumnAndTheNearestName(t *testing.T) {
 		{`1 < Transform.position`, 15, `length()`},
 		{`Health.hp = 3`, 11, `"=="`},
 		{`Health.hp <`, 12, `too soon`},
+		{`Transform.position - old(Transform.position) > 20`, 20, `length()`},
+		{`Health == 10`, 1, `pick a field`},
+		{`length(Health) > 1`, 8, `no x and y`},
+		{`Health.hp == "full"`, 14, `is a number`},
+		{`Game.phase * 2 > 1`, 6, `is a text`},
+		{`label == "orc" || "hero"`, 19, `compared with nothing`},
+		{`Knockback == nil`, 14, `has(Knockback)`},
+		{`system in ["Move", "Damge"]`, 20, `"Damage"`},
+		{`has(Solid) & has(Health)`, 12, `"&&"`},
+		{`has(Solid) | id == 1`, 12, `"||"`},
 		{`has()`, 1, `one argument`},
 		{`changed(3)`, 9, `component or field`},
 		{` `, 1, `empty`},

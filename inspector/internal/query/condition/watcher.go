@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hitstop-go/hitstop/internal/expression"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -23,13 +24,13 @@ type Match struct {
 // needs no history, so the cursor may come to a step from anywhere, and may be
 // on another recording each time. It is for one goroutine.
 type Watcher struct {
-	condition *Condition
+	condition *expression.Expression
 	only      []value.ID
 
 	recording *tape.Recording
 	lens      *roles.Lens
 	layouts   int // how many the readers know
-	readers   []reader
+	readers   []expression.Reader
 	// scout finds the frame before the current one, which may be far back in a game that skips frames.
 	scout *tape.Cursor
 
@@ -44,7 +45,7 @@ type Watcher struct {
 
 // Watch returns a watcher. If entities are given, only they match, and a condition about no entity.
 func (c *Condition) Watch(entities ...value.ID) *Watcher {
-	return &Watcher{condition: c, only: entities, events: map[value.ID][]bool{}}
+	return &Watcher{condition: c.expression, only: entities, events: map[value.ID][]bool{}}
 }
 
 // Check returns the matches of the step that the cursor is on, lowest id first. It does not move the cursor.
@@ -55,9 +56,8 @@ func (w *Watcher) Check(c *tape.Cursor) []Match {
 	w.bind(c)
 	worldWritten := w.findResources()
 	w.oldFrame = w.frameBefore()
-	root := w.condition.root
 	w.ids = w.ids[:0]
-	if w.isGeneral(root) {
+	if w.condition.IsGeneral(w.readers) {
 		w.ids = append(w.ids, value.None)
 		return w.judge()
 	}
@@ -65,7 +65,8 @@ func (w *Watcher) Check(c *tape.Cursor) []Match {
 	if !everyone && (worldWritten || w.oldFrame != c.Pos().Frame) {
 		w.ids = append(w.ids, value.None)
 		w.readAll()
-		everyone = w.generalPartChanged(root)
+		before, after := w.scopes(0)
+		everyone = w.condition.GeneralPartChanged(w.readers, before, after)
 	}
 	w.findCandidates(everyone)
 	return w.judge()
@@ -74,18 +75,13 @@ func (w *Watcher) Check(c *tape.Cursor) []Match {
 // bind catches up with the cursor's recording.
 func (w *Watcher) bind(c *tape.Cursor) {
 	if w.cursor = c; w.recording != c.Recording() {
-		w.recording, w.lens, w.layouts, w.readers, w.scout = c.Recording(), roles.NewLens(c.Recording()), 0, nil, nil
-		for _, r := range w.condition.reads {
-			w.readers = append(w.readers, reader{read: r})
-		}
+		w.recording, w.lens, w.layouts, w.readers, w.scout = c.Recording(), roles.NewLens(c.Recording()), 0, w.condition.Readers(), nil
 	}
 	w.lens.Refresh()
 	layouts := w.recording.Layouts()
 	for _, l := range layouts[w.layouts:] {
 		for i := range w.readers {
-			if r := &w.readers[i]; !r.label && !l.IsEvent && strings.EqualFold(l.Name, r.component) {
-				r.places = append(r.places, place(l, r.fields))
-			}
+			w.readers[i].Bind(l)
 		}
 	}
 	w.layouts = len(layouts)
@@ -99,11 +95,11 @@ func (w *Watcher) findResources() (written bool) {
 	for i := range w.readers {
 		r := &w.readers[i]
 		touched := slices.ContainsFunc(changes, func(c tape.Change) bool {
-			return !r.label && r.concerns(c.Layout, w.lens) && c.Touches(tape.WorldSlot)
+			return r.Concerns(c.Layout) && c.Touches(tape.WorldSlot)
 		})
-		world, entities := r.holders(w.cursor.State())
-		r.resource = (world || touched) && !entities
-		written = written || touched && r.resource
+		world, entities := r.Holders(w.cursor.State())
+		r.Resource = (world || touched) && !entities
+		written = written || touched && r.Resource
 	}
 	return written
 }
@@ -111,7 +107,7 @@ func (w *Watcher) findResources() (written bool) {
 // frameBefore returns the frame of the step before the current one, if the condition asks about frames.
 func (w *Watcher) frameBefore() int64 {
 	pos := w.cursor.Pos()
-	if !w.condition.usesFrame || pos.Step != 0 {
+	if !w.condition.UsesFrame || pos.Step != 0 {
 		return pos.Frame
 	}
 	if w.scout == nil {
@@ -123,21 +119,24 @@ func (w *Watcher) frameBefore() int64 {
 	return w.scout.Pos().Frame
 }
 
-// isGeneral reports whether a term has the same value for every entity.
-func (w *Watcher) isGeneral(t *term) bool {
-	return !t.personal && !slices.ContainsFunc(t.reads, func(i int) bool { return !w.readers[i].resource }) &&
-		!slices.ContainsFunc(t.parts, func(part *term) bool { return !w.isGeneral(part) })
+// concerns reports whether the condition reads anything of a layout.
+func (w *Watcher) concerns(l *value.Layout) bool {
+	return slices.ContainsFunc(w.readers, func(r expression.Reader) bool {
+		return r.Concerns(l) || r.Label && w.lens.PlayedBy(l).Has(roles.Label)
+	})
 }
 
-// generalPartChanged reports whether the step changed a part, such as
-// `frame > 100`, that can make the condition true for entities that it did not touch.
-func (w *Watcher) generalPartChanged(t *term) bool {
-	if !w.isGeneral(t) {
-		return slices.ContainsFunc(t.parts, w.generalPartChanged)
+// read reads an entity, or the world if the component is a resource.
+func (w *Watcher) read(r *expression.Reader, s *tape.State, slot tape.Slot, alive bool) value.Value {
+	switch {
+	case r.Resource:
+		return r.Value(s, tape.WorldSlot)
+	case !alive:
+		return value.Value{}
+	case r.Label:
+		return value.OfString(w.lens.Label(s, slot))
 	}
-	before, after := w.scopes(0)
-	now := t.eval(&after)
-	return !value.Equal(t.eval(&before), now) || after.occurred && now.Truthy()
+	return r.Value(s, slot)
 }
 
 // findCandidates lists the entities for which the step may have made the condition true.
@@ -152,7 +151,7 @@ func (w *Watcher) findCandidates(everyone bool) {
 	}
 	for i := range step.Changes {
 		change := &step.Changes[i]
-		if !slices.ContainsFunc(w.readers, func(r reader) bool { return r.concerns(change.Layout, w.lens) }) {
+		if !w.concerns(change.Layout) {
 			continue
 		}
 		for _, slots := range [...][]tape.Slot{change.Removed, change.Added.Slots, change.Changed.Slots} {
@@ -172,7 +171,7 @@ func (w *Watcher) findCandidates(everyone bool) {
 
 // noteEvents makes a candidate of each entity that an event of interest names.
 func (w *Watcher) noteEvents() {
-	types := w.condition.events
+	types := w.condition.Events
 	if len(types) == 0 {
 		return
 	}
@@ -204,7 +203,7 @@ func (w *Watcher) readAll() {
 			slot, alive := slotOf(s, id)
 			w.existed = append(w.existed, alive)
 			for i := range w.readers {
-				values = append(values, w.readers[i].value(s, slot, alive, w.lens))
+				values = append(values, w.read(&w.readers[i], s, slot, alive))
 			}
 		}
 		return values
@@ -225,19 +224,19 @@ func slotOf(s *tape.State, id value.ID) (tape.Slot, bool) {
 }
 
 // scopes returns what the i-th candidate looks like before the step and after it.
-func (w *Watcher) scopes(i int) (before, after scope) {
+func (w *Watcher) scopes(i int) (before, after expression.Scope) {
 	n, step := len(w.readers), w.cursor.Step()
-	after = scope{
-		frame: value.OfInt(step.Frame), system: value.OfString(step.System),
-		now: w.now[i*n:][:n], old: w.old[i*n:][:n], events: w.events[w.ids[i]],
+	after = expression.Scope{
+		Frame: value.OfInt(step.Frame), System: value.OfString(step.System),
+		Now: w.now[i*n:][:n], Old: w.old[i*n:][:n], Events: w.events[w.ids[i]],
 	}
 	if w.ids[i] != value.None {
-		after.id = value.OfEntity(w.ids[i])
+		after.ID = value.OfEntity(w.ids[i])
 	}
-	before = scope{id: after.id, frame: value.OfInt(w.oldFrame), system: after.system, now: after.old, old: after.old}
+	before = expression.Scope{ID: after.ID, Frame: value.OfInt(w.oldFrame), System: after.System, Now: after.Old, Old: after.Old}
 	// Beside state, the system says where a change must happen. With none, each run of it is the change.
 	if n == 0 {
-		before.system = value.Value{}
+		before.System = value.Value{}
 	}
 	return before, after
 }
@@ -248,21 +247,21 @@ func (w *Watcher) judge() (matches []Match) {
 		return nil
 	}
 	w.readAll()
-	root, step, general := w.condition.root, w.cursor.Step(), w.isGeneral(w.condition.root)
-	var before, after scope
+	step, general := w.cursor.Step(), w.condition.IsGeneral(w.readers)
+	var before, after expression.Scope
 	for i, id := range w.ids {
 		before, after = w.scopes(i)
 		_, alive := slotOf(w.cursor.State(), id)
 		for j := range w.readers {
-			if w.readers[j].label && !alive {
-				after.now[j] = after.old[j] // so that a death can be picked out by label
+			if w.readers[j].Label && !alive {
+				after.Now[j] = after.Old[j] // so that a death can be picked out by label
 			}
 		}
-		if !root.holds(&after) {
+		if !w.condition.Holds(&after) {
 			continue
 		}
 		isNew := step.IsFresh() || !general && !w.existed[i]
-		if after.occurred || (alive || general) && (isNew || !root.holds(&before)) {
+		if after.Occurred || (alive || general) && (isNew || !w.condition.Holds(&before)) {
 			matches = append(matches, Match{Pos: step.Pos, System: step.System, Entity: id})
 		}
 	}

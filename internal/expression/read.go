@@ -1,24 +1,28 @@
-package condition
+package expression
 
 import (
 	"slices"
 	"strings"
 
-	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// A read is one thing that a condition takes from the state.
-type read struct {
-	component string
-	fields    []string
+// A Read is one thing that an expression takes from the state.
+type Read struct {
+	Component string
+	Fields    []string
+	// Label reads the entity's label in place of a component.
+	Label bool
+	// Optional is set if the expression provides for its being missing, as has() and ?? do.
+	Optional bool
+	// Numeric is set if the expression uses it as a number or a vector.
+	Numeric bool
+
 	// presence reads true in place of the value, which then need not be unpacked.
 	presence bool
-	// label reads the entity's label in place of a component.
-	label bool
-	// nested is the path as written, if it is known to have several fields.
-	nested string
+	sort     sort
+	isObject bool
 }
 
 // memberIndex finds a member by name in any letter case, or an item by number.
@@ -38,6 +42,9 @@ func memberIndex(v value.Value, name string) int {
 		if axes, ok := v.Axes(false); ok {
 			return find(axes[alias%2])
 		}
+	}
+	if i < 0 && v.Kind() == value.List && strings.EqualFold(name, "z") {
+		return find("2")
 	}
 	return i
 }
@@ -80,19 +87,38 @@ func place(l *value.Layout, fields []string) placement {
 	return p
 }
 
-// A reader is a read that is bound to one recording's layouts.
-type reader struct {
-	read
-	places []placement
-	// resource is set while the component is the world's and no entity's.
-	resource bool
+// A Reader is a Read that is bound to one recording's layouts.
+type Reader struct {
+	Read
+	// Resource is for its user to set while the component is the world's and no entity's.
+	Resource bool
+	places   []placement
 }
 
-func (r *reader) concerns(l *value.Layout, lens *roles.Lens) bool {
-	if r.label {
-		return lens.PlayedBy(l).Has(roles.Label)
+// Readers makes a reader for each of the expression's reads.
+func (e *Expression) Readers() []Reader {
+	readers := make([]Reader, len(e.Reads))
+	for i, r := range e.Reads {
+		readers[i].Read = r
 	}
+	return readers
+}
+
+// Bind shows the reader a new layout.
+func (r *Reader) Bind(l *value.Layout) {
+	if !r.Label && !l.IsEvent && strings.EqualFold(l.Name, r.Component) {
+		r.places = append(r.places, place(l, r.Fields))
+	}
+}
+
+// Concerns reports whether a layout is one of the component that is read.
+func (r *Reader) Concerns(l *value.Layout) bool {
 	return slices.ContainsFunc(r.places, func(p placement) bool { return p.layout == l })
+}
+
+// Found reports whether any layout so far has the field, or may have it.
+func (r *Reader) Found() bool {
+	return slices.ContainsFunc(r.places, func(p placement) bool { return p.matched == len(r.Fields) })
 }
 
 func (p *placement) table(s *tape.State) *tape.Table {
@@ -102,8 +128,8 @@ func (p *placement) table(s *tape.State) *tape.Table {
 	return nil
 }
 
-// holders reports whether the world has the component, and whether any entity does.
-func (r *reader) holders(s *tape.State) (world, entities bool) {
+// Holders reports whether the world has the component, and whether any entity does.
+func (r *Reader) Holders(s *tape.State) (world, entities bool) {
 	for i := range r.places {
 		if t := r.places[i].table(s); t != nil {
 			for slot := range t.Present.All() {
@@ -117,34 +143,26 @@ func (r *reader) holders(s *tape.State) (world, entities bool) {
 	return world, false
 }
 
-// value reads an entity, or the world if the component is a resource.
-func (r *reader) value(s *tape.State, slot tape.Slot, alive bool, lens *roles.Lens) value.Value {
-	if r.resource {
-		slot, alive = tape.WorldSlot, true
-	}
-	if !alive {
-		return value.Value{}
-	}
-	if r.label {
-		return value.OfString(lens.Label(s, slot))
-	}
+// Value reads the field from one slot.
+func (r *Reader) Value(s *tape.State, slot tape.Slot) value.Value {
 	for i := range r.places {
-		if p := &r.places[i]; p.table(s) != nil && p.table(s).Present.Has(slot) {
-			return r.inRow(p, p.table(s).Row(slot))
+		p := &r.places[i]
+		if t := p.table(s); t != nil && t.Present.Has(slot) {
+			return r.inRow(p, t.Row(slot))
 		}
 	}
 	return value.Value{}
 }
 
-func (r *reader) inRow(p *placement, row value.Row) (v value.Value) {
+func (r *Reader) inRow(p *placement, row value.Row) (v value.Value) {
 	switch {
-	case r.presence && len(r.fields) == 0:
+	case r.presence && len(r.Fields) == 0:
 		return value.OfBool(true)
 	case p.leaf != nil:
 		return p.leaf.Value(row)
 	}
 	v = p.layout.Unpack(row)
-	for _, name := range r.fields {
+	for _, name := range r.Fields {
 		v = member(v, name)
 	}
 	return v
