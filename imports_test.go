@@ -43,6 +43,7 @@ var layers = [][]string{
 	{"internal/trace"},
 	{"internal/capture"},
 	{"internal/roles"},
+	{"internal/expression"},
 	{"internal/tape/..."},
 	{"internal/value", "internal/outfile"},
 	{"ecs/scene"},
