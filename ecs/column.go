@@ -2,7 +2,7 @@ package ecs
 
 import "reflect"
 
-// Column is a [Store] as tools see it, whatever its type. Use it between systems only.
+// Column is a [Store] as tools see it, whatever its type. Call Values only between systems.
 type Column interface {
 	// Name returns the name that the component was registered under.
 	Name() string
@@ -19,6 +19,8 @@ type Column interface {
 	TakeTouched() bool
 	// Has reports whether e is alive and has the component.
 	Has(e Entity) bool
+	// Read returns an addressable copy of e's component, or of the default if it has none.
+	Read(e Entity) reflect.Value
 	// Set gives e the component. It panics if e is not alive or the type is wrong.
 	Set(e Entity, value reflect.Value)
 	// Remove takes the component from e, if it has it.
@@ -41,6 +43,11 @@ func (c column[T]) settle()            { c.store.settle() }
 
 func (c column[T]) Default() reflect.Value {
 	value := c.store.initial
+	return reflect.ValueOf(&value).Elem()
+}
+
+func (c column[T]) Read(e Entity) reflect.Value {
+	value, _ := c.store.Read(e)
 	return reflect.ValueOf(&value).Elem()
 }
 

@@ -66,11 +66,15 @@ func findEvents[T any](w *World) *Events[T] {
 // event that led to this one, or zero.
 func (q *Events[T]) Emit(cause EventID, event T) EventID {
 	id := q.world.counters.LastEvent + 1
+	ref := EventRef{q.index, int32(len(q.values))}
 	q.push(id, cause, event)
 	for _, l := range q.listeners {
 		if !l.removed {
 			l.hear(id, event)
 		}
+	}
+	for _, hear := range q.world.listeners {
+		hear(ref)
 	}
 	return id
 }
@@ -109,6 +113,9 @@ func (q *Events[T]) Listen(hear func(id EventID, event T)) (remove func()) {
 		q.listeners = slices.DeleteFunc(slices.Clone(q.listeners), func(l *listener[T]) bool { return l == added })
 	}
 }
+
+// Listen has hear called from within every later Emit, of any type, after that type's own listeners.
+func (w *World) Listen(hear func(EventRef)) { w.listeners = append(w.listeners, hear) }
 
 type collisionHandler struct {
 	column Column

@@ -64,6 +64,12 @@ func (w *World) SystemEnabled(name string) bool {
 	return i >= 0 && !w.systems[i].disabled
 }
 
+// Reached reports whether the named system is having its turn in the current frame, or has had it.
+func (w *World) Reached(name string) bool {
+	i := indexOf(w.systems, name)
+	return i >= 0 && (w.counters.NextSystem == 0 || i < w.counters.NextSystem)
+}
+
 // SetSystemEnabled switches a system on or off. The name may be in any letter case.
 func (w *World) SetSystemEnabled(name string, enabled bool) error {
 	i := indexOf(w.systems, name)

@@ -32,7 +32,9 @@ type Store[T any] struct {
 // It panics if the name or the type is already registered.
 //
 // If T has a method Validate() error, scenes refuse the values that fail it. When
-// the error starts with a field's name, they point at that field.
+// the error starts with a field's name, they point at that field, and they follow a
+// path such as rules[2].on. To check names, T may have the method
+// ValidateNames(w *World, checkLabel func(label string) error) error as well.
 func RegisterComponent[T any](w *World, name string, initial T) *Store[T] {
 	mustBeNew("component", w.columns, name)
 	if other := findStore[T](w); other != nil {

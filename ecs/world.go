@@ -28,6 +28,8 @@ type Config struct {
 type Input struct {
 	Move [2]float32 `json:"move"`
 	Fire bool       `json:"fire"`
+	// Pause is the button that opens a game's own menu.
+	Pause bool `json:"pause"`
 }
 
 // World is one running game. Make one with [Game.NewWorld].
@@ -44,6 +46,7 @@ type World struct {
 	resources []Resource
 	queues    []Queue
 	order     []EventRef
+	listeners []func(EventRef)
 	handlers  []collisionHandler
 	systems   []scheduled
 	rules     []*Rule

@@ -5,7 +5,7 @@ import (
 	"github.com/hitstop-go/hitstop/geom"
 )
 
-// DebugType labels an entity for people. No system reads it.
+// DebugType labels an entity for people, and for the rules of a [Behavior].
 type DebugType struct {
 	Label string `json:"label"`
 }
@@ -149,6 +149,8 @@ type stores struct {
 	portals     *ecs.Store[Portal]
 	sprites     *ecs.Store[Sprite]
 	particles   *ecs.Store[Particle]
+	behaviors   *ecs.Store[Behavior]
+	uis         *ecs.Store[UI]
 }
 
 func registerComponents(w *ecs.World) stores {
@@ -171,5 +173,7 @@ func registerComponents(w *ecs.World) stores {
 		portals:     ecs.RegisterComponent(w, "Portal", Portal{}),
 		sprites:     ecs.RegisterComponent(w, "Sprite", Sprite{Color: 0xffffff}),
 		particles:   ecs.RegisterComponent(w, "Particle", Particle{}),
+		behaviors:   ecs.RegisterComponent(w, "Behavior", Behavior{}),
+		uis:         ecs.RegisterComponent(w, "UI", UI{Screen: Playing}),
 	}
 }

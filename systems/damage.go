@@ -56,11 +56,14 @@ func (s *damageSystem) stop(e, wall ecs.Entity) {
 	}
 }
 
-func (s *damageSystem) hurt(cause ecs.EventID, victim, source ecs.Entity, amount float32) {
-	if health := s.healths.Get(victim); health != nil {
-		health.HP -= amount
-		s.damaged.Emit(cause, Damaged{victim, source, amount, health.HP})
+// hurt returns the id of the Damaged event, or zero if the victim has no health.
+func (g *game) hurt(cause ecs.EventID, victim, source ecs.Entity, amount float32) ecs.EventID {
+	health := g.healths.Get(victim)
+	if health == nil {
+		return 0
 	}
+	health.HP -= amount
+	return g.damaged.Emit(cause, Damaged{victim, source, amount, health.HP})
 }
 
 func (s *damageSystem) retireProjectiles() {

@@ -47,8 +47,8 @@ func must(t *testing.T, err error) {
 
 // A deliberate change to the rules or the components changes these hashes.
 func TestStateHash(t *testing.T) {
-	want(t, "by default", loadBrawl(t, false).run(300).fingerprint(), 1049201135989847721)
-	want(t, "with the rules on", loadBrawl(t, true).run(300).fingerprint(), 4716775365463401861)
+	want(t, "by default", loadBrawl(t, false).run(300).fingerprint(), 7734781494070624725)
+	want(t, "with the rules on", loadBrawl(t, true).run(300).fingerprint(), 2764771226236016005)
 }
 
 // The compiler fuses multiplications and additions on both of these targets.

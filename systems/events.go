@@ -54,7 +54,7 @@ type KnockbackEnded struct {
 	Entity ecs.Entity `json:"entity"`
 }
 
-// Damaged reports that a projectile or an enemy took health from Entity.
+// Damaged reports that a projectile, an enemy or a rule took health from Entity.
 type Damaged struct {
 	Entity ecs.Entity `json:"entity"`
 	Source ecs.Entity `json:"source"`
@@ -71,7 +71,7 @@ type Died struct {
 	Points   float32    `json:"points"`
 }
 
-// Spawned reports a fired bullet.
+// Spawned reports a fired bullet, or an entity that a rule of Owner made.
 type Spawned struct {
 	Entity ecs.Entity `json:"entity"`
 	Owner  ecs.Entity `json:"owner"`
@@ -92,7 +92,42 @@ type Teleported struct {
 	To     geom.Vec   `json:"to"`
 }
 
-// Sound is a cue for an audio player: "hit", "pickup" or "death".
+// Healed reports that a rule of Source gave health to Entity.
+type Healed struct {
+	Entity ecs.Entity `json:"entity"`
+	Source ecs.Entity `json:"source"`
+	Amount float32    `json:"amount"`
+	HP     float32    `json:"hp"` // what it has now
+}
+
+// Changed reports that a rule of Source set fields of Entity.
+type Changed struct {
+	Entity ecs.Entity `json:"entity"`
+	Source ecs.Entity `json:"source"`
+	Set    string     `json:"set"`
+}
+
+// Destroyed reports that a rule of Source is about to destroy Entity.
+type Destroyed struct {
+	Entity ecs.Entity `json:"entity"`
+	Source ecs.Entity `json:"source"`
+}
+
+// Signal is what a rule of Source emits, for the rules of Entity to answer.
+type Signal struct {
+	Entity ecs.Entity `json:"entity"`
+	Source ecs.Entity `json:"source"`
+	Name   string     `json:"name"`
+}
+
+// logLine is the event Log.
+type logLine struct {
+	Message string     `json:"message"`
+	Entity  ecs.Entity `json:"entity"`
+	Level   string     `json:"level"`
+}
+
+// Sound is a cue for an audio player: "hit", "pickup", "death", or whatever a rule names.
 type Sound struct {
 	Name string `json:"name"`
 }
@@ -110,6 +145,13 @@ type queues struct {
 	pickupCollected  *ecs.Events[PickupCollected]
 	teleported       *ecs.Events[Teleported]
 	sounds           *ecs.Events[Sound]
+	healed           *ecs.Events[Healed]
+	changed          *ecs.Events[Changed]
+	destroyed        *ecs.Events[Destroyed]
+	signals          *ecs.Events[Signal]
+	logs             *ecs.Events[logLine]
+	drawnTexts       *ecs.Events[drawText]
+	drawnBoxes       *ecs.Events[drawBoxes]
 }
 
 func registerEvents(w *ecs.World) queues {
@@ -126,6 +168,13 @@ func registerEvents(w *ecs.World) queues {
 		pickupCollected:  ecs.RegisterEvent[PickupCollected](w, "PickupCollected"),
 		teleported:       ecs.RegisterEvent[Teleported](w, "Teleported"),
 		sounds:           ecs.RegisterEvent[Sound](w, "Sound"),
+		healed:           ecs.RegisterEvent[Healed](w, "Healed"),
+		changed:          ecs.RegisterEvent[Changed](w, "Changed"),
+		destroyed:        ecs.RegisterEvent[Destroyed](w, "Destroyed"),
+		signals:          ecs.RegisterEvent[Signal](w, signalEvent),
+		logs:             ecs.RegisterEvent[logLine](w, "Log"),
+		drawnTexts:       ecs.RegisterEvent[drawText](w, "Draw"),
+		drawnBoxes:       ecs.RegisterEvent[drawBoxes](w, "Draw"),
 	}
 }
 

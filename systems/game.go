@@ -17,6 +17,12 @@ var arena string
 // Arena returns the demo scene.
 func Arena() []byte { return []byte(arena) }
 
+//go:embed vault.json
+var vault string
+
+// Vault returns a scene that is a small whole game, with behaviours, menus and sound.
+func Vault() []byte { return []byte(vault) }
+
 // Game returns the bundled game.
 func Game() ecs.Game { return ecs.Game{Name: "hitstop-arena", Setup: Setup} }
 
@@ -33,8 +39,14 @@ func Setup(w *ecs.World) {
 		clampKnockback: w.AddRule("clampKnockback"),
 	}
 	add := func(priority int, name string, phase ecs.Phase, run func()) {
-		w.AddSystem(ecs.System{Name: name, Priority: priority, Phase: phase, Run: func(*ecs.World) { run() }})
+		heldByMenus := phase == ecs.PhaseInput || phase == ecs.PhaseSimulation
+		w.AddSystem(ecs.System{Name: name, Priority: priority, Phase: phase, Run: func(*ecs.World) {
+			if g.rememberStart(); !heldByMenus || !g.inMenu() {
+				run()
+			}
+		}})
 	}
+	behavior := &behaviorSystem{game: g}
 	add(10, "Input", ecs.PhaseInput, g.runInput)
 	add(12, "Knockback", ecs.PhaseSimulation, (&knockbackSystem{mover{game: g}}).run)
 	add(15, "EnemyAI", ecs.PhaseSimulation, (&enemyAISystem{game: g}).run)
@@ -42,9 +54,10 @@ func Setup(w *ecs.World) {
 	add(30, "Collision", ecs.PhaseSimulation, (&collisionSystem{game: g}).run)
 	add(31, "CollisionResponse", ecs.PhaseSimulation, (&responseSystem{mover: mover{game: g}}).run)
 	add(35, "MapCollision", ecs.PhaseSimulation, (&mapCollisionSystem{mover{game: g}}).run)
+	add(36, behaviorSystemName, ecs.PhaseSimulation, behavior.run)
 	add(40, "Damage", ecs.PhaseSimulation, (&damageSystem{game: g, spent: map[ecs.Entity]bool{}}).run)
 	add(41, "Pickup", ecs.PhaseSimulation, g.runPickup)
-	add(50, "Health", ecs.PhaseSimulation, (&healthSystem{game: g, fatal: map[ecs.Entity]ecs.EventID{}}).run)
+	add(50, healthSystemName, ecs.PhaseSimulation, (&healthSystem{game: g, fatal: map[ecs.Entity]ecs.EventID{}}).run)
 	add(51, "Death", ecs.PhaseSimulation, g.runDeath)
 	add(52, "Score", ecs.PhaseSimulation, g.runScore)
 	add(53, "GameState", ecs.PhaseSimulation, g.runGameState)
@@ -52,8 +65,10 @@ func Setup(w *ecs.World) {
 	add(61, "Sound", ecs.PhaseFeedback, g.runSound)
 	add(62, animationSystem, ecs.PhaseFeedback, g.runAnimation)
 	add(63, "Camera", ecs.PhaseFeedback, g.runCamera)
+	add(90, uiSystemName, ecs.PhaseRender, g.runUI)
 	add(100, "Render", ecs.PhaseRender, g.runRender)
 	g.damaged.Listen(g.flash)
+	w.Listen(behavior.hear)
 	g.portals.OnCollision(g.teleport)
 }
 

@@ -14,7 +14,7 @@ const (
 	Lost    Status = "lost"
 )
 
-// GameState is the resource that says how the game stands. The systems run on after it is decided.
+// GameState is the resource that says how the game stands. Without a [UI], the systems run on after it is decided.
 type GameState struct {
 	Status Status `json:"status"`
 }

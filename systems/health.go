@@ -4,6 +4,8 @@ import (
 	"github.com/hitstop-go/hitstop/ecs"
 )
 
+const healthSystemName = "Health"
+
 type healthSystem struct {
 	*game
 	fatal map[ecs.Entity]ecs.EventID // the blow of this frame that took each victim to 0
@@ -17,15 +19,21 @@ func (s *healthSystem) run() {
 		}
 	}
 	for e, health := range s.healths.ReadAll() {
-		dead := health.HP <= 0
-		if dead == health.Dead {
-			continue
+		if (health.HP <= 0) != health.Dead {
+			s.judge(s.fatal[e], e)
 		}
-		s.healths.Get(e).Dead = dead
-		if dead {
-			t, _ := s.transforms.Read(e)
-			enemy, isEnemy := s.enemies.Read(e)
-			s.died.Emit(s.fatal[e], Died{e, t.Position, s.players.Has(e), isEnemy, enemy.Points})
-		}
+	}
+}
+
+// judge brings an entity's Dead into line with its HP, and reports a death.
+func (g *game) judge(blow ecs.EventID, e ecs.Entity) {
+	health := g.healths.Get(e)
+	if health == nil || (health.HP <= 0) == health.Dead {
+		return
+	}
+	if health.Dead = !health.Dead; health.Dead {
+		t, _ := g.transforms.Read(e)
+		enemy, isEnemy := g.enemies.Read(e)
+		g.died.Emit(blow, Died{e, t.Position, g.players.Has(e), isEnemy, enemy.Points})
 	}
 }

@@ -91,7 +91,9 @@ func (s stage) fingerprint() uint64 {
 	hash := fnv.New64a()
 	fmt.Fprintf(hash, "%s", state)
 	for _, q := range s.World.Queues() {
-		fmt.Fprint(hash, q.IDs(), q.Causes(), q.Values())
+		if len(q.IDs()) > 0 {
+			fmt.Fprint(hash, q.IDs(), q.Causes(), q.Values())
+		}
 	}
 	return hash.Sum64()
 }

@@ -117,23 +117,24 @@ func (s *responseSystem) separate(c *contact) {
 
 func (s *responseSystem) knockApart(cause ecs.EventID, c Collision) {
 	away := c.MTV.Unit()
-	s.knock(cause, c.A, c.B, away)
-	s.knock(cause, c.B, c.A, away.Neg())
+	massA, _ := s.masses.Read(c.A)
+	s.knock(cause, c.A, c.B, away.Scale(knockbackImpulse/massA.Value))
+	massB, _ := s.masses.Read(c.B)
+	s.knock(cause, c.B, c.A, away.Neg().Scale(knockbackImpulse/massB.Value))
 }
 
-func (s *responseSystem) knock(cause ecs.EventID, e, other ecs.Entity, direction geom.Vec) {
-	if s.solids.Has(e) || !s.world.Alive(e) {
+func (g *game) knock(cause ecs.EventID, e, other ecs.Entity, velocity geom.Vec) {
+	if g.solids.Has(e) || !g.world.Alive(e) {
 		return
 	}
-	mass, _ := s.masses.Read(e)
-	velocity := direction.Scale(knockbackImpulse / mass.Value)
-	if s.knockbacks.Has(e) {
-		s.knockbackIgnored.Emit(cause, KnockbackIgnored{e, other, velocity})
+	if g.knockbacks.Has(e) {
+		g.knockbackIgnored.Emit(cause, KnockbackIgnored{e, other, velocity})
 		return
 	}
-	s.knockbacks.Set(e, Knockback{Velocity: velocity, RemainingTime: knockbackDuration})
-	id := s.knockbackApplied.Emit(cause, KnockbackApplied{e, other, velocity, mass.Value, knockbackDuration})
-	if k := s.knockbacks.Get(e); k != nil { // a listener may have removed it
+	mass, _ := g.masses.Read(e)
+	g.knockbacks.Set(e, Knockback{Velocity: velocity, RemainingTime: knockbackDuration})
+	id := g.knockbackApplied.Emit(cause, KnockbackApplied{e, other, velocity, mass.Value, knockbackDuration})
+	if k := g.knockbacks.Get(e); k != nil { // a listener may have removed it
 		k.Cause = id
 	}
 }

@@ -17,5 +17,6 @@ func main() {
 	for _, item := range gallery.All() {
 		options.Gallery = append(options.Gallery, app.GalleryItem{Name: item.Check, About: item.About, Data: item.Data})
 	}
+	options.Gallery = append(options.Gallery, app.GalleryItem{Name: "vault", About: "A small whole game: rules, menus and sound", Data: systems.Vault()})
 	app.Main(options)
 }

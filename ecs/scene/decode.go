@@ -18,8 +18,13 @@ func (l *loader) decode(n *node, v reflect.Value, what string) error {
 	if l.values++; l.values > maxValues {
 		return l.errorf(n, "the scene expands to more than the limit of %d values", maxValues)
 	}
-	if v.Type() == entityType {
+	switch t := v.Type(); {
+	case t == entityType:
 		return l.decodeReference(n, v, what)
+	case t == patchType:
+		return l.decodePatch(n, v)
+	case t == prefabType && n.Kind != jsontree.Object:
+		return l.decodePrefab(n, v)
 	}
 	if n.Kind == jsontree.String {
 		if u, ok := reflect.TypeAssert[encoding.TextUnmarshaler](v.Addr()); ok {
@@ -99,8 +104,13 @@ func entityID(n *node) (ecs.Entity, bool) {
 func (l *loader) decodeReference(n *node, v reflect.Value, what string) error {
 	e, isID := entityID(n)
 	switch {
+	case isID && e != 0:
+		e += l.idShift
 	case isID || n.Kind == jsontree.Null:
 	case n.Kind == jsontree.String:
+		if l.running && l.labels.exact == nil {
+			l.labelTheLiving()
+		}
 		var known bool
 		if e, known = l.labels.find(n.Text); !known {
 			return l.unknown(n.Offset, "label", n.Text, l.labels.names)

@@ -58,6 +58,8 @@ func (e *encoder) value(v, base reflect.Value) {
 	}
 	e.depth++
 	switch kind := v.Kind(); {
+	case v.Type() == patchType:
+		e.patch(v.String())
 	case kind == reflect.Struct:
 		e.fields(v, base)
 	case (kind == reflect.Slice || kind == reflect.Map || kind == reflect.Pointer) && v.IsNil():

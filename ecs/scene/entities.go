@@ -10,7 +10,7 @@ import (
 
 // populate creates the listed entities, then the tiles, then the crowds.
 func (l *loader) populate(root *node) error {
-	l.entityKeys = slices.Grow(append(names(l.world.Columns()), "prefab"), 3) // room for recipeOf's extra keys
+	l.entityKeys = entityKeys(l.world)
 	if err := l.declarePrefabs(root.Member("prefabs")); err != nil {
 		return err
 	}
@@ -37,6 +37,10 @@ func (l *loader) populate(root *node) error {
 		}
 	}
 	return l.generate(root)
+}
+
+func entityKeys(w *ecs.World) []string {
+	return slices.Grow(append(names(w.Columns()), "prefab"), 3) // room for recipeOf's extra keys
 }
 
 // checkRoom refuses n if it would bring the scene over its limit of entities.
@@ -70,7 +74,7 @@ func (l *loader) createEntity(id *node) (ecs.Entity, error) {
 	if !ok {
 		return 0, l.wrongKind(id, "id", "a whole number above 0")
 	}
-	if e.Slot() > maxSlot {
+	if e += l.idShift; e.Slot() > maxSlot {
 		return 0, l.errorf(id, "the last seven digits of an id must not exceed %d", maxSlot)
 	}
 	if err := l.world.Place(e); err != nil {

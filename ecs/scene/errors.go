@@ -3,9 +3,10 @@ package scene
 import (
 	"fmt"
 	"reflect"
-	"strings"
-	"unicode"
+	"regexp"
+	"strconv"
 
+	"github.com/hitstop-go/hitstop/ecs"
 	"github.com/hitstop-go/hitstop/internal/jsontree"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
@@ -101,22 +102,46 @@ func (l *loader) require(object *node, what string, keys ...string) error {
 	return nil
 }
 
-// validate runs a value's own Validate. The error points at the field that it
-// starts with, in the last of the layers that gave that field.
+// validate runs a value's own Validate and ValidateNames. The error points as far along
+// the path that it starts with as it can, in the last of the layers that gave that field.
 func (l *loader) validate(value reflect.Value, what string, layers []*node) error {
 	err := validate(value)
+	if v, ok := reflect.TypeAssert[interface {
+		ValidateNames(*ecs.World, func(string) error) error
+	}](value.Addr()); ok && err == nil {
+		err = v.ValidateNames(l.world, l.checkLabel)
+	}
 	if err == nil {
 		return nil
 	}
-	field := err.Error()
-	if end := strings.IndexFunc(field, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }); end >= 0 {
-		field = field[:end]
-	}
+	path := word.FindAllString(leadingPath.FindString(err.Error()), -1)
 	culprit := layers[len(layers)-1]
 	for _, layer := range layers {
-		culprit = orElse(layer.Member(field), culprit)
+		if reached := follow(layer, path); reached != layer {
+			culprit = reached
+		}
 	}
 	return l.errorf(culprit, "%s: %w", what, err)
+}
+
+var (
+	word        = regexp.MustCompile(`[\pL\pN_]+`)
+	leadingPath = regexp.MustCompile(`^[\pL\pN_.\[\]]+`)
+)
+
+// follow goes down from n by keys and indices for as long as they exist.
+func follow(n *node, path []string) *node {
+	for _, step := range path {
+		next := n.Member(step)
+		if i, err := strconv.Atoi(step); err == nil && n.Kind == jsontree.Array && i < len(n.Kids) {
+			next = &n.Kids[i]
+		}
+		if next == nil {
+			break
+		}
+		n = next
+	}
+	return n
 }
 
 func validate(value reflect.Value) error {

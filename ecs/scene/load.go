@@ -24,6 +24,13 @@ type loader struct {
 	// highest is the highest entity id referred to, which can only be judged at the end.
 	highest     ecs.Entity
 	highestNode *node
+
+	// root is the whole scene, and mentioned the labels that it gives anywhere.
+	root      *node
+	mentioned []string
+	// running is set when the text changes a world that is already running, and idShift is then added to its ids.
+	running bool
+	idShift ecs.Entity
 }
 
 var sceneKeys = []string{
@@ -43,7 +50,7 @@ func (l *loader) load(game ecs.Game, root *node) (*Scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.world = game.NewWorld(config)
+	l.world, l.root = game.NewWorld(config), root
 	scene.World = l.world
 	for _, step := range []func(root *node) error{l.rules, l.disable, l.populate, l.resources, l.counters} {
 		if err := step(root); err != nil {

@@ -21,6 +21,8 @@ type prefab struct {
 	node   *node
 	recipe recipe // nil until first needed
 	depth  int    // the length of its chain of prefabs, itself included
+	// definitions is what a Prefab field holds for it, once one has named it.
+	definitions string
 }
 
 func (l *loader) declarePrefabs(prefabs *node) error {

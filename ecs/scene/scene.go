@@ -23,6 +23,9 @@ const (
 	maxValues   = 64 << 20 // read in all, counting a prefab again for each use
 )
 
+// idsPerGeneration is what one generation adds to an entity's id.
+const idsPerGeneration = 10_000_000
+
 const (
 	defaultTickRate = 60
 	defaultFrames   = 600

@@ -22,10 +22,11 @@ func (s timeline) at(frame int64) ecs.Input {
 
 // span is one item of a scene's inputs. What it leaves out is nil.
 type span struct {
-	From int64  `json:"from"`
-	To   int64  `json:"to"`
-	Move *point `json:"move"`
-	Fire *bool  `json:"fire"`
+	From  int64  `json:"from"`
+	To    int64  `json:"to"`
+	Move  *point `json:"move"`
+	Fire  *bool  `json:"fire"`
+	Pause *bool  `json:"pause"`
 }
 
 func (l *loader) inputs(n *node) (timeline, error) {
@@ -59,7 +60,7 @@ func (l *loader) span(n *node) (span, error) {
 	return s, nil
 }
 
-// newTimeline flattens spans that may overlap. For move and for fire separately, the last span wins.
+// newTimeline flattens spans that may overlap. For each control separately, the last span wins.
 func newTimeline(spans []span) timeline {
 	var s timeline
 	for _, span := range spans {
@@ -68,7 +69,7 @@ func newTimeline(spans []span) timeline {
 	slices.Sort(s.starts)
 	s.starts = slices.Compact(s.starts)
 	s.inputs = make([]ecs.Input, len(s.starts))
-	moves, fires := newUnclaimed(len(s.starts)), newUnclaimed(len(s.starts))
+	moves, fires, pauses := newUnclaimed(len(s.starts)), newUnclaimed(len(s.starts)), newUnclaimed(len(s.starts))
 	for _, span := range slices.Backward(spans) {
 		first, _ := slices.BinarySearch(s.starts, span.From)
 		end, _ := slices.BinarySearch(s.starts, span.To+1)
@@ -77,6 +78,9 @@ func newTimeline(spans []span) timeline {
 		}
 		if span.Fire != nil {
 			fires.claim(first, end, func(i int) { s.inputs[i].Fire = *span.Fire })
+		}
+		if span.Pause != nil {
+			pauses.claim(first, end, func(i int) { s.inputs[i].Pause = *span.Pause })
 		}
 	}
 	return s

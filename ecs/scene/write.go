@@ -27,6 +27,10 @@ func Format(w *ecs.World, script Script) ([]byte, error) {
 	if w.Counters().NextSystem != 0 {
 		return nil, errors.New("a scene starts between frames, and the world is in the middle of one")
 	}
+	return format(w, script)
+}
+
+func format(w *ecs.World, script Script) ([]byte, error) {
 	entities := slices.DeleteFunc(slices.Clone(w.Slots()), func(e ecs.Entity) bool { return e == 0 })
 	if len(entities) > maxEntities || len(entities) > 0 && entities[len(entities)-1].Slot() > maxSlot {
 		return nil, fmt.Errorf("the world is over a scene's limit of %d entities", maxEntities)
@@ -158,7 +162,7 @@ func (w *writer) entities(entities []ecs.Entity) {
 		}
 		for c, column := range columns {
 			if column.Has(e) {
-				w.member(start, column.Name(), column.Values().Index(e.Slot()), defaults[c])
+				w.member(start, column.Name(), column.Read(e), defaults[c])
 			}
 		}
 		if w.raw("}"); w.err != nil {
@@ -172,10 +176,10 @@ func (w *writer) inputs(inputs []ecs.Input) {
 	w.section("inputs", "[", "\n  ]", func(start int) {
 		for from, to := 0, 0; from < len(inputs); from = to {
 			input := inputs[from]
-			for to < len(inputs) && moveBits(inputs[to]) == moveBits(input) && inputs[to].Fire == input.Fire {
+			for to < len(inputs) && moveBits(inputs[to]) == moveBits(input) && inputs[to].Fire == input.Fire && inputs[to].Pause == input.Pause {
 				to++
 			}
-			if moveBits(input) != 0 || input.Fire {
+			if moveBits(input) != 0 || input.Fire || input.Pause {
 				w.line(start)
 				w.input(from+1, to, input)
 			}
@@ -191,6 +195,9 @@ func (w *writer) input(from, to int, input ecs.Input) {
 	}
 	if input.Fire {
 		w.raw(`, "fire": true`)
+	}
+	if input.Pause {
+		w.raw(`, "pause": true`)
 	}
 	w.raw("}")
 }

@@ -123,6 +123,9 @@ func (s *Session) step(forward bool) bool {
 // stepFrame reports whether it moved. While playing, a breakpoint stops it early.
 func (s *Session) stepFrame(forward bool) (moved bool) {
 	for playing := s.mode != Paused; s.step(forward); {
+		if playing && forward {
+			s.hear(s.cursor.Events())
+		}
 		if moved = true; playing && s.hitBreakpoint() || s.cursor.EndsFrame() {
 			break
 		}

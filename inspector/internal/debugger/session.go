@@ -50,6 +50,7 @@ type Session struct {
 
 	mode      Mode
 	owed      float64 // frames of playback that are due
+	cues      []string
 	loading   *Job
 	following *Job
 	// Followed is the file being watched, if any.

@@ -67,15 +67,16 @@ type World interface {
 
 // Input is what the player does during one frame.
 type Input struct {
-	Move [2]float32
-	Fire bool
+	Move  [2]float32
+	Fire  bool
+	Pause bool
 }
 
 // InputAt reads the input that was in force at the cursor.
 func InputAt(c *tape.Cursor) Input {
 	controls := c.Get(value.World, ControlsResource)
 	x, y, _ := controls.Member("move").Vector()
-	return Input{[2]float32{float32(x), float32(y)}, controls.Member("fire").Truthy()}
+	return Input{[2]float32{float32(x), float32(y)}, controls.Member("fire").Truthy(), controls.Member("pause").Truthy()}
 }
 
 // A Script is what a scene holds besides its world.

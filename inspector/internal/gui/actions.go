@@ -46,6 +46,7 @@ type actions struct {
 	start, end, goTo, slower, faster, contactBack, contactOn           *action
 	findingBack, findingOn, difference, search, breakpoint, deselect   *action
 	fit, closeUp, track, legend, whyArrows, nextBranch, reset, keyHelp *action
+	sound                                                              *action
 	overlays                                                           []*action
 }
 
@@ -146,9 +147,10 @@ func (a *actions) defineView(w *window) []*action {
 	}
 	a.whyArrows = w.toggle("Why arrows", "Each system's share of the selection's move, head to tail", imgui.KeyY, &w.settings.HideWhy)
 	a.legend = w.toggle("Legend", "What the shapes and colours mean", imgui.Key0, &w.settings.HideLegend)
+	a.sound = w.soundAction()
 	a.reset = &action{name: "Reset the layout", key: imgui.ModCtrl | imgui.KeyR, run: func() { w.dock.reset = true }}
 	a.keyHelp = &action{name: "Keys and mouse", key: imgui.KeyF1, run: func() { w.dialogs.open(helpDialog{}) }}
-	return slices.Concat(w.withMoment(a.fit, a.closeUp, a.track), a.overlays, []*action{a.whyArrows, a.legend, a.reset, a.keyHelp})
+	return slices.Concat(w.withMoment(a.fit, a.closeUp, a.track), a.overlays, []*action{a.whyArrows, a.legend, a.sound, a.reset, a.keyHelp})
 }
 
 func (a *actions) defineFiles(w *window) []*action {

@@ -46,7 +46,7 @@ func (w *window) drawMenus() {
 		menuItems(slices.Concat(a.groups[0].actions, []*action{nil}, a.groups[1].actions, []*action{a.nextBranch})...)
 	})
 	ui.Menu("View", func() {
-		menuItems(slices.Concat([]*action{a.fit, a.closeUp, a.track, nil}, a.overlays, []*action{a.whyArrows, a.legend, nil, a.reset})...)
+		menuItems(slices.Concat([]*action{a.fit, a.closeUp, a.track, nil}, a.overlays, []*action{a.whyArrows, a.legend, a.sound, nil, a.reset})...)
 	})
 	ui.Menu("Help", func() { menuItems(a.keyHelp) })
 }

@@ -37,6 +37,7 @@ type settings struct {
 	Overlays   map[string]bool `json:"overlays"`
 	HideLegend bool            `json:"hideLegend"`
 	HideWhy    bool            `json:"hideWhy"`
+	Mute       bool            `json:"mute"`
 }
 
 // loadSettings falls back on the defaults: nothing in the file is worth refusing to start over.

@@ -17,6 +17,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/backend"
+	"github.com/hitstop-go/hitstop/inspector/internal/gui/sound"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -59,6 +60,7 @@ type window struct {
 	finished  bool
 
 	settings settings
+	speaker  speaker
 	actions  actions
 	dock     dock
 	dialogs  dialogs
@@ -81,7 +83,7 @@ type window struct {
 }
 
 func newWindow(p program.Program, request program.WindowRequest, f folders) *window {
-	w := &window{program: p, request: request, folders: f, settings: loadSettings(f.config)}
+	w := &window{program: p, request: request, folders: f, settings: loadSettings(f.config), speaker: new(sound.Speaker)}
 	w.actions = w.defineActions()
 	w.dock.panels = w.definePanels()
 	return w
@@ -137,6 +139,7 @@ func (w *window) CloseRequested() { w.askToDiscard(func() { w.finished = true })
 func (w *window) Frame() backend.Status {
 	w.actions.pollKeys(w)
 	w.Tick(w.host.Elapsed(), w.steering())
+	w.playCues()
 	w.noticeNewBranch()
 	w.branches.compare(w)
 
@@ -198,10 +201,11 @@ func (w *window) steering() (input game.Input) {
 	input.Move[0] = held(imgui.KeyD, imgui.KeyRightArrow) - held(imgui.KeyA, imgui.KeyLeftArrow)
 	input.Move[1] = held(imgui.KeyS, imgui.KeyDownArrow) - held(imgui.KeyW, imgui.KeyUpArrow)
 	input.Fire = held(imgui.KeyX, imgui.KeyJ) > 0
+	input.Pause = held(imgui.KeyP) > 0
 	return input
 }
 
-const steeringHelp = "W A S D or the arrows move, X or J fires, Space pauses"
+const steeringHelp = "W A S D or the arrows move, X or J fires, P opens the game's menu, Space pauses"
 
 func keyboardIsTaken() bool {
 	return imgui.CurrentIO().WantTextInput() || imgui.IsPopupOpenStrV("", imgui.PopupFlagsAnyPopup)

@@ -46,7 +46,11 @@ func worldHash(w *ecs.World) (sum uint64) {
 		}
 	}
 	for _, res := range w.Resources() {
-		sum += hash(value.World, res.Name(), capture.ValueOf(res.Value()))
+		v := capture.ValueOf(res.Value())
+		if res.Name() == game.ControlsResource {
+			v = value.OfObject(v.Fields()[:2]...) // pause is recorded only while it is down
+		}
+		sum += hash(value.World, res.Name(), v)
 	}
 	for _, ref := range w.EventOrder() {
 		q := w.Queues()[ref.Queue]

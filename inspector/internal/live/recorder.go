@@ -52,7 +52,10 @@ type recorder struct {
 	resources []resource
 	queues    []queue
 	setup     resource
-	counters  counters
+	// controls records plain, and pausing the whole input while its Pause is down.
+	controls, pausing resource
+	plain             plainControls
+	counters          counters
 
 	slots        []ecs.Entity // as of slotsVersion
 	slotsVersion uint64
@@ -82,6 +85,10 @@ func newRecorder(w *ecs.World, pipe *tape.Pipeline) *recorder {
 		}
 	}
 	for _, res := range w.Resources() {
+		if res.Name() == game.ControlsResource {
+			r.controls = resource{r.plan(res.Name(), false, reflect.TypeFor[plainControls]()), unsafe.Pointer(&r.plain)}
+			continue
+		}
 		r.resources = append(r.resources, resource{r.plan(res.Name(), false, res.Value().Type()), res.Value().Addr().UnsafePointer()})
 	}
 	r.resources = append(r.resources, resource{r.plan(game.CountersResource, false, reflect.TypeFor[counters]()), unsafe.Pointer(&r.counters)})
@@ -147,9 +154,29 @@ func (r *recorder) lookAtSlots(slots []ecs.Entity, from, to int) {
 func (r *recorder) lookAtResources() {
 	now := r.world.Counters()
 	r.counters = counters{uint64(now.LastEntity), uint64(now.LastEvent)}
+	r.lookAtControls()
 	for _, res := range r.resources {
 		r.set(res)
 	}
+}
+
+// plainControls leaves out Pause, so that a run which never presses it equals one recorded before there was such a button.
+type plainControls struct {
+	Move [2]float32 `json:"move"`
+	Fire bool       `json:"fire"`
+}
+
+func (r *recorder) lookAtControls() {
+	input := r.world.Input()
+	if !input.Pause {
+		r.plain = plainControls{input.Move, input.Fire}
+		r.set(r.controls)
+		return
+	}
+	if r.pausing.plan == nil {
+		r.pausing = resource{r.plan(game.ControlsResource, false, reflect.TypeFor[ecs.Input]()), unsafe.Pointer(input)}
+	}
+	r.set(r.pausing)
 }
 
 func (r *recorder) lookAtSetup() {
