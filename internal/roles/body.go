@@ -4,40 +4,16 @@ import (
 	"math"
 
 	"github.com/hitstop-go/hitstop/geom"
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/tape"
-	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// Vec is a point or vector of a recorded game. It is float64 so that no game's coordinates lose precision.
-type Vec struct{ X, Y float64 }
-
-// Add returns v + o.
-func (v Vec) Add(o Vec) Vec { return Vec{v.X + o.X, v.Y + o.Y} }
-
-// Sub returns v - o.
-func (v Vec) Sub(o Vec) Vec { return Vec{v.X - o.X, v.Y - o.Y} }
-
-// Scale returns v times k.
-func (v Vec) Scale(k float64) Vec { return Vec{v.X * k, v.Y * k} }
-
-// Dot returns the dot product.
-func (v Vec) Dot(o Vec) float64 { return v.X*o.X + v.Y*o.Y }
-
-// Len returns the length.
-func (v Vec) Len() float64 { return math.Sqrt(v.Dot(v)) }
-
-// Finite reports whether neither part is a NaN or an infinity.
-func (v Vec) Finite() bool { return v.X*0+v.Y*0 == 0 }
-
-// Geom rounds v to float32. Subtract a nearby origin first.
-func (v Vec) Geom() geom.Vec { return geom.Vec{X: float32(v.X), Y: float32(v.Y)} }
+// Vec is a point or vector of a recorded game.
+type Vec = plane.Vec
 
 // VecOf widens a geom.Vec.
-func VecOf(v geom.Vec) Vec { return Vec{float64(v.X), float64(v.Y)} }
-
-// String writes the vector for people, as in "(-1, 0)".
-func (v Vec) String() string { return "(" + text.Number(v.X) + ", " + text.Number(v.Y) + ")" }
+func VecOf(v geom.Vec) Vec { return plane.XY(float64(v.X), float64(v.Y)) }
 
 // A Body is an entity that has a position.
 type Body struct {
@@ -60,7 +36,7 @@ func (l *Lens) Body(s *tape.State, slot tape.Slot) (Body, bool) {
 		return Body{}, false
 	}
 	b := Body{
-		ID: s.IDs[slot], Layer: l.bits(Layer, s, slot), Mask: l.bits(Mask, s, slot),
+		ID: s.IDs[slot], Layer: l.Bits(Layer, s, slot), Mask: l.Bits(Mask, s, slot),
 		Solid: l.Is(Solid, s, slot), Projectile: l.Is(Projectile, s, slot),
 	}
 	b.Rotation, _ = l.Number(Rotation, s, slot)
@@ -80,14 +56,10 @@ func (l *Lens) Placed(b Body, position Vec) Body {
 	return b
 }
 
-func (l *Lens) bits(r Role, s *tape.State, slot tape.Slot) uint64 {
-	if f, row := l.find(r, s, slot); f != nil {
-		if !f.nested && f.leaves[0].Storage == value.StoreU32 {
-			return uint64(row.Words[f.leaves[0].At])
-		}
-		if n, ok := f.value(row).Integer(); ok {
-			return n
-		}
+// Bits reads Layer or Mask, which is all ones where there is none.
+func (l *Lens) Bits(r Role, s *tape.State, slot tape.Slot) uint64 {
+	if n, ok := l.Value(r, s, slot).Integer(); ok {
+		return n
 	}
 	return math.MaxUint64
 }

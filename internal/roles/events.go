@@ -22,6 +22,14 @@ const (
 	Teleported
 	// Panic is written by the recorder when a system panics, with a message and a stack.
 	Panic
+	// EngineContact is the type "Contact": an engine's own, with a normal in place of an MTV.
+	EngineContact
+	// The rest describe the game to the debugger, and are no part of its play.
+	Ray
+	Draw
+	Log
+	Picture
+	Source
 )
 
 // PanicEvent is the type name of Panic.
@@ -33,7 +41,10 @@ type PanicFields struct {
 	Stack   string `json:"stack"`
 }
 
-var eventNames = []string{"", "Collision", "Separated", "KnockbackApplied", "KnockbackIgnored", "Damaged", "Teleported", PanicEvent}
+var eventNames = []string{
+	"", "Collision", "Separated", "KnockbackApplied", "KnockbackIgnored", "Damaged", "Teleported", PanicEvent,
+	"Contact", "Ray", "Draw", "Log", "Picture", "Source",
+}
 
 func kindOf(eventType string) EventKind {
 	return EventKind(max(slices.IndexFunc(eventNames, func(name string) bool { return strings.EqualFold(name, eventType) }), 0))
@@ -45,7 +56,9 @@ func NamesEntity(eventType, field string) bool {
 	case "entity":
 		return true
 	case "a", "b":
-		return kind == Collision || kind == Separated
+		return kind == Collision || kind == Separated || kind == EngineContact
+	case "hit":
+		return kind == Ray
 	case "source":
 		return kind == Damaged
 	case "other":
@@ -79,6 +92,9 @@ func resolveEvent(layout *value.Layout) eventFields {
 		return nil
 	}
 	e.mtv, e.posA, e.posB = optional("mtv", point), optional("posA", point), optional("posB", point)
+	if e.kind == EngineContact {
+		e.mtv = optional("normal", point)
+	}
 	e.toi, e.portion = optional("toi", scalar), optional("share", scalar)
 	return e
 }
@@ -136,6 +152,7 @@ func (l *Lens) Subject(e tape.Event) value.ID { return readID(l.event(e).entity,
 func (l *Lens) Source(e tape.Event) value.ID { return readID(l.event(e).source, e.Row) }
 
 // A Contact is a Collision or Separated event. Adding MTV to A parts the pair.
+// For an EngineContact, MTV is the normal.
 type Contact struct {
 	A, B value.ID
 	MTV  Vec

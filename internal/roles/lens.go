@@ -271,16 +271,16 @@ func (f *field) vector(row value.Row) (Vec, bool) {
 		return vectorOf(f.value(row), f.form)
 	}
 	if f.leaves[0].Storage == value.StoreF32 && f.leaves[1].Storage == value.StoreF32 {
-		return Vec{float64(math.Float32frombits(row.Words[f.leaves[0].At])), float64(math.Float32frombits(row.Words[f.leaves[1].At]))}, true
+		return Vec{X: float64(math.Float32frombits(row.Words[f.leaves[0].At])), Y: float64(math.Float32frombits(row.Words[f.leaves[1].At]))}, true
 	}
 	x, okX := f.leaves[0].Float(row)
 	y, okY := f.leaves[1].Float(row)
-	return Vec{x, y}, okX && okY
+	return Vec{X: x, Y: y}, okX && okY
 }
 
 func vectorOf(v value.Value, form form) (Vec, bool) {
 	if side, ok := v.Float(); ok && form == extent {
-		return Vec{side, side}, true
+		return Vec{X: side, Y: side}, true
 	}
 	axes, ok := v.Axes(form == extent)
 	if !ok {
@@ -288,5 +288,5 @@ func vectorOf(v value.Value, form form) (Vec, bool) {
 	}
 	x, okX := v.Member(axes[0]).Float()
 	y, okY := v.Member(axes[1]).Float()
-	return Vec{x, y}, okX && okY
+	return Vec{X: x, Y: y}, okX && okY
 }

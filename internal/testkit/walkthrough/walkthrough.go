@@ -39,7 +39,7 @@ func New(t *testing.T) *Shell {
 // checkout returns the root of this module.
 func checkout() string {
 	_, file, _, _ := runtime.Caller(0)
-	return filepath.Dir(filepath.Dir(filepath.Dir(file)))
+	return filepath.Dir(filepath.Dir(filepath.Dir(filepath.Dir(file))))
 }
 
 // dependOnSources looks at every Go file, since go test reuses a result unless a file that the test saw has changed.

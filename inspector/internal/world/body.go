@@ -1,0 +1,189 @@
+package world
+
+import (
+	"iter"
+	"math"
+
+	"github.com/hitstop-go/hitstop/internal/plane"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// Vec is a point or a vector.
+type Vec = plane.Vec
+
+// A Body is an entity that has a position, at one moment. A copy stays as it is.
+type Body struct {
+	ID value.ID
+	// Position is as the game states it. The collider allows for the anchor.
+	Position Vec
+	// Collider is nil for a mere point.
+	*Collider
+	Solid, Projectile bool
+}
+
+// At returns the body at another position.
+func (b Body) At(position Vec) Body {
+	b.Position = position
+	return b
+}
+
+// Moved returns the body shifted by a vector.
+func (b Body) Moved(by Vec) Body { return b.At(b.Position.Add(by)) }
+
+// Only returns the body cut down to one fixture, if it is a tile map or a chain.
+func (b Body) Only(f Fixture) Body {
+	if f.Part != nil && (f.Cell.Exists || f.Shape.Chain) {
+		b.Collider = f.Alone()
+	}
+	return b
+}
+
+// Middle returns the centre of the collider, or the position if there is none.
+func (b Body) Middle() Vec {
+	if b.Collider == nil {
+		return b.Position
+	}
+	return b.Position.Add(b.Center)
+}
+
+// Area returns bounds that hold the body, in the world.
+func (b Body) Area() plane.Bounds {
+	if b.Collider == nil {
+		return plane.Bounds{Min: b.Position, Max: b.Position}
+	}
+	return b.Bounds.Moved(b.Position)
+}
+
+// A Gap is how a fixture of one body lies to a fixture of another.
+type Gap struct {
+	A, B Fixture
+	// Distance is below zero by the depth of an overlap. Normal is the unit direction that moves A off B.
+	Distance float64
+	Normal   Vec
+}
+
+// Depth returns how far the two overlap, or 0.
+func (g Gap) Depth() float64 { return max(-g.Distance, 0) }
+
+// MTV returns the shortest move of A that parts the two, or zero.
+func (g Gap) MTV() Vec { return Vec{}.Add(g.Normal.Scale(g.Depth())) }
+
+// measure fills in the gap for bodies whose positions differ by an offset.
+func (g *Gap) measure(offset Vec) {
+	g.Distance, g.Normal = plane.Distance(&g.A.Piece, g.between(offset), &g.B.Piece)
+}
+
+// between turns an offset between the two bodies into one between the two pieces.
+func (g *Gap) between(offset Vec) Vec { return offset.Add(g.A.Offset).Sub(g.B.Offset) }
+
+// A Choice picks the pairs of shapes to measure. Nil picks them all.
+type Choice func(a *Body, sa *Shape, b *Body, sb *Shape) bool
+
+// Meet is the Choice of the shapes that the rule lets meet.
+func (r Rule) Meet(a *Body, sa *Shape, b *Body, sb *Shape) bool {
+	return r.Excludes(a, sa, b, sb) == NotExcluded
+}
+
+// Block is the Choice of the shapes that meet and are not sensors.
+func (r Rule) Block(a *Body, sa *Shape, b *Body, sb *Shape) bool {
+	return !sa.Sensor && !sb.Sensor && r.Meet(a, sa, b, sb)
+}
+
+// fixturePairs yields the chosen pairs that may come within a margin while a is at offsets from b inside some bounds.
+func fixturePairs(a, b *Body, offsets plane.Bounds, margin float64, choose Choice) iter.Seq[Gap] {
+	return func(yield func(Gap) bool) {
+		if a.Collider == nil || b.Collider == nil {
+			return
+		}
+		offsets = offsets.Grown(margin)
+		for fa := range a.FixturesIn(plane.Bounds{Min: b.Bounds.Min.Sub(offsets.Max), Max: b.Bounds.Max.Sub(offsets.Min)}) {
+			own := fa.Bounds.Moved(fa.Offset)
+			for fb := range b.FixturesIn(plane.Bounds{Min: own.Min.Add(offsets.Min), Max: own.Max.Add(offsets.Max)}) {
+				if (choose == nil || choose(a, fa.Shape, b, fb.Shape)) && !yield(Gap{A: fa, B: fb}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Gaps yields the gaps between the chosen fixtures of two bodies that are no wider than a margin.
+func Gaps(a, b *Body, margin float64, choose Choice) iter.Seq[Gap] {
+	return func(yield func(Gap) bool) {
+		offset := a.Position.Sub(b.Position)
+		for g := range fixturePairs(a, b, plane.Bounds{Min: offset, Max: offset}, margin, choose) {
+			if g.measure(offset); g.Distance <= margin && !yield(g) {
+				return
+			}
+		}
+	}
+}
+
+// Nearest returns the deepest or narrowest of the Gaps, if there are any. The margin may be infinite.
+func Nearest(a, b *Body, margin float64, choose Choice) (nearest Gap, ok bool) {
+	if a.Collider == nil || b.Collider == nil {
+		return nearest, false
+	}
+	if a.IsConvex() && b.IsConvex() {
+		if nearest.A.Part, nearest.B.Part = a.Main, b.Main; choose != nil && !choose(a, a.Main.Shape, b, b.Main.Shape) {
+			return Gap{}, false
+		}
+		nearest.measure(a.Position.Sub(b.Position))
+		return nearest, nearest.Distance <= margin
+	}
+	// A wide search of a large map is dear, so it widens by stages.
+	const widening = 8
+	furthest := min(margin, a.Area().Union(b.Area()).Size().Len())
+	for reach := min(furthest, max(a.Side, b.Side)); ; reach = min(widening*reach, furthest) {
+		for g := range Gaps(a, b, reach, choose) {
+			if !ok || g.Distance < nearest.Distance {
+				nearest, ok = g, true
+			}
+		}
+		if ok || !(reach < furthest) || reach <= 0 {
+			return nearest, ok
+		}
+	}
+}
+
+// Depth returns how far two bodies overlap, whatever their filters, or 0.
+func Depth(a, b *Body) float64 {
+	g, _ := Nearest(a, b, 0, nil)
+	return g.Depth()
+}
+
+// A Pass is a moment in the move of one body past another.
+type Pass struct {
+	Gap
+	// Time runs from 0 to 1.
+	Time float64
+}
+
+// Sweep moves a from one offset from b to another, and returns the first moment at which
+// chosen fixtures come within a clearance. One below zero asks for an overlap that deep.
+func Sweep(a *Body, from, to Vec, b *Body, clearance float64, choose Choice) (first Pass, ok bool) {
+	for g := range fixturePairs(a, b, plane.Around(from, to), max(clearance, 0), choose) {
+		if hit, hits := plane.Sweep(&g.A.Piece, g.between(from), g.between(to), &g.B.Piece, clearance); hits && (!ok || hit.Time < first.Time) {
+			g.Distance, g.Normal = hit.Gap, hit.Normal
+			first, ok = Pass{g, hit.Time}, true
+		}
+	}
+	return first, ok
+}
+
+// Closest is like Sweep, but returns the moment of the least gap, if that is within a margin.
+func Closest(a *Body, from, to Vec, b *Body, margin float64, choose Choice) (least Pass, ok bool) {
+	least.Distance = math.Inf(1)
+	for g := range fixturePairs(a, b, plane.Around(from, to), margin, choose) {
+		if hit := plane.Closest(&g.A.Piece, g.between(from), g.between(to), &g.B.Piece); hit.Gap < least.Distance {
+			g.Distance, g.Normal = hit.Gap, hit.Normal
+			least = Pass{g, hit.Time}
+		}
+	}
+	return least, least.A.Part != nil && least.Distance <= margin
+}
+
+// Dot returns a body that is a single point or circle and meets everything, for picking and for rays.
+func Dot(position Vec, radius float64) Body {
+	return Body{ID: value.None, Position: position, Collider: newCollider([]*Shape{{Filter: meetsAll, Outline: []Vec{{}}, Radius: radius}})}
+}

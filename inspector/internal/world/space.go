@@ -1,0 +1,197 @@
+package world
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/hitstop-go/hitstop/internal/plane"
+)
+
+// A space knows what is where. Bodies at rest are indexed once, and so cost nothing a frame.
+// The loose ones, which have changed of late, are indexed again when asked for after a change.
+type space struct {
+	shelves [shelfCount]shelf
+	// changed lists the entities that this frame has moved, reshaped, made or destroyed.
+	changed []*Entity
+	found   []int
+	// movers indexes all colliders that are not solid, for Overlaps.
+	movers shelf
+}
+
+const (
+	solidShelf = 1 << iota
+	looseShelf
+	shelfCount
+)
+
+// restFrames is how long a loose body must be at rest before it is worth indexing with the others.
+const restFrames = 64
+
+type shelf struct {
+	entities []*Entity
+	index    plane.Index
+	indexed  bool
+}
+
+// A place is where an entity is shelved. Shelves may still list one that has gone elsewhere.
+type place struct {
+	changed Tick
+	// shelf counts from 1, and slot is the entity's place on it.
+	shelf uint8
+	slot  int32
+}
+
+func shelfFor(e *Entity) (kind uint8) {
+	if e.Solid {
+		return solidShelf
+	}
+	return 0
+}
+
+func (s *space) put(e *Entity, kind uint8) {
+	on := &s.shelves[kind]
+	e.place.shelf, e.place.slot = kind+1, int32(len(on.entities))
+	on.entities, on.indexed = append(on.entities, e), false
+}
+
+func (s *space) holds(kind uint8, slot int, e *Entity) bool {
+	return e.place.shelf == kind+1 && int(e.place.slot) == slot && !e.Dead
+}
+
+// index shelves all the entities as being at rest.
+func (s *space) index(entities []*Entity) {
+	for i := range s.shelves {
+		s.shelves[i].entities, s.shelves[i].indexed = nil, false
+	}
+	for _, e := range entities {
+		if e != nil && e.Placed {
+			s.put(e, shelfFor(e))
+		}
+	}
+}
+
+func (s *space) leave(e *Entity) { e.place.shelf = 0 }
+
+// touch must follow any change to a body.
+func (s *space) touch(e *Entity, now Tick) {
+	if e.place.changed != now {
+		e.place.changed, s.changed = now, append(s.changed, e)
+	}
+	if kind := shelfFor(e) | looseShelf; e.place.shelf == kind+1 {
+		s.shelves[kind].indexed = false
+	} else if e.Placed && !e.Dead {
+		s.put(e, kind)
+	}
+}
+
+// nextFrame clears the shelves of what has left them, and lets bodies settle, whenever that would pay.
+func (s *space) nextFrame(w *World) {
+	s.changed = s.changed[:0]
+	if w.Tick%restFrames != 0 {
+		return
+	}
+	idle := 0
+	for _, kind := range [...]uint8{looseShelf, looseShelf | solidShelf} {
+		for _, e := range s.shelves[kind].entities {
+			if e.Dead || e.place.changed+restFrames < w.Tick {
+				idle++
+			}
+		}
+	}
+	if idle*restFrames > len(w.entities) {
+		s.index(w.entities)
+	}
+}
+
+func (s *space) find(kind uint8, area plane.Bounds, into []*Entity) []*Entity {
+	on := &s.shelves[kind]
+	if len(on.entities) == 0 {
+		return into
+	}
+	if !on.indexed {
+		on.index.Reset()
+		for _, e := range on.entities {
+			on.index.Add(e.SweptArea())
+		}
+		on.indexed = true
+	}
+	s.found = on.index.Find(area, s.found[:0])
+	for _, slot := range s.found {
+		if e := on.entities[slot]; s.holds(kind, slot, e) {
+			into = append(into, e)
+		}
+	}
+	return into
+}
+
+// SolidsIn appends the living solids that touch an area, or did so earlier in the frame. It may add some that are near.
+func (w *World) SolidsIn(area plane.Bounds, into []*Entity) []*Entity {
+	return w.space.find(solidShelf|looseShelf, area, w.space.find(solidShelf, area, into))
+}
+
+// OthersIn is SolidsIn for the placed entities that are not solid, with or without a collider.
+func (w *World) OthersIn(area plane.Bounds, into []*Entity) []*Entity {
+	return w.space.find(looseShelf, area, w.space.find(0, area, into))
+}
+
+// In is SolidsIn and then OthersIn.
+func (w *World) In(area plane.Bounds, into []*Entity) []*Entity {
+	return w.OthersIn(area, w.SolidsIn(area, into))
+}
+
+// Changed lists the entities that this frame has moved, reshaped, made or destroyed.
+func (w *World) Changed() []*Entity { return w.space.changed }
+
+// NearPairs yields the pairs whose bounds touch now, the first of which is not solid. Those in Piles are left out.
+func (w *World) NearPairs() iter.Seq2[*Entity, *Entity] {
+	return func(yield func(a, b *Entity) bool) {
+		w.Piles()
+		s, movers := &w.space, &w.space.movers
+		movers.entities = movers.entities[:0]
+		movers.index.Reset()
+		for _, kind := range [...]uint8{0, looseShelf} {
+			for slot, e := range s.shelves[kind].entities {
+				if e.Collider != nil && !e.Piled && s.holds(kind, slot, e) {
+					movers.entities = append(movers.entities, e)
+					movers.index.Add(e.Area())
+				}
+			}
+		}
+		for _, p := range movers.index.Pairs() {
+			a, b := movers.entities[p.I], movers.entities[p.J]
+			if b.Slot < a.Slot {
+				a, b = b, a
+			}
+			if !yield(a, b) {
+				return
+			}
+		}
+		var solids []*Entity
+		for _, e := range movers.entities {
+			solids = slices.DeleteFunc(w.SolidsIn(e.Area(), solids[:0]), func(s *Entity) bool { return s.Collider == nil || s.Piled })
+			for _, solid := range solids {
+				if !yield(e, solid) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// An Overlap is two bodies that can meet, at their deepest fixtures.
+type Overlap struct {
+	Gap
+	First, Second *Entity
+}
+
+// Overlaps yields the NearPairs that can meet, and overlap by more than the Slop.
+func (w *World) Overlaps() iter.Seq[Overlap] {
+	return func(yield func(Overlap) bool) {
+		meet := w.Rule.Meet
+		for a, b := range w.NearPairs() {
+			if g, ok := Nearest(&a.Body, &b.Body, 0, meet); ok && g.Depth() > w.Slop(&a.Body, &b.Body) && !yield(Overlap{g, a, b}) {
+				return
+			}
+		}
+	}
+}

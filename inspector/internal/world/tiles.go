@@ -1,0 +1,195 @@
+package world
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hitstop-go/hitstop/internal/plane"
+	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// A TileMap is a grid of colliders, each relative to the centre of its cell.
+type TileMap struct {
+	CellSize Vec
+	// Kinds are the colliders that its cells have.
+	Kinds []*Collider
+	// rows hold places in Kinds, counted from 1. They may differ in length.
+	rows [][]int32
+	// axis is the direction of a row.
+	axis Vec
+	// reach holds the shapes of every kind.
+	reach plane.Bounds
+}
+
+// At returns the collider of a cell, or nil if that is empty.
+func (m *TileMap) At(column, row int) *Collider {
+	if row < 0 || row >= len(m.rows) || column < 0 || column >= len(m.rows[row]) || m.rows[row][column] == 0 {
+		return nil
+	}
+	return m.Kinds[m.rows[row][column]-1]
+}
+
+// CenterOf returns the middle of a cell, relative to the map's position.
+func (m *TileMap) CenterOf(c Cell) Vec {
+	return plane.XY((float64(c.Column)+0.5)*m.CellSize.X, (float64(c.Row)+0.5)*m.CellSize.Y).Turned(m.axis)
+}
+
+// In yields, row by row, the tiles that may touch an area, which is relative to the map's position.
+func (m *TileMap) In(area plane.Bounds) iter.Seq2[Cell, *Collider] {
+	return func(yield func(Cell, *Collider) bool) {
+		cells, back := plane.Nowhere, plane.XY(m.axis.X, -m.axis.Y)
+		for _, corner := range (plane.Bounds{Min: area.Min.Sub(m.reach.Max), Max: area.Max.Sub(m.reach.Min)}).Corners() {
+			p := plane.XY(max(-Limit, min(corner.X, Limit)), max(-Limit, min(corner.Y, Limit))).Turned(back)
+			cells = cells.Union(plane.Around(plane.XY(p.X/m.CellSize.X-0.5, p.Y/m.CellSize.Y-0.5)))
+		}
+		if !area.Exists() || !cells.Exists() {
+			return
+		}
+		const rounding = 1e-6
+		cells = cells.Grown(rounding)
+		first := func(x float64) int { return int(math.Ceil(max(0, min(x, math.MaxInt32)))) }
+		for row := first(cells.Min.Y); row < len(m.rows) && float64(row) <= cells.Max.Y; row++ {
+			for column := first(cells.Min.X); column < len(m.rows[row]) && float64(column) <= cells.Max.X; column++ {
+				if tile := m.At(column, row); tile != nil && !yield(Cell{int32(column), int32(row), true}, tile) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (m *TileMap) turned(by Vec) *TileMap {
+	t := &TileMap{CellSize: m.CellSize, rows: m.rows, axis: by}
+	for _, kind := range m.Kinds {
+		t.Kinds = append(t.Kinds, kind.turned(by, Vec{}))
+	}
+	return t
+}
+
+func (c *Collider) setTiles(m *TileMap) {
+	m.reach = plane.Nowhere
+	for _, kind := range m.Kinds {
+		m.reach = m.reach.Union(kind.Bounds)
+	}
+	c.Tiles, c.Bounds, c.Side = m, plane.Nowhere, min(math.Abs(m.CellSize.X), math.Abs(m.CellSize.Y))
+	for row, cells := range m.rows {
+		for column := range cells {
+			if tile := m.At(column, row); tile != nil {
+				c.Bounds = c.Bounds.Union(tile.Bounds.Moved(m.CenterOf(Cell{Column: int32(column), Row: int32(row)})))
+			}
+		}
+	}
+	if !c.Bounds.Exists() {
+		c.Bounds = plane.Bounds{}
+	}
+	c.Center = c.Bounds.Center()
+}
+
+// A tileReader gives each cell its kind.
+type tileReader struct {
+	*TileMap
+	// known maps a cell's text to its kind. If listed, it is complete.
+	known  map[string]int32
+	listed bool
+}
+
+func readTiles(grid, kinds value.Value, columns int, size Vec, body Shape, up Vec) (m *TileMap, err error) {
+	if size.X == 0 || size.Y == 0 || !InWorld(size) {
+		return nil, errors.New("tile map has no tileSize")
+	}
+	r := tileReader{&TileMap{CellSize: size, axis: Vec{X: 1}}, map[string]int32{}, len(kinds.Fields()) > 0}
+	for i, kind := range kinds.Fields() {
+		shapes, problem := readShapes(kind.Value, body, up)
+		if problem != nil {
+			err = cmp.Or(err, fmt.Errorf("tile kind %s: %w", text.Quote(kinds.NameOf(i)), problem))
+		}
+		if len(shapes) > 0 {
+			r.Kinds = append(r.Kinds, newCollider(shapes))
+			r.known[kinds.NameOf(i)] = int32(len(r.Kinds))
+		}
+	}
+	if !r.listed {
+		body.Outline = plane.Box(plane.XY(math.Abs(size.X), math.Abs(size.Y)))
+		r.Kinds = []*Collider{newCollider([]*Shape{&body})}
+	}
+	return r.TileMap, cmp.Or(r.readRows(grid, columns), err)
+}
+
+func (r *tileReader) readRows(grid value.Value, columns int) error {
+	items := grid.Fields()
+	if whole, ok := grid.Text(); ok {
+		for line := range strings.Lines(whole) {
+			r.rows = append(r.rows, r.row(value.OfString(strings.TrimRight(line, "\r\n"))))
+		}
+	} else if len(items) > 0 && isRow(items[0].Value, columns) {
+		for _, item := range items {
+			r.rows = append(r.rows, r.row(item.Value))
+		}
+	} else if len(items) > 0 {
+		if columns <= 0 {
+			return errors.New("tile map is a flat list, and has no tileColumns")
+		}
+		r.rows = [][]int32{r.row(grid)}
+	} else {
+		return nil
+	}
+	if len(r.rows) == 1 && columns > 0 {
+		flat := r.rows[0]
+		for r.rows = nil; len(flat) > 0; flat = flat[min(columns, len(flat)):] {
+			r.rows = append(r.rows, flat[:min(columns, len(flat))])
+		}
+	}
+	return nil
+}
+
+// isRow tells a list of rows from a flat list of cells by its first item.
+func isRow(first value.Value, columns int) bool {
+	if line, ok := first.Text(); ok {
+		return columns <= 0 || utf8.RuneCountInString(line) == columns
+	}
+	return first.IsNested()
+}
+
+func (r *tileReader) row(v value.Value) (cells []int32) {
+	line, _ := v.Text()
+	for _, letter := range line {
+		cells = append(cells, r.kindOf(string(letter)))
+	}
+	for _, item := range v.Fields() {
+		name, ok := item.Value.Text()
+		if n, whole := item.Value.Integer(); whole {
+			name = strconv.FormatInt(int64(n), 10)
+		} else if !ok {
+			name = string(item.Value.AppendJSON(nil))
+		}
+		cells = append(cells, r.kindOf(name))
+	}
+	return cells
+}
+
+func (r *tileReader) kindOf(name string) int32 {
+	kind, ok := r.known[name]
+	if !ok && !r.listed {
+		if !isEmptyCell(name) {
+			kind = 1
+		}
+		r.known[name] = kind
+	}
+	return kind
+}
+
+func isEmptyCell(name string) bool {
+	switch name {
+	case "", " ", ".", "false", "null":
+		return true
+	}
+	n, err := strconv.ParseFloat(name, 64)
+	return err == nil && n <= 0
+}

@@ -1,0 +1,152 @@
+package world
+
+import (
+	"cmp"
+	"math"
+)
+
+// Tolerances are those that a user can set. Each is a part of a collider's Side, so units
+// do not matter, and zero means the default.
+type Tolerances struct {
+	// Slop is the largest overlap, gap or error in an MTV that counts as none.
+	Slop float64
+	// Penetration is how deep a body may stay in a solid.
+	Penetration float64
+	// Graze is how deep a body may cut into a solid on its way past, without having gone through it.
+	Graze float64
+	// Jitter is the longest move that does not count towards jitter.
+	Jitter float64
+}
+
+// The default tolerances.
+const (
+	DefaultSlop        = 0.01
+	DefaultPenetration = 0.1
+	DefaultGraze       = 0.25
+	DefaultJitter      = 0.01
+)
+
+func (t Tolerances) withDefaults() Tolerances {
+	return Tolerances{cmp.Or(t.Slop, DefaultSlop), cmp.Or(t.Penetration, DefaultPenetration), cmp.Or(t.Graze, DefaultGraze), cmp.Or(t.Jitter, DefaultJitter)}
+}
+
+// Cosines of the angle between two directions.
+const (
+	// Parallel, about 8 degrees, leaves room for rounded numbers.
+	Parallel = 0.99
+	// Facing, 60 degrees, tells the same side from a neighbouring one, and its negative the opposite side.
+	Facing = 0.5
+	// Aslant, 3 degrees short of a right angle, is where a face starts to stand in the way.
+	Aslant = 0.05
+)
+
+const (
+	// hover is the part of its Side by which a resting body may float, as engines keep a skin round their shapes.
+	hover = 0.05
+	// leeway is how far a move may differ from its velocity, for gravity, friction and an uneven frame rate.
+	leeway = 0.15
+	// knockBend is how much of a knockback's velocity may change before it counts as another.
+	knockBend = 0.25
+	// timerResidue is the part of a frame that rounding may leave on a timer that has run out.
+	timerResidue = 1e-3
+	// longFrame is how many times the usual length makes a frame unusually long.
+	longFrame = 3
+	// edgeWidth is the part of its length below which a piece is an edge, and its width no measure of its size.
+	edgeWidth = 1e-6
+	// twoUlps is two steps of a float32, relative to its value.
+	twoUlps = 0x1p-22
+	// exactDigits is where the rounding of printed numbers stops mattering.
+	exactDigits = 7
+)
+
+// Resembles reports whether a move is the one expected, within the leeway and some noise.
+func Resembles(got, want Vec, noise float64) bool {
+	return !want.IsZero() && got.Sub(want).Len() <= leeway*want.Len()+noise
+}
+
+// A precision learns how many decimals a game prints, from the most that it has used so far.
+type precision struct{ digits int }
+
+func (p *precision) learn(v Vec) {
+	if p.digits < exactDigits {
+		p.refine(v)
+	}
+}
+
+func (p *precision) refine(v Vec) {
+	for p.digits < exactDigits && (!HasDigits(v.X, p.digits) || !HasDigits(v.Y, p.digits)) {
+		p.digits++
+	}
+}
+
+// HasDigits reports whether x has at most so many decimals, as far as a float32 can.
+func HasDigits(x float64, digits int) bool {
+	x *= math.Pow10(digits)
+	return math.Abs(x-math.Round(x)) <= math.Abs(x)*twoUlps/2
+}
+
+// quantum is the step to which numbers may have been rounded. Round numbers are more often
+// exact than coarse, so it goes above a hundredth only where that is little beside the collider.
+func (p precision) quantum(side float64) float64 {
+	switch p.digits {
+	case 0:
+		return min(0.01, side/20)
+	case 1:
+		return max(0.01, min(0.1, side/50))
+	}
+	return math.Pow10(-p.digits)
+}
+
+func (b *Body) side() float64 {
+	if b.Collider == nil {
+		return 0
+	}
+	return b.Side
+}
+
+// Quantum is the step to which a body's positions may have been rounded in print.
+func (w *World) Quantum(b *Body) float64 { return w.positions.quantum(b.side()) }
+
+// MTVQuantum is the same for the MTVs of a pair.
+func (w *World) MTVQuantum(a, b *Body) float64 { return w.mtvs.quantum(min(a.Side, b.Side)) }
+
+// FloatNoise is how much a game's own arithmetic can add to the distance between two positions of a body.
+func FloatNoise(b *Body) float64 {
+	single := twoUlps * max(math.Abs(b.Position.X), math.Abs(b.Position.Y))
+	if single > b.side()/4 {
+		return 0 // a game could not work like this in single precision, so it uses double
+	}
+	return single
+}
+
+// Noise is FloatNoise with the rounding of printed numbers.
+func (w *World) Noise(b *Body) float64 { return math.Sqrt2*w.Quantum(b) + FloatNoise(b) }
+
+// PairNoise is how much rounding alone can add to an overlap: that of positions, sizes and angles.
+func (w *World) PairNoise(a, b *Body) float64 {
+	if a.Side > b.Side {
+		a, b = b, a
+	}
+	quantum := w.Quantum(a)
+	noise := w.Noise(a) + quantum/2
+	for _, body := range [...]*Body{a, b} {
+		reach := body.Bounds.Size().Len() / 2
+		if noise += twoUlps * reach; body.isTurned {
+			noise += reach * min(quantum, 0.01) / 2
+		}
+	}
+	return noise
+}
+
+// Slop is the largest overlap or gap between two bodies that counts as none.
+func (w *World) Slop(a, b *Body) float64 {
+	return max(w.Tolerances.Slop*min(a.Side, b.Side), w.PairNoise(a, b))
+}
+
+// Skin is the widest gap across which a body counts as touching something.
+func (w *World) Skin(b *Body) float64 {
+	return max(max(hover, 2*w.Tolerances.Slop)*b.Side, 2*w.Noise(b))
+}
+
+// Still is the longest move of a body that counts as none.
+func (w *World) Still(b *Body) float64 { return max(w.Tolerances.Jitter*b.side(), w.Noise(b)) }

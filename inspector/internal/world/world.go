@@ -1,0 +1,299 @@
+// Package world is the one reading of a recording: its bodies and colliders, who can meet whom,
+// contacts, and each step's moves and what explains them. Checks, queries and drawing all read it.
+//
+// A [World] follows a cursor, and holds every [Entity] as it is now with what has happened in this frame:
+//
+//	w := world.New(cursor, world.Tolerances{})
+//	for cursor.Next() {
+//		w.Advance()
+//	}
+//
+// After a seek, call [World.CatchUp] instead. To read a few bodies from any state, a [Reader] is enough.
+//
+// Geometry between bodies is in [Nearest], [Sweep] and [Closest]; who meets whom in [Rule];
+// what is where in [World.In], [World.Overlaps] and [World.Encounters].
+package world
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// A Tick numbers the frames that a world has read, without gaps. Marking an
+// entity with one saves clearing the mark at the end of the frame.
+type Tick uint32
+
+// A World is a recorded game at one step. It is for the goroutine that owns its cursor, and its fields are for reading.
+type World struct {
+	Reader
+	Cursor     *tape.Cursor
+	Tolerances Tolerances
+	Hooks      Hooks
+	Up         Vec
+	Rule       Rule
+
+	Frame int64
+	Tick  Tick
+	// AfterGap is set if the frames just before this one were skipped.
+	AfterGap bool
+	Clock
+	// Steps lists the frame's steps so far. Moves and contacts refer to them by their place here.
+	Steps []Step
+	// Moved lists the entities whose position this frame has written, Steered those
+	// whose velocity it has, and Born and Died those whose lives it began and ended.
+	Moved, Steered, Born, Died []*Entity
+	// Contacts lists those that the game has reported in this frame.
+	Contacts []Contact
+	Knockbacks
+	// Problems says, once for each cause, what could not be read of some collider.
+	Problems []string
+
+	at        tape.Pos
+	started   bool
+	judged    bool // the frame has a step that is no edit
+	roles     map[string]string
+	systems   map[string]*System
+	entities  []*Entity // by slot
+	movedLast []*Entity
+	// lastContacts are those of the frame before.
+	lastContacts    []Contact
+	kinds           []uint64 // by layout
+	positions, mtvs precision
+	dead            deadEntities
+	space           space
+	survey          survey
+}
+
+// Hooks are the moments at which a caller can look at a world as it advances. Any may be nil. Edits call none.
+type Hooks struct {
+	// Restated follows a step that states the whole world anew, after which no earlier Entity is in use.
+	Restated func()
+	// BeforeStep sees a step's contacts, and the entities as they were before it.
+	BeforeStep, AfterStep func()
+	EndFrame              func()
+}
+
+// A System is what has been learnt about one of the game's systems.
+type System struct {
+	Name string
+	// Number counts the systems in the order in which they were first seen.
+	Number int
+	// These are set once it has moved a body, written a velocity, and reported an overlap as a Collision.
+	Moves, Steers, Reports bool
+	// Last is its latest step in the frame Ran.
+	Last int
+	Ran  Tick
+}
+
+// A Step is one turn of a system.
+type Step struct {
+	*System
+	Pos tape.Pos
+	// first starts the run of adjacent steps by the same system, and that step's last ends it.
+	first, last int
+}
+
+// A Moment names a step, and outlives its frame.
+type Moment struct {
+	Pos    tape.Pos
+	System string
+}
+
+// Actor names the moment's system as a sentence would, in the middle.
+func (m Moment) Actor() string {
+	switch {
+	case m.System == tape.StepOutside:
+		return "code outside any system"
+	case m.System == tape.StepEdit:
+		return "an edit"
+	case !tape.IsSystem(m.System):
+		return "the game"
+	}
+	return text.Clean(text.Shorten(m.System, 60))
+}
+
+// New returns a world that has read nothing yet.
+func New(c *tape.Cursor, tolerances Tolerances) *World {
+	w := &World{Cursor: c, Tolerances: tolerances.withDefaults(), systems: map[string]*System{}}
+	w.Reader = Reader{Lens: roles.NewLens(c.Recording()), Problem: w.noteProblem}
+	return w
+}
+
+// Advance reads the step that the cursor has just moved on to.
+func (w *World) Advance() {
+	w.Lens.Refresh()
+	step := w.Cursor.Step()
+	if step.IsFresh() {
+		w.restate()
+		return
+	}
+	if !w.started { // the recording opens with a system's step, on an empty world
+		w.Cursor.Before(w.load)
+		w.Frame = step.Frame
+	}
+	if step.Frame != w.Frame {
+		w.EndFrame()
+		w.nextFrame(step.Frame)
+	}
+	w.begin(step)
+	edit := step.System == tape.StepEdit
+	if w.judged = w.judged || !edit; !edit {
+		call(w.Hooks.BeforeStep)
+	}
+	w.apply(step, edit)
+	if !edit {
+		call(w.Hooks.AfterStep)
+	}
+}
+
+// EndFrame calls that hook, once a frame. Advance does so too, but only when it comes to the next frame.
+func (w *World) EndFrame() {
+	if w.judged {
+		w.judged = false
+		call(w.Hooks.EndFrame)
+	}
+}
+
+// CatchUp brings the world to wherever its cursor now stands. It steps the cursor, and puts it back.
+// A little way forwards that costs only what has changed; otherwise it reads the frame again from its start.
+func (w *World) CatchUp() {
+	const nearFrames = 4
+	c, home := w.Cursor, w.Cursor.Pos()
+	w.Lens.Refresh()
+	current := w.started && maps.Equal(w.roles, c.Recording().Meta().Roles)
+	if !c.Placed() || current && home == w.at {
+		return
+	}
+	near := current && w.at.Before(home) && home.Frame-w.at.Frame <= nearFrames
+	for (near && w.at.Before(c.Pos()) || !near && c.Pos().Frame == home.Frame) && !c.Step().IsFresh() {
+		if !c.Prev() {
+			w.started = false
+			w.Advance()
+			break
+		}
+	}
+	if c.Pos() != w.at || !current {
+		w.restate()
+	}
+	for c.Pos().Before(home) && c.Next() {
+		w.Advance()
+	}
+}
+
+func call(hook func()) {
+	if hook != nil {
+		hook()
+	}
+}
+
+func (w *World) restate() {
+	w.load(w.Cursor.State())
+	w.at, w.Frame = w.Cursor.Pos(), w.Cursor.Pos().Frame
+	call(w.Hooks.Restated)
+}
+
+// load forgets every entity, and reads them all from a state.
+func (w *World) load(state *tape.State) {
+	meta := w.Cursor.Recording().Meta()
+	if !maps.Equal(w.roles, meta.Roles) {
+		w.kinds, w.Problems = nil, nil
+	}
+	*w = World{
+		Reader: w.Reader, Cursor: w.Cursor, Tolerances: w.Tolerances, Hooks: w.Hooks, Up: w.Reader.Up(), Rule: w.Reader.Rule(),
+		Tick: w.Tick + 1, Clock: newClock(meta), Problems: w.Problems, started: true, roles: meta.Roles,
+		systems: w.systems, kinds: w.kinds, positions: w.positions, mtvs: w.mtvs, entities: make([]*Entity, len(state.IDs)),
+	}
+	w.readClock(state)
+	for slot, id := range state.IDs {
+		if id != value.None && tape.Slot(slot) != tape.WorldSlot {
+			w.admit(state, tape.Slot(slot))
+		}
+	}
+	w.space.index(w.entities)
+	// What the world starts with was not born in this frame or the last.
+	w.Tick += 2
+}
+
+// System returns what is known of a system.
+func (w *World) System(name string) *System {
+	s := w.systems[name]
+	if s == nil {
+		s = &System{Name: name, Number: len(w.systems)}
+		w.systems[name] = s
+	}
+	return s
+}
+
+// AnyReports reports whether any system is known to report overlaps.
+func (w *World) AnyReports() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(w.systems)), func(s *System) bool { return s.Reports })
+}
+
+// begin takes in a step's events, leaving the entities as they were before it.
+func (w *World) begin(step *tape.Step) {
+	here := len(w.Steps)
+	s := Step{System: w.System(step.System), Pos: step.Pos, first: here, last: here}
+	if here > 0 && w.Steps[here-1].System == s.System {
+		s.first = w.Steps[here-1].first
+		w.Steps[s.first].last = here
+	}
+	s.Last, s.Ran = here, w.Tick
+	w.at, w.Steps = step.Pos, append(w.Steps, s)
+	w.entities = append(w.entities, make([]*Entity, max(len(w.Cursor.State().IDs)-len(w.entities), 0))...)
+	w.noteDeaths(step)
+	w.readEvents()
+}
+
+func (w *World) nextFrame(frame int64) {
+	for _, e := range w.movedLast {
+		e.LastTravel = Vec{}
+	}
+	for _, e := range w.Moved {
+		e.LastTravel, e.Moves = e.Travel(), e.Moves[:0]
+	}
+	for _, e := range w.Steered {
+		e.Steers = e.Steers[:0]
+	}
+	w.movedLast, w.Moved = w.Moved, w.movedLast[:0]
+	w.Steered, w.Born, w.Died, w.Steps = w.Steered[:0], w.Born[:0], w.Died[:0], w.Steps[:0]
+	w.lastContacts, w.Contacts = w.Contacts, w.lastContacts[:0]
+	w.space.nextFrame(w)
+	w.Clock.nextFrame()
+	w.Frame, w.AfterGap = frame, frame != w.Frame+1
+	w.Tick++
+}
+
+// StepNow returns the current step's place in Steps.
+func (w *World) StepNow() int { return len(w.Steps) - 1 }
+
+// MomentOf names one of the frame's steps.
+func (w *World) MomentOf(step int) Moment { return Moment{w.Steps[step].Pos, w.Steps[step].Name} }
+
+// Now names the frame's latest step that is no edit, or failing that the cursor's.
+func (w *World) Now() Moment {
+	for i, s := range slices.Backward(w.Steps) {
+		if s.Name != tape.StepEdit {
+			return w.MomentOf(i)
+		}
+	}
+	return Moment{w.Cursor.Pos(), w.Cursor.Step().System}
+}
+
+// RunOf returns the first and last of the adjacent steps by the same system, as
+// there are several when a trace has a line for each thing that a system does.
+func (w *World) RunOf(step int) (first, last int) {
+	first = w.Steps[step].first
+	return first, w.Steps[first].last
+}
+
+func (w *World) noteProblem(state *tape.State, id value.ID, err error) {
+	const mostProblems = 8
+	if problem := "the collider of " + w.Lens.Name(state, id) + ": its " + err.Error(); len(w.Problems) < mostProblems && !slices.Contains(w.Problems, problem) {
+		w.Problems = append(w.Problems, problem)
+	}
+}
