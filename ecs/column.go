@@ -17,6 +17,8 @@ type Column interface {
 	Present() []uint64
 	// TakeTouched reports whether the column may have changed since the last call.
 	TakeTouched() bool
+	// Changed is [Store.Changed] by the block: it appends the indices of the words of Present that have such a slot.
+	Changed(mark *Mark, blocks []int) []int
 	// Has reports whether e is alive and has the component.
 	Has(e Entity) bool
 	// Read returns an addressable copy of e's component, or of the default if it has none.

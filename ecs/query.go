@@ -21,7 +21,7 @@ func (s *Store[T]) All() iter.Seq2[Entity, *T] {
 	return func(yield func(Entity, *T) bool) {
 		c := s.world.newCursor(len(s.values))
 		for c.advance(s.present, s.present) {
-			s.touched = true
+			s.lend(c.from, c.to)
 			values := s.span(c.from, c.to)
 			for i, e := range c.entities() {
 				if !yield(e, &values[i]) {
@@ -71,6 +71,27 @@ func JoinRead[A, B any](a *Store[A], b *Store[B]) iter.Seq2[Entity, Row[*A, B]] 
 	}
 }
 
+// Without is like [Store.ReadAll] for the entities that have the first component and lack the second.
+func Without[A, B any](a *Store[A], b *Store[B]) iter.Seq2[Entity, A] {
+	return func(yield func(Entity, A) bool) {
+		newest := a.world.counters.LastEntity
+		for at := 0; at/blockSize < len(a.present); at++ {
+			word := a.present[at/blockSize]
+			if at/blockSize < len(b.present) {
+				word &^= b.present[at/blockSize]
+			}
+			if word >>= at % blockSize; word == 0 {
+				at |= blockSize - 1
+				continue
+			}
+			at += bits.TrailingZeros64(word)
+			if e := a.world.slots[at]; e <= newest && !yield(e, *a.at(at)) {
+				return
+			}
+		}
+	}
+}
+
 // join is shaped for the inliner: with one call of yield, the caller's loop body
 // ends up inside a plain loop over slices.
 func join[A, B any](a *Store[A], b *Store[B], writesB bool) iter.Seq2[Entity, Row[*A, *B]] {
@@ -78,7 +99,9 @@ func join[A, B any](a *Store[A], b *Store[B], writesB bool) iter.Seq2[Entity, Ro
 		w := a.world
 		c := w.newCursor(min(len(a.values), len(b.values)))
 		for c.advance(a.present, b.present) {
-			a.touched, b.touched = true, b.touched || writesB
+			if a.lend(c.from, c.to); writesB {
+				b.lend(c.from, c.to)
+			}
 			entities, edits := c.entities(), c.edits
 			as, bs := a.span(c.from, c.to)[:len(entities)], b.span(c.from, c.to)[:len(entities)]
 			for i := range entities {

@@ -25,6 +25,9 @@ type Store[T any] struct {
 	spill   []*[blockSize]T
 	count   int
 	touched bool
+	// blocks runs parallel to present, and clock counts the calls of Set and Remove.
+	blocks []blockChanges
+	clock  uint64
 }
 
 // RegisterComponent adds a component type to the world. Scenes start each such
@@ -81,8 +84,10 @@ func (s *Store[T]) Get(e Entity) *T {
 	if !s.Has(e) {
 		return nil
 	}
+	slot := e.Slot()
 	s.touched = true
-	return s.at(e.Slot())
+	s.blocks[slot/blockSize].lent |= 1 << (slot % blockSize)
+	return s.at(slot)
 }
 
 // Read returns a copy of e's component. If it has none, Read returns the default and false.
@@ -106,7 +111,7 @@ func (s *Store[T]) Set(e Entity, value T) {
 		s.world.edits++
 	}
 	*s.at(slot) = value
-	s.touched = true
+	s.stamp(slot)
 }
 
 // Remove takes the component from e, if it has it.
@@ -120,7 +125,8 @@ func (s *Store[T]) Remove(e Entity) {
 	s.present[slot/blockSize] &^= 1 << (slot % blockSize)
 	s.count--
 	s.world.edits++
-	s.touched = true
+	s.blocks[slot/blockSize].lent &^= 1 << (slot % blockSize)
+	s.stamp(slot)
 }
 
 func (s *Store[T]) at(slot int) *T {
@@ -140,7 +146,7 @@ func (s *Store[T]) span(from, to int) []T {
 
 // reserve makes room for a block without moving any value.
 func (s *Store[T]) reserve(block int) {
-	s.present = extend(s.present, block+1)
+	s.present, s.blocks = extend(s.present, block+1), extend(s.blocks, block+1)
 	if end := (block + 1) * blockSize; end <= len(s.values) || end <= cap(s.values) && len(s.spill) == 0 {
 		s.values = extend(s.values, end)
 		return

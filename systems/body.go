@@ -42,10 +42,13 @@ type bodyIndex struct {
 
 func (x *bodyIndex) reset() { x.bodies, x.boxes = x.bodies[:0], x.boxes[:0] }
 
-func (x *bodyIndex) add(g *game, e ecs.Entity) {
-	if b, ok := g.bodyOf(e); ok {
+// add reports whether e is a body.
+func (x *bodyIndex) add(g *game, e ecs.Entity) bool {
+	b, ok := g.bodyOf(e)
+	if ok {
 		x.bodies, x.boxes = append(x.bodies, b), append(x.boxes, b.shape.Bounds())
 	}
+	return ok
 }
 
 func (x *bodyIndex) build() { x.grid.Build(x.boxes) }

@@ -37,6 +37,7 @@ func Setup(w *ecs.World) {
 		camera:         ecs.RegisterResource(w, "Camera", Camera{}),
 		sweep:          w.AddRule("sweep"),
 		clampKnockback: w.AddRule("clampKnockback"),
+		walls:          stillWalls{loose: map[int]ecs.Entity{}},
 	}
 	add := func(priority int, name string, phase ecs.Phase, run func()) {
 		heldByMenus := phase == ecs.PhaseInput || phase == ecs.PhaseSimulation
@@ -58,22 +59,22 @@ func Setup(w *ecs.World) {
 	add(40, "Damage", ecs.PhaseSimulation, (&damageSystem{game: g, spent: map[ecs.Entity]bool{}}).run)
 	add(41, "Pickup", ecs.PhaseSimulation, g.runPickup)
 	add(50, healthSystemName, ecs.PhaseSimulation, (&healthSystem{game: g, fatal: map[ecs.Entity]ecs.EventID{}}).run)
-	add(51, "Death", ecs.PhaseSimulation, g.runDeath)
+	add(51, "Death", ecs.PhaseSimulation, (&deathSystem{game: g}).run)
 	add(52, "Score", ecs.PhaseSimulation, g.runScore)
 	add(53, "GameState", ecs.PhaseSimulation, g.runGameState)
 	add(60, "Particle", ecs.PhaseFeedback, g.runParticle)
 	add(61, "Sound", ecs.PhaseFeedback, g.runSound)
-	add(62, animationSystem, ecs.PhaseFeedback, g.runAnimation)
+	add(62, animationSystemName, ecs.PhaseFeedback, (&animationSystem{game: g}).run)
 	add(63, "Camera", ecs.PhaseFeedback, g.runCamera)
 	add(90, uiSystemName, ecs.PhaseRender, g.runUI)
-	add(100, "Render", ecs.PhaseRender, g.runRender)
+	add(100, "Render", ecs.PhaseRender, (&renderSystem{game: g}).run)
 	g.damaged.Listen(g.flash)
 	w.Listen(behavior.hear)
 	g.portals.OnCollision(g.teleport)
 }
 
 // game holds handles into one world. A system that needs buffers wraps it in a type
-// of its own, and refills them on every run, so that all state stays in the world.
+// of its own, and refills them on every run or keeps them only as a cache, so that all state stays in the world.
 type game struct {
 	world *ecs.World
 	stores
@@ -83,6 +84,7 @@ type game struct {
 	camera         *Camera
 	sweep          *ecs.Rule
 	clampKnockback *ecs.Rule
+	walls          stillWalls
 }
 
 // firstPlayer returns the player with the lowest id, or zero.

@@ -9,6 +9,7 @@ const healthSystemName = "Health"
 type healthSystem struct {
 	*game
 	fatal map[ecs.Entity]ecs.EventID // the blow of this frame that took each victim to 0
+	seen  ecs.Mark
 }
 
 func (s *healthSystem) run() {
@@ -18,8 +19,8 @@ func (s *healthSystem) run() {
 			s.fatal[hit.Entity] = id
 		}
 	}
-	for e, health := range s.healths.ReadAll() {
-		if (health.HP <= 0) != health.Dead {
+	for _, e := range s.healths.Changed(&s.seen) {
+		if health, ok := s.healths.Read(e); ok && (health.HP <= 0) != health.Dead {
 			s.judge(s.fatal[e], e)
 		}
 	}

@@ -19,7 +19,7 @@ func (s *mapCollisionSystem) run() {
 		return
 	}
 	s.begin()
-	for e, t := range s.transforms.ReadAll() {
+	for e, t := range ecs.Without(s.transforms, s.solids) {
 		collider, _ := s.colliders.Read(e) // without one, the entity is a point
 		box := collider.shape(t).Bounds()
 		back := geom.Vec{

@@ -21,9 +21,9 @@ const (
 type mover struct {
 	*game
 	waiting []waitingMove
-	// walls are the solids, and targets all that a projectile can hit. Each is
-	// indexed when a run first needs it, after the solids have made their own moves.
-	walls, targets           bodyIndex
+	// Beside the still walls, looseWalls are the solids, and targets all that a projectile can hit.
+	// Each is indexed when a run first needs it, after the solids have made their own moves.
+	looseWalls, targets      bodyIndex
 	wallsReady, targetsReady bool
 }
 
@@ -111,12 +111,11 @@ func (m *mover) slide(b body, delta geom.Vec, cause ecs.EventID) geom.Vec {
 
 func (m *mover) firstWall(b *body, core geom.Shape, delta geom.Vec) (first *body, firstHit geom.Hit) {
 	if !m.wallsReady {
-		m.indexSolids(&m.walls)
-		m.walls.build()
+		m.indexSolids(&m.looseWalls)
+		m.looseWalls.build()
 		m.wallsReady = true
 	}
-	for _, i := range m.walls.along(core, delta) {
-		wall := &m.walls.bodies[i]
+	for wall := range m.walls.along(core, delta, &m.looseWalls) {
 		if hit, ok := geom.Sweep(core, delta, wall.shape); ok && b.meets(wall) && earlier(wall, hit, first, firstHit) {
 			first, firstHit = wall, hit
 		}
@@ -129,8 +128,7 @@ func (m *mover) fly(b body, delta geom.Vec, owner ecs.Entity, cause ecs.EventID)
 	m.indexTargets()
 	var first *body
 	var firstHit geom.Hit
-	for _, i := range m.targets.along(b.shape, delta) {
-		target := &m.targets.bodies[i]
+	for target := range m.walls.along(b.shape, delta, &m.targets) {
 		if target.entity == b.entity || target.entity == owner || !b.meets(target) {
 			continue
 		}
@@ -152,7 +150,8 @@ func (m *mover) fly(b body, delta geom.Vec, owner ecs.Entity, cause ecs.EventID)
 
 func (m *mover) indexSolids(index *bodyIndex) {
 	index.reset()
-	for e := range m.solids.ReadAll() {
+	m.walls.refresh(m.game)
+	for _, e := range m.walls.loose { // their order decides nothing
 		index.add(m.game, e)
 	}
 }
@@ -162,10 +161,8 @@ func (m *mover) indexTargets() {
 		return
 	}
 	m.indexSolids(&m.targets)
-	for e := range m.healths.ReadAll() {
-		if !m.solids.Has(e) {
-			m.targets.add(m.game, e)
-		}
+	for e := range ecs.Without(m.healths, m.solids) {
+		m.targets.add(m.game, e)
 	}
 	m.targets.build()
 	m.targetsReady = true

@@ -17,6 +17,9 @@ type Mirror struct {
 	// copy is needed unless the values already are rows.
 	// It has the game's own type, so that the strings it points at stay alive and cannot be confused with new ones.
 	copy reflect.Value
+	// chosen is SyncBlocks' buffer. Until it has begun, the column may hold the rows of a recording that this one goes on from.
+	chosen tape.Bits
+	begun  bool
 }
 
 // NewMirror records the plan's type.
@@ -27,6 +30,25 @@ func NewMirror(plan *Plan) *Mirror {
 // Sync writes what has changed. Values holds 64 items for each word of present.
 func (m *Mirror) Sync(values reflect.Value, present tape.Bits) {
 	m.column.Retain(present)
+	m.write(values, present)
+}
+
+// SyncBlocks is Sync for a game that knows which words of present hold all the values whose bytes may have changed.
+func (m *Mirror) SyncBlocks(values reflect.Value, present tape.Bits, blocks []int) {
+	switch {
+	case !m.plan.Shallow:
+		m.Sync(values, present)
+	case len(blocks) > 0 || !m.begun:
+		m.column.Retain(present)
+		m.chosen, m.begun = append(m.chosen[:0], make(tape.Bits, len(present))...), true
+		for _, i := range blocks {
+			m.chosen[i] = present[i]
+		}
+		m.write(values, m.chosen)
+	}
+}
+
+func (m *Mirror) write(values reflect.Value, present tape.Bits) {
 	switch {
 	case m.plan.direct:
 		m.column.SetAll(unsafe.Slice((*uint32)(values.UnsafePointer()), values.Len()*m.plan.Layout.Words), present)
@@ -52,7 +74,7 @@ func (m *Mirror) syncShallow(values reflect.Value, present tape.Bits) {
 	now := unsafe.Slice((*byte)(base), values.Len()*size)
 	was := unsafe.Slice((*byte)(m.copy.UnsafePointer()), len(now))
 	// Strings must be copied as strings, for the garbage collector to see.
-	hasStrings, stale := m.plan.Layout.Blobs > 0, false
+	hasStrings := m.plan.Layout.Blobs > 0
 	for i, word := range present {
 		if word == 0 {
 			continue
@@ -60,17 +82,15 @@ func (m *Mirror) syncShallow(values reflect.Value, present tape.Bits) {
 		block, old := now[i*64*size:][:64*size], was[i*64*size:][:64*size]
 		unseen := word &^ m.column.Present().Word(i)
 		if !bytes.Equal(block, old) {
-			stale = true
 			if unseen |= differing(block, old, word); !hasStrings {
 				copy(old, block)
+			} else {
+				reflect.Copy(m.copy.Slice(i*64, i*64+64), values.Slice(i*64, i*64+64))
 			}
 		}
 		for ; unseen != 0; unseen &= unseen - 1 {
 			m.set(base, i<<6+bits.TrailingZeros64(unseen))
 		}
-	}
-	if stale && hasStrings {
-		reflect.Copy(m.copy, values)
 	}
 }
 

@@ -49,6 +49,8 @@ type recorder struct {
 	planner capture.Planner
 
 	mirrors   []*capture.Mirror
+	marks     []ecs.Mark // of each column
+	blocks    []int
 	resources []resource
 	queues    []queue
 	setup     resource
@@ -78,7 +80,7 @@ type queue struct {
 
 func newRecorder(w *ecs.World, pipe *tape.Pipeline) *recorder {
 	r := &recorder{Pipeline: pipe, world: w, planner: capture.Planner{Builder: pipe.Builder}}
-	pipe.Place = slotOf
+	pipe.Place, r.marks = slotOf, make([]ecs.Mark, len(w.Columns()))
 	for _, column := range w.Columns() {
 		if plan := r.plan(column.Name(), false, column.Type()); plan != nil {
 			r.mirrors = append(r.mirrors, capture.NewMirror(plan))
@@ -119,7 +121,8 @@ func (r *recorder) look(all bool) {
 	r.lookAtEntities()
 	for i, column := range r.world.Columns() {
 		if column.TakeTouched() || all {
-			r.mirrors[i].Sync(column.Values(), column.Present())
+			r.blocks = column.Changed(&r.marks[i], r.blocks[:0])
+			r.mirrors[i].SyncBlocks(column.Values(), column.Present(), r.blocks)
 		}
 	}
 	r.lookAtResources()

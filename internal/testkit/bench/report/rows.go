@@ -46,6 +46,7 @@ const (
 var (
 	frameBenchmark     = benchmark{recordingPackage, "Frame"}
 	recordingBenchmark = benchmark{recordingPackage, "Recording"}
+	wallsBenchmark     = benchmark{recordingPackage, "StillWalls"}
 	longBenchmark      = benchmark{recordingPackage, "Long"}
 	commandsTarget     = atMost(13)
 )
@@ -57,6 +58,10 @@ var rows = []row{
 		benchmark: benchmark{corePackage, "Pairs"}, metric: timeMetric, target: fasterBy(100)},
 	{key: frameKey, what: "A frame with every system recorded", baseline: "unrecorded",
 		benchmark: frameBenchmark, metric: timeMetric, target: atMost(1.5)},
+	{key: "walls", what: "Running 50 movers among still walls: time", baseline: "100 walls",
+		benchmark: wallsBenchmark, metric: timeMetric, target: atMost(2), only: 10000},
+	{key: "walls", what: "Running 50 movers among still walls: bytes", baseline: "100 walls",
+		benchmark: wallsBenchmark, metric: "file-B", target: atMost(2), only: 10000},
 	{key: "foreign", what: "Recording flat structs, per frame", baseline: "`encoding/gob`",
 		benchmark: benchmark{recordingPackage, "Foreign"}, metric: timeMetric, target: fasterBy(5), repeats: 3},
 	{key: "size", what: "File size, per frame", baseline: "raw frames, zstd",
