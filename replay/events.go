@@ -2,7 +2,12 @@ package replay
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"reflect"
+	"runtime"
+	"strconv"
+	"strings"
 	"unsafe"
 
 	"github.com/hitstop-go/hitstop/internal/capture"
@@ -31,25 +36,86 @@ type eventPlan struct {
 // Beside those of [Recorder.Contact], the checks understand "Damaged" with the
 // fields Entity and Source, and "Teleported" with the field Entity.
 func Emit[T any](r *Recorder, eventType string, cause EventID, event T) EventID {
-	if r.off() {
+	if r == nil {
 		return 0
 	}
+	return emit(r, eventType, cause, 0, event)
+}
+
+// emit records an event. If from is not zero, the event's last field is to hold that line of code.
+func emit[T any](r *Recorder, eventType string, cause EventID, from uintptr, event T) EventID {
+	if r.listing.Load() {
+		return emitLater(r, eventType, cause, from, event)
+	}
+	if !r.enter() {
+		return 0
+	}
+	defer r.leave()
+	id := value.EventID(r.lastEvent.Add(1))
+	write(r, eventType, id, cause, from, event)
+	return EventID(id)
+}
+
+// emitLater is apart from emit so that only an event that has to wait moves to the heap.
+func emitLater[T any](r *Recorder, eventType string, cause EventID, from uintptr, event T) EventID {
+	id := value.EventID(r.lastEvent.Add(1))
+	r.postpone(func() { write(r, eventType, id, cause, from, event) })
+	return EventID(id)
+}
+
+// emitUnnamed records one of the recorder's own events.
+func emitUnnamed[T any](r *Recorder, eventType string, event T) value.Row {
+	r.unnamed++
+	return write(r, eventType, value.FirstUnnamedEvent+r.unnamed-1, 0, 0, event)
+}
+
+func write[T any](r *Recorder, eventType string, id value.EventID, cause EventID, from uintptr, event T) (row value.Row) {
 	key := eventKey{eventType, reflect.TypeFor[T]()}
 	plan := r.events[key]
 	if plan == nil {
 		made, err := r.planner.Plan(eventType, true, key.t)
 		if err != nil {
 			r.fail(fmt.Errorf("event %s: %w", eventType, err))
-			return 0
+			return row
 		}
 		plan = &eventPlan{made, unsafe.Pointer(new(T))}
 		r.events[key] = plan
 	}
 	r.leaveFrameZero()
-	r.lastEvent++
 	*(*T)(plan.held) = event
-	plan.Fill(plan.held, r.pipe.Emit(plan.Layout, value.EventID(r.lastEvent), value.EventID(cause)))
-	return r.lastEvent
+	row = r.pipe.Emit(plan.Layout, id, value.EventID(cause))
+	if plan.Fill(plan.held, row); from != 0 {
+		row.Blobs[len(row.Blobs)-1] = r.line(from)
+	}
+	return row
+}
+
+// A sourceEvent says where a system begins.
+type sourceEvent struct {
+	Source string `json:"source"`
+}
+
+const sourceEventType = "Source"
+
+// caller returns the place in the game that called one of the recorder's methods, which must call it directly.
+func caller() uintptr {
+	var place [1]uintptr
+	runtime.Callers(3, place[:])
+	return place[0]
+}
+
+// line writes a place as "file.go:41". The file is relative to the working directory if it lies in that.
+func (r *Recorder) line(place uintptr) string {
+	line, known := r.lines[place]
+	if !known {
+		frame, _ := runtime.CallersFrames([]uintptr{place}).Next()
+		if dir, err := os.Getwd(); err == nil {
+			frame.File = strings.TrimPrefix(frame.File, filepath.ToSlash(dir)+"/")
+		}
+		line = frame.File + ":" + strconv.Itoa(frame.Line)
+		r.lines[place] = line
+	}
+	return line
 }
 
 type contact struct {

@@ -40,8 +40,14 @@ func (r *Recorder) Save(path string) error {
 	if r == nil {
 		return nil
 	}
+	if r.pipe == nil {
+		return r.Err()
+	}
 	if r.flight == nil {
 		return errors.New("replay: only a flight recorder can Save; this one already writes its own file")
+	}
+	if !r.lock() {
+		return errStuck
 	}
 	if !r.stopped && r.frame == 0 {
 		r.leaveFrameZero()
@@ -55,6 +61,7 @@ func (r *Recorder) Save(path string) error {
 		// The encoder has stopped, so the ring is still.
 		snapshot = r.flight.ring.Snapshot()
 	}
+	r.leave()
 	if saveErr := r.flight.save(path, snapshot); saveErr != nil {
 		return fmt.Errorf("replay: %w", errors.Join(saveErr, err))
 	}
@@ -76,15 +83,17 @@ func (f *flight) save(path string, snapshot func(io.Writer) error) error {
 	return errors.Join(err, spool.Close())
 }
 
-// endStepAfterPanic survives the game's own listings panicking too, as they may when its state is broken.
+// endStepAfterPanic keeps the step even if the game's own listings panic too, as they may when its state is broken.
 func (r *Recorder) endStepAfterPanic() {
-	defer func() {
-		if recover() != nil {
-			r.pipe.Commit(r.frame, cmp.Or(r.system, tape.StepFrame), 0)
-			r.system, r.began = "", time.Time{}
-		}
-	}()
-	r.endStep()
+	if !r.enter() {
+		return
+	}
+	defer r.leave()
+	system := cmp.Or(r.system, tape.StepFrame)
+	r.system = system
+	if r.endStep(time.Now()); r.stopped {
+		r.pipe.Commit(r.frame, system, 0)
+	}
 }
 
 // SaveOnPanic is to be deferred in the function that runs the systems. It records
@@ -99,11 +108,8 @@ func (r *Recorder) SaveOnPanic(path string) {
 		return
 	}
 	defer panic(cause)
-	if !r.stopped {
-		Emit(r, roles.PanicEvent, 0, roles.PanicFields{Message: fmt.Sprint(cause), Stack: string(debug.Stack())})
-		r.system = cmp.Or(r.system, tape.StepFrame)
-		r.endStepAfterPanic()
-	}
+	Emit(r, roles.PanicEvent, 0, roles.PanicFields{Message: fmt.Sprint(cause), Stack: string(debug.Stack())})
+	r.endStepAfterPanic()
 	if r.flight == nil {
 		_ = r.Close() // any error has gone to OnError
 	} else if err := r.Save(path); err != nil {

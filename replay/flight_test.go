@@ -131,6 +131,8 @@ func TestSaveOnPanic(t *testing.T) {
 		if stack, _ := event.Fields.Get("stack").Text(); got != "200 Poison 0 Panic \"no hit points\"\n" || !strings.Contains(stack, "TestSaveOnPanic") {
 			t.Errorf("%+v: the last step is %s with the stack %s", c, got, stack)
 		}
-		check(t, r.Close())
+		if err := r.Close(); (err != nil) != c.listingPanics {
+			t.Errorf("%+v: Close gives %v", c, err)
+		}
 	}
 }

@@ -17,6 +17,26 @@ type Options struct {
 	// OnError is called once, from one of the recorder's methods, if recording
 	// stops, as it does on a full disk. If nil, the error goes to the standard logger.
 	OnError func(error)
+	// OnWarning is called, from one of the recorder's methods, with advice that does not stop
+	// the recording, each piece once. If nil, it goes to the standard logger.
+	OnWarning func(string)
+
+	// Static names components and resources that do not change, such as a level's tiles and
+	// walls. They are read again only when the tracked variable is replaced or resized, after
+	// [Recorder.Reread], and every two seconds, to warn of a change that would be missed.
+	Static []string
+	// Omit leaves fields out, as the tag `hitstop:"-"` does, for types that are not the game's own.
+	// Each is a path ("Player.Obj.Space"), a type's field ("resolv.Object.Space") or a type ("resolv.Space").
+	Omit []string
+	// Keep names fields in the same ways, and records all that they hold, as the tag `hitstop:"keep"`
+	// does. Otherwise something large is left out if entities share it, or if it leads back to them.
+	Keep []string
+	// Budget is the share of a frame that recording may take before a warning names the
+	// cause. Zero means 0.1, and a negative number never warns.
+	Budget float64
+	// PictureEvery is the number of frames from one [Recorder.Picture] to the next. Zero means that none
+	// is recorded, unless the environment variable HITSTOP_PICTURE is set to such a number.
+	PictureEvery int
 }
 
 // Roles says where meaning lives, for drawing and for the checks. An empty one

@@ -81,6 +81,17 @@ func (m *Moment) Entities() []ID {
 	return ids
 }
 
+// Components lists the names of an entity's components.
+func (m *Moment) Components(entity ID) (names []string) {
+	state := m.inner().State()
+	if slot, alive := state.Slot(value.ID(entity)); alive {
+		for t := range state.TablesOf(slot) {
+			names = append(names, t.Layout.Name)
+		}
+	}
+	return names
+}
+
 // Changed lists the entities whose component this step added or wrote.
 func (m *Moment) Changed(component string) (ids []ID) {
 	state := m.inner().State()
@@ -100,6 +111,7 @@ func (m *Moment) Changed(component string) (ids []ID) {
 }
 
 // Get returns an entity's component or field, by a path such as "Transform.position".
+// The path may go on through a link to another entity, as in "Actor.Target.Name".
 func (m *Moment) Get(entity ID, path string) Value {
 	return Value{m.inner().Get(value.ID(entity), path)}
 }
@@ -117,9 +129,27 @@ type Event struct {
 // Events returns the events of this step.
 func (m *Moment) Events() (events []Event) {
 	for e := range m.inner().Events().All() {
-		events = append(events, Event{EventID(e.ID()), EventID(e.Cause()), e.Layout.Name, Value{e.Fields()}})
+		if !isSource(e) {
+			events = append(events, Event{EventID(e.ID()), EventID(e.Cause()), e.Layout.Name, Value{e.Fields()}})
+		}
 	}
 	return events
+}
+
+// isSource tells the recorder's note of a line of code from a game's own event of the same type.
+func isSource(e tape.Event) bool {
+	return e.Layout.Name == sourceEventType && e.ID() >= value.FirstUnnamedEvent
+}
+
+// Source returns the line of code at which this step's system begins, as in "world.go:41", or "" if that is not known.
+func (m *Moment) Source() string {
+	for e := range m.inner().Events().All() {
+		if isSource(e) {
+			line, _ := e.Fields().Member("source").Text()
+			return line
+		}
+	}
+	return ""
 }
 
 // A Value is a recorded value of any shape. The zero Value is one that does not exist.
@@ -133,6 +163,44 @@ func (v Value) Get(path string) Value { return Value{v.inner.At(path)} }
 
 // Float returns the value if it is a number.
 func (v Value) Float() (float64, bool) { return v.inner.Float() }
+
+// Int returns the value, with no rounding, if it is a whole number that fits.
+func (v Value) Int() (int64, bool) {
+	bits, ok := value.StoreI64.Bits(v.inner)
+	if !ok {
+		return 0, false
+	}
+	return int64(bits), true
+}
+
+// Uint is Int for a number that is not negative.
+func (v Value) Uint() (uint64, bool) {
+	if bits, ok := value.StoreU64.Bits(v.inner); ok {
+		return bits, true
+	}
+	return 0, false
+}
+
+// Len returns the number of a list's items or an object's members, and otherwise 0.
+func (v Value) Len() int { return len(v.inner.Fields()) }
+
+// Index returns the i-th item or member, or a value that does not exist.
+func (v Value) Index(i int) Value {
+	if i < 0 || i >= v.Len() {
+		return Value{}
+	}
+	return Value{v.inner.Fields()[i].Value}
+}
+
+// Keys returns the names of an object's members, in the order of Index, and otherwise nil.
+func (v Value) Keys() (keys []string) {
+	if v.inner.Kind() == value.Object {
+		for _, f := range v.inner.Fields() {
+			keys = append(keys, f.Name)
+		}
+	}
+	return keys
+}
 
 // Bool reports whether the value is true, or is anything else that is not zero, empty or absent.
 func (v Value) Bool() bool { return v.inner.Truthy() }

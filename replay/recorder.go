@@ -2,14 +2,15 @@ package replay
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
-	"log"
-	"math/bits"
 	"os"
 	"reflect"
+	"slices"
+	"strings"
+	"sync/atomic"
 	"time"
-	"unsafe"
 
 	"github.com/hitstop-go/hitstop/internal/capture"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -17,26 +18,33 @@ import (
 )
 
 // A Recorder writes down what each system of a game changes. It copies state
-// on the caller's goroutine and encodes on another. Use it from one goroutine,
-// the one that runs the game.
+// on the caller's goroutine and encodes on another.
+//
+// Any goroutine may call it. The Track functions, System, EndFrame and Close
+// read the game's state, which no other goroutine may be writing meanwhile.
 //
 // It never stops the game: after an error it does nothing, and what it had
 // recorded stays readable.
 type Recorder struct {
-	pipe    *tape.Pipeline
-	planner capture.Planner
-	file    io.Closer
-	flight  *flight
-	onError func(error)
-	err     error
-	stopped bool
+	guard
+	pipe      *tape.Pipeline
+	planner   capture.Planner
+	file      io.Closer
+	flight    *flight
+	onError   func(error)
+	onWarning func(string)
+	err       error
+	stopped   bool
 
-	sources     []func()
-	trackers    []*tracker
-	unlisted    []unlisted
-	seen, alive tape.Bits
-	events      map[eventKey]*eventPlan
-	lastEvent   EventID
+	tracking
+	budget   budget
+	pictures pictures
+
+	events    map[eventKey]*eventPlan
+	lastEvent atomic.Uint64
+	// unnamed counts the recorder's own events, which take no id from the game's.
+	unnamed value.EventID
+	lines   map[uintptr]string
 
 	frame  int64
 	system string
@@ -60,30 +68,35 @@ func Create(path string, options Options) (*Recorder, error) {
 }
 
 // New records to out, which it writes from another goroutine and does not close.
-func New(out io.Writer, options Options) *Recorder { return start(tape.ToFile(out), options) }
-
-func start(sink tape.Sink, options Options) *Recorder {
-	meta, err := options.meta()
-	r := &Recorder{pipe: tape.NewPipeline(sink, meta), onError: options.OnError, events: map[eventKey]*eventPlan{}}
-	r.planner = capture.Planner{
-		Builder: r.pipe.Builder, ID: reflect.TypeFor[ID](), EventID: reflect.TypeFor[EventID](),
-		Owners: map[reflect.Type]func(unsafe.Pointer) (value.ID, bool){},
+func New(out io.Writer, options Options) *Recorder {
+	r := start(tape.ToFile(guardedWriter{cmp.Or(out, io.Discard)}), options)
+	if out == nil {
+		r.stop(errors.New("the writer is nil"))
 	}
-	r.fail(err)
 	return r
 }
 
-func (r *Recorder) off() bool { return r == nil || r.stopped }
-
-func (r *Recorder) fail(err error) {
-	if err == nil || r.err != nil {
-		return
+func start(sink tape.Sink, options Options) *Recorder {
+	meta, err := options.meta()
+	r := &Recorder{
+		pipe: tape.NewPipeline(sink, meta), onError: options.OnError, onWarning: options.OnWarning,
+		tracking: newTracking(options, meta), budget: newBudget(options, meta), pictures: newPictures(options),
+		events: map[eventKey]*eventPlan{}, lines: map[uintptr]string{},
 	}
-	r.stopped, r.err = true, fmt.Errorf("replay: recording stopped in frame %d: %w", r.frame, err)
-	if r.onError != nil {
-		r.onError(r.err)
-	} else {
-		log.Print(r.err)
+	r.planner = capture.Planner{
+		Builder: r.pipe.Builder, ID: reflect.TypeFor[ID](), EventID: reflect.TypeFor[EventID](), Sparse: reflect.TypeFor[Shape](),
+		Owner: r.owner, Pruning: capture.NewPruning(options.Omit, options.Keep, meta.Roles),
+	}
+	r.planner.StartLook()
+	r.stop(err)
+	return r
+}
+
+// stop is fail for a caller that has not entered.
+func (r *Recorder) stop(err error) {
+	if r.enter() {
+		defer r.leave()
+		r.fail(err)
 	}
 }
 
@@ -92,44 +105,67 @@ func (r *Recorder) Err() error {
 	if r == nil {
 		return nil
 	}
-	r.fail(r.pipe.Err())
+	if !r.lock() {
+		return errStuck
+	}
+	defer r.leave()
+	if r.pipe == nil {
+		r.fail(errZero)
+	} else {
+		r.fail(r.pipe.Err())
+	}
 	return r.err
 }
 
 // System says that the named system is about to run. What changes from here
 // to the next call of System or EndFrame is that system's doing. Marking
-// systems is optional, but it is what lets the debugger say who moved a body.
+// systems is optional, but it is what lets the debugger say who moved a body,
+// and go to this line of the code.
 func (r *Recorder) System(name string) {
-	if !r.off() {
-		r.startSystem(name)
+	if r != nil {
+		r.startSystem(name, caller())
 	}
 }
 
-func (r *Recorder) startSystem(name string) {
+func (r *Recorder) startSystem(name string, from uintptr) {
+	if !r.enter() {
+		return
+	}
+	defer r.leave()
+	arrived := time.Now()
 	if r.frame == 0 {
 		r.look()
 		r.leaveFrameZero()
 	} else {
-		r.endStep()
+		r.endStep(arrived)
+	}
+	if name != "" {
+		emitUnnamed(r, sourceEventType, sourceEvent{r.line(from)})
 	}
 	r.system, r.began = name, time.Now()
+	r.budget.spent += r.began.Sub(arrived)
 }
 
 // EndFrame says that the frame is over. The first frame is 1; frame 0 is the
 // state at the first call of System, or else as it was when tracked.
 func (r *Recorder) EndFrame() {
-	if !r.off() {
+	if r.enter() {
+		defer r.leave()
 		r.endFrame()
 	}
 }
 
 func (r *Recorder) endFrame() {
+	arrived := time.Now()
 	r.leaveFrameZero()
 	r.system = cmp.Or(r.system, tape.StepFrame)
-	r.endStep()
+	r.endStep(arrived)
 	r.pipe.EndFrame()
 	r.fail(r.pipe.Err())
 	r.frame++
+	r.scheduleAudit()
+	r.budget.spent += time.Since(arrived)
+	r.judgeCost()
 }
 
 func (r *Recorder) leaveFrameZero() {
@@ -139,43 +175,32 @@ func (r *Recorder) leaveFrameZero() {
 	}
 }
 
-func (r *Recorder) endStep() {
+func (r *Recorder) endStep(now time.Time) {
 	var nanos int64
 	if !r.began.IsZero() {
-		nanos = max(int64(time.Since(r.began)), 1)
+		nanos = max(int64(now.Sub(r.began)), 1)
 	}
 	r.look()
 	if !r.stopped && (r.system != "" || r.pipe.HasWrites() || r.pipe.HasEvents()) {
+		r.emitPicture()
 		r.pipe.Commit(r.frame, cmp.Or(r.system, tape.StepOutside), nanos)
 	}
 	r.system, r.began = "", time.Time{}
 }
 
-// look copies every tracked component, and ends the life of entities that have none left.
-func (r *Recorder) look() {
-	clear(r.seen)
-	for _, source := range r.sources {
-		source()
-	}
-	r.removeUnlisted()
-	for i, word := range r.alive {
-		for gone := word &^ r.seen.Word(i); gone != 0; gone &= gone - 1 {
-			r.pipe.Destroy(tape.Slot(i<<6 + bits.TrailingZeros64(gone)))
-		}
-	}
-	r.seen, r.alive = r.alive, r.seen
-}
-
 // Close records the unfinished frame, if any, and finishes the file. Deferred,
 // it keeps what a panicking system had done. It returns Err, and may be called again.
 func (r *Recorder) Close() error {
-	if r == nil {
-		return nil
-	}
-	if !r.stopped {
+	if r.enter() {
 		r.finishSteps()
+		r.warnOfUnusedOptions()
+		r.stopped = true
+		r.leave()
 	}
-	r.stopped = true
+	if r == nil || r.pipe == nil || !r.lock() {
+		return r.Err()
+	}
+	defer r.leave()
 	r.fail(r.pipe.Close())
 	if r.file != nil {
 		r.fail(r.file.Close())
@@ -190,6 +215,14 @@ func (r *Recorder) finishSteps() {
 		r.leaveFrameZero()
 		r.pipe.EndFrame()
 	} else if r.system != "" || r.pipe.HasEvents() {
-		r.endStep()
+		r.endStep(time.Now())
+	}
+}
+
+// warnOfUnusedOptions comes last, since a type behind an interface may first be met at any time.
+func (r *Recorder) warnOfUnusedOptions() {
+	untracked := slices.DeleteFunc(slices.Clone(r.static), func(name string) bool { return len(r.trackersOf(name)) > 0 })
+	if unused := append(r.planner.Pruning.Unused(), untracked...); len(unused) > 0 {
+		r.warn("Options.Omit, Keep or Static names what was never recorded: %s", strings.Join(unused, ", "))
 	}
 }

@@ -63,7 +63,9 @@ func story(t *testing.T, r *tape.Recording, show func(value.Value) string) strin
 			fmt.Fprintf(&b, " #%v%s", state.IDs[slot], show(state.Components(slot)))
 		}
 		for e := range c.Events().All() {
-			fmt.Fprintf(&b, " %v<%v %s%s", e.ID(), e.Cause(), e.Layout.Name, show(e.Fields()))
+			if e.Layout.Name != "Source" {
+				fmt.Fprintf(&b, " %v<%v %s%s", e.ID(), e.Cause(), e.Layout.Name, show(e.Fields()))
+			}
 		}
 	}
 	check(t, c.Err())
@@ -186,7 +188,7 @@ func TestChurningSlices(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	var want []string
-	recording := record(t, replay.Options{}, func(r *replay.Recorder) {
+	recording := record(t, replay.Options{OnWarning: func(string) {}}, func(r *replay.Recorder) {
 		var flats []flat
 		var mixeds []mixed
 		replay.TrackSlice(r, "Flat", &flats, func(f flat) uint32 { return f.ID })
@@ -265,6 +267,9 @@ func TestNilRecorderDoesNothing(t *testing.T) {
 		defer r.SaveOnPanic("unused")
 		r.System("Move")
 		replay.Emit(r, "Hit", r.Contact(1, 2, 0, 0)+r.ContactAt(1, 2, [2]float64{}, [2]float64{}, [2]float64{}), actor{})
+		r.RayHit(r.ID(nil), replay.Vec{}, replay.Vec{}, 2, replay.Vec{}, replay.Vec{})
+		r.Draw(0, replay.Shape{Circle: 1})
+		r.Log(1, "hello")
 		r.EndFrame()
 	})
 	if err := errors.Join(r.Err(), r.Save("unused"), r.Close()); err != nil || allocations != 0 {

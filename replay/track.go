@@ -3,267 +3,162 @@ package replay
 import (
 	"fmt"
 	"iter"
+	"maps"
 	"reflect"
 	"slices"
 	"unsafe"
 
-	"github.com/hitstop-go/hitstop/internal/capture"
-	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// ID names an entity. Any number will do, zero included. A field of this type
-// is shown as a link to that entity.
-type ID uint64
-
-// IDOf converts a game's own id. For integers that are not negative it is the same as ID(key).
-func IDOf[K Key](key K) ID { return ID(keyReader[K]()(key)) }
-
-// String returns the id as the debugger shows it.
-func (id ID) String() string { return value.ID(id).String() }
-
-// Key is what a game may know its entities by.
-type Key interface {
-	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr | ~string
-}
-
-func keyReader[K Key]() func(K) value.ID {
-	t := reflect.TypeFor[K]()
-	switch signed := t.Kind() <= reflect.Int64; {
-	case t.Kind() == reflect.String:
-		return func(k K) value.ID { return value.ParseID(*(*string)(unsafe.Pointer(&k))) }
-	case t.Size() == 8 && signed:
-		return func(k K) value.ID { return value.SignedID(*(*int64)(unsafe.Pointer(&k))) }
-	case t.Size() == 8:
-		return func(k K) value.ID { return *(*value.ID)(unsafe.Pointer(&k)) }
-	case t.Size() == 4 && signed:
-		return func(k K) value.ID { return value.SignedID(int64(*(*int32)(unsafe.Pointer(&k)))) }
-	case t.Size() == 4:
-		return func(k K) value.ID { return value.ID(*(*uint32)(unsafe.Pointer(&k))) }
-	case signed:
-		return func(k K) value.ID { return value.SignedID(reflect.ValueOf(k).Int()) }
-	}
-	return func(k K) value.ID { return value.ID(reflect.ValueOf(k).Uint()) }
-}
-
 // Track records a component. The recorder ranges over all after every system,
-// so it must list the entities as they are then, as maps.All does. An entity
+// so it must list the entities as they are then, as an ECS's query does. An entity
 // lives for as long as any tracked component lists it. Track may be called mid-run.
 //
-// T is the game's own type, or a pointer to it. Fields are named by their json
-// tag or else their Go name. Unexported fields, slices, maps, pointers and
-// interfaces are recorded. A pointer to another entity's tracked component is
-// recorded as that entity's id. Funcs, channels, cycles and pointers to other
-// packages' machinery (images, files) are shown as such.
+// T is the game's own type, a pointer to it, or an interface. The package's
+// documentation says what is recorded of it.
+//
+// maps.All(m) goes on listing m after the game has replaced it; use [TrackMap].
 func Track[K Key, T any](r *Recorder, component string, all iter.Seq2[K, T]) {
-	t, isPointer := reflect.TypeFor[T](), false
-	if t.Kind() == reflect.Pointer {
-		t, isPointer = t.Elem(), true
-	}
-	k := r.newTracker(component, t)
-	if k == nil {
-		return
-	}
-	idOf, held := keyReader[K](), new(T)
-	address := func(v T) unsafe.Pointer {
-		if *held = v; isPointer {
-			return *(*unsafe.Pointer)(unsafe.Pointer(held))
+	if r.enter() {
+		defer r.leave()
+		if r.require(all != nil, "component %s has a nil iterator", component) {
+			r.follow(listing(r.newTracker(component), all))
 		}
-		return unsafe.Pointer(held)
 	}
-	if isPointer {
-		k.lendAddresses(t, func(owners map[unsafe.Pointer]value.ID) {
-			for key, v := range all {
-				owners[*(*unsafe.Pointer)(unsafe.Pointer(&v))] = idOf(key)
-			}
-		})
-	}
-	visit := func(key K, v T) bool { return k.visit(idOf(key), address(v)) }
-	k.follow(func() { all(visit) })
 }
 
-// TrackSlice is Track for a slice that may grow and shrink, with a function that gives each item's id.
+// TrackMap is Track for a map by id, which the game may replace.
+func TrackMap[M ~map[K]T, K Key, T any](r *Recorder, component string, items *M) {
+	if r.enter() {
+		defer r.leave()
+		if r.require(items != nil, "component %s is a nil pointer to a map", component) {
+			k := r.newTracker(component)
+			k.variable = func() reflect.Value { return reflect.ValueOf(items).Elem() }
+			r.follow(listing(k, func(yield func(K, T) bool) { maps.All(*items)(yield) }))
+		}
+	}
+}
+
+// listing makes a tracker list what an iterator yields.
+func listing[K Key, T any](k *tracker, all iter.Seq2[K, T]) *tracker {
+	idOf, held, t := keyReader[K](), new(T), reflect.TypeFor[T]()
+	var visit func(K, T) bool
+	switch t.Kind() {
+	case reflect.Pointer:
+		plan := k.plan(t.Elem())
+		visit = func(key K, item T) bool { return k.add(idOf(key), plan, *(*unsafe.Pointer)(unsafe.Pointer(&item))) }
+	case reflect.Interface:
+		holder := reflect.ValueOf(held).Elem()
+		visit = func(key K, item T) bool {
+			*held = item
+			t, at, _ := referent(holder)
+			return at == nil || k.add(idOf(key), k.plan(t), at)
+		}
+	default:
+		plan := k.plan(t)
+		k.copies = true
+		visit = func(key K, item T) bool {
+			*held = item
+			return k.write(idOf(key), plan, unsafe.Pointer(held))
+		}
+	}
+	k.list = func() { all(visit) }
+	return k
+}
+
+// TrackSlice is Track for a slice that may grow, shrink or be replaced, with a function that gives each item's id.
 func TrackSlice[K Key, T any](r *Recorder, component string, items *[]T, id func(T) K) {
-	if reflect.TypeFor[T]().Kind() == reflect.Pointer {
-		Track(r, component, func(yield func(K, T) bool) {
-			for _, item := range *items {
-				if *(*unsafe.Pointer)(unsafe.Pointer(&item)) != nil && !yield(id(item), item) {
-					return
-				}
+	if !r.enter() {
+		return
+	}
+	defer r.leave()
+	if !r.require(items != nil, "component %s is a nil pointer to a slice", component) ||
+		!r.require(id != nil, "component %s has a nil id function", component) {
+		return
+	}
+	k := r.newTracker(component)
+	k.variable = func() reflect.Value { return reflect.ValueOf(items).Elem() }
+	if kind := reflect.TypeFor[T]().Kind(); kind != reflect.Pointer && kind != reflect.Interface {
+		r.follow(listingInPlace(k, items, id))
+		return
+	}
+	r.follow(listing(k, func(yield func(K, T) bool) {
+		for i, item := range *items {
+			if !isNil(&(*items)[i]) && !yield(id(item), item) {
+				return
 			}
-		})
-		return
+		}
+	}))
+}
+
+// isNil takes a pointer to a pointer or an interface.
+func isNil[T any](item *T) bool {
+	if unsafe.Sizeof(*item) == unsafe.Sizeof(uintptr(0)) {
+		return *(*unsafe.Pointer)(unsafe.Pointer(item)) == nil
 	}
-	k, idOf := r.newTracker(component, reflect.TypeFor[T]()), keyReader[K]()
-	if k == nil {
-		return
-	}
-	// The items are read in place, a few at a time, while they are still in the processor's cache.
+	held := reflect.ValueOf(item).Elem().Elem()
+	return !held.IsValid() || held.Kind() == reflect.Pointer && held.IsNil()
+}
+
+// listingInPlace makes a tracker list a slice of values.
+func listingInPlace[K Key, T any](k *tracker, items *[]T, id func(T) K) *tracker {
+	plan, idOf := k.plan(reflect.TypeFor[T]()), keyReader[K]()
+	// The items are taken a few at a time, so that flat ones are copied while they are still in the processor's cache.
 	var ids [128]value.ID
-	k.follow(func() {
+	k.list = func() {
 		for some := range slices.Chunk(*items, len(ids)) {
 			for i := range some {
 				ids[i] = idOf(id(some[i]))
 			}
-			slots := k.place(ids[:len(some)])
-			if slots == nil {
+			if !k.addRun(ids[:len(some)], plan, unsafe.Pointer(&some[0])) {
 				return
 			}
-			k.plan.SetRows(k.column, slots, unsafe.Pointer(&some[0]))
 		}
-	})
+	}
+	return k
 }
 
 // TrackResource records a value that belongs to the whole game, such as its score or input.
 func TrackResource[T any](r *Recorder, name string, resource *T) {
-	if r.off() {
-		return
-	}
-	if resource == nil {
-		r.fail(fmt.Errorf("resource %s is a nil pointer", name))
-		return
-	}
-	plan, err := r.planner.Plan(name, false, reflect.TypeFor[T]())
-	if err != nil {
-		r.fail(fmt.Errorf("resource %s: %w", name, err))
-		return
-	}
-	column := r.pipe.Column(plan.Layout)
-	r.sources = append(r.sources, func() { column.Set(tape.WorldSlot, plan.Row(unsafe.Pointer(resource))) })
-	if r.frame == 0 {
-		r.look()
-	}
-}
-
-// A tracker copies one listing of a component.
-type tracker struct {
-	recorder *Recorder
-	plan     *capture.Plan
-	column   *tape.Column
-	// slots holds where each item of the last listing went, which is usually where it goes again.
-	slots        []tape.Slot
-	count        int
-	listed, last tape.Bits
-	owners       map[unsafe.Pointer]value.ID
-}
-
-// newTracker returns nil if the recorder is off, or has just failed.
-func (r *Recorder) newTracker(component string, t reflect.Type) *tracker {
-	if r.off() {
-		return nil
-	}
-	plan, err := r.planner.Plan(component, false, t)
-	if err != nil {
-		r.fail(fmt.Errorf("component %s: %w", component, err))
-		return nil
-	}
-	k := &tracker{recorder: r, plan: plan, column: r.pipe.Column(plan.Layout)}
-	r.trackers = append(r.trackers, k)
-	return k
-}
-
-// follow has list called at every look, to visit each item.
-func (k *tracker) follow(list func()) {
-	r := k.recorder
-	r.sources = append(r.sources, func() {
-		k.start()
-		list()
-		k.finish()
-	})
-	if r.frame == 0 {
-		r.look()
-	}
-}
-
-// lendAddresses lets pointers to this component be recorded as ids. The addresses are listed only if asked for.
-func (k *tracker) lendAddresses(t reflect.Type, list func(map[unsafe.Pointer]value.ID)) {
-	earlier := k.recorder.planner.Owners[t]
-	k.owners = map[unsafe.Pointer]value.ID{}
-	k.recorder.sources = append([]func(){func() { clear(k.owners) }}, k.recorder.sources...)
-	k.recorder.planner.Owners[t] = func(p unsafe.Pointer) (value.ID, bool) {
-		if len(k.owners) == 0 {
-			list(k.owners)
+	if r.enter() {
+		defer r.leave()
+		if r.require(resource != nil, "resource %s is a nil pointer", name) {
+			r.trackResource(name, reflect.TypeFor[T](), unsafe.Pointer(resource))
 		}
-		id, ok := k.owners[p]
-		if !ok && earlier != nil {
-			return earlier(p)
-		}
-		return id, ok
 	}
 }
 
-func (k *tracker) start() {
-	k.listed, k.last, k.count = k.last, k.listed, 0
-	clear(k.listed)
+func (r *Recorder) trackResource(name string, t reflect.Type, at unsafe.Pointer) {
+	k := r.newTracker(name)
+	k.what = "resource " + name
+	k.variable = func() reflect.Value { return reflect.NewAt(t, at).Elem() }
+	plan := k.plan(t)
+	k.list = func() { k.add(value.World, plan, at) }
+	r.follow(k)
 }
 
-func (k *tracker) visit(id value.ID, at unsafe.Pointer) bool {
-	if at == nil {
-		return true
+// require stops the recorder unless an argument is sound.
+func (r *Recorder) require(sound bool, mistake, name string) bool {
+	if !sound {
+		r.fail(fmt.Errorf(mistake, name))
 	}
-	slots := k.place([]value.ID{id})
-	if slots != nil {
-		k.column.Set(slots[0], k.plan.Row(at))
-	}
-	return slots != nil
+	return sound
 }
 
-// place returns the slots of the listing's next entities, or nil if one has been listed already.
-func (k *tracker) place(ids []value.ID) []tape.Slot {
-	for len(k.slots) < k.count+len(ids) {
-		k.slots = append(k.slots, 0)
+// referent returns what a pointer or an interface leads to, or no address if it is nil.
+// A value that is not behind a pointer is copied, and its address then says nothing about what it is.
+func referent(v reflect.Value) (t reflect.Type, at unsafe.Pointer, copied bool) {
+	if v.Kind() == reflect.Interface {
+		v = v.Elem()
 	}
-	pipe, slots := k.recorder.pipe, k.slots[k.count:][:len(ids)]
-	state := pipe.State()
-	k.count += len(ids)
-	for i, id := range ids {
-		slot := slots[i]
-		if state.ID(slot) != id {
-			slot = pipe.Entity(id)
-			slots[i] = slot
-		}
-		if k.listed.Has(slot) {
-			k.recorder.fail(fmt.Errorf("component %s lists entity %v twice", k.plan.Layout.Name, id))
-			return nil
-		}
-		k.listed.Add(slot)
+	switch v.Kind() {
+	case reflect.Invalid:
+		return nil, nil, false
+	case reflect.Pointer:
+		return v.Type().Elem(), v.UnsafePointer(), false
 	}
-	return slots
-}
-
-// finish notes who is alive, and what this tracker has stopped listing.
-func (k *tracker) finish() {
-	seen := &k.recorder.seen
-	for len(*seen) < len(k.listed) {
-		*seen = append(*seen, 0)
-	}
-	for i, word := range k.listed {
-		(*seen)[i] |= word
-	}
-	for i := range k.last {
-		k.last[i] &^= k.listed.Word(i)
-	}
-	for slot := range k.last.All() {
-		k.recorder.unlisted = append(k.recorder.unlisted, unlisted{k, slot})
-	}
-}
-
-// unlisted is a component that its tracker no longer lists.
-type unlisted struct {
-	tracker *tracker
-	slot    tape.Slot
-}
-
-// removeUnlisted spares a component that has only moved from one tracked list to another.
-func (r *Recorder) removeUnlisted() {
-next:
-	for _, u := range r.unlisted {
-		for _, other := range r.trackers {
-			if other.column == u.tracker.column && other.listed.Has(u.slot) {
-				continue next
-			}
-		}
-		u.tracker.column.Remove(u.slot)
-	}
-	r.unlisted = r.unlisted[:0]
+	holder := reflect.New(v.Type())
+	holder.Elem().Set(v)
+	return v.Type(), holder.UnsafePointer(), true
 }

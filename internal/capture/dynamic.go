@@ -13,115 +13,68 @@ import (
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// Bounds on one field, so that a pointer into the rest of the game cannot stall it.
-const (
-	deepestValue = 32
-	largestValue = 4 << 20
-)
+const wordSize = unsafe.Sizeof(uintptr(0))
 
-// An encoder appends the value at p to the walk's blob.
+// An encoder appends the value at p to the walk's blob, and notes the memory that it reads.
 type encoder struct {
-	run func(w *walk, p unsafe.Pointer)
+	run  func(w *walk, p unsafe.Pointer)
+	site *site
 }
 
 type encoderKey struct {
 	t    reflect.Type
-	home string
+	site *site
 }
 
-// A walk is the encoding of one field.
-type walk struct {
-	blob  []byte
-	depth int
-	// inside lists the pointers, maps and slices being encoded; meeting one again is a cycle.
-	inside []visit
-	// root is the component itself. Its first field has the same address, so the type matters too.
-	root visit
-}
-
-type visit struct {
-	at unsafe.Pointer
-	t  reflect.Type
-}
-
-func (w *walk) encode(e *encoder, field unsafe.Pointer, root visit) []byte {
-	w.blob, w.depth, w.inside, w.root = w.blob[:0], 0, w.inside[:0], root
-	e.run(w, field)
-	return w.blob
-}
-
-func (w *walk) put(v value.Value)           { w.blob = v.AppendBlob(w.blob) }
-func (w *walk) head(kind value.Kind, n int) { w.blob = value.AppendBlobHead(w.blob, kind, uint64(n)) }
-func (w *walk) name(name string)            { w.blob = value.AppendBlobName(w.blob, name) }
-
-func (w *walk) nested(e *encoder, p unsafe.Pointer) {
-	if w.depth == deepestValue || len(w.blob) > largestValue {
-		w.put(value.OfOpaque("too much to record"))
-		return
-	}
-	w.depth++
-	e.run(w, p)
-	w.depth--
-}
-
-// enter reports whether to go into a reference; if not, it has written what stands for it.
-func (w *walk) enter(at unsafe.Pointer, t reflect.Type) bool {
-	switch {
-	case at == nil:
-		w.put(value.OfNull())
-	case slices.Contains(w.inside, visit{at, t}) || t.Kind() == reflect.Pointer && w.root == (visit{at, t.Elem()}):
-		w.put(value.OfOpaque("cycle"))
-	default:
-		w.inside = append(w.inside, visit{at, t})
-		return true
-	}
-	return false
-}
-
-func (w *walk) leave() { w.inside = w.inside[:len(w.inside)-1] }
-
-func (p *Planner) encoder(t reflect.Type, home string) *encoder {
-	key := encoderKey{t, home}
+func (p *Planner) encoder(t reflect.Type, s *site) *encoder {
+	key := encoderKey{t, s}
 	if e := p.encoders[key]; e != nil {
 		return e
 	}
 	if p.encoders == nil {
 		p.encoders = map[encoderKey]*encoder{}
 	}
-	// It is listed before it is built, since a type may contain itself.
-	e := new(encoder)
+	// It is built on first use, since most of the types that a field could lead to are never met.
+	e := &encoder{site: s}
+	e.run = func(w *walk, at unsafe.Pointer) {
+		e.run = p.build(t, s)
+		e.run(w, at)
+	}
 	p.encoders[key] = e
-	e.run = p.build(t, home)
 	return e
 }
 
-func (p *Planner) build(t reflect.Type, home string) func(*walk, unsafe.Pointer) {
+func (p *Planner) build(t reflect.Type, s *site) func(*walk, unsafe.Pointer) {
 	if storage, ok := p.storageOf(t); ok {
 		return scalarEncoder(t, storage)
 	}
 	switch kind := t.Kind(); {
-	case t == vecType:
-		return p.build(reflect.TypeFor[[2]float32](), home)
-	case kind == reflect.Complex64:
-		return p.build(reflect.TypeFor[[2]float32](), home)
+	case t == vecType || kind == reflect.Complex64:
+		return p.build(reflect.TypeFor[[2]float32](), s)
 	case kind == reflect.Complex128:
-		return p.build(reflect.TypeFor[[2]float64](), home)
+		return p.build(reflect.TypeFor[[2]float64](), s)
 	case t == timeType:
-		return func(w *walk, at unsafe.Pointer) { w.put(value.OfString((*time.Time)(at).Format(time.RFC3339Nano))) }
+		return func(w *walk, at unsafe.Pointer) {
+			w.reading.add(at, t.Size())
+			w.put(value.OfString((*time.Time)(at).Format(time.RFC3339Nano)))
+		}
 	case kind == reflect.Struct && !isLock(t):
-		return p.structEncoder(t, home)
+		return p.structEncoder(t, s)
 	case kind == reflect.Array || kind == reflect.Slice:
-		return p.listEncoder(t, home)
+		return p.listEncoder(t, s)
 	case kind == reflect.Map:
-		return p.mapEncoder(t, home)
+		return p.mapEncoder(t, s)
 	case kind == reflect.Pointer:
-		return p.pointerEncoder(t, home)
+		return p.pointerEncoder(t, s)
 	case kind == reflect.Interface:
-		return p.interfaceEncoder(t, home)
+		return p.interfaceEncoder(t, s)
 	}
 	opaque := value.OfOpaque(t.String())
+	if isLock(t) {
+		return func(w *walk, _ unsafe.Pointer) { w.put(opaque) }
+	}
 	return func(w *walk, at unsafe.Pointer) {
-		if !isLock(t) && *(*unsafe.Pointer)(at) == nil {
+		if w.reading.add(at, wordSize); *(*unsafe.Pointer)(at) == nil {
 			w.put(value.OfNull())
 		} else {
 			w.put(opaque)
@@ -129,56 +82,114 @@ func (p *Planner) build(t reflect.Type, home string) func(*walk, unsafe.Pointer)
 	}
 }
 
+// plainKinds holds the storages whose eight bytes go into a blob as they are.
+var plainKinds = map[value.Storage]value.Kind{value.StoreI64: value.Int, value.StoreU64: value.Uint, value.StoreF64: value.Float64}
+
 func scalarEncoder(t reflect.Type, storage value.Storage) func(*walk, unsafe.Pointer) {
+	size := t.Size()
+	if kind, plain := plainKinds[storage]; plain {
+		return func(w *walk, at unsafe.Pointer) {
+			w.reading.add(at, size)
+			w.blob = value.AppendBlobHead(w.blob, kind, *(*uint64)(at))
+		}
+	}
+	if storage == value.StoreString {
+		return func(w *walk, at unsafe.Pointer) {
+			text := *(*string)(at)
+			w.reading.add(at, size)
+			w.reading.hold(unsafe.Pointer(unsafe.StringData(text)))
+			w.weight += len(text) / bytesPerWeight
+			w.put(value.OfString(text))
+		}
+	}
 	plan := &Plan{Layout: new(value.Layout)}
 	plan.scalar(t, 0, storage)
 	row, leaf := plan.Layout.NewRow(), value.Leaf{Storage: storage}
 	return func(w *walk, at unsafe.Pointer) {
+		w.reading.add(at, size)
 		plan.Fill(at, row)
 		w.put(leaf.Value(row))
 	}
 }
 
-func (p *Planner) structEncoder(t reflect.Type, home string) func(*walk, unsafe.Pointer) {
-	type member struct {
-		name    string
-		offset  uintptr
-		encoder *encoder
-	}
-	var members []member
-	for f := range t.Fields() {
-		if f.Name != "_" {
-			members = append(members, member{fieldName(f), f.Offset, p.encoder(f.Type, home)})
+// A member is a field that is recorded.
+type member struct {
+	name    string
+	t       reflect.Type
+	offset  uintptr
+	encoder *encoder
+	// padding follows it. It is compared too, so that a list of structs is one stretch of memory.
+	padding uintptr
+}
+
+func (p *Planner) members(t reflect.Type, s *site) (members []member) {
+	for i := range t.NumField() {
+		f, next := t.Field(i), t.Size()
+		if i+1 < t.NumField() {
+			next = t.Field(i + 1).Offset
+		}
+		if inner := s.field(t, f); inner != nil {
+			members = append(members, member{fieldName(f), f.Type, f.Offset, p.encoder(f.Type, inner), next - f.Offset - f.Type.Size()})
 		}
 	}
-	return func(w *walk, at unsafe.Pointer) {
+	return members
+}
+
+func (p *Planner) structEncoder(t reflect.Type, s *site) func(*walk, unsafe.Pointer) {
+	members := p.members(t, s)
+	write := func(w *walk, at unsafe.Pointer, members []member) {
 		w.head(value.Object, len(members))
-		for _, m := range members {
+		for i := range members {
+			m, before := &members[i], w.weight
 			w.name(m.name)
 			w.nested(m.encoder, unsafe.Add(at, m.offset))
+			if m.encoder.site != s {
+				m.encoder.site.work += w.weight - before
+			}
+			if m.padding > 0 {
+				w.reading.add(unsafe.Add(at, m.offset+m.t.Size()), m.padding)
+			}
 		}
+	}
+	if t != p.Sparse {
+		return func(w *walk, at unsafe.Pointer) { write(w, at, members) }
+	}
+	var set []member
+	return func(w *walk, at unsafe.Pointer) {
+		w.reading.add(at, t.Size())
+		set = slices.DeleteFunc(append(set[:0], members...), func(m member) bool {
+			return reflect.NewAt(m.t, unsafe.Add(at, m.offset)).Elem().IsZero()
+		})
+		write(w, at, set)
 	}
 }
 
-func (p *Planner) listEncoder(t reflect.Type, home string) func(*walk, unsafe.Pointer) {
-	item, size := p.encoder(t.Elem(), home), t.Elem().Size()
+func (p *Planner) listEncoder(t reflect.Type, s *site) func(*walk, unsafe.Pointer) {
+	item, size := p.encoder(t.Elem(), s), t.Elem().Size()
 	items := func(w *walk, first unsafe.Pointer, n int) {
 		if n > largestValue/4 {
 			w.put(value.OfOpaque(strconv.Itoa(n) + " items, too many to record"))
 			return
 		}
+		start := len(w.blob)
 		w.head(value.List, n)
-		for i := range n {
+		w.hasRoomFor(n)
+		for i := 0; i < n && !w.exhausted; i++ {
 			w.nested(item, unsafe.Add(first, uintptr(i)*size))
+		}
+		if w.exhausted {
+			w.giveUp(start)
 		}
 	}
 	if t.Kind() == reflect.Array {
 		return func(w *walk, at unsafe.Pointer) { items(w, at, t.Len()) }
 	}
+	ref := &reference{t: t, site: s}
 	return func(w *walk, at unsafe.Pointer) {
 		// Every slice has the same header, and only its pointer and length are read.
 		header := *(*[]struct{})(at)
-		if first := unsafe.Pointer(unsafe.SliceData(header)); w.enter(first, t) {
+		w.reading.add(at, t.Size())
+		if first := unsafe.Pointer(unsafe.SliceData(header)); w.enter(ref, first) {
 			items(w, first, len(header))
 			w.leave()
 		}
@@ -192,44 +203,55 @@ func addressable(v reflect.Value) unsafe.Pointer {
 	return holder.UnsafePointer()
 }
 
-// mapEncoder sorts the entries, so that an unchanged map gives the same bytes.
+func (p *Planner) mapEncoder(t reflect.Type, s *site) func(*walk, unsafe.Pointer) {
+	keys, items, ref := p.encoder(t.Key(), s), p.encoder(t.Elem(), s), &reference{t: t, site: s}
+	return func(w *walk, at unsafe.Pointer) {
+		m := reflect.NewAt(t, at).Elem()
+		if w.reading.add(at, wordSize); !w.enter(ref, m.UnsafePointer()) {
+			return
+		}
+		w.reading.addMap(m)
+		start := len(w.blob)
+		if w.hasRoomFor(m.Len()) {
+			w.entries(m, keys, items)
+		}
+		if w.exhausted {
+			w.giveUp(start)
+		}
+		w.leave()
+	}
+}
+
+// entries sorts a map's entries, so that an unchanged map gives the same bytes.
 // Keys that are strings or integers make an object; others, a list of [key, value].
-func (p *Planner) mapEncoder(t reflect.Type, home string) func(*walk, unsafe.Pointer) {
-	keys, items := p.encoder(t.Key(), home), p.encoder(t.Elem(), home)
+func (w *walk) entries(m reflect.Value, keys, items *encoder) {
 	type entry struct {
 		name string
 		pair []byte // key and item, if the key has no name; the item orders keys that are encoded alike
 		item unsafe.Pointer
 	}
-	return func(w *walk, at unsafe.Pointer) {
-		m := reflect.NewAt(t, at).Elem()
-		if !w.enter(m.UnsafePointer(), t) {
-			return
+	entries, kind, unsorted := make([]entry, 0, m.Len()), value.Object, len(w.blob)
+	for key, item := range m.Seq2() {
+		e := entry{item: addressable(item)}
+		var named bool
+		if e.name, named = keyName(key); !named {
+			start := len(w.blob)
+			w.nested(keys, addressable(key))
+			w.nested(items, e.item)
+			e.pair, kind = bytes.Clone(w.blob[start:]), value.List
 		}
-		defer w.leave()
-		entries, kind, unsorted := make([]entry, 0, m.Len()), value.Object, len(w.blob)
-		for key, item := range m.Seq2() {
-			e := entry{item: addressable(item)}
-			var named bool
-			if e.name, named = keyName(key); !named {
-				start := len(w.blob)
-				w.nested(keys, addressable(key))
-				w.nested(items, e.item)
-				e.pair, kind = bytes.Clone(w.blob[start:]), value.List
-			}
-			entries = append(entries, e)
-		}
-		slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(strings.Compare(a.name, b.name), bytes.Compare(a.pair, b.pair)) })
-		w.blob = w.blob[:unsorted]
-		w.head(kind, len(entries))
-		for _, e := range entries {
-			if kind == value.Object {
-				w.name(e.name)
-				w.nested(items, e.item)
-			} else {
-				w.head(value.List, 2)
-				w.blob = append(w.blob, e.pair...)
-			}
+		entries = append(entries, e)
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(strings.Compare(a.name, b.name), bytes.Compare(a.pair, b.pair)) })
+	w.blob = w.blob[:unsorted]
+	w.head(kind, len(entries))
+	for _, e := range entries {
+		if kind == value.Object {
+			w.name(e.name)
+			w.nested(items, e.item)
+		} else {
+			w.head(value.List, 2)
+			w.blob = append(w.blob, e.pair...)
 		}
 	}
 }
@@ -246,66 +268,9 @@ func keyName(key reflect.Value) (string, bool) {
 	return "", false
 }
 
-func (p *Planner) pointerEncoder(t reflect.Type, home string) func(*walk, unsafe.Pointer) {
-	var target *encoder
-	if t.Elem().PkgPath() == home || !isMachinery(t.Elem(), map[reflect.Type]bool{}) {
-		target = p.encoder(t.Elem(), home)
-	}
-	return func(w *walk, at unsafe.Pointer) {
-		to := *(*unsafe.Pointer)(at)
-		if owner := p.Owners[t.Elem()]; owner != nil && to != nil {
-			if id, ok := owner(to); ok {
-				w.put(value.OfEntity(id))
-				return
-			}
-		}
-		if target == nil && to != nil {
-			w.put(value.OfOpaque(t.String()))
-		} else if w.enter(to, t) {
-			w.nested(target, to)
-			w.leave()
-		}
-	}
-}
-
-// isMachinery reports whether a type holds locks, channels or raw pointers, as
-// an image, a sound or a file does. Another goroutine may be using such a
-// thing, so a pointer to one from another package is not followed.
-func isMachinery(t reflect.Type, seen map[reflect.Type]bool) bool {
-	if seen[t] || t == timeType {
-		return false
-	}
-	seen[t] = true
-	switch t.Kind() {
-	case reflect.Chan, reflect.UnsafePointer:
-		return true
-	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
-		return isMachinery(t.Elem(), seen)
-	case reflect.Struct:
-		for f := range t.Fields() {
-			if isMachinery(f.Type, seen) {
-				return true
-			}
-		}
-		return isLock(t) || t.PkgPath() == "sync/atomic" || t.PkgPath() == "image" && strings.Contains(t.Name(), "RGBA")
-	default:
-		return false
-	}
-}
-
-func (p *Planner) interfaceEncoder(t reflect.Type, home string) func(*walk, unsafe.Pointer) {
-	return func(w *walk, at unsafe.Pointer) {
-		if held := reflect.NewAt(t, at).Elem().Elem(); held.IsValid() {
-			w.nested(p.encoder(held.Type(), home), addressable(held))
-		} else {
-			w.put(value.OfNull())
-		}
-	}
-}
-
 // ValueOf returns an addressable Go value as it would be recorded.
 func ValueOf(v reflect.Value) value.Value {
 	var p Planner
-	at := v.Addr().UnsafePointer()
-	return value.FromBlob(string(p.walk.encode(p.encoder(v.Type(), v.Type().PkgPath()), at, visit{at, v.Type()})))
+	at, t := v.Addr().UnsafePointer(), v.Type()
+	return value.FromBlob(string(p.walk.whole(p.encoder(t, &site{home: t.PkgPath()}), at, root{at, t, value.None})))
 }

@@ -30,26 +30,40 @@ type Planner struct {
 	Builder *tape.Builder
 	// ID and EventID, if set, are 64-bit types whose values name entities and events.
 	ID, EventID reflect.Type
-	// Owners maps a struct type to a function that tells which entity's component
-	// a pointer to it is. Such a pointer is recorded as that entity's id.
-	Owners map[reflect.Type]func(unsafe.Pointer) (value.ID, bool)
+	// Sparse, if set, is a struct type whose fields are recorded only when they are not zero.
+	Sparse reflect.Type
+	// Owner, if set, tells what a value of some type at some address belongs to, or gives the zero Owner.
+	// A pointer to it is then recorded as a link.
+	Owner func(t reflect.Type, at unsafe.Pointer) (owner Owner, typeIsTracked bool)
+	// Pruning, if set, lets the plans leave out what is shared or tangled. It needs calls of StartLook.
+	Pruning *Pruning
 
 	encoders map[encoderKey]*encoder
 	walk     walk
+	// claims holds who has each large thing in this look.
+	claims map[claim]value.ID
+	// A memo is out of date once generation has changed, and one that may hold links once moves has.
+	generation, moves int
+	// filled counts the rows that belong to no entity.
+	filled value.ID
 }
 
 // A Plan copies values of one type into rows of one layout.
 type Plan struct {
 	Layout *value.Layout
-	// Size is that of the Go type.
+	// Type is the Go type, and Size is its size.
+	Type reflect.Type
 	Size uintptr
+	// Parts are the type itself and the structs that it embeds, a pointer to any of which leads to the value.
+	Parts []Part
 	// Shallow is set when a value whose bytes have not changed has not changed.
 	Shallow bool
 
 	planner *Planner
-	goType  reflect.Type
-	home    string // the type's package
+	site    *site
+	column  *tape.Column
 	moves   []move
+	blobs   []blobField
 	direct  bool // the value's memory already is its row
 	row     value.Row
 	leaves  int
@@ -57,20 +71,28 @@ type Plan struct {
 
 // A move copies one leaf, or a run of leaves that need no conversion.
 type move struct {
+	offset uintptr
+	at     int
+	words  int          // of a run
+	kind   reflect.Kind // of a single leaf
+}
+
+// A blobField is a field that is not flat, and goes into a blob.
+type blobField struct {
 	offset  uintptr
 	at      int
-	words   int          // of a run
-	kind    reflect.Kind // of a single leaf
 	encoder *encoder
+	limit   int    // on the weight of the encoder's walks
+	memos   []memo // by slot
 }
 
 // Plan studies a component or event type, and adds its layout to the recording.
 func (p *Planner) Plan(name string, isEvent bool, t reflect.Type) (*Plan, error) {
-	plan := p.newPlan(t, isEvent)
-	shape := plan.study(t, 0)
+	plan := p.newPlan(name, t, isEvent)
+	shape := plan.study(t, 0, plan.site)
 	if plan.leaves > value.MaxLeaves {
-		plan = p.newPlan(t, isEvent)
-		shape = plan.dynamic(t, 0)
+		plan = p.newPlan(name, t, isEvent)
+		shape = plan.dynamic(t, 0, plan.site)
 	}
 	if isEvent {
 		shape = eventShape(shape)
@@ -79,13 +101,18 @@ func (p *Planner) Plan(name string, isEvent bool, t reflect.Type) (*Plan, error)
 	if plan.Layout, err = p.Builder.Layout(name, isEvent, shape); err != nil {
 		return nil, err
 	}
-	plan.row = plan.Layout.NewRow()
-	plan.direct = !isEvent && len(plan.moves) == 1 && uintptr(plan.moves[0].words)*4 == t.Size() && t.Size() > 0
+	plan.row, plan.column = plan.Layout.NewRow(), p.Builder.Column(plan.Layout)
+	plan.direct = !isEvent && plan.Shallow && len(plan.moves) == 1 && uintptr(plan.moves[0].words)*4 == t.Size() && t.Size() > 0
 	return plan, nil
 }
 
-func (p *Planner) newPlan(t reflect.Type, isEvent bool) *Plan {
-	plan := &Plan{planner: p, goType: t, home: t.PkgPath(), Size: t.Size(), Shallow: true, Layout: new(value.Layout)}
+func (p *Planner) newPlan(name string, t reflect.Type, isEvent bool) *Plan {
+	plan := &Plan{planner: p, Type: t, Parts: partsOf(t, 0, name), Size: t.Size(), Shallow: true, Layout: new(value.Layout)}
+	plan.site = &site{component: name, home: t.PkgPath(), pruning: p.Pruning}
+	if p.Pruning != nil {
+		plan.site.keep = p.Pruning.names(p.Pruning.keep, []string{name})
+		plan.site.needed = plan.site.isOnTheWayTo(p.Pruning.needed)
+	}
 	if isEvent {
 		plan.Layout.Words = value.EventWords
 	}
@@ -116,29 +143,29 @@ func fieldName(f reflect.StructField) string {
 
 func isLock(t reflect.Type) bool { return t.PkgPath() == "sync" }
 
-func (plan *Plan) study(t reflect.Type, offset uintptr) value.Value {
+func (plan *Plan) study(t reflect.Type, offset uintptr, s *site) value.Value {
 	if storage, ok := plan.planner.storageOf(t); ok {
 		return plan.scalar(t, offset, storage)
 	}
 	switch {
 	case t == vecType:
-		return plan.study(reflect.TypeFor[[2]float32](), offset)
+		return plan.study(reflect.TypeFor[[2]float32](), offset, s)
 	case t.Kind() == reflect.Array && t.Len() <= longestFlatArray && plan.leaves <= value.MaxLeaves:
 		items := make([]value.Value, t.Len())
 		for i := range items {
-			items[i] = plan.study(t.Elem(), offset+uintptr(i)*t.Elem().Size())
+			items[i] = plan.study(t.Elem(), offset+uintptr(i)*t.Elem().Size(), s)
 		}
 		return value.OfList(items...)
-	case t.Kind() == reflect.Struct && t != timeType && !isLock(t):
+	case t.Kind() == reflect.Struct && t != timeType && t != plan.planner.Sparse && !isLock(t):
 		var fields []value.Field
 		for f := range t.Fields() {
-			if f.Name != "_" {
-				fields = append(fields, value.Field{Name: fieldName(f), Value: plan.study(f.Type, offset+f.Offset)})
+			if inner := s.field(t, f); inner != nil {
+				fields = append(fields, value.Field{Name: fieldName(f), Value: plan.study(f.Type, offset+f.Offset, inner)})
 			}
 		}
 		return value.OfObject(fields...)
 	}
-	return plan.dynamic(t, offset)
+	return plan.dynamic(t, offset, s)
 }
 
 func (p *Planner) storageOf(t reflect.Type) (value.Storage, bool) {
@@ -193,73 +220,10 @@ func (plan *Plan) scalar(t reflect.Type, offset uintptr, storage value.Storage) 
 	return storage.Shape()
 }
 
-func (plan *Plan) dynamic(t reflect.Type, offset uintptr) value.Value {
+func (plan *Plan) dynamic(t reflect.Type, offset uintptr, s *site) value.Value {
 	plan.leaves++
-	plan.moves = append(plan.moves, move{offset: offset, at: plan.Layout.Blobs, encoder: plan.planner.encoder(t, plan.home)})
+	plan.blobs = append(plan.blobs, blobField{offset: offset, at: plan.Layout.Blobs, encoder: plan.planner.encoder(t, s), limit: firstLimit})
 	plan.Layout.Blobs++
 	plan.Shallow = false
 	return value.StoreAny.Shape()
-}
-
-// Row returns the value at p as a row, valid until the next call or until the value changes.
-func (plan *Plan) Row(p unsafe.Pointer) value.Row {
-	if plan.direct {
-		return value.Row{Words: unsafe.Slice((*uint32)(p), len(plan.row.Words))}
-	}
-	plan.Fill(p, plan.row)
-	return plan.row
-}
-
-// SetRows gives each of the slots one of the values that lie side by side from p.
-func (plan *Plan) SetRows(column *tape.Column, slots []tape.Slot, p unsafe.Pointer) {
-	if plan.direct {
-		column.SetRows(slots, unsafe.Slice((*uint32)(p), len(slots)*plan.Layout.Words))
-		return
-	}
-	for i, slot := range slots {
-		column.Set(slot, plan.Row(unsafe.Add(p, uintptr(i)*plan.Size)))
-	}
-}
-
-// FillRows copies n values, which lie side by side from p, into the first n rows.
-func (plan *Plan) FillRows(p unsafe.Pointer, n int, rows *tape.Rows) {
-	if len(plan.moves) != 1 || plan.moves[0].words == 0 {
-		for i := range n {
-			plan.Fill(unsafe.Add(p, uintptr(i)*plan.Size), rows.Row(uint32(i)))
-		}
-		return
-	}
-	run, width := plan.moves[0], plan.Layout.Words
-	for i := range n {
-		copy(rows.Words[i*width+run.at:], unsafe.Slice((*uint32)(unsafe.Add(p, uintptr(i)*plan.Size+run.offset)), run.words))
-	}
-}
-
-// Fill copies the value at p into row.
-func (plan *Plan) Fill(p unsafe.Pointer, row value.Row) {
-	for i := range plan.moves {
-		m := &plan.moves[i]
-		field := unsafe.Add(p, m.offset)
-		switch {
-		case m.words > 0:
-			copy(row.Words[m.at:], unsafe.Slice((*uint32)(field), m.words))
-		case m.encoder != nil:
-			// Keeping an equal blob spares an allocation.
-			if blob := plan.planner.walk.encode(m.encoder, field, visit{p, plan.goType}); string(blob) != row.Blobs[m.at] {
-				row.Blobs[m.at] = string(blob)
-			}
-		case m.kind == reflect.String:
-			row.Blobs[m.at] = *(*string)(field)
-		case m.kind == reflect.Uint64:
-			value.PutWide(row.Words, m.at, *(*uint64)(field))
-		case m.kind == reflect.Int8:
-			row.Words[m.at] = uint32(*(*int8)(field))
-		case m.kind == reflect.Int16:
-			row.Words[m.at] = uint32(*(*int16)(field))
-		case m.kind == reflect.Uint16:
-			row.Words[m.at] = uint32(*(*uint16)(field))
-		default:
-			row.Words[m.at] = uint32(*(*uint8)(field))
-		}
-	}
 }

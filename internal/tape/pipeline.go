@@ -32,6 +32,7 @@ type batch struct {
 	steps     []*Step
 	used      int
 	endsFrame bool
+	first     []func()
 	then      func(*Writer) error
 	done      chan struct{}
 }
@@ -76,6 +77,9 @@ func (p *Pipeline) Commit(frame int64, system string, nanos int64) {
 	step.Frame, step.System, step.Nanos = frame, system, nanos
 	p.Builder.Commit(step)
 }
+
+// Later runs f on the encoder's goroutine, before the next step to be committed is written. It may fill in that step's blobs.
+func (p *Pipeline) Later(f func()) { p.current.first = append(p.current.first, f) }
 
 // EndFrame says that the last step committed was its frame's last.
 func (p *Pipeline) EndFrame() {
@@ -153,6 +157,9 @@ func (p *Pipeline) attempt(write func() error) {
 }
 
 func (b *batch) writeTo(w *Writer) error {
+	for _, f := range b.first {
+		f()
+	}
 	for _, step := range b.steps[:b.used] {
 		if err := w.Write(step); err != nil {
 			return err

@@ -230,7 +230,7 @@ func (s *State) Components(slot Slot) value.Value {
 func (s *State) Get(slot Slot, path string) value.Value {
 	for t := range s.TablesOf(slot) {
 		if rest, ok := CutComponent(path, t.Layout.Name); ok {
-			return t.Value(slot).At(rest)
+			return s.At(t.Layout.Name, t.Value(slot), rest)
 		}
 	}
 	return value.Value{}

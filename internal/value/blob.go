@@ -9,11 +9,18 @@ import (
 // A blob is a value of any shape as bytes: its kind, then a varint, which is
 // the value's bits, or the length of the text or the number of fields that follow.
 
+// linkTag stands for the kind of a reference to an entity that is followed by a path.
+const linkTag Kind = 13
+
 // AppendBlob encodes v.
 func (v Value) AppendBlob(dst []byte) []byte {
 	switch v.kind {
 	case String, Opaque:
 		return AppendBlobName(append(dst, byte(v.kind)), v.text)
+	case Entity:
+		if v.text != "" {
+			return AppendBlobName(AppendBlobHead(dst, linkTag, v.bits), v.text)
+		}
 	case List, Object:
 		dst = AppendBlobHead(dst, v.kind, uint64(len(v.fields)))
 		for _, f := range v.fields {
@@ -74,6 +81,9 @@ func (r *blobReader) take(n uint64) (s string) {
 func (r *blobReader) value(depth int) Value {
 	tag := r.take(1)
 	n := r.number()
+	if !r.bad && Kind(tag[0]) == linkTag {
+		return OfLink(ID(n), r.take(r.number()))
+	}
 	if r.bad || Kind(tag[0]) > Opaque || depth > jsontree.MaxDepth {
 		r.bad = true
 		return Value{}

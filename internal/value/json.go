@@ -151,6 +151,9 @@ func (v Value) appendText(dst []byte, brief bool) []byte {
 	case String:
 		return append(append(append(dst, '"'), text.Clean(v.text)...), '"')
 	case Entity:
+		if ID(v.bits) == World && v.text != "" {
+			return append(append(dst, "the resource "...), text.Clean(v.text)...)
+		}
 		return append(append(dst, '#'), text.Clean(ID(v.bits).String())...)
 	case Event, Opaque:
 		s, _ := v.Text()

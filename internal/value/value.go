@@ -85,6 +85,12 @@ func OfEntity(id ID) Value {
 	return Value{kind: Entity, bits: uint64(id)}
 }
 
+// OfLink makes a reference to a part of an entity: a component, or a path within one.
+func OfLink(id ID, path string) Value { return Value{kind: Entity, bits: uint64(id), text: path} }
+
+// LinkPath returns the part of the entity that a reference is to, or "" if it does not say.
+func (v Value) LinkPath() string { return v.text }
+
 // OfEvent makes a reference to an event; zero gives null.
 func OfEvent(id EventID) Value {
 	if id == 0 {

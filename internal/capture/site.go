@@ -1,0 +1,153 @@
+package capture
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
+)
+
+// Pruning says what a recorder may leave out of a game's values, and what it must.
+type Pruning struct {
+	omit, keep []string
+	// needed holds the paths that roles read, and inlined those among them that must not end in a link.
+	needed, inlined []string
+	// used holds the entries of omit and keep that have matched a field.
+	used map[string]bool
+}
+
+// NewPruning takes fields to leave out and to keep whole, each as a path ("Player.Body.Space"), a
+// type's field ("physics.Body.Space") or a type ("physics.Space"). What the roles read is always kept.
+func NewPruning(omit, keep []string, set map[string]string) *Pruning {
+	p := &Pruning{omit: slices.Clone(omit), keep: slices.Clone(keep), used: map[string]bool{}}
+	for role := range roles.Count {
+		paths := role.Reads(set)
+		p.needed = append(p.needed, paths...)
+		if role != roles.Ignores && role != roles.Meets {
+			p.inlined = append(p.inlined, paths...)
+		}
+		if roles.SetOf(roles.Shapes, roles.Polygon, roles.Tiles, roles.TileKinds).Has(role) {
+			p.keep = append(p.keep, paths...)
+			for _, path := range paths {
+				p.used[path] = true
+			}
+		}
+	}
+	return p
+}
+
+// Unused lists the fields given to NewPruning that nothing so far has had.
+func (p *Pruning) Unused() []string {
+	return slices.DeleteFunc(slices.Concat(p.omit, p.keep), func(name string) bool { return p.used[name] })
+}
+
+// names reports whether the list has any of a field's names.
+func (p *Pruning) names(list, names []string) (found bool) {
+	for _, entry := range list {
+		if slices.ContainsFunc(names, func(name string) bool { return text.SameName(name, entry) }) {
+			p.used[entry], found = true, true
+		}
+	}
+	return found
+}
+
+// deepestSite bounds the sites of a type that contains itself. Fields further in share their parent's.
+const deepestSite = 8
+
+// A site is one field of one plan, by the path that leads to it. The items of a list or map share the list's.
+type site struct {
+	component string
+	// path starts with a dot, or is empty for the component itself.
+	path  string
+	depth int
+	// home is the package of the component's type.
+	home string
+	// pruning is nil if nothing may be left out.
+	pruning *Pruning
+	// keep is set if all that it holds is asked for, and needed if some is.
+	keep, needed bool
+	// inlined is set if a role reads through it, so that it cannot be a link.
+	inlined bool
+
+	fields map[string]*site
+	// work counts the values encoded at it and within it.
+	work int
+}
+
+func (s *site) spellings() []string { return []string{s.component + s.path, "*" + s.path} }
+
+// isOnTheWayTo reports whether any of the paths is the site's, or goes through it.
+func (s *site) isOnTheWayTo(paths []string) bool {
+	for _, path := range paths {
+		for _, own := range s.spellings() {
+			if _, within := tape.CutComponent(path, own); within {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// field returns the site of a struct's field, or nil if that is to be left out altogether.
+func (s *site) field(of reflect.Type, f reflect.StructField) *site {
+	tag := f.Tag.Get("hitstop")
+	if f.Name == "_" || tag == "-" {
+		return nil
+	}
+	if s.pruning == nil {
+		return s
+	}
+	inner := &site{component: s.component, path: s.path + "." + fieldName(f), depth: s.depth + 1, home: s.home, pruning: s.pruning}
+	names := append(inner.spellings(), of.String()+"."+f.Name, of.Name()+"."+f.Name, strings.TrimLeft(f.Type.String(), "*[]"), f.Type.String())
+	if s.pruning.names(s.pruning.omit, names) {
+		return nil
+	}
+	inner.keep = s.pruning.names(s.pruning.keep, names) || s.keep || tag == "keep"
+	inner.needed = inner.isOnTheWayTo(s.pruning.keep) || inner.isOnTheWayTo(s.pruning.needed)
+	inner.inlined = inner.isOnTheWayTo(s.pruning.inlined)
+	if s.depth == deepestSite {
+		return s
+	}
+	if s.fields == nil {
+		s.fields = map[string]*site{}
+	}
+	key := of.String() + "." + f.Name
+	if s.fields[key] == nil {
+		s.fields[key] = inner
+	}
+	return s.fields[key]
+}
+
+// costliest returns the innermost site that has most of the work within s, and the work of s.
+func (s *site) costliest() (culprit *site, work int) {
+	var most, all int
+	for _, inner := range s.fields {
+		found, innerWork := inner.costliest()
+		if all += innerWork; innerWork > most {
+			culprit, most = found, innerWork
+		}
+	}
+	if work = max(s.work, all); most <= work/2 {
+		culprit = s
+	}
+	return culprit, work
+}
+
+func (s *site) forgetWork() {
+	s.work = 0
+	for _, inner := range s.fields {
+		inner.forgetWork()
+	}
+}
+
+// Costliest returns the path that has taken most of the plan's work since ForgetWork, and that work as a count of values.
+func (plan *Plan) Costliest() (path string, work int) {
+	culprit, work := plan.site.costliest()
+	return culprit.component + culprit.path, work
+}
+
+// ForgetWork starts the count of Costliest again.
+func (plan *Plan) ForgetWork() { plan.site.forgetWork() }
