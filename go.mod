@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/AllenDang/cimgui-go v1.4.0
 	github.com/atotto/clipboard v0.1.4
+	github.com/coder/websocket v1.8.15
 	github.com/ebitengine/oto/v3 v3.5.0
 	github.com/expr-lang/expr v1.18.1
 	github.com/hajimehoshi/ebiten/v2 v2.10.6

@@ -36,10 +36,25 @@ func (f toleranceFlags) options(custom []checks.Custom) checks.Options {
 	return checks.Options{Slop: part(f.slop), Penetration: part(f.penetration), Graze: part(f.graze), Jitter: part(f.jitter), Custom: custom}
 }
 
+// checkFlags are those that check and test share.
+type checkFlags struct {
+	tolerances      toleranceFlags
+	enable, disable []string
+	junit           string
+}
+
+func (f *checkFlags) add(in *invocation, cmd *cobra.Command) {
+	cmd.Flags().StringSliceVar(&f.enable, "enable", nil, "run only the check `NAME` (repeatable)")
+	cmd.Flags().StringSliceVar(&f.disable, "disable", nil, "leave out the check `NAME` (repeatable)")
+	cmd.Flags().StringVar(&f.junit, "junit", "", "also write a JUnit XML report to `FILE`")
+	f.tolerances.add(cmd)
+	complete(cmd, "enable", completeWords(in.checkNames))
+	complete(cmd, "disable", completeWords(in.checkNames))
+	in.readsFiles(cmd)
+}
+
 func (in *invocation) checkCommand() *cobra.Command {
-	var tolerances toleranceFlags
-	var enable, disable []string
-	var junit string
+	var flags checkFlags
 	var list bool
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
@@ -61,19 +76,11 @@ be read; the others are still checked.`,
 			if list {
 				return in.listChecks()
 			}
-			options := tolerances.options(in.Checks)
-			options.Enable, options.Disable = enable, disable
-			return in.check(ctx, args, options, junit)
+			return in.check(ctx, args, flags, in.checkFile)
 		}),
 	}
-	cmd.Flags().StringSliceVar(&enable, "enable", nil, "run only the check `NAME` (repeatable)")
-	cmd.Flags().StringSliceVar(&disable, "disable", nil, "leave out the check `NAME` (repeatable)")
-	cmd.Flags().StringVar(&junit, "junit", "", "also write a JUnit XML report to `FILE`")
 	cmd.Flags().BoolVar(&list, "list", false, "list the checks, and run none")
-	tolerances.add(cmd)
-	complete(cmd, "enable", completeWords(in.checkNames))
-	complete(cmd, "disable", completeWords(in.checkNames))
-	in.readsFiles(cmd)
+	flags.add(in, cmd)
 	return cmd
 }
 
@@ -116,7 +123,12 @@ type checkedFile struct {
 	fault string
 }
 
-func (in *invocation) check(ctx context.Context, names []string, options checks.Options, junit string) error {
+// An examiner fills in the outcome for a file.
+type examiner func(context.Context, *input, checks.Options, *checkedFile) error
+
+func (in *invocation) check(ctx context.Context, names []string, flags checkFlags, examine examiner) error {
+	options, junit := flags.tolerances.options(in.Checks), flags.junit
+	options.Enable, options.Disable = flags.enable, flags.disable
 	if err := options.Validate(); err != nil {
 		return err
 	}
@@ -127,7 +139,7 @@ func (in *invocation) check(ctx context.Context, names []string, options checks.
 		}
 		file := &files[i]
 		file.name = name
-		err := in.withFile(ctx, name, func(f *input) error { return in.checkFile(ctx, f, options, file) })
+		err := in.withFile(ctx, name, func(f *input) error { return examine(ctx, f, options, file) })
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()

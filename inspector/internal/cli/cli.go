@@ -14,8 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
@@ -82,7 +82,7 @@ func (in *invocation) commands() *cobra.Command {
 	}
 	add("Record and look:", in.initCommand(), in.runCommand(), in.infoCommand(), in.showCommand(), in.renderCommand(), in.convertCommand())
 	add("Find the bug:", in.checkCommand(), in.whyCommand(), in.findCommand())
-	add("Try a fix:", in.rerunCommand(), in.diffCommand(), in.verifyCommand(), in.shrinkCommand())
+	add("Try a fix:", in.rerunCommand(), in.diffCommand(), in.verifyCommand(), in.shrinkCommand(), in.testCommand())
 	return root
 }
 
@@ -105,7 +105,7 @@ func (in *invocation) fail(err error) {
 	switch lost := (*tape.LostError)(nil); {
 	case errors.Is(err, context.Canceled):
 		status, message = statusInterrupted, strings.Replace(message, context.Canceled.Error(), "interrupted", 1)
-	case game.IsPanic(err), errors.As(err, &lost):
+	case target.Ended(err), errors.As(err, &lost):
 		status = statusFound
 	}
 	in.status = max(in.status, status)

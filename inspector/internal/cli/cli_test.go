@@ -61,13 +61,18 @@ func TestHelpExamplesWork(t *testing.T) {
 			t.Errorf("%s has no examples", cmd.Name())
 		}
 		for line := range strings.Lines(cmd.Example) {
+			// Whatever games are installed here are not to be started.
+			line, _, startsGame := strings.Cut(line, " -- ")
+			if startsGame {
+				line += " -- ./no-such-game"
+			}
 			args := word.FindAllString(line, -1)[1:]
 			for i := range args {
 				args[i] = strings.Trim(args[i], "'")
 			}
 			var stderr bytes.Buffer
 			status := Main(bundled(), noDisplay, args, io.Discard, &stderr)
-			if status == statusFailed && (strings.Contains(line, " demo") || !strings.Contains(stderr.String(), "cannot read")) {
+			if status == statusFailed && !strings.Contains(stderr.String(), "cannot start") && (strings.Contains(line, " demo") || !strings.Contains(stderr.String(), "cannot read")) {
 				t.Errorf("%s: %s", strings.TrimSpace(line), &stderr)
 			}
 		}

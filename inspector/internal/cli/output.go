@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -38,23 +38,46 @@ func refuseToReplace(input, output string) error {
 }
 
 // record writes what a game records to a file, as a trace if the name asks for one.
-// After a system's panic the recording is kept, and the error says where.
-func (in *invocation) record(ctx context.Context, path string, run func(tape.Sink) error) error {
+// After a crash the recording is kept, and the error says where.
+func (in *invocation) record(ctx context.Context, path string, play func(io.Writer) error) (err error) {
+	var output string
+	defer func() {
+		if err != nil && output != "" {
+			err = fmt.Errorf("%w; its last output was:\n%s", err, output)
+		}
+	}()
+	// The game's output goes last, after the words on where the recording is.
+	run := func(out io.Writer) error {
+		err := play(out)
+		if stopped, ok := errors.AsType[*target.Stopped](err); ok {
+			output = stopped.Output
+			return &target.Stopped{Frame: stopped.Frame, How: stopped.How, Detail: stopped.Detail}
+		}
+		return err
+	}
 	return outfile.Record(path, func(out io.Writer) error {
 		if !namesTrace(path) {
-			return run(tape.ToFile(out))
+			return run(out)
 		}
 		spool := tape.NewSpool()
 		defer release(spool)
-		err := run(tape.ToFile(spool))
-		if err != nil && !game.IsPanic(err) {
+		err := run(spool)
+		if err != nil && !target.Ended(err) {
 			return err
 		}
-		if err := trace.Export(ctx, out, spool.Recording(), tape.AllFrames, in.bar.start("Writing "+path)); err != nil {
+		if err := trace.Export(afterRun(ctx, err), out, spool.Recording(), tape.AllFrames, in.bar.start("Writing "+path)); err != nil {
 			return err
 		}
 		return err
 	})
+}
+
+// afterRun lets a run that Ctrl-C ended well, as it does a game played by hand, still be written.
+func afterRun(ctx context.Context, err error) context.Context {
+	if ctx.Err() != nil && err == nil {
+		return context.WithoutCancel(ctx)
+	}
+	return ctx
 }
 
 // wrote says what a command made. It keeps quiet if that went to standard output, or any other stream.
@@ -78,5 +101,3 @@ func isStandardOutput(file os.FileInfo) bool {
 	stdout, err := os.Stdout.Stat()
 	return err == nil && os.SameFile(file, stdout)
 }
-
-var errNoGame = errors.New("no game is linked into this program, so it cannot run a scene")

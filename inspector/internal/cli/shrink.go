@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/internal/outfile"
+	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
@@ -17,29 +20,36 @@ type shrinkFlags struct {
 	output, check, testDir string
 	entities               []string
 	tolerances             toleranceFlags
+	limits                 lab.ShrinkOptions
 }
 
 func (in *invocation) shrinkCommand() *cobra.Command {
 	var flags shrinkFlags
 	cmd := &cobra.Command{
-		Use:   "shrink FILE --check NAME -o SCENE",
-		Short: "Cut a finding down to the smallest scene that still shows it",
+		Use:   "shrink FILE --check NAME -o OUT",
+		Short: "Cut a finding down to the smallest scene or run that still shows it",
 		Long: `Cut frames, entities and inputs for as long as a check's first finding remains.
-With --test, also write a Go test that fails until the bug is mended.
-The game must be linked in.`,
-		Example: in.examples("shrink demo --check wall-ejection -o bug.json", "shrink game.hsr --check tunnelling --entity 12 -o bug.json --test bugs"),
-		Args:    takes("FILE"), PreRunE: needs("check", "output"),
-		RunE: interruptible(func(ctx context.Context, args []string) error {
-			if flags.testDir != "" && flags.tolerances != defaultTolerances {
-				return errors.New("the test that --test writes uses the default tolerances, so it cannot go with others")
-			}
-			if err := refuseToReplace(args[0], flags.output); err != nil {
-				return err
-			}
-			return in.withFile(ctx, args[0], func(f *input) error { return in.shrink(ctx, f, flags) })
-		}),
+A game that is built in gives a scene, and with --test also a Go test that fails
+until the bug is mended. Any other gives a recording, for the command test.`,
+		Example: in.examples("shrink demo --check wall-ejection -o bug.json", "shrink game.hsr --check tunnelling --entity 12 -o bug.json --test bugs",
+			"shrink played.hsr --check tunnelling -o bugs/floor.hsr -- love ."),
+		PreRunE: needs("check", "output"),
 	}
-	addOutputFlag(cmd, &flags.output, "write the scene to `SCENE`", "json")
+	in.runsGame(cmd, "FILE", func(ctx context.Context, game *debugger.Game, args []string) error {
+		if flags.testDir != "" && game.Linked() {
+			return errors.New("--test writes a Go test for a game that is built in; for this one, give OUT to the command test")
+		}
+		if flags.testDir != "" && flags.tolerances != defaultTolerances {
+			return errors.New("the test that --test writes uses the default tolerances, so it cannot go with others")
+		}
+		if err := refuseToReplace(args[0], flags.output); err != nil {
+			return err
+		}
+		return in.withFile(ctx, args[0], func(f *input) error { return in.shrink(ctx, game, f, flags) })
+	})
+	addOutputFlag(cmd, &flags.output, "write the scene or the recording to `OUT`", "json", "hsr", "jsonl")
+	cmd.Flags().IntVar(&flags.limits.MostTrials, "trials", 0, fmt.Sprintf("start a COMMAND at most `N` times, in place of %d", lab.DefaultTrials))
+	cmd.Flags().BoolVar(&flags.limits.KeepEntities, "keep-entities", false, "cut only a COMMAND's frames and inputs")
 	cmd.Flags().StringVar(&flags.check, "check", "", "shrink the first finding of the check `NAME`")
 	cmd.Flags().StringArrayVar(&flags.entities, "entity", nil, "take the first finding that names `ENTITY`, an id or a label")
 	cmd.Flags().StringVar(&flags.testDir, "test", "", "also write a Go test, and its copy of the scene, into the folder `DIR`")
@@ -58,10 +68,13 @@ type shrinkReport struct {
 	FramesBefore   int64         `json:"framesBefore"`
 	Finding        findingReport `json:"finding"`
 	Test           string        `json:"test,omitempty"`
+	// The rest is as from run.
+	Bytes int64 `json:"bytes"`
+	tape.Range
 }
 
-func (in *invocation) shrink(ctx context.Context, f *input, flags shrinkFlags) error {
-	if err := game.CanRun(in.Game, f.Recording); err != nil {
+func (in *invocation) shrink(ctx context.Context, game *debugger.Game, f *input, flags shrinkFlags) error {
+	if err := game.Target.CanRun(f.Recording); err != nil {
 		return err
 	}
 	options := flags.tolerances.options(in.Checks)
@@ -69,11 +82,17 @@ func (in *invocation) shrink(ctx context.Context, f *input, flags shrinkFlags) e
 	if err != nil {
 		return err
 	}
-	shrunk, err := lab.Shrink(ctx, in.Game, f.Recording, finding, options, in.bar.start("Shrinking"))
+	flags.limits.Checks = options
+	shrunk, err := game.Shrink(ctx, f.Recording, finding, flags.limits, in.bar.start("Shrinking"))
 	if err != nil {
 		return err
 	}
-	if err := outfile.WriteBytes(flags.output, shrunk.Scene); err != nil {
+	if game.Linked() {
+		err = in.record(ctx, flags.output, func(out io.Writer) error { _, err := out.Write(shrunk.Data); return err })
+	} else {
+		err = outfile.WriteBytes(flags.output, shrunk.Data)
+	}
+	if err != nil {
 		return err
 	}
 	var test lab.TestFiles
@@ -84,7 +103,7 @@ func (in *invocation) shrink(ctx context.Context, f *input, flags shrinkFlags) e
 	}
 	if in.json {
 		return printJSON(in.out, shrinkReport{flags.output, shrunk.Entities, shrunk.EntitiesBefore, shrunk.Frames, shrunk.FramesBefore,
-			findingReportOf(shrunk.Finding, flags.output), test.Test})
+			findingReportOf(shrunk.Finding, flags.output), test.Test, fileSize(flags.output), tape.Range{To: shrunk.Frames}})
 	}
 	fmt.Fprintf(in.out, "Wrote %s: %s and %s, down from %d and %d.\n", text.Clean(flags.output),
 		text.Count(shrunk.Entities, "entity"), text.Count(shrunk.Frames, "frame"), shrunk.EntitiesBefore, shrunk.FramesBefore)
@@ -94,4 +113,13 @@ func (in *invocation) shrink(ctx context.Context, f *input, flags shrinkFlags) e
 			text.Clean(test.Test), text.Clean(test.Scene), text.ShellWord(flags.testDir), test.Command)
 	}
 	return nil
+}
+
+// fileSize is 0 for what is not a file.
+func fileSize(path string) int64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
 }

@@ -6,28 +6,27 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/lab"
+	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 )
 
 func (in *invocation) verifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify FILE",
 		Short: "Re-run a recording, and name the first system that does not repeat itself",
-		Long: `Re-run a recording and compare after every system: once from the start, and once
-in stretches from restored states, which shows state kept outside the world.
-The game must be linked in. The exit status is 1 if there is a difference.`,
-		Example: in.examples("verify demo", "verify from-a-tester.hsr --json"),
-		Args:    takes("FILE"),
-		RunE: interruptible(func(ctx context.Context, args []string) error {
-			return in.withFile(ctx, args[0], func(f *input) error { return in.verify(ctx, f) })
-		}),
+		Long: `Re-run a recording from its start, and compare after every system. A game that is
+built in also runs in stretches from restored states, which shows state kept
+outside the world. The exit status is 1 if there is a difference.`,
+		Example: in.examples("verify demo", "verify from-a-tester.hsr --json", "verify bug.hsr -- love ."),
 	}
+	in.runsGame(cmd, "FILE", func(ctx context.Context, game *debugger.Game, args []string) error {
+		return in.withFile(ctx, args[0], func(f *input) error { return in.verify(ctx, game, f) })
+	})
 	in.readsFiles(cmd)
 	return cmd
 }
 
-func (in *invocation) verify(ctx context.Context, f *input) error {
-	verdict, err := lab.Verify(ctx, in.Game, f.Recording, in.bar.start("Verifying"))
+func (in *invocation) verify(ctx context.Context, game *debugger.Game, f *input) error {
+	verdict, err := game.Verify(ctx, f.Recording, in.bar.start("Verifying"))
 	if err != nil {
 		return err
 	}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
@@ -31,7 +31,7 @@ type Branch struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	// world, if set, stands at the end of the recording and can extend it. It is nil while rerun has it.
-	world game.World
+	world target.World
 	rerun *Job
 	// played is set once the user has taken over; watched, while a game outside is writing it.
 	played, watched bool
@@ -40,7 +40,7 @@ type Branch struct {
 	// origin is what it was forked from, at forkedAt. An origin that is not listed is kept only for undo.
 	origin   *Branch
 	forkedAt tape.Pos
-	edits    []game.Edit
+	edits    []target.Edit
 	// mayHoldEdits is set when what there is to undo, if anything, was saved in a file.
 	mayHoldEdits bool
 

@@ -9,16 +9,16 @@ import (
 	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/live"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 	"github.com/hitstop-go/hitstop/systems"
 )
 
 func drain(s *debugger.Session) {
-	for s.Tick(0, game.Input{}); len(s.Jobs()) > 0; s.Tick(0, game.Input{}) {
+	for s.Tick(0, target.Input{}); len(s.Jobs()) > 0; s.Tick(0, target.Input{}) {
 		time.Sleep(time.Millisecond)
 	}
 }
@@ -36,9 +36,9 @@ func TestActingWithoutWaitingLosesNothingAndLeavesNothing(t *testing.T) {
 		actions := []func(){
 			func() { s.Jump(tape.Pos{Frame: random.Int64N(600), Step: random.IntN(20)}) },
 			func() {
-				s.Edit(game.Set{Entity: 6, Path: "Transform.rotation", Value: value.OfFloat64(random.Float64())})
+				s.Edit(target.Set{Entity: 6, Path: "Transform.rotation", Value: value.OfFloat64(random.Float64())})
 			},
-			func() { s.TryBefore(game.SwitchRule{Name: "sweep", On: random.IntN(2) == 0}) },
+			func() { s.TryBefore(target.SwitchRule{Name: "sweep", On: random.IntN(2) == 0}) },
 			func() { s.StepSystem(random.IntN(2) == 0) },
 			func() { s.Switch(anyBranch()) },
 			func() { s.Save(anyBranch(), filepath.Join(t.TempDir(), "saved.hsr"), nil) },
@@ -58,7 +58,7 @@ func TestActingWithoutWaitingLosesNothingAndLeavesNothing(t *testing.T) {
 		for i := range 120 {
 			actions[random.IntN(len(actions))]()
 			time.Sleep(time.Duration(random.IntN(4)) * time.Millisecond)
-			s.Tick(20*time.Millisecond, game.Input{Move: [2]float32{1, 0}})
+			s.Tick(20*time.Millisecond, target.Input{}.WithAxis(target.MoveX, 1))
 			if s.Ghost(); s.Failure != nil && !strings.Contains(s.Failure.Error(), "wait for that") {
 				t.Fatalf("seed %d, action %d: %v", seed, i, s.Failure)
 			}

@@ -30,7 +30,7 @@ func (s *Session) ShowDifference(d query.Difference) {
 func (s *Session) shrinking(f checks.Finding) Work[lab.Shrunk] {
 	p, r := s.Program, s.branch.Recording
 	return func(ctx context.Context, progress tape.Progress) (lab.Shrunk, error) {
-		return lab.Shrink(ctx, p.Game, r, f, checks.Options{Custom: p.Checks}, progress)
+		return lab.ShrinkScene(ctx, p.Game, r, f, lab.ShrinkOptions{Checks: checks.Options{Custom: p.Checks}}, progress)
 	}
 }
 
@@ -41,7 +41,7 @@ func sizeOf(shrunk lab.Shrunk) string {
 // Shrink adds a branch with the smallest scene that still shows a finding, and switches to it.
 func (s *Session) Shrink(f checks.Finding) {
 	Start(s, "Shrinking", s.shrinking(f), func(shrunk lab.Shrunk) {
-		example := program.Example{Name: s.freeName("shrunk " + f.Check), Data: shrunk.Scene}
+		example := program.Example{Name: s.freeName("shrunk " + f.Check), Data: shrunk.Data}
 		s.load(Source{Example: example, At: "start"}, func(b *Branch, _ opened) {
 			s.branches = append(s.branches, b)
 			s.Compare(nil)

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
@@ -18,23 +18,23 @@ func (s *Session) CanRun() error {
 	if !s.Ready() {
 		return errors.New("nothing is open")
 	}
-	return game.CanRun(s.Program.Game, s.branch.Recording)
+	return target.CanRun(s.Program.Game, s.branch.Recording)
 }
 
 // Edit forks at the cursor, makes the edits, and re-runs with the recorded
 // inputs. The branch that it came from is drawn over the new one.
-func (s *Session) Edit(edits ...game.Edit) { s.editAt(s.cursor.Pos(), edits, nil) }
+func (s *Session) Edit(edits ...target.Edit) { s.editAt(s.cursor.Pos(), edits, nil) }
 
 // TryBefore is Edit from a little before the cursor, to which it comes back.
 // A fix has to be in place before the harm is done.
-func (s *Session) TryBefore(edits ...game.Edit) {
+func (s *Session) TryBefore(edits ...target.Edit) {
 	const lead = 0.5 // seconds
 	frame := s.cursor.Frame()
 	from := tape.EndOf(frame - 1 - int64(lead*s.branch.Recording.Meta().Rate()))
 	s.editAt(from, edits, func() { s.Jump(tape.EndOf(frame)) })
 }
 
-func (s *Session) editAt(pos tape.Pos, edits []game.Edit, afterRerun func()) {
+func (s *Session) editAt(pos tape.Pos, edits []target.Edit, afterRerun func()) {
 	if !s.Check(s.CanRun()) {
 		return
 	}
@@ -54,7 +54,7 @@ func (s *Session) editAt(pos tape.Pos, edits []game.Edit, afterRerun func()) {
 }
 
 // forkToRerun refuses a branch that is still being re-run, since the inputs that it has yet to reach would be lost.
-func (s *Session) forkToRerun(pos tape.Pos, edits []game.Edit, then func(*Branch)) {
+func (s *Session) forkToRerun(pos tape.Pos, edits []target.Edit, then func(*Branch)) {
 	if s.branch.rerun != nil {
 		s.Failure = errors.New("this branch is still being re-run: wait for that, or cancel it, and then make the change again")
 		return
@@ -72,13 +72,13 @@ func (b *Branch) listedOrigin(s *Session) *Branch {
 
 // forked is a new branch's parts, before the session has taken them.
 type forked struct {
-	world game.World
+	world target.World
 	spool *tape.Spool
 	file  string
 	at    tape.Pos
 }
 
-func (s *Session) fork(pos tape.Pos, edits []game.Edit, then func(*Branch)) {
+func (s *Session) fork(pos tape.Pos, edits []target.Edit, then func(*Branch)) {
 	if s.loading != nil {
 		s.Notice = "Wait for the last change to finish."
 		return
@@ -136,7 +136,7 @@ func (s *Session) adopt(b *Branch) {
 	s.Jump(tape.EndOf(tape.MaxFrame))
 }
 
-func describe(edits []game.Edit) string {
+func describe(edits []target.Edit) string {
 	if len(edits) == 0 {
 		return "live"
 	}

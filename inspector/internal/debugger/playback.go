@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -99,7 +99,7 @@ func (s *Session) JumpToEnd() {
 func (s *Session) StepSystem(forward bool) {
 	s.Pause()
 	if !s.step(forward) && forward {
-		s.extend(func(w game.World) error { return w.Step(game.Input{}) })
+		s.extend(func(w target.World) error { return w.Step(target.Input{}) })
 	}
 	s.Check(s.cursor.Err())
 }
@@ -108,7 +108,7 @@ func (s *Session) StepSystem(forward bool) {
 func (s *Session) StepFrame(forward bool) {
 	s.Pause()
 	if !s.stepFrame(forward) && forward {
-		s.extend(func(w game.World) error { return game.RunFrame(w, game.Input{}) })
+		s.extend(func(w target.World) error { return target.RunFrame(w, target.Input{}) })
 	}
 	s.Check(s.cursor.Err())
 }
@@ -133,7 +133,7 @@ func (s *Session) stepFrame(forward bool) (moved bool) {
 	return moved
 }
 
-func (s *Session) play(elapsed time.Duration, input game.Input) {
+func (s *Session) play(elapsed time.Duration, input target.Input) {
 	deadline := time.Now().Add(playBudget)
 	if s.mode == Tailing {
 		for moved := true; moved && s.mode == Tailing && time.Now().Before(deadline); {
@@ -169,14 +169,14 @@ func (s *Session) reachedEdge() {
 	}
 }
 
-func (s *Session) playLive(input game.Input) {
-	if s.runWorld(func(w game.World) error { return game.RunFrame(w, input) }) {
+func (s *Session) playLive(input target.Input) {
+	if s.runWorld(func(w target.World) error { return target.RunFrame(w, input) }) {
 		s.stepFrame(true)
 	}
 }
 
 // runWorld extends the current branch, and reports whether the game can go on.
-func (s *Session) runWorld(run func(game.World) error) bool {
+func (s *Session) runWorld(run func(target.World) error) bool {
 	b := s.branch
 	b.Unsaved = true
 	err := errors.Join(run(b.world), b.world.Sync())
@@ -184,7 +184,7 @@ func (s *Session) runWorld(run func(game.World) error) bool {
 		return true
 	}
 	s.Jump(tape.EndOf(tape.MaxFrame))
-	if !game.IsPanic(err) {
+	if !target.IsPanic(err) {
 		s.Failure = fmt.Errorf("the live recording stopped, and what came before can still be saved: %w", err)
 		_ = b.world.Close() // it would repeat the error
 		b.world = nil
@@ -193,7 +193,7 @@ func (s *Session) runWorld(run func(game.World) error) bool {
 }
 
 // extend runs the game on from the end of the recording, on a fork if the branch cannot grow.
-func (s *Session) extend(run func(game.World) error) {
+func (s *Session) extend(run func(target.World) error) {
 	if s.CanRun() != nil || s.branch.rerun != nil {
 		return
 	}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -72,7 +72,7 @@ func New(p program.Program, recoveryDir string, wake func()) *Session {
 }
 
 // Tick takes in finished work, and plays for the time that has passed. The input steers a live game.
-func (s *Session) Tick(elapsed time.Duration, input game.Input) {
+func (s *Session) Tick(elapsed time.Duration, input target.Input) {
 	s.mail.deliver()
 	if s.branch == nil {
 		return

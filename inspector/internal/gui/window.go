@@ -15,11 +15,11 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/backend"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/sound"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -188,21 +188,24 @@ func (w *window) title() string {
 }
 
 // steering reads the player's keys, which never count while a text box or a dialog has the keyboard.
-func (w *window) steering() (input game.Input) {
+func (w *window) steering() (input target.Input) {
 	if w.Mode() != debugger.Live || keyboardIsTaken() || imgui.CurrentIO().KeyCtrl() {
 		return input
 	}
-	held := func(keys ...imgui.Key) float32 {
+	down := func(keys ...imgui.Key) float64 {
 		if slices.ContainsFunc(keys, imgui.IsKeyDown) {
 			return 1
 		}
 		return 0
 	}
-	input.Move[0] = held(imgui.KeyD, imgui.KeyRightArrow) - held(imgui.KeyA, imgui.KeyLeftArrow)
-	input.Move[1] = held(imgui.KeyS, imgui.KeyDownArrow) - held(imgui.KeyW, imgui.KeyUpArrow)
-	input.Fire = held(imgui.KeyX, imgui.KeyJ) > 0
-	input.Pause = held(imgui.KeyP) > 0
-	return input
+	if down(imgui.KeyX, imgui.KeyJ) > 0 {
+		input.Hold = append(input.Hold, target.Fire)
+	}
+	if down(imgui.KeyP) > 0 {
+		input.Hold = append(input.Hold, target.Pause)
+	}
+	return input.WithAxis(target.MoveX, down(imgui.KeyD, imgui.KeyRightArrow)-down(imgui.KeyA, imgui.KeyLeftArrow)).
+		WithAxis(target.MoveY, down(imgui.KeyS, imgui.KeyDownArrow)-down(imgui.KeyW, imgui.KeyUpArrow))
 }
 
 const steeringHelp = "W A S D or the arrows move, X or J fires, P opens the game's menu, Space pauses"

@@ -12,9 +12,9 @@ import (
 
 	"github.com/hitstop-go/hitstop/ecs"
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/live"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -30,7 +30,7 @@ func ok(t *testing.T, err error) {
 	}
 }
 
-func record(t *testing.T, g game.Game, scene []byte, edits ...game.Edit) *tape.Recording {
+func record(t *testing.T, g target.Game, scene []byte, edits ...target.Edit) *tape.Recording {
 	t.Helper()
 	r, err := RecordScene(t.Context(), g, "scene", scene, edits...)
 	ok(t, err)
@@ -51,7 +51,7 @@ func written(t *testing.T, fill func(*bytes.Buffer) error) *tape.Recording {
 
 func mustRepeat(t *testing.T, r *tape.Recording) {
 	t.Helper()
-	again := written(t, func(file *bytes.Buffer) error { return Rerun(t.Context(), bundled, r, nil, tape.ToFile(file), nil) })
+	again := written(t, func(file *bytes.Buffer) error { return Rerun(t.Context(), bundled, r, nil, file, nil) })
 	d, err := query.Diff(t.Context(), r, again, query.DiffOptions{}, nil)
 	if ok(t, err); !d.Equal {
 		t.Errorf("rerun: %s", d.Explanation)
@@ -78,16 +78,16 @@ func TestEditsRepeatAtEveryPlaceInAFrame(t *testing.T) {
 		return v
 	}
 	// One edit every 31 steps lands after a different system each time.
-	edits := []game.Edit{
-		game.Set{Entity: 2, Path: "Transform.position", Value: parse(`[150, 204]`)},
-		game.Set{Entity: 3, Path: "Knockback", Value: parse(`{"velocity": [-90, 0]}`)},
-		game.Remove{Entity: 4, Component: "EnemyAI"},
-		game.Spawn{Components: parse(`{"Transform": {"position": [140, 190]}, "Collider": {"radius": 9}, "Enemy": {}, "Velocity": {}}`)},
-		game.Delete{Entity: 5},
-		game.SwitchRule{Name: "sweep", On: true},
-		game.SwitchSystem{Name: "EnemyAI"},
-		game.Set{Entity: value.World, Path: "Bounds.max", Value: parse(`[500, 300]`)},
-		game.SwitchSystem{Name: "EnemyAI", On: true},
+	edits := []target.Edit{
+		target.Set{Entity: 2, Path: "Transform.position", Value: parse(`[150, 204]`)},
+		target.Set{Entity: 3, Path: "Knockback", Value: parse(`{"velocity": [-90, 0]}`)},
+		target.Remove{Entity: 4, Component: "EnemyAI"},
+		target.Spawn{Components: parse(`{"Transform": {"position": [140, 190]}, "Collider": {"radius": 9}, "Enemy": {}, "Velocity": {}}`)},
+		target.Delete{Entity: 5},
+		target.SwitchRule{Name: "sweep", On: true},
+		target.SwitchSystem{Name: "EnemyAI"},
+		target.Set{Entity: value.World, Path: "Bounds.max", Value: parse(`[500, 300]`)},
+		target.SwitchSystem{Name: "EnemyAI", On: true},
 	}
 	for shift := range 18 {
 		t.Run(fmt.Sprint(shift), func(t *testing.T) {
@@ -158,16 +158,16 @@ func TestShrinkDropsTheBystanders(t *testing.T) {
 				t.Fatal("the scene has no bug")
 			}
 			trials := 0
-			shrunk, err := Shrink(t.Context(), bundled, r, findings[0], checks.Options{}, func(_, _ int64) { trials++ })
+			shrunk, err := ShrinkScene(t.Context(), bundled, r, findings[0], ShrinkOptions{}, func(_, _ int64) { trials++ })
 			ok(t, err)
 			if shrunk.Entities != test.entities || shrunk.EntitiesBefore != 203 || shrunk.Frames > 10 || trials == 0 || trials > 60 {
 				t.Errorf("%d of %d entities and %d frames are left after %d trials", shrunk.Entities, shrunk.EntitiesBefore, shrunk.Frames, trials)
 			}
-			if len(ejections(t, record(t, bundled, shrunk.Scene))) != 1 {
-				t.Errorf("the bug is gone from\n%s", shrunk.Scene)
+			if len(ejections(t, record(t, bundled, shrunk.Data))) != 1 {
+				t.Errorf("the bug is gone from\n%s", shrunk.Data)
 			}
-			if len(ejections(t, record(t, bundled, shrunk.Scene, game.SwitchRule{Name: "sweep", On: true}))) != 0 {
-				t.Errorf("the cure does not work on\n%s", shrunk.Scene)
+			if len(ejections(t, record(t, bundled, shrunk.Data, target.SwitchRule{Name: "sweep", On: true}))) != 0 {
+				t.Errorf("the cure does not work on\n%s", shrunk.Data)
 			}
 		})
 	}
@@ -177,7 +177,7 @@ func TestShrinkCanBeCancelled(t *testing.T) {
 	r := record(t, bundled, systems.Arena())
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := Shrink(ctx, bundled, r, ejections(t, r)[0], checks.Options{}, func(_, _ int64) { cancel() }); !errors.Is(err, context.Canceled) {
+	if _, err := ShrinkScene(ctx, bundled, r, ejections(t, r)[0], ShrinkOptions{}, func(_, _ int64) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -185,7 +185,7 @@ func TestShrinkCanBeCancelled(t *testing.T) {
 func TestWriteTestJoinsThePackageAndReplacesNothing(t *testing.T) {
 	dir := t.TempDir()
 	ok(t, os.WriteFile(filepath.Join(dir, "game.go"), []byte("package dungeon\n"), 0o666))
-	shrunk := Shrunk{Scene: []byte("{}"), Finding: checks.Finding{Check: "through-windows", Message: "It broke."}}
+	shrunk := Shrunk{Data: []byte("{}"), Finding: checks.Finding{Check: "through-windows", Message: "It broke."}}
 	for _, name := range []string{"TestThroughWindows(", "TestThroughWindows2("} {
 		files, err := WriteTest(dir, shrunk, TestSetup{})
 		ok(t, err)

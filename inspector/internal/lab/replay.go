@@ -1,194 +1,148 @@
-// Package lab runs a linked-in game again: to try a fix on the same inputs, to
-// verify that it repeats itself, and to cut a bug down to a scene and a test.
 package lab
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
-	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// Replay runs a world that stands where the cursor does with the inputs and
-// edits that follow there, to the end of the last frame. It moves the cursor.
-func Replay(ctx context.Context, w game.World, c *tape.Cursor, last int64, progress tape.Progress) error {
-	first, input := c.Pos().Frame, game.InputAt(c)
-	finish := func(frame int64) (err error) {
-		for err == nil && (w.Frame() < frame || w.Frame() == frame && !w.BetweenFrames()) {
-			err = errors.Join(ctx.Err(), w.Step(input))
-		}
+// A turn is all that was done to the game in one frame.
+type turn struct {
+	input   target.Input
+	changes []change
+}
+
+// A change is an edit step, and the system that it followed, if any did in its frame.
+type change struct {
+	after string
+	edits []target.Edit
+}
+
+// Replay gives a run that stands where the cursor does the inputs and edits
+// that follow there, to the end of the last frame. It moves the cursor.
+func Replay(ctx context.Context, run target.Run, c *tape.Cursor, last int64, progress tape.Progress) error {
+	frames, _ := c.Recording().Frames()
+	first, last := c.Pos().Frame, min(last, frames.To)
+	p := player{run: run, frame: first}
+	if err := eachTurn(c, last, func(t turn) error {
+		progress.Report(p.frame-first, last-first)
+		return p.play(ctx, t)
+	}); err != nil {
 		return err
 	}
-	frame, system := first, ""
+	return p.flush(ctx)
+}
+
+// eachTurn visits every frame from the cursor's to the last. Of the first, it gives only the edits that are still to come.
+func eachTurn(c *tape.Cursor, last int64, visit func(turn) error) error {
+	// A game on ecs takes its input in a step of its own. Any other writes it down wherever it reads it.
+	anywhere := c.Recording().Meta().Game == ""
+	now, frame, system := turn{input: target.InputAt(c)}, c.Pos().Frame, ""
 	for c.Next() && c.Pos().Frame <= last {
 		step := c.Step()
 		if step.System == tape.StepResync {
 			return inputsLost(tape.Range{From: frame + 1, To: step.Frame - 1})
 		}
-		if step.Frame != frame {
-			if err := finish(step.Frame - 1); err != nil {
+		for ; frame < step.Frame; frame++ {
+			if err := visit(now); err != nil {
 				return err
 			}
-			frame, system = step.Frame, ""
-			progress.Report(frame-first, last-first)
+			now.changes, system = nil, ""
 		}
 		switch {
-		case step.System == tape.StepInput:
-			input = game.InputAt(c)
 		case step.System == tape.StepEdit:
-			if err := redoEdit(w, c, system, input); err != nil {
-				return err
-			}
-		case tape.IsSystem(step.System):
+			now.changes = append(now.changes, change{system, editsOf(c)})
+		case step.System == tape.StepInput || anywhere && step.Touches(tape.WorldSlot):
+			now.input = target.InputAt(c)
+		}
+		if tape.IsSystem(step.System) {
 			system = step.System
 		}
 	}
-	if err := c.Err(); err != nil {
-		return err
-	}
-	return finish(min(last, c.Pos().Frame))
-}
-
-func inputsLost(frames tape.Range) error {
-	return fmt.Errorf("%w, and the inputs with them; trim the file to an intact range with convert", &tape.LostError{Range: frames})
-}
-
-// redoEdit runs the world through the system that the edit followed, then makes the same edit.
-func redoEdit(w game.World, c *tape.Cursor, after string, input game.Input) error {
-	for frame := c.Pos().Frame; after != "" && (w.Frame() < frame || !w.Passed(after)); {
-		if err := w.Step(input); err != nil {
+	for ; c.Err() == nil && frame <= min(last, c.Pos().Frame); frame++ {
+		if err := visit(now); err != nil {
 			return err
 		}
+		now.changes = nil
 	}
-	if after == "" && w.Frame() < c.Pos().Frame {
-		w.BeginFrame(input)
+	return c.Err()
+}
+
+// A player gives a run its turns, in batches where it can.
+type player struct {
+	run target.Run
+	// frame is the one that the next turn is for. The run may have begun or finished the first.
+	frame int64
+	batch []target.Input
+}
+
+func (p *player) play(ctx context.Context, t turn) error {
+	frame := p.frame
+	p.frame++
+	if world, stepsBySystem := p.run.(target.World); stepsBySystem {
+		return playBySystem(ctx, world, frame, t)
 	}
-	// In a run that has gone another way, the entity may be dead by now.
-	edits := slices.DeleteFunc(EditsOf(c), func(e game.Edit) bool {
-		set, ok := e.(game.Set)
-		return ok && !w.Has(set.Entity)
+	if frame > p.run.Frame() {
+		p.batch = append(p.batch, t.input)
+	}
+	if len(p.batch) < target.Batch && len(t.changes) == 0 {
+		return nil
+	}
+	err := p.flush(ctx)
+	for i := 0; i < len(t.changes) && err == nil; i++ {
+		err = redo(p.run, t.changes[i].edits)
+	}
+	return err
+}
+
+func (p *player) flush(ctx context.Context) error {
+	defer func() { p.batch = p.batch[:0] }()
+	return p.run.Play(ctx, p.batch...)
+}
+
+// playBySystem makes each edit just after the system that it followed.
+func playBySystem(ctx context.Context, w target.World, frame int64, t turn) (err error) {
+	stepUntil := func(reached func() bool) {
+		for err == nil && (w.Frame() < frame || !reached()) {
+			err = cmp.Or(w.Step(t.input), ctx.Err())
+		}
+	}
+	for _, c := range t.changes {
+		if c.after != "" {
+			stepUntil(func() bool { return w.Passed(c.after) })
+		} else if w.Frame() < frame {
+			w.BeginFrame(t.input)
+		}
+		if err == nil {
+			err = redo(w, c.edits)
+		}
+	}
+	stepUntil(w.BetweenFrames)
+	return err
+}
+
+// redo makes a recorded edit again. In a run that has gone another way, its entity may be dead by now.
+func redo(run target.Run, edits []target.Edit) error {
+	editor, canEdit := run.(target.Editor)
+	if !canEdit {
+		return fmt.Errorf("frame %d was edited, and this game cannot be", run.Frame())
+	}
+	edits = slices.DeleteFunc(slices.Clone(edits), func(edit target.Edit) bool {
+		switch e := edit.(type) {
+		case target.Set:
+			return !editor.Has(e.Entity)
+		case target.Delete:
+			return !editor.Has(e.Entity)
+		}
+		return false
 	})
-	return w.Edit(edits...)
-}
-
-// EditsOf works out the edits that make the cursor's step.
-func EditsOf(c *tape.Cursor) (edits []game.Edit) {
-	step, state := c.Step(), c.State()
-	for _, life := range step.Died {
-		edits = append(edits, game.Delete{Entity: life.ID})
+	err := editor.Edit(edits...)
+	if err != nil && !target.Ended(err) {
+		return fmt.Errorf("repeating the edit of frame %d: %w", run.Frame(), err)
 	}
-	for _, life := range step.Born {
-		edits = append(edits, game.Spawn{Components: state.Components(life.Slot)})
-	}
-	for i := range step.Changes {
-		change := &step.Changes[i]
-		name, table := change.Layout.Name, state.Tables[change.Layout.Index]
-		for _, slot := range change.Removed {
-			if state.ID(slot) != value.None && !step.Births(slot) {
-				edits = append(edits, game.Remove{Entity: state.IDs[slot], Component: name})
-			}
-		}
-		for _, slot := range change.Added.Slots {
-			if !step.Births(slot) {
-				edits = append(edits, game.Set{Entity: state.IDs[slot], Path: name, Value: table.Value(slot)})
-			}
-		}
-		for row, slot := range change.Changed.Slots {
-			old, now := change.Changed.Value(uint32(row)), table.Value(slot)
-			switch {
-			case slot == tape.WorldSlot && name == game.SetupResource:
-				edits = append(edits, switches(game.SetupFrom(old), game.SetupFrom(now))...)
-			case slot != tape.WorldSlot || name != game.CountersResource:
-				edits = append(edits, fieldEdits(state.IDs[slot], name, old, now)...)
-			}
-		}
-	}
-	return edits
-}
-
-func fieldEdits(id value.ID, component string, old, now value.Value) (edits []game.Edit) {
-	if now.Kind() != value.Object {
-		return []game.Edit{game.Set{Entity: id, Path: component, Value: now}}
-	}
-	for _, f := range now.Fields() {
-		if !value.Equal(old.Member(f.Name), f.Value) {
-			edits = append(edits, game.Set{Entity: id, Path: component + "." + f.Name, Value: f.Value})
-		}
-	}
-	return edits
-}
-
-func switches(old, now game.Setup) (edits []game.Edit) {
-	for _, rule := range now.Rules {
-		if !slices.Contains(old.Rules, rule) {
-			edits = append(edits, rule)
-		}
-	}
-	for _, name := range slices.Concat(old.Disabled, now.Disabled) {
-		if was := slices.Contains(old.Disabled, name); was != slices.Contains(now.Disabled, name) {
-			edits = append(edits, game.SwitchSystem{Name: name, On: was})
-		}
-	}
-	return edits
-}
-
-// Rerun plays a recording's start, inputs and edits through today's code, with
-// some rules or systems switched first. A system's panic ends it with a *game.Panic.
-func Rerun(ctx context.Context, g game.Game, r *tape.Recording, switches []game.Edit, sink tape.Sink, progress tape.Progress) error {
-	parts, err := intactParts(g, r)
-	if err != nil {
-		return err
-	}
-	if len(parts) > 1 {
-		return inputsLost(tape.Range{From: parts[0].To + 1, To: parts[1].From - 1})
-	}
-	return rerunPart(ctx, g, r, parts[0], switches, sink, progress)
-}
-
-// intactParts lists the runs of frames that the game can play again. There is at least one.
-func intactParts(g game.Game, r *tape.Recording) (parts []tape.Range, err error) {
-	if err := errors.Join(game.CanRun(g, r), r.Verify()); err != nil {
-		return nil, err
-	}
-	rest, ok := r.Frames()
-	for _, lost := range r.Missing() {
-		if part := (tape.Range{From: rest.From, To: min(lost.From-1, rest.To)}); part.From <= part.To {
-			parts = append(parts, part)
-		}
-		rest.From = max(rest.From, lost.To+1)
-	}
-	if rest.From <= rest.To {
-		parts = append(parts, rest)
-	}
-	if !ok || len(parts) == 0 {
-		return nil, tape.ErrEmpty
-	}
-	return parts, nil
-}
-
-func rerunPart(ctx context.Context, g game.Game, r *tape.Recording, part tape.Range, edits []game.Edit, sink tape.Sink, progress tape.Progress) error {
-	c := r.Cursor()
-	if err := c.Seek(tape.Pos{Frame: part.From, Step: -1}); err != nil {
-		return err
-	}
-	return rerunFrom(ctx, g, c, part.From, part.To, edits, sink, progress)
-}
-
-// rerunFrom records the state at the cursor as the start of one frame, and runs on to another.
-func rerunFrom(ctx context.Context, g game.Game, c *tape.Cursor, first, last int64, edits []game.Edit, sink tape.Sink, progress tape.Progress) error {
-	w, err := g.Restore(c)
-	if err != nil {
-		return err
-	}
-	if err := w.Edit(edits...); err != nil {
-		return err
-	}
-	if err = w.Record(sink, first, c.Recording().Meta().About); err == nil {
-		err = Replay(ctx, w, c, last, progress)
-	}
-	return game.Finish(w, err)
+	return err
 }

@@ -5,232 +5,125 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
+	"hash/fnv"
+	"maps"
 	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// episodeFrames is how long after its first frame an episode may take to count as a finding.
-const episodeFrames = 12
-
-// A Shrunk is the smallest scene found that still shows a finding.
+// A Shrunk is the smallest scene or run found that still shows a finding.
 type Shrunk struct {
-	Scene []byte
-	// Finding is as the scene shows it.
+	// Data is a scene from ShrinkScene, and a recording from ShrinkRun.
+	Data []byte
+	// Finding is as Data shows it.
 	Finding checks.Finding
 	// Entities and Frames are what is left, of EntitiesBefore and FramesBefore.
 	Entities, EntitiesBefore int
 	Frames, FramesBefore     int64
+	// Unsteady, if set, is where two runs of the result part: it may not show the finding every time.
+	Unsteady *query.Difference
 }
 
-// Shrink cuts frames, entities and inputs for as long as the finding's check
-// still fires on its entity. No single entity can be taken from the result.
-//
-// It starts no later than the last moment at which that entity was free of
-// knockbacks and walls. A scene that began with the harm already under way
-// would be smaller, but would go on failing after the cause was mended.
-func Shrink(ctx context.Context, g game.Game, r *tape.Recording, finding checks.Finding, checks checks.Options, progress tape.Progress) (Shrunk, error) {
-	if err := game.CanRun(g, r); err != nil {
-		return Shrunk{}, err
-	}
-	checks.Enable, checks.Disable = []string{finding.Check}, nil
-	s := &shrinker{ctx: ctx, game: g, checks: checks, culprit: value.None, progress: progress}
-	start, err := s.cutStart(r, finding)
-	if err != nil {
-		return Shrunk{}, err
-	}
-	frames, _ := r.Frames()
-	before := len(start)
-	for kept := start; ; {
-		size := len(kept) + len(s.inputs)
-		kept = s.cutEntities(kept)
-		s.cutEnd()
-		s.cutInputs()
-		if s.err != nil {
-			return Shrunk{}, s.err
-		}
-		if len(kept)+len(s.inputs) == size {
-			s.about = fmt.Sprintf("%s: %s", s.finding.Check, s.finding.Message)
-			s.try(nil, s.inputs)
-			return Shrunk{s.scene, s.finding, len(kept), before, int64(len(s.inputs)), frames.To - frames.From}, s.err
-		}
-	}
+// ShrinkOptions says how to judge a trial, and what may be cut.
+type ShrinkOptions struct {
+	Checks checks.Options
+	// Roles, in canonical spelling, are laid over those of each trial.
+	Roles map[string]string
+	// KeepEntities leaves the level as it is, so that a player could do what is left. Only ShrinkRun heeds it.
+	KeepEntities bool
+	// MostTrials bounds the runs of the game. Zero means no bound for a scene, and DefaultTrials for a run.
+	MostTrials int
 }
 
+// A shrinker keeps cutting turns and entities from the best that it has, for as long as the finding stays.
 type shrinker struct {
 	ctx      context.Context
-	game     game.Game
-	checks   checks.Options
-	culprit  value.ID // or None, if it is spawned on the way and so may get another id
+	options  ShrinkOptions
 	progress tape.Progress
-	trials   int64
-	err      error
+	// trial runs the best so far without some more entities, and with other turns. Its recording is nil if that cannot be done.
+	trial func(without []value.ID, turns []turn) (data []byte, r *tape.Recording, err error)
+	// same reports whether a finding of the check is still the one being shrunk.
+	same func(checks.Finding) bool
+	// failed, if set, remembers trials so as not to repeat them.
+	failed map[uint64]bool
+	trials int
+	err    error
 
-	// The best so far.
-	scene   []byte
-	inputs  []game.Input
-	about   string
+	// The best so far. The first turn is for the frame that the run starts in, and is never cut.
+	data    []byte
+	turns   []turn
+	removed []value.ID
 	finding checks.Finding
+	// findingTurn is the turn in which the finding begins.
+	findingTurn int
 }
 
-// try keeps the best scene without some entities and with other inputs, if that still shows the finding.
-func (s *shrinker) try(without []value.ID, inputs []game.Input) bool {
-	if s.err != nil {
+func newShrinker(ctx context.Context, finding checks.Finding, options ShrinkOptions, progress tape.Progress) *shrinker {
+	options.Checks.Enable, options.Checks.Disable = []string{finding.Check}, nil
+	return &shrinker{ctx: ctx, options: options, progress: progress}
+}
+
+// try keeps a trial if it still shows the finding.
+func (s *shrinker) try(without []value.ID, turns []turn) bool {
+	if s.err != nil || s.options.MostTrials > 0 && s.trials >= s.options.MostTrials {
 		return false
 	}
-	w, _, err := s.game.Load("the shrunk scene", s.scene)
-	edits := make([]game.Edit, len(without))
-	for i, id := range without {
-		edits[i] = game.Delete{Entity: id}
+	key := s.fingerprint(without, turns)
+	if s.failed[key] {
+		return false
 	}
-	if s.err = err; err == nil {
-		s.err = w.Edit(edits...)
-	}
-	return s.err == nil && s.tryWorld(w, inputs)
-}
-
-// tryWorld judges the scene's own text, so that what is kept is exactly what was seen to work.
-func (s *shrinker) tryWorld(w game.World, inputs []game.Input) bool {
 	// The number of trials is not known ahead; this is about what an easy case takes.
 	const usualTrials = 40
 	s.trials++
-	s.progress.Report(s.trials, max(s.trials+usualTrials/4, usualTrials))
-	scene, err := w.Export(s.about, inputs)
-	if s.err = err; err != nil {
+	s.progress.Report(int64(s.trials), int64(max(s.trials+usualTrials/4, usualTrials)))
+	data, r, err := s.trial(without, turns)
+	if s.err = cmp.Or(s.ctx.Err(), err); r == nil {
 		return false
 	}
-	r, _ := RecordScene(s.ctx, s.game, "the shrunk scene", scene)
-	if s.err = s.ctx.Err(); r == nil {
-		return false // cutting an entity can leave a scene that does not load
-	}
-	report, err := checks.Run(s.ctx, r, s.checks, nil)
-	s.err = errors.Join(err, r.Close())
-	for _, f := range report.Findings {
-		if s.culprit == value.None || slices.Contains(f.Entities, s.culprit) {
-			s.scene, s.inputs, s.finding = scene, inputs, f
-			return true
-		}
-	}
-	return false
-}
-
-// cutStart finds a late start from which the finding still comes, and returns
-// the entities there, nearest to the finding first.
-func (s *shrinker) cutStart(r *tape.Recording, finding checks.Finding) ([]value.ID, error) {
+	r.SetRoles(s.options.Roles)
 	frames, _ := r.Frames()
-	c, lens := r.Cursor(), roles.NewLens(r)
-	last := min(finding.Pos.Frame+episodeFrames, frames.To)
-	for back := int64(2); ; back *= 2 {
-		frame := finding.Pos.Frame - back
-		for ; ; frame-- {
-			if err := errors.Join(s.ctx.Err(), c.SeekNear(tape.EndOf(frame))); err != nil {
-				return nil, err
-			}
-			if frame < frames.From || isCalm(c, lens, finding.Entities) {
-				break
-			}
-		}
-		w, err := s.game.Restore(c)
-		if err != nil {
-			return nil, err
-		}
-		entities := byDistance(c, lens, finding.Entities)
-		if s.culprit = value.None; len(finding.Entities) > 0 && w.Has(finding.Entities[0]) {
-			s.culprit = finding.Entities[0]
-		}
-		inputs, err := inputsOf(s.ctx, c, tape.Range{From: w.Frame() + 1, To: last})
-		if err != nil {
-			return nil, err
-		}
-		if s.tryWorld(w, inputs) || s.err != nil {
-			return entities, s.err
-		}
-		if back = finding.Pos.Frame - frame; frame < frames.From {
-			return nil, fmt.Errorf("running the recording's inputs again does not give that %s; "+
-				"verify tells whether the game repeats itself", finding.Check)
-		}
+	report, err := checks.Run(s.ctx, r, s.options.Checks, nil)
+	s.err = errors.Join(cmp.Or(s.err, err), r.Close())
+	i := slices.IndexFunc(report.Findings, s.same)
+	if i >= 0 {
+		s.data, s.turns, s.removed, s.finding = data, turns, append(s.removed, without...), report.Findings[i]
+		s.findingTurn = int(s.finding.Pos.Frame - frames.From)
 	}
+	if s.failed != nil {
+		s.failed[key] = i < 0
+	}
+	return i >= 0
 }
 
-// isCalm reports whether the first entity is neither under a knockback nor overlapping the others.
-func isCalm(c *tape.Cursor, lens *roles.Lens, entities []value.ID) bool {
-	if len(entities) == 0 {
-		return true
+// fingerprint is the same for trials that would run the same, as many cuts of a held button do.
+func (s *shrinker) fingerprint(without []value.ID, turns []turn) uint64 {
+	if s.failed == nil {
+		return 0
 	}
-	state := c.State()
-	slot, alive := state.Slot(entities[0])
-	if !alive {
-		return true
+	hash := fnv.New64a()
+	fmt.Fprint(hash, s.removed, without)
+	for _, t := range turns {
+		fmt.Fprint(hash, t.input, t.changes)
 	}
-	body, _ := lens.Body(state, slot)
-	_, knocked := lens.Knockback(state, slot)
-	return !knocked && !slices.ContainsFunc(entities[1:], func(id value.ID) bool {
-		otherSlot, _ := state.Slot(id)
-		other, _ := lens.Body(state, otherSlot)
-		mtv, _ := body.MTV(&other)
-		return mtv.Len() > body.SmallerSide()/100
-	})
-}
-
-func byDistance(c *tape.Cursor, lens *roles.Lens, involved []value.ID) []value.ID {
-	state := c.State()
-	var centre roles.Vec
-	for _, id := range slices.Backward(involved) {
-		if slot, alive := state.Slot(id); alive {
-			centre, _ = lens.Vector(roles.Position, state, slot)
-		}
-	}
-	isRare := rarity(state)
-	ids, distance := []value.ID{}, map[value.ID]float64{}
-	for _, slot := range state.Entities() {
-		id := state.IDs[slot]
-		ids, distance[id] = append(ids, id), math.Inf(1)
-		if slices.Contains(involved, id) {
-			distance[id] = -2
-		} else if isRare(slot) {
-			distance[id] = -1
-		} else if position, ok := lens.Vector(roles.Position, state, slot); ok {
-			distance[id] = position.Sub(centre).Len()
-		}
-	}
-	slices.SortStableFunc(ids, func(a, b value.ID) int { return cmp.Compare(distance[a], distance[b]) })
-	return ids
-}
-
-// rarity tells which entities have a component that hardly any other has. Such a one, like the
-// player whom everything chases, may matter from any distance.
-func rarity(state *tape.State) func(tape.Slot) bool {
-	const fewHolders = 2
-	var rare tape.Bits
-	for _, t := range state.Tables {
-		if t == nil {
-			continue
-		}
-		if holders := slices.Collect(t.Present.All()); len(holders) <= fewHolders {
-			for _, slot := range holders {
-				rare.Add(slot)
-			}
-		}
-	}
-	return rare.Has
+	return hash.Sum64()
 }
 
 // cutEntities first keeps only the nearest few, which is usually enough and
 // makes every later trial cheap. Then it takes out ever smaller groups.
 func (s *shrinker) cutEntities(kept []value.ID) []value.ID {
 	for nearest := 16; nearest < len(kept); nearest *= 4 {
-		if s.try(kept[nearest:], s.inputs) {
+		if s.try(kept[nearest:], s.turns) {
 			kept = kept[:nearest]
 		}
 	}
 	for group := len(kept) / 2; group > 0; group /= 2 {
 		for end := len(kept); end > 0; end -= group {
-			if start := max(end-group, 0); s.try(kept[start:end], s.inputs) {
+			if start := max(end-group, 0); s.try(kept[start:end], s.turns) {
 				kept = slices.Delete(kept, start, end)
 			}
 		}
@@ -238,29 +131,62 @@ func (s *shrinker) cutEntities(kept []value.ID) []value.ID {
 	return kept
 }
 
+// cutEnd stops as soon after the finding begins as its check can tell it.
 func (s *shrinker) cutEnd() {
-	for n := int(s.finding.Pos.Frame); n < len(s.inputs); n++ {
-		s.try(nil, s.inputs[:n])
+	tooShort := s.findingTurn
+	for step := 1; tooShort+step < len(s.turns) && !s.try(nil, s.turns[:tooShort+step]); step *= 2 {
+		tooShort += step
+	}
+	for len(s.turns)-tooShort > 1 {
+		if middle := (tooShort + len(s.turns)) / 2; !s.try(nil, s.turns[:middle]) {
+			tooShort = middle
+		}
 	}
 }
 
-// cutInputs lets go of the fire button, then of the stick, over ever shorter stretches.
-func (s *shrinker) cutInputs() {
-	for _, release := range []func(*game.Input){
-		func(in *game.Input) { in.Fire = false },
-		func(in *game.Input) { in.Move = [2]float32{} },
-	} {
-		const finestCut = 32 // parts of the whole
-		for stretch := len(s.inputs); stretch > len(s.inputs)/finestCut; stretch /= 2 {
-			for start := 0; start < len(s.inputs); start += stretch {
-				inputs := slices.Clone(s.inputs)
-				for i := start; i < min(start+stretch, len(inputs)); i++ {
-					release(&inputs[i])
-				}
-				if !slices.Equal(inputs, s.inputs) {
-					s.try(nil, inputs)
-				}
+// cutFrames drops ever shorter stretches of time, down to a part of the whole.
+func (s *shrinker) cutFrames(parts int) {
+	for stretch := len(s.turns) / 2; stretch > 0 && stretch >= len(s.turns)/parts; stretch /= 2 {
+		for start := 1; start+stretch < len(s.turns); {
+			if !s.try(nil, slices.Concat(s.turns[:start], s.turns[start+stretch:])) {
+				start += stretch
 			}
 		}
 	}
+}
+
+// cutInputs lets go of each button and axis over ever shorter stretches, down to a part of the whole.
+func (s *shrinker) cutInputs(parts int) {
+	names := map[string]bool{}
+	for _, t := range s.turns {
+		for _, name := range t.input.Names() {
+			names[name] = true
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		for stretch := len(s.turns); stretch >= max(len(s.turns)/parts, 1); stretch /= 2 {
+			for start := 1; start < len(s.turns); start += stretch {
+				s.simplify(start, start+stretch, func(t *turn) { t.input = t.input.Without(name) })
+			}
+		}
+	}
+}
+
+// simplify tries a change to some turns, if it changes any.
+func (s *shrinker) simplify(start, end int, change func(*turn)) {
+	turns := slices.Clone(s.turns)
+	for i := start; i < min(end, len(turns)); i++ {
+		change(&turns[i])
+	}
+	if !slices.EqualFunc(turns, s.turns, func(a, b turn) bool { return a.input.Equal(b.input) && len(a.changes) == len(b.changes) }) {
+		s.try(nil, turns)
+	}
+}
+
+func inputsIn(turns []turn) []target.Input {
+	inputs := make([]target.Input, len(turns))
+	for i, t := range turns {
+		inputs[i] = t.input
+	}
+	return inputs
 }

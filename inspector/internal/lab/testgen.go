@@ -75,7 +75,7 @@ func WriteTest(dir string, shrunk Shrunk, setup TestSetup) (TestFiles, error) {
 		return files, fmt.Errorf("the game's test set-up is not Go: %w", err)
 	}
 	files.Command = fmt.Sprintf("go test -run '^%s$'", name)
-	if err := outfile.WriteBytes(files.Scene, shrunk.Scene); err != nil {
+	if err := outfile.WriteBytes(files.Scene, shrunk.Data); err != nil {
 		return files, err
 	}
 	return files, outfile.WriteBytes(files.Test, formatted)

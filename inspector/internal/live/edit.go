@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/hitstop-go/hitstop/ecs"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/capture"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-func (w *world) Edit(edits ...game.Edit) error {
+func (w *world) Edit(edits ...target.Edit) error {
 	for _, edit := range edits {
 		if err := w.apply(edit); err != nil {
 			return err
@@ -31,17 +31,17 @@ func (w *world) Edit(edits ...game.Edit) error {
 	return w.recorder.Err()
 }
 
-func (w *world) apply(edit game.Edit) error {
+func (w *world) apply(edit target.Edit) error {
 	switch e := edit.(type) {
-	case game.Set:
+	case target.Set:
 		return w.set(e)
-	case game.Remove:
+	case target.Remove:
 		column, err := w.column(e.Component)
 		if err == nil {
 			column.Remove(ecs.Entity(e.Entity))
 		}
 		return err
-	case game.Spawn:
+	case target.Spawn:
 		id := value.ID(w.ecs.Spawn())
 		for _, component := range e.Components.Fields() {
 			if err := w.putValid(id, component.Name, component.Value); err != nil {
@@ -49,18 +49,18 @@ func (w *world) apply(edit game.Edit) error {
 			}
 		}
 		return nil
-	case game.Delete:
+	case target.Delete:
 		w.ecs.Destroy(ecs.Entity(e.Entity))
 		return nil
-	case game.SwitchRule:
+	case target.SwitchRule:
 		return w.ecs.SetRule(e.Name, e.On)
-	case game.SwitchSystem:
+	case target.SwitchSystem:
 		return w.ecs.SetSystemEnabled(e.Name, e.On)
 	}
 	return fmt.Errorf("the game cannot make the edit %q", edit)
 }
 
-func (w *world) set(e game.Set) error {
+func (w *world) set(e target.Set) error {
 	if !w.Has(e.Entity) {
 		return fmt.Errorf("entity %v does not exist at this moment", e.Entity)
 	}
@@ -100,11 +100,11 @@ func (w *world) current(id value.ID, name string) (reflect.Value, error) {
 
 // putValid refuses what a scene would refuse, such as a mass of 0.
 func (w *world) putValid(id value.ID, name string, v value.Value) error {
-	target, err := w.put(id, name, v)
+	into, err := w.put(id, name, v)
 	if err != nil {
 		return err
 	}
-	if checked, ok := reflect.TypeAssert[interface{ Validate() error }](target.Addr()); ok {
+	if checked, ok := reflect.TypeAssert[interface{ Validate() error }](into.Addr()); ok {
 		if err := checked.Validate(); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}

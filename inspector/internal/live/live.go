@@ -12,13 +12,13 @@ import (
 
 	"github.com/hitstop-go/hitstop/ecs"
 	"github.com/hitstop-go/hitstop/ecs/scene"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/capture"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// Game implements game.Game.
+// Game implements target.Game.
 type Game struct {
 	game  ecs.Game
 	roles map[string]string
@@ -35,7 +35,7 @@ func (g *Game) Name() string { return cmp.Or(g.game.Name, "game") }
 
 // RunScene fits source.Options.RunScene.
 func (g *Game) RunScene(ctx context.Context, name string, data []byte, sink tape.Sink, progress tape.Progress) error {
-	return game.SceneRunner(g)(ctx, name, data, sink, progress)
+	return target.SceneRunner(g)(ctx, name, data, sink, progress)
 }
 
 // Components returns an object with each component's default value.
@@ -48,18 +48,18 @@ func (g *Game) Components() value.Value {
 }
 
 // Load reads a scene file.
-func (g *Game) Load(name string, data []byte) (game.World, game.Script, error) {
+func (g *Game) Load(name string, data []byte) (target.World, target.Script, error) {
 	s, err := scene.Parse(g.game, name, data)
 	if err != nil {
-		return nil, game.Script{}, err
+		return nil, target.Script{}, err
 	}
-	input := func(frame int64) game.Input { return game.Input(s.Input(frame)) }
-	return g.adopt(s.World), game.Script{About: s.About, Frames: s.Frames, Input: input}, nil
+	input := func(frame int64) target.Input { return fromECS(s.Input(frame)) }
+	return g.adopt(s.World), target.Script{About: s.About, Frames: s.Frames, Input: input}, nil
 }
 
 func (g *Game) adopt(w *ecs.World) *world { return &world{game: g, ecs: w, systems: w.Systems()} }
 
-// world implements game.World.
+// world implements target.World.
 type world struct {
 	game     *Game
 	ecs      *ecs.World
@@ -149,7 +149,7 @@ func (w *world) commitIfChanged(name string) {
 	}
 }
 
-func (w *world) Step(input game.Input) error {
+func (w *world) Step(input target.Input) error {
 	if w.BetweenFrames() {
 		w.BeginFrame(input)
 		if w.recorder != nil {
@@ -170,19 +170,19 @@ func (w *world) Step(input game.Input) error {
 		}
 	}
 	if stack != "" {
-		return &game.Panic{Frame: w.Frame(), System: name, Message: message}
+		return &target.Panic{Frame: w.Frame(), System: name, Message: message}
 	}
 	return nil
 }
 
 func (w *world) Has(id value.ID) bool { return id == value.World || w.ecs.Alive(ecs.Entity(id)) }
 
-func (w *world) BeginFrame(input game.Input) {
+func (w *world) BeginFrame(input target.Input) {
 	for w.ecs.Counters().NextSystem != 0 {
 		w.ecs.Step() // the rest are switched off
 	}
 	if !w.hasInput {
-		*w.ecs.Input() = ecs.Input(input)
+		*w.ecs.Input() = toECS(input)
 	}
 	w.early, w.hasInput = true, true
 	if w.recorder != nil {
@@ -223,7 +223,7 @@ func (w *world) record(system string, took time.Duration, message, stack string)
 	}
 }
 
-func (w *world) Export(about string, inputs []game.Input) ([]byte, error) {
+func (w *world) Export(about string, inputs []target.Input) ([]byte, error) {
 	if !w.BetweenFrames() {
 		return nil, errors.New("a scene starts between frames")
 	}
@@ -232,7 +232,7 @@ func (w *world) Export(about string, inputs []game.Input) ([]byte, error) {
 	}
 	script := scene.Script{About: about, Frames: int64(len(inputs)), Inputs: make([]ecs.Input, len(inputs))}
 	for i, input := range inputs {
-		script.Inputs[i] = ecs.Input(input)
+		script.Inputs[i] = toECS(input)
 	}
 	return scene.Format(w.ecs, script)
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/hitstop-go/hitstop/ecs"
 	"github.com/hitstop-go/hitstop/ecs/scene"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/live"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/capture"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -47,7 +47,7 @@ func worldHash(w *ecs.World) (sum uint64) {
 	}
 	for _, res := range w.Resources() {
 		v := capture.ValueOf(res.Value())
-		if res.Name() == game.ControlsResource {
+		if res.Name() == target.ControlsResource {
 			v = value.OfObject(v.Fields()[:2]...) // pause is recorded only while it is down
 		}
 		sum += hash(value.World, res.Name(), v)
@@ -62,7 +62,7 @@ func worldHash(w *ecs.World) (sum uint64) {
 func cursorHash(c *tape.Cursor) (sum uint64) {
 	for slot, id := range c.State().IDs {
 		for _, f := range c.State().Components(tape.Slot(slot)).Fields() {
-			if f.Name != game.SetupResource && f.Name != game.CountersResource {
+			if f.Name != target.SetupResource && f.Name != target.CountersResource {
 				sum += hash(id, f.Name, f.Value)
 			}
 		}
@@ -124,7 +124,7 @@ func TestRestoringAtAnyStepAndRunningOnEqualsTheWholeRun(t *testing.T) {
 			check(t, w.Fork(context.Background(), tape.ToFile(spool), c))
 			for last := c.Frame() + 10; w.Frame() < last || !w.BetweenFrames(); {
 				check(t, c.Seek(tape.EndOf(min(w.Frame()+1, last))))
-				check(t, w.Step(game.InputAt(c)))
+				check(t, w.Step(target.InputAt(c)))
 			}
 			check(t, w.Close())
 			fork := spool.Recording().Cursor()
@@ -153,8 +153,8 @@ func TestAPanicIsRecordedOnItsSystem(t *testing.T) {
 	w, script, err := live.New(g).Load("arena", systems.Arena())
 	check(t, err)
 	spool := tape.NewSpool()
-	var p *game.Panic
-	if err := game.RunScript(t.Context(), w, script, tape.ToFile(spool), nil); !errors.As(err, &p) || *p != (game.Panic{Frame: 3, System: "Fragile", Message: "100% broken"}) {
+	var p *target.Panic
+	if err := target.RunScript(t.Context(), w, script, tape.ToFile(spool), nil); !errors.As(err, &p) || *p != (target.Panic{Frame: 3, System: "Fragile", Message: "100% broken"}) {
 		t.Fatalf("got %v", err)
 	}
 	c := spool.Recording().Cursor()
@@ -179,11 +179,11 @@ func TestAWriteThroughAKeptPointerIsNotLost(t *testing.T) {
 }
 
 func TestEditsRefuseWhatASceneWould(t *testing.T) {
-	for want, edit := range map[string]game.Edit{
-		"above 0":             game.Set{Entity: 1, Path: "Mass.value", Value: value.OfFloat64(0)},
-		`did you mean "Mass"`: game.Set{Entity: 1, Path: "Mas", Value: value.OfObject()},
-		"does not fit":        game.Set{Entity: 1, Path: "Transform.position", Value: value.OfString("left")},
-		"does not exist":      game.Set{Entity: 999, Path: "Mass.value", Value: value.OfFloat64(1)},
+	for want, edit := range map[string]target.Edit{
+		"above 0":             target.Set{Entity: 1, Path: "Mass.value", Value: value.OfFloat64(0)},
+		`did you mean "Mass"`: target.Set{Entity: 1, Path: "Mas", Value: value.OfObject()},
+		"does not fit":        target.Set{Entity: 1, Path: "Transform.position", Value: value.OfString("left")},
+		"does not exist":      target.Set{Entity: 999, Path: "Mass.value", Value: value.OfFloat64(1)},
 	} {
 		w, _, err := live.New(systems.Game()).Load("arena", systems.Arena())
 		check(t, err)

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/hitstop-go/hitstop/ecs"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/capture"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -17,13 +17,13 @@ import (
 
 // Restore makes a world that stands where the cursor does. It goes by names,
 // so today's code may have components, fields and systems that the recording lacks.
-func (g *Game) Restore(at *tape.Cursor) (game.World, error) {
-	if err := game.CanRun(g, at.Recording()); err != nil {
+func (g *Game) Restore(at *tape.Cursor) (target.World, error) {
+	if err := target.CanRun(g, at.Recording()); err != nil {
 		return nil, err
 	}
 	var was setup
-	if err := capture.Assign(reflect.ValueOf(&was).Elem(), at.Get(value.World, game.SetupResource)); err != nil {
-		return nil, fmt.Errorf("the recording's %s: %w", game.SetupResource, err)
+	if err := capture.Assign(reflect.ValueOf(&was).Elem(), at.Get(value.World, target.SetupResource)); err != nil {
+		return nil, fmt.Errorf("the recording's %s: %w", target.SetupResource, err)
 	}
 	w := g.adopt(g.game.NewWorld(ecs.Config{TickRate: at.Recording().Meta().TickRate, Seed: was.Seed}))
 	if err := errors.Join(w.restoreSetup(was), w.restoreState(at.State()), w.restoreTime(at)); err != nil {
@@ -57,7 +57,7 @@ func (w *world) restoreState(state *tape.State) error {
 		}
 		for slot := range t.Present.All() {
 			name := t.Layout.Name
-			if slot == tape.WorldSlot && (name == game.SetupResource || name == game.CountersResource) {
+			if slot == tape.WorldSlot && (name == target.SetupResource || name == target.CountersResource) {
 				continue
 			}
 			if _, err := w.put(state.IDs[slot], name, t.Value(slot)); err != nil {
@@ -87,33 +87,33 @@ func named[T interface{ Name() string }](what, name string, all []T) (found T, e
 }
 
 // put gives an entity a component, or the world a resource, and returns its Go value.
-func (w *world) put(id value.ID, name string, v value.Value) (target reflect.Value, err error) {
+func (w *world) put(id value.ID, name string, v value.Value) (into reflect.Value, err error) {
 	var store func()
 	if id == value.World {
 		res, err := named("resource", name, w.ecs.Resources())
 		if err != nil {
-			return target, err
+			return into, err
 		}
-		target, store = res.Default(), func() { res.Value().Set(target) }
+		into, store = res.Default(), func() { res.Value().Set(into) }
 	} else {
 		column, err := w.column(name)
 		if err != nil {
-			return target, err
+			return into, err
 		}
-		target, store = column.Default(), func() { column.Set(ecs.Entity(id), target) }
+		into, store = column.Default(), func() { column.Set(ecs.Entity(id), into) }
 	}
-	if err := capture.Assign(target, v); err != nil {
-		return target, fmt.Errorf("%s: %w", name, err)
+	if err := capture.Assign(into, v); err != nil {
+		return into, fmt.Errorf("%s: %w", name, err)
 	}
 	store()
-	return target, nil
+	return into, nil
 }
 
 // restoreTime works out from the frame's steps which system is next, and puts back their events.
 func (w *world) restoreTime(at *tape.Cursor) error {
 	var last counters
-	if err := capture.Assign(reflect.ValueOf(&last).Elem(), at.Get(value.World, game.CountersResource)); err != nil {
-		return fmt.Errorf("%s: %w", game.CountersResource, err)
+	if err := capture.Assign(reflect.ValueOf(&last).Elem(), at.Get(value.World, target.CountersResource)); err != nil {
+		return fmt.Errorf("%s: %w", target.CountersResource, err)
 	}
 	now := ecs.Counters{Frame: at.Pos().Frame, LastEntity: ecs.Entity(last.LastEntity), LastEvent: ecs.EventID(last.LastEvent)}
 	w.early = now.Frame > 0
@@ -150,9 +150,9 @@ func (w *world) push(event tape.Event) (err error) {
 		if q.Name() != event.Layout.Name || best != nil && best.Type().Size() <= q.Type().Size() {
 			continue
 		}
-		target := reflect.New(q.Type()).Elem()
-		if err = capture.AssignEvent(target, event.Fields()); err == nil {
-			best, held = q, target
+		into := reflect.New(q.Type()).Elem()
+		if err = capture.AssignEvent(into, event.Fields()); err == nil {
+			best, held = q, into
 		}
 	}
 	if best != nil {

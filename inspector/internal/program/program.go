@@ -4,10 +4,12 @@ package program
 
 import (
 	"errors"
+	"io"
+	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 )
 
 // A Program is an inspector and the game that is linked into it.
@@ -15,7 +17,7 @@ type Program struct {
 	// Name is the command's, and Version is Hitstop's.
 	Name, Version string
 	// Game is nil if none is linked in.
-	Game game.Game
+	Game target.Game
 	// Demo is opened when no file is named. It has no Data if there is none.
 	Demo    Example
 	Gallery []Example
@@ -29,12 +31,27 @@ type Example struct {
 	Data        []byte
 }
 
+// A Link asks for a game outside the program. The zero value asks for none.
+type Link struct {
+	// Command starts the game. With Listen, the user does.
+	Command []string
+	Listen  bool
+	// Timeout, if set, replaces the link's time limits.
+	Timeout time.Duration
+	// Output gets what the game prints while a person plays it.
+	Output io.Writer
+}
+
+// Wanted reports whether there is a game to link to.
+func (l Link) Wanted() bool { return l.Listen || len(l.Command) > 0 }
+
 // A WindowRequest is what the command line asks the window to open.
 type WindowRequest struct {
 	// Path is the file to open, unless Example has data.
 	Path    string
 	Example Example
 	Follow  bool
+	Link    Link
 	// At is a position, and Entity an id or label to select. Both are optional.
 	At, Entity string
 	// Compare and CompareExample likewise give a run to draw over the first as ghosts.

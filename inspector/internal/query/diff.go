@@ -22,6 +22,8 @@ type DiffOptions struct {
 	Tolerance float64
 	// CommonFramesOnly makes recordings equal when they agree on every frame that both have.
 	CommonFramesOnly bool
+	// IgnoreNotes passes over Draw and Log events, which a game that runs unseen may leave out.
+	IgnoreNotes bool
 }
 
 // A DifferenceKind says why two recordings differ.
@@ -107,8 +109,9 @@ func textOrNull(s string) value.Value {
 //
 // It matches entities by id, and components, fields, events and systems by name
 // in any letter case. A system that ran on one side only counts as changing
-// nothing on the other. Event ids and causes are not compared. Within a step
-// the input is named first, then the lowest entity, the resources and the events.
+// nothing on the other. Event ids and causes, the game's pictures and the places in its
+// code are not compared. Within a step the input is named first, then the lowest
+// entity, the resources and the events.
 func Diff(ctx context.Context, a, b *tape.Recording, options DiffOptions, progress tape.Progress) (Difference, error) {
 	if !(options.Tolerance >= 0) {
 		return Difference{}, fmt.Errorf("the tolerance is %v, but must be 0 or more", options.Tolerance)

@@ -2,9 +2,11 @@ package query
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -37,9 +39,10 @@ type write struct {
 
 // A comparer compares two states, looking only at what was written since they last agreed.
 type comparer struct {
-	tolerance float64
-	sides     [2]*side
-	states    [2]*tape.State
+	ignoreNotes bool
+	tolerance   float64
+	sides       [2]*side
+	states      [2]*tape.State
 
 	written      []write
 	setupWritten bool
@@ -51,9 +54,9 @@ type comparer struct {
 	events   [2][]tape.Event
 }
 
-func newComparer(tolerance float64, a, b *side) comparer {
+func newComparer(options DiffOptions, a, b *side) comparer {
 	return comparer{
-		tolerance: tolerance, sides: [2]*side{a, b},
+		tolerance: options.Tolerance, ignoreNotes: options.IgnoreNotes, sides: [2]*side{a, b},
 		byName: map[string]*family{}, byLayout: map[*value.Layout]*family{}, twins: map[[2]*value.Layout]bool{},
 	}
 }
@@ -230,6 +233,7 @@ func (c *comparer) eventDifference(byType bool) *Difference {
 		for _, list := range s.events {
 			c.events[i] = slices.AppendSeq(c.events[i], list.All())
 		}
+		c.events[i] = slices.DeleteFunc(c.events[i], func(e tape.Event) bool { return c.ignores(s.lens.Kind(e)) })
 		if byType {
 			slices.SortStableFunc(c.events[i], func(a, b tape.Event) int {
 				return strings.Compare(strings.ToLower(a.Layout.Name), strings.ToLower(b.Layout.Name))
@@ -252,8 +256,22 @@ func (c *comparer) eventDifference(byType bool) *Difference {
 			Field: value.Join(a[0].Layout.Name, "type"), A: value.OfString(a[0].Layout.Name), B: value.OfString(b[0].Layout.Name),
 		})
 	}
-	return c.aboutEvent(0, a[0], c.fieldDifference(value.None, a[0].Layout.Name, a[0].Fields(), b[0].Fields()))
+	return c.aboutEvent(0, a[0], c.fieldDifference(value.None, a[0].Layout.Name, withoutPlace(a[0]), withoutPlace(b[0])))
 }
+
+// ignores is true of events that differ between runs of the same game.
+func (c *comparer) ignores(kind roles.EventKind) bool {
+	return kind == roles.Picture || kind == roles.Source || c.ignoreNotes && (kind == roles.Draw || kind == roles.Log)
+}
+
+// withoutPlace leaves out the line of code that an event came from, which any fix may move.
+func withoutPlace(e tape.Event) value.Value {
+	return value.OfObject(slices.DeleteFunc(slices.Clone(e.Fields().Fields()), func(f value.Field) bool {
+		return f.Value.Kind() == value.String && (f.Name == "source" || f.Name == "code") && codePlace.MatchString(f.Value.String())
+	})...)
+}
+
+var codePlace = regexp.MustCompile(`:\d+"$`)
 
 func (c *comparer) hasEvent(events []tape.Event, e tape.Event) bool {
 	return slices.ContainsFunc(events, func(other tape.Event) bool { return c.sameEvent(other, e) })
@@ -261,5 +279,5 @@ func (c *comparer) hasEvent(events []tape.Event, e tape.Event) bool {
 
 func (c *comparer) sameEvent(a, b tape.Event) bool {
 	return strings.EqualFold(a.Layout.Name, b.Layout.Name) &&
-		(c.sameBits(a.Layout, b.Layout, a.Row, b.Row) || c.fieldDifference(value.None, "", a.Fields(), b.Fields()) == nil)
+		(c.sameBits(a.Layout, b.Layout, a.Row, b.Row) || c.fieldDifference(value.None, "", withoutPlace(a), withoutPlace(b)) == nil)
 }

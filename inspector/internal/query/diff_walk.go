@@ -97,7 +97,7 @@ type differ struct {
 
 func newDiffer(a, b *tape.Recording, options DiffOptions) *differ {
 	return &differ{
-		comparer: newComparer(options.Tolerance,
+		comparer: newComparer(options,
 			&side{name: "A", cursor: a.Cursor(), lens: roles.NewLens(a)},
 			&side{name: "B", cursor: b.Cursor(), lens: roles.NewLens(b)}),
 		commonOnly: options.CommonFramesOnly,

@@ -1,6 +1,7 @@
-package game
+package target
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -9,6 +10,9 @@ import (
 
 // An Edit is one of the types below. Each describes itself in a few words that are safe to print.
 type Edit interface{ fmt.Stringer }
+
+// ErrNeedsECS is why a linked game cannot make an edit other than Set and Delete.
+var ErrNeedsECS = errors.New("a linked game can only have a field set or an entity destroyed")
 
 // Set changes a field, or adds a component if the path is a component's name.
 // Fields that the value leaves out keep their defaults. The entity may be value.World.

@@ -1,4 +1,4 @@
-package game
+package target
 
 import "github.com/hitstop-go/hitstop/internal/value"
 

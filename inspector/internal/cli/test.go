@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
+	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
+)
+
+func (in *invocation) testCommand() *cobra.Command {
+	var flags checkFlags
+	cmd := &cobra.Command{
+		Use:   "test FILE...",
+		Short: "Play each recording's inputs through today's code, and check the result",
+		Long: `Play each recording's inputs through today's code, and run the checks over the
+result. A folder stands for all the recordings in it.
+
+The exit status is 1 if there are findings, or if the game did not play the
+inputs to their end.`,
+		Example: in.examples("test demo", "test bugs -- love .", "test bugs/*.hsr --junit report.xml -- go run ."),
+	}
+	in.runsGame(cmd, "FILE...", func(ctx context.Context, game *debugger.Game, args []string) error {
+		names, err := testFiles(args, !game.Linked())
+		if err != nil {
+			return err
+		}
+		return in.check(ctx, names, flags, func(ctx context.Context, f *input, options checks.Options, file *checkedFile) error {
+			return in.testFile(ctx, game, f, options, file)
+		})
+	})
+	flags.add(in, cmd)
+	return cmd
+}
+
+// testFiles puts the recordings under each folder in its place. An empty suite must not pass.
+func testFiles(args []string, withScenes bool) (names []string, err error) {
+	extensions := []string{".hsr", ".jsonl", ".ndjson"}
+	if withScenes {
+		extensions = append(extensions, ".json")
+	}
+	for _, arg := range args {
+		if info, err := os.Stat(arg); err != nil || !info.IsDir() {
+			names = append(names, arg)
+			continue
+		}
+		before := len(names)
+		if err := fs.WalkDir(os.DirFS(arg), ".", func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && entry.Name() != "hitstop.json" && slices.Contains(extensions, extension(strings.TrimSuffix(path, ".gz"))) {
+				names = append(names, filepath.Join(arg, path))
+			}
+			return err
+		}); err != nil {
+			return nil, fmt.Errorf("%s: %w", arg, err)
+		}
+		if len(names) == before {
+			return nil, fmt.Errorf("%s: the folder holds no recording", arg)
+		}
+	}
+	return names, nil
+}
+
+func (in *invocation) testFile(ctx context.Context, game *debugger.Game, f *input, options checks.Options, file *checkedFile) error {
+	game.Warn = func(warning string) { in.warn(f.Name, warning) }
+	again, unfinished, err := game.Test(ctx, f.File, in.bar.start("Running "+f.Name))
+	if err != nil {
+		return err
+	}
+	defer release(again)
+	if err := in.checkFile(ctx, &input{again}, options, file); err != nil {
+		return err
+	}
+	if unfinished != nil {
+		frames, _ := f.Frames()
+		file.fault = fmt.Sprintf("the inputs, which end at frame %d, were not all played: %v", frames.To, unfinished)
+		in.tell(f.named(file.fault))
+	}
+	return nil
+}

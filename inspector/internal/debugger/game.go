@@ -1,0 +1,216 @@
+package debugger
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
+	"github.com/hitstop-go/hitstop/inspector/internal/lab"
+	"github.com/hitstop-go/hitstop/inspector/internal/link"
+	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
+)
+
+// A Game is the game that a command or a session runs: the built-in one, or one behind the link. It must be closed.
+type Game struct {
+	Target target.Target
+	// Warn is told what does not stop the work, but bears on its result.
+	Warn func(string)
+
+	program program.Program
+	// roles are laid over those of each run.
+	roles map[string]string
+	// launcher is nil for the built-in game.
+	launcher *link.Launcher
+}
+
+// NewGame returns the linked game if the request names one, and otherwise the program's own.
+func NewGame(p program.Program, request program.Link, roles map[string]string) *Game {
+	g := &Game{Target: p.Game, Warn: func(string) {}, program: p, roles: roles}
+	if request.Wanted() {
+		g.launcher = &link.Launcher{Command: request.Command, Timeout: request.Timeout, Output: request.Output}
+		g.Target = g.launcher
+	} else if p.Game == nil {
+		g.Target = noGame{}
+	}
+	return g
+}
+
+// ErrNoGame is why a program with no game of its own cannot start one.
+var ErrNoGame = errors.New("no game is linked into this program, so it cannot run a scene")
+
+type noGame struct{}
+
+func (noGame) CanRun(r *tape.Recording) error { return target.CanRun(nil, r) }
+
+func (noGame) Start(context.Context, target.Start, io.Writer) (target.Run, error) {
+	return nil, ErrNoGame
+}
+
+// Linked reports whether the game is behind the link.
+func (g *Game) Linked() bool { return g.launcher != nil }
+
+// Close ends any process of the game that is left.
+func (g *Game) Close() {
+	if g.Linked() {
+		g.launcher.Close()
+	}
+}
+
+// UseScene gives the built-in game a beginning, and returns the scene's own script.
+func (g *Game) UseScene(name string, scene []byte) (target.Script, error) {
+	if g.program.Game == nil {
+		return target.Script{}, ErrNoGame
+	}
+	g.Target = target.Scene{Game: g.program.Game, File: name, Data: scene}
+	_, script, err := g.program.Game.Load(name, scene)
+	return script, err
+}
+
+// Record plays a script from the beginning, and returns the last frame. A game that quits early is no error.
+func (g *Game) Record(ctx context.Context, how target.Start, script target.Script, out io.Writer, progress tape.Progress) (int64, error) {
+	run, err := g.Target.Start(ctx, how, out)
+	if err != nil {
+		return 0, err
+	}
+	err = target.PlayScript(ctx, run, script, progress)
+	if stopped, ok := errors.AsType[*target.Stopped](err); ok && stopped.How == target.Quit {
+		g.Warn(fmt.Sprintf("%s, of %d", stopped.Summary(), script.Frames))
+		err = nil
+	}
+	if controls := run.Controls(); err == nil {
+		known := slices.Concat(controls.Buttons, controls.Axes)
+		for _, name := range lab.Used(script) {
+			if !slices.Contains(known, name) {
+				g.Warn(fmt.Sprintf("the game has not named an input %s; it has %s", text.Quote(name), text.Quote(strings.Join(known, ", "))))
+			}
+		}
+	}
+	return g.finish(run, err)
+}
+
+// RecordPlay records a linked game that a person plays, until it quits or ctx ends.
+func (g *Game) RecordPlay(ctx context.Context, seed string, out io.Writer) (int64, error) {
+	started, err := g.Target.Start(ctx, target.Start{Seed: seed, Audience: target.Player}, out)
+	if err != nil {
+		return 0, err
+	}
+	run := started.(target.Playable)
+	watch := silence{limit: g.launcher.AnswerTimeout()}
+	for over := false; !over; {
+		select {
+		case <-ctx.Done():
+			over = true
+		case <-run.Done():
+			over = true
+		case <-watch.next():
+			if warning := watch.look(run.Frame()); warning != "" {
+				g.Warn(warning)
+			}
+		}
+	}
+	return g.finish(run, unlessQuit(run.Err()))
+}
+
+func unlessQuit(err error) error {
+	if stopped, ok := errors.AsType[*target.Stopped](err); ok && stopped.How == target.Quit {
+		return nil
+	}
+	return err
+}
+
+func (g *Game) finish(run target.Run, err error) (int64, error) {
+	if playable, ok := run.(target.Playable); ok {
+		for _, warning := range playable.Warnings() {
+			g.Warn(warning)
+		}
+	}
+	return run.Frame(), target.Finish(run, err)
+}
+
+// Rerun plays a recording through today's code. A linked game plays it twice, so as not to pass off chance as a fix.
+func (g *Game) Rerun(ctx context.Context, r *tape.Recording, switches []target.Edit, out io.Writer, progress tape.Progress) (err error) {
+	if !g.Linked() {
+		return lab.Rerun(ctx, g.Target, r, switches, out, progress)
+	}
+	again := tape.NewSpool()
+	defer func() { err = errors.Join(err, again.Close()) }()
+	if err := lab.Rerun(ctx, g.Target, r, switches, io.MultiWriter(out, again), progress); err != nil {
+		return err
+	}
+	if err := tookInputs(ctx, r, again.Recording()); err != nil {
+		return err
+	}
+	unsteady, err := lab.Unsteady(ctx, g.Target, again.Recording(), progress)
+	g.warnIfUnsteady(unsteady)
+	return err
+}
+
+// An IgnoredInput is a game that played all the frames, but not all the inputs.
+type IgnoredInput struct{ Names []string }
+
+func (e *IgnoredInput) Error() string {
+	return "the game never read the input " + text.Quote(strings.Join(e.Names, ", ")) + ", which the recording uses"
+}
+
+// tookInputs catches an action that has been renamed, after which a test would pass by doing nothing.
+func tookInputs(ctx context.Context, given, played *tape.Recording) error {
+	var used [2][]string
+	for i, r := range []*tape.Recording{given, played} {
+		script, err := lab.InputsOf(ctx, r)
+		if err != nil {
+			return err
+		}
+		used[i] = lab.Used(script)
+	}
+	if ignored := slices.DeleteFunc(used[0], func(name string) bool { return slices.Contains(used[1], name) }); len(ignored) > 0 {
+		return &IgnoredInput{ignored}
+	}
+	return nil
+}
+
+func (g *Game) warnIfUnsteady(d *query.Difference) {
+	if d != nil {
+		g.Warn("the game does not repeat itself, so another run may end otherwise. Two runs on the same inputs part here: " + d.Explanation)
+	}
+}
+
+// Test re-runs a file, and opens the result under the same name. If the game
+// did not play all of it, the result is what it did play, and unfinished says why.
+func (g *Game) Test(ctx context.Context, f *File, progress tape.Progress) (again *File, unfinished, err error) {
+	var data bytes.Buffer
+	unfinished = g.Rerun(ctx, f.Recording, nil, &data, progress)
+	if _, ignored := errors.AsType[*IgnoredInput](unfinished); unfinished != nil && !ignored && !target.Ended(unfinished) {
+		return nil, nil, unfinished
+	}
+	again, err = OpenFile(ctx, g.program, Source{Path: f.Name, Example: program.Example{Data: data.Bytes()}}, g.roles, nil)
+	if err == nil && again.Crash != nil {
+		unfinished = cmp.Or(unfinished, error(again.Crash))
+	}
+	return again, unfinished, err
+}
+
+// Verify compares a recording with a re-run.
+func (g *Game) Verify(ctx context.Context, r *tape.Recording, progress tape.Progress) (lab.Verdict, error) {
+	return lab.Verify(ctx, g.Target, r, progress)
+}
+
+// Shrink cuts a finding down: to a scene for the built-in game, and to a recording for a linked one.
+func (g *Game) Shrink(ctx context.Context, r *tape.Recording, f checks.Finding, options lab.ShrinkOptions, progress tape.Progress) (lab.Shrunk, error) {
+	// The roles that showed the finding are the ones to judge by.
+	if options.Roles = r.Meta().Roles; !g.Linked() {
+		return lab.ShrinkScene(ctx, g.program.Game, r, f, options, progress)
+	}
+	shrunk, err := lab.ShrinkRun(ctx, g.Target, r, f, options, progress)
+	g.warnIfUnsteady(shrunk.Unsteady)
+	return shrunk, err
+}

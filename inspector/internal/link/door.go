@@ -1,0 +1,162 @@
+package link
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"net"
+	"sync/atomic"
+	"time"
+
+	"github.com/hitstop-go/hitstop/internal/value"
+	"github.com/hitstop-go/hitstop/internal/wire"
+)
+
+const (
+	helloTimeout  = 10 * time.Second
+	maxHelloBytes = 64 << 10
+	tokenBytes    = 16
+	forever       = time.Duration(math.MaxInt64)
+)
+
+// A door listens on loopback, and lets in the connections that have its token.
+type door struct {
+	ticket   wire.Ticket
+	listener net.Listener
+	arrivals chan *peer
+	ctx      context.Context
+	cancel   context.CancelFunc
+	// refusal is why the last connection was turned away, which may explain a game that never arrives.
+	refusal atomic.Pointer[error]
+}
+
+// A peer is a game that has said hello.
+type peer struct {
+	socket net.Conn
+	// in and send speak the socket's own bytes, or WebSocket.
+	in   *bufio.Reader
+	send func(lines [][]byte) error
+
+	hello value.Value
+	// process is nil if the user started the game.
+	process *process
+}
+
+func openDoor(mode wire.Mode, seeds []string) (*door, error) {
+	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen for the game: %w", err)
+	}
+	var token [tokenBytes]byte
+	_, _ = rand.Read(token[:]) // it never fails
+	d := &door{listener: listener, arrivals: make(chan *peer)}
+	d.ticket = wire.Ticket{Port: listener.Addr().(*net.TCPAddr).AddrPort().Port(), Token: hex.EncodeToString(token[:]), Mode: mode, Seeds: seeds}
+	d.ctx, d.cancel = context.WithCancel(context.Background())
+	go func() {
+		for socket, err := listener.Accept(); err == nil; socket, err = listener.Accept() {
+			go d.greet(socket)
+		}
+	}()
+	return d, nil
+}
+
+func (d *door) close() {
+	d.cancel()
+	_ = d.listener.Close() // nothing is written to a listener
+}
+
+// greet tells a connection without the token nothing at all.
+func (d *door) greet(socket net.Conn) {
+	game, err := d.readHello(socket)
+	if err != nil {
+		d.refusal.Store(&err)
+		_ = socket.Close()
+		return
+	}
+	select {
+	case d.arrivals <- game:
+	case <-d.ctx.Done():
+		_ = socket.Close()
+	}
+}
+
+func (d *door) readHello(socket net.Conn) (*peer, error) {
+	if err := socket.SetDeadline(time.Now().Add(helloTimeout)); err != nil {
+		return nil, err
+	}
+	game := &peer{socket: socket, in: bufio.NewReaderSize(socket, maxHelloBytes)}
+	game.send = func(lines [][]byte) error {
+		_, err := (*net.Buffers)(&lines).WriteTo(socket)
+		return err
+	}
+	if start, _ := game.in.Peek(len("GET ")); string(start) == "GET " {
+		if err := game.upgrade(); err != nil {
+			return nil, fmt.Errorf("its WebSocket request failed: %w", err)
+		}
+	}
+	line, err := game.in.ReadSlice('\n')
+	if errors.Is(err, bufio.ErrBufferFull) {
+		return nil, fmt.Errorf("its hello is longer than the limit of %d KiB", maxHelloBytes>>10)
+	} else if err != nil {
+		return nil, errors.New("it sent no whole line")
+	}
+	if game.hello, err = value.Parse(string(line)); err != nil {
+		return nil, fmt.Errorf("its hello is not JSON: %w", err)
+	}
+	if kind, _ := game.hello.Member("link").Text(); kind != "hello" {
+		return nil, errors.New("its first line is not a hello")
+	}
+	if token, _ := game.hello.Member("token").Text(); subtle.ConstantTimeCompare([]byte(token), []byte(d.ticket.Token)) != 1 {
+		return nil, errors.New("it did not have the token")
+	}
+	return game, socket.SetDeadline(time.Time{})
+}
+
+// admit waits for a game, whose process may be nil. If none comes, it ends the process.
+func (d *door) admit(ctx context.Context, p *process, limit time.Duration) (*peer, error) {
+	timer := time.NewTimer(limit)
+	defer timer.Stop()
+	var problem string
+	select {
+	case game := <-d.arrivals:
+		game.process = p
+		return game, nil
+	case <-ctx.Done():
+		p.end()
+		return nil, ctx.Err()
+	case <-d.ctx.Done():
+		return nil, context.Canceled
+	case <-p.gaveUp():
+		problem = fmt.Sprintf("the game ended (%s) without connecting", p.status())
+	case <-timer.C:
+		problem = fmt.Sprintf("the game did not connect within %v", limit)
+	}
+	if refusal := d.refusal.Load(); refusal != nil {
+		problem += fmt.Sprintf("; a connection was refused because %v", *refusal)
+	} else {
+		problem += "; it needs an adapter, which init installs, or replay.Connect"
+	}
+	p.end()
+	return nil, withOutput(problem, p.lastOutput())
+}
+
+func withOutput(problem, output string) error {
+	if output != "" {
+		problem += "; its last output was:\n" + output
+	}
+	return errors.New(problem)
+}
+
+// command sends lines, and gives up on a game that does not take them.
+func (game *peer) command(limit time.Duration, lines ...[]byte) error {
+	if err := game.socket.SetWriteDeadline(time.Now().Add(limit)); err != nil {
+		return io.ErrClosedPipe
+	}
+	return game.send(lines)
+}

@@ -1,0 +1,99 @@
+package link
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+func (r *run) Has(id value.ID) bool { return r.components(id).Exists() }
+
+// components returns an entity as the game last sent it, or the absent value.
+func (r *run) components(id value.ID) value.Value {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.stream == nil {
+		return value.Value{}
+	}
+	state := r.stream.Pipeline().State()
+	if slot, alive := state.Slot(id); alive {
+		return state.Components(slot)
+	}
+	return value.Value{}
+}
+
+// Edit holds the game, and fails only if it can make none of the edits. A recorded edit also
+// lists its side effects, such as a bounding box that moved with its body, which cannot be set.
+func (r *run) Edit(edits ...target.Edit) error {
+	ctx := context.Background() // the time limit bounds it
+	if err := r.Pause(ctx); err != nil {
+		return err
+	}
+	var first error
+	made := false
+	for _, edit := range edits {
+		command, err := r.editLine(edit)
+		if err == nil {
+			if err = r.ask(ctx, command, nil); err != nil && !errors.As(err, new(refusal)) {
+				return err
+			}
+		}
+		first, made = cmp.Or(first, err), made || err == nil
+	}
+	if made {
+		return nil
+	}
+	return first
+}
+
+func (r *run) editLine(edit target.Edit) ([]byte, error) {
+	switch e := edit.(type) {
+	case target.Set:
+		fields, err := r.setFields(e)
+		return line("set", fields...), cmp.Or(r.Can(target.CanSet), err)
+	case target.Delete:
+		return line("destroy", textField("entity", e.Entity.String())), r.Can(target.CanDestroy)
+	}
+	return nil, target.ErrNeedsECS
+}
+
+// setFields turns a path of any depth into one of the component's own fields, spelled as the game spells it.
+func (r *run) setFields(e target.Set) (fields []value.Field, err error) {
+	all := r.components(e.Entity)
+	if !all.Exists() {
+		return nil, fmt.Errorf("entity %v does not exist in the running game", e.Entity)
+	}
+	component, path := member(all, e.Path)
+	changed, ok := component.Value.With(path, e.Value)
+	if !ok || !component.Value.Exists() {
+		return nil, fmt.Errorf("there is no field %s", text.Quote(e.Path))
+	}
+	if e.Entity != value.World {
+		fields = append(fields, textField("entity", e.Entity.String()))
+	}
+	fields = append(fields, textField("component", component.Name))
+	if path != "" && changed.Kind() == value.Object {
+		field, _ := member(changed, path)
+		fields, changed = append(fields, textField("field", field.Name)), field.Value
+	}
+	return append(fields, value.Field{Name: "value", Value: changed}), nil
+}
+
+// member finds the member of an object that a path starts with, whose name may itself hold dots.
+func member(object value.Value, path string) (found value.Field, rest string) {
+	for _, f := range object.Fields() {
+		if len(path) < len(f.Name) || !text.SameName(path[:len(f.Name)], f.Name) || len(f.Name) <= len(found.Name) {
+			continue
+		}
+		if after, dotted := strings.CutPrefix(path[len(f.Name):], "."); dotted || after == "" {
+			found, rest = f, after
+		}
+	}
+	return found, rest
+}
