@@ -3,15 +3,23 @@
 PKGS ?= ./...
 FUZZ_RUNS ?= 100000
 
-# A test that imports ImGui may first have to compile it, which takes minutes.
+# Every target shares these flags, and so one build of ImGui's bindings.
+export CGO_CPPFLAGS := $(shell scripts/cgo-flags.sh)
+
 TIMEOUT := 30m
 CROSS_TARGETS := windows/amd64 windows/arm64 darwin/amd64 darwin/arm64 linux/arm64
 
 .NOTPARALLEL:
-.PHONY: build test tools vet lint lint-adapters no-window cross unit race fuzz dist bench screenshots help
+.PHONY: run build install test tools vet lint lint-adapters no-window cross unit race fuzz dist bench screenshots help
 
 build: ## Build bin/inspector
 	go build -o bin/ ./cmd/inspector
+
+run: build ## Open the window on the demo
+	bin/inspector
+
+install: ## Install the inspector where go install puts programs
+	go install ./cmd/inspector
 
 test: tools vet lint lint-adapters no-window cross unit race ## Run every check
 
