@@ -48,7 +48,7 @@ var layers = [][]string{
 	{"internal/expression"},
 	{"internal/tape/..."},
 	{"internal/value", "internal/outfile"},
-	{"internal/plane"},
+	{"internal/plane", "internal/clock"},
 	{"ecs/scene"},
 	{"ecs"},
 	{"geom"},

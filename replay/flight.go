@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/hitstop-go/hitstop/internal/clock"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -91,7 +92,7 @@ func (r *Recorder) endStepAfterPanic() {
 	defer r.leave()
 	system := cmp.Or(r.system, tape.StepFrame)
 	r.system = system
-	if r.endStep(time.Now()); r.stopped {
+	if r.endStep(clock.Now()); r.stopped {
 		r.pipe.Commit(r.frame, system, 0)
 	}
 }

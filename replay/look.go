@@ -4,9 +4,9 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"time"
 
 	"github.com/hitstop-go/hitstop/internal/capture"
+	"github.com/hitstop-go/hitstop/internal/clock"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -95,9 +95,9 @@ func (r *Recorder) timed(k *tracker, work func(*tracker)) {
 		work(k)
 		return
 	}
-	began := time.Now()
+	began := clock.Now()
 	work(k)
-	k.took += time.Since(began)
+	k.took += clock.Since(began)
 }
 
 // noteChanges deals with the entities that a tracker has begun or ceased to list.

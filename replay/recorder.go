@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/hitstop-go/hitstop/internal/capture"
+	"github.com/hitstop-go/hitstop/internal/clock"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -132,7 +133,7 @@ func (r *Recorder) startSystem(name string, from uintptr) {
 		return
 	}
 	defer r.leave()
-	arrived := time.Now()
+	arrived := clock.Now()
 	if r.frame == 0 {
 		r.look()
 		r.leaveFrameZero()
@@ -142,7 +143,7 @@ func (r *Recorder) startSystem(name string, from uintptr) {
 	if name != "" {
 		emitUnnamed(r, sourceEventType, sourceEvent{r.line(from)})
 	}
-	r.system, r.began = name, time.Now()
+	r.system, r.began = name, clock.Now()
 	r.budget.spent += r.began.Sub(arrived)
 }
 
@@ -156,7 +157,7 @@ func (r *Recorder) EndFrame() {
 }
 
 func (r *Recorder) endFrame() {
-	arrived := time.Now()
+	arrived := clock.Now()
 	r.leaveFrameZero()
 	r.system = cmp.Or(r.system, tape.StepFrame)
 	r.endStep(arrived)
@@ -164,7 +165,7 @@ func (r *Recorder) endFrame() {
 	r.fail(r.pipe.Err())
 	r.frame++
 	r.scheduleAudit()
-	r.budget.spent += time.Since(arrived)
+	r.budget.spent += clock.Since(arrived)
 	r.judgeCost()
 }
 
@@ -215,7 +216,7 @@ func (r *Recorder) finishSteps() {
 		r.leaveFrameZero()
 		r.pipe.EndFrame()
 	} else if r.system != "" || r.pipe.HasEvents() {
-		r.endStep(time.Now())
+		r.endStep(clock.Now())
 	}
 }
 

@@ -51,7 +51,7 @@ func write(path string, keepPart bool, fill func(io.Writer) error) error {
 	}
 	part := out.file.Name()
 	if err == nil && part != target {
-		err = out.explain(os.Rename(part, target))
+		err = out.explain(replace(part, target))
 	}
 	switch {
 	case err == nil:

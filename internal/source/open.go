@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/trace"
 )
@@ -79,7 +80,7 @@ func ReadScene(path string) ([]byte, error) {
 }
 
 func openFile(path string) (*os.File, fs.FileInfo, error) {
-	file, err := os.Open(path)
+	file, err := outfile.Open(path)
 	if err != nil {
 		return nil, nil, cannotRead(path, err)
 	}

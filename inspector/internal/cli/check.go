@@ -76,7 +76,7 @@ be read; the others are still checked.`,
 			if list {
 				return in.listChecks()
 			}
-			return in.check(ctx, args, flags, in.checkFile)
+			return in.check(ctx, expandWildcards(args), flags, in.checkFile)
 		}),
 	}
 	cmd.Flags().BoolVar(&list, "list", false, "list the checks, and run none")

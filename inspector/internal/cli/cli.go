@@ -30,6 +30,9 @@ const (
 	statusInterrupted = 130
 )
 
+// A double click in Explorer opens the window, where cobra would tell the user off and exit.
+func init() { cobra.MousetrapHelpText = "" }
+
 // An invocation is one run of the program.
 type invocation struct {
 	program.Program

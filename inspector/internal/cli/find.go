@@ -29,8 +29,8 @@ func (in *invocation) findCommand() *cobra.Command {
 		Short: "List the steps at which a condition becomes true",
 		Long: `List the very systems that make a condition true, and for which entities.
 The exit status is 0 whether or not there are any.`,
-		Example: in.examples(`find demo 'Health.hp < 10 && has("Knockback")'`, `find demo 'event("Died")' --json`,
-			`find game.hsr 'changed("Health.hp")' --entity player --from 100 --limit 5`),
+		Example: in.examples(`find demo "Health.hp < 10 && has('Knockback')"`, `find demo "event('Died')" --json`,
+			`find game.hsr "changed('Health.hp')" --entity player --from 100 --limit 5`),
 		Args: takes("FILE", "EXPR"),
 		RunE: interruptible(func(ctx context.Context, args []string) error {
 			return in.withFile(ctx, args[0], func(f *input) error { return in.find(ctx, f, args[1], flags) })

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"time"
 
+	"github.com/rivo/uniseg"
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
@@ -53,7 +55,8 @@ func (b *progressBar) start(doing string) tape.Progress {
 
 func (b *progressBar) erase() {
 	if b.shown != nil {
-		_ = b.shown.Clear() // as for drawing
+		// The bar's own Clear leaves the text standing on Windows.
+		fmt.Fprintf(b.terminal, "\r%*s\r", uniseg.StringWidth(b.shown.String()), "")
 		b.shown = nil
 	}
 }

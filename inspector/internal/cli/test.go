@@ -28,7 +28,7 @@ inputs to their end.`,
 		Example: in.examples("test demo", "test bugs -- love .", "test bugs/*.hsr --junit report.xml -- go run ."),
 	}
 	in.runsGame(cmd, "FILE...", func(ctx context.Context, game *debugger.Game, args []string) error {
-		names, err := testFiles(args, !game.Linked())
+		names, err := testFiles(expandWildcards(args), !game.Linked())
 		if err != nil {
 			return err
 		}

@@ -134,7 +134,10 @@ func (b *browser) drawEntries() (accepted bool) {
 
 func (b *browser) typed() string {
 	name := strings.TrimSpace(b.name)
-	if home, err := os.UserHomeDir(); err == nil && (name == "~" || strings.HasPrefix(name, "~/")) {
+	if last := len(name) - 1; last > 0 && name[0] == name[last] && (name[0] == '"' || name[0] == '\'') {
+		name = name[1:last] // as Explorer's "Copy as path" and terminals write it
+	}
+	if home, err := os.UserHomeDir(); err == nil && (name == "~" || strings.HasPrefix(filepath.ToSlash(name), "~/")) {
 		name = home + name[1:]
 	}
 	if !filepath.IsAbs(name) {

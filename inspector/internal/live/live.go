@@ -14,6 +14,7 @@ import (
 	"github.com/hitstop-go/hitstop/ecs/scene"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/capture"
+	"github.com/hitstop-go/hitstop/internal/clock"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -157,14 +158,14 @@ func (w *world) Step(input target.Input) error {
 		}
 	}
 	next := w.nextEnabled(w.ecs.Counters().NextSystem)
-	name, began := tape.StepFrame, time.Now()
+	name, began := tape.StepFrame, clock.Now()
 	if next >= 0 {
 		name = w.systems[next].Name
 	}
 	message, stack := w.run(next)
 	w.early, w.hasInput = false, false
 	if w.recorder != nil {
-		w.record(name, time.Since(began), message, stack)
+		w.record(name, clock.Since(began), message, stack)
 		if err := w.recorder.Err(); err != nil {
 			return err
 		}

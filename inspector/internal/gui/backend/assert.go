@@ -2,6 +2,8 @@
 
 package backend
 
+// // The program must run where MinGW's C++ libraries are not installed.
+// #cgo windows LDFLAGS: -static
 // extern void hitstopImGuiError(void *context, void *user, char *message);
 import "C"
 

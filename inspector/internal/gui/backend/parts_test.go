@@ -94,3 +94,17 @@ func TestClipboardPrefersTheSystemButSurvivesIt(t *testing.T) {
 		}
 	})
 }
+
+func TestTheWindowClearsTheTaskbar(t *testing.T) {
+	const titleBar, taskbar = 31, 48 // Windows 11's
+	wanted := image.Pt(1440, 860)
+	for _, screen := range []image.Point{{1536, 864}, {1280, 720}, {1366, 768}, {1920, 1080}} {
+		size := fitOn(screen, wanted, 1)
+		if top := (screen.Y - size.Y) / 3; top < titleBar || top+size.Y > screen.Y-taskbar || size.X > screen.X {
+			t.Errorf("on a screen of %v the window is %v", screen, size)
+		}
+	}
+	if size := fitOn(image.Pt(3840, 2160), wanted, 2); size != wanted.Mul(2) {
+		t.Errorf("with room to spare the window is %v", size)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"image"
 	"math"
 	"os"
 	"runtime"
@@ -65,21 +66,27 @@ func openDisplay() (*ebiten.MonitorType, error) {
 func configureWindow(options Options, monitor *ebiten.MonitorType, scale float32) {
 	// Ebitengine's sizes already include the display's scale, but not an override.
 	zoom := float64(scale) / monitor.DeviceScaleFactor()
-	fit := func(length, room int) int {
-		if length = int(float64(length) * zoom); room <= 0 || length <= room {
-			return length
-		}
-		return room * 9 / 10
-	}
-	width, height := options.size()
-	roomX, roomY := monitor.Size()
-	ebiten.SetWindowSize(fit(width, roomX), fit(height, roomY))
-	ebiten.SetWindowSizeLimits(max(fit(options.MinWidth, roomX), 1), max(fit(options.MinHeight, roomY), 1), -1, -1)
+	screen := image.Pt(monitor.Size())
+	size, least := fitOn(screen, image.Pt(options.size()), zoom), fitOn(screen, image.Pt(options.MinWidth, options.MinHeight), zoom)
+	ebiten.SetWindowSize(size.X, size.Y)
+	ebiten.SetWindowSizeLimits(least.X, least.Y, -1, -1)
 	ebiten.SetWindowTitle(options.Title)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	ebiten.SetWindowClosingHandled(true)
 	ebiten.SetScreenClearedEveryFrame(false)
 	ebiten.SetTPS(ebiten.SyncWithFPS)
+}
+
+// fitOn zooms a window's size, and leaves room on the screen for its title bar and a taskbar.
+// Ebitengine does not tell of those, and puts a third of the spare height above the window.
+func fitOn(screen, size image.Point, zoom float64) image.Point {
+	fit := func(length, room int) int {
+		if length = max(int(float64(length)*zoom), 1); room > 0 {
+			return min(length, room)
+		}
+		return length
+	}
+	return image.Pt(fit(size.X, screen.X-40), fit(size.Y, screen.Y-100))
 }
 
 // window is the ebiten.Game that joins a context to the display.
