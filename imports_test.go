@@ -38,7 +38,7 @@ var layers = [][]string{
 	{"inspector/check"},
 	{"inspector/internal/checks"},
 	{"inspector/internal/world"},
-	{"internal/testkit/workload", "internal/testkit/mutate", "internal/testkit/xtest", "testdata/gallery"},
+	{"internal/testkit/workload", "internal/testkit/mutate", "internal/testkit/xtest", "internal/testkit/linkgame", "testdata/gallery"},
 	{"systems"},
 	{"replay"},
 	{"internal/source"},
@@ -148,7 +148,7 @@ func reachViolations(p listed, packages map[string]listed) (found []string) {
 		found = append(found, p.ImportPath+" uses cgo")
 	}
 	for _, path := range p.Deps {
-		if p.ImportPath == "replay" && len(packages[path].CgoFiles) > 0 {
+		if p.ImportPath == "replay" && len(packages[path].CgoFiles) > 0 && !packages[path].Standard {
 			found = append(found, "replay needs cgo for "+path)
 		}
 		for _, rule := range unknown {

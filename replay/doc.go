@@ -13,6 +13,11 @@
 // [Recorder.Contact], [Recorder.Touch], [Recorder.Ray], [Recorder.Draw], [Recorder.Log]
 // and [Recorder.Picture] say what the game saw. [Emit] records any other event.
 //
+// # Driving the game
+//
+// With [Connect] in place of Create, an inspector can pause, step and edit the game. Pass its inputs through
+// [Recorder.Button], [Recorder.Axis], [Recorder.Seed] and [Recorder.Dt], and a run can be played again.
+//
 // A nil *Recorder does nothing, so the calls can stay in a release build.
 //
 // # What is recorded

@@ -126,6 +126,9 @@ func (r *Recorder) fail(err error) {
 	} else {
 		log.Print(err)
 	}
+	if l := r.link; l != nil {
+		r.notices = append(r.notices, func() { l.abandon(1) })
+	}
 }
 
 func (r *Recorder) warn(format string, args ...any) {

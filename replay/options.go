@@ -37,6 +37,9 @@ type Options struct {
 	// PictureEvery is the number of frames from one [Recorder.Picture] to the next. Zero means that none
 	// is recorded, unless the environment variable HITSTOP_PICTURE is set to such a number.
 	PictureEvery int
+	// Destroy, if set, lets an inspector that is linked by [Connect] take an entity out of the game,
+	// as shrink does with those that play no part in a bug. It is called between frames, and may do nothing.
+	Destroy func(ID)
 }
 
 // Roles says where meaning lives, for drawing and for the checks. An empty one

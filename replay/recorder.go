@@ -40,6 +40,8 @@ type Recorder struct {
 	tracking
 	budget   budget
 	pictures pictures
+	inputs   inputs
+	link     *link
 
 	events    map[eventKey]*eventPlan
 	lastEvent atomic.Uint64
@@ -129,17 +131,12 @@ func (r *Recorder) System(name string) {
 }
 
 func (r *Recorder) startSystem(name string, from uintptr) {
-	if !r.enter() {
+	if !r.enterFrame() {
 		return
 	}
 	defer r.leave()
 	arrived := clock.Now()
-	if r.frame == 0 {
-		r.look()
-		r.leaveFrameZero()
-	} else {
-		r.endStep(arrived)
-	}
+	r.endStep(arrived)
 	if name != "" {
 		emitUnnamed(r, sourceEventType, sourceEvent{r.line(from)})
 	}
@@ -157,8 +154,10 @@ func (r *Recorder) EndFrame() {
 }
 
 func (r *Recorder) endFrame() {
-	arrived := clock.Now()
 	r.leaveFrameZero()
+	unannounced := r.awaitFrame()
+	arrived := time.Now()
+	r.inputs.releaseUnread(r.frame)
 	r.system = cmp.Or(r.system, tape.StepFrame)
 	r.endStep(arrived)
 	r.pipe.EndFrame()
@@ -167,6 +166,7 @@ func (r *Recorder) endFrame() {
 	r.scheduleAudit()
 	r.budget.spent += clock.Since(arrived)
 	r.judgeCost()
+	r.reportFrame(unannounced)
 }
 
 func (r *Recorder) leaveFrameZero() {
@@ -181,6 +181,7 @@ func (r *Recorder) endStep(now time.Time) {
 	if !r.began.IsZero() {
 		nanos = max(int64(now.Sub(r.began)), 1)
 	}
+	r.writeInputs()
 	r.look()
 	if !r.stopped && (r.system != "" || r.pipe.HasWrites() || r.pipe.HasEvents()) {
 		r.emitPicture()
@@ -215,7 +216,7 @@ func (r *Recorder) finishSteps() {
 		r.look()
 		r.leaveFrameZero()
 		r.pipe.EndFrame()
-	} else if r.system != "" || r.pipe.HasEvents() {
+	} else if r.system != "" || r.pipe.HasEvents() || r.inputs.controlsChanged {
 		r.endStep(clock.Now())
 	}
 }

@@ -124,3 +124,11 @@ func Names(list value.Value) (names []string) {
 	}
 	return names
 }
+
+// Line spells a message, whose key is "link", or a command, whose key is "do".
+func Line(key, kind string, fields ...value.Field) []byte {
+	return append(value.OfObject(append([]value.Field{Text(key, kind)}, fields...)...).AppendJSON(nil), '\n')
+}
+
+// Text returns a field that holds a string.
+func Text(name, s string) value.Field { return value.Field{Name: name, Value: value.OfString(s)} }

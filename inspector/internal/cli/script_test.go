@@ -21,6 +21,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/inspector/internal/live"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/internal/testkit/linkgame"
 	"github.com/hitstop-go/hitstop/internal/value"
 	"github.com/hitstop-go/hitstop/systems"
 )
@@ -83,6 +84,7 @@ func TestMain(m *testing.M) {
 		"windowed":  command(bundled(), echoWindow),
 		"faulty":    command(program.Program{Name: "faulty", Game: live.New(ecs.Game{Name: "faulty", Setup: faulty})}, noDisplay),
 		"viewer":    command(program.Program{Name: "viewer"}, noDisplay),
+		"game":      linkgame.Main,
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
+	"github.com/hitstop-go/hitstop/internal/wire"
 )
 
 func (r *run) Has(id value.ID) bool { return r.components(id).Exists() }
@@ -58,7 +59,7 @@ func (r *run) editLine(edit target.Edit) ([]byte, error) {
 		fields, err := r.setFields(e)
 		return line("set", fields...), cmp.Or(r.Can(target.CanSet), err)
 	case target.Delete:
-		return line("destroy", textField("entity", e.Entity.String())), r.Can(target.CanDestroy)
+		return line("destroy", wire.Text("entity", e.Entity.String())), r.Can(target.CanDestroy)
 	}
 	return nil, target.ErrNeedsECS
 }
@@ -75,12 +76,12 @@ func (r *run) setFields(e target.Set) (fields []value.Field, err error) {
 		return nil, fmt.Errorf("there is no field %s", text.Quote(e.Path))
 	}
 	if e.Entity != value.World {
-		fields = append(fields, textField("entity", e.Entity.String()))
+		fields = append(fields, wire.Text("entity", e.Entity.String()))
 	}
-	fields = append(fields, textField("component", component.Name))
+	fields = append(fields, wire.Text("component", component.Name))
 	if path != "" && changed.Kind() == value.Object {
 		field, _ := member(changed, path)
-		fields, changed = append(fields, textField("field", field.Name)), field.Value
+		fields, changed = append(fields, wire.Text("field", field.Name)), field.Value
 	}
 	return append(fields, value.Field{Name: "value", Value: changed}), nil
 }

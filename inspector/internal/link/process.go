@@ -23,8 +23,9 @@ const (
 	graceToQuit = time.Second
 	pollEvery   = 50 * time.Millisecond
 	// How much of a game's output an error shows.
-	lastOutputBytes = 4 << 10
+	lastOutputBytes = 64 << 10
 	lastOutputLines = 20
+	lastOutputWidth = 300
 )
 
 // A process is a game that the inspector started, with its children. The methods of a nil one do nothing.
@@ -168,5 +169,17 @@ func readTail(file *os.File) string {
 	tail := make([]byte, min(info.Size(), lastOutputBytes))
 	n, _ := file.ReadAt(tail, info.Size()-int64(len(tail)))
 	lines := strings.Split(strings.TrimSpace(strings.NewReplacer("\r", "", "\t", "    ").Replace(string(tail[:n]))), "\n")
-	return strings.Join(lines[max(len(lines)-lastOutputLines, 0):], "\n")
+	first := max(len(lines)-lastOutputLines, 0)
+	// Go gives the cause of a crash before its stacks, which may be long.
+	for i, line := range slices.Backward(lines[:first]) {
+		if strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {
+			first = i
+			break
+		}
+	}
+	lines = lines[first:][:min(len(lines), lastOutputLines)]
+	for i := range lines {
+		lines[i] = text.Shorten(lines[i], lastOutputWidth)
+	}
+	return strings.Join(lines, "\n")
 }

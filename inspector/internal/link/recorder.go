@@ -100,7 +100,7 @@ func (r *recorder) recordCrash(frame int64, input value.Value, message, output s
 	if layout, row, ok := pack(pipe, wire.ControlsResource, false, input); ok {
 		pipe.Column(layout).Set(tape.WorldSlot, row)
 	}
-	if layout, row, ok := pack(pipe, roles.PanicEvent, true, value.OfObject(textField("message", message), textField("stack", output))); ok {
+	if layout, row, ok := pack(pipe, roles.PanicEvent, true, value.OfObject(wire.Text("message", message), wire.Text("stack", output))); ok {
 		const lastUnnamed = value.FirstUnnamedEvent + 1<<40 // beyond any that the trace has used
 		copy(pipe.Emit(layout, lastUnnamed, 0).Blobs, row.Blobs)
 	}

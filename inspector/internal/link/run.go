@@ -159,16 +159,12 @@ func (r *run) tell(lines ...[]byte) {
 }
 
 // line spells a command.
-func line(do string, fields ...value.Field) []byte {
-	return append(value.OfObject(append([]value.Field{textField("do", do)}, fields...)...).AppendJSON(nil), '\n')
-}
-
-func textField(name, s string) value.Field { return value.Field{Name: name, Value: value.OfString(s)} }
+func line(do string, fields ...value.Field) []byte { return wire.Line("do", do, fields...) }
 
 func stepLine(input target.Input) []byte {
 	fields := []value.Field{{Name: "input", Value: wire.Input(input.Hold, input.Axes)}}
-	if input.Dt > 0 {
-		fields = append(fields, value.Field{Name: "dt", Value: value.OfFloat64(input.Dt)})
+	if input.Dt != 0 {
+		fields = append(fields, value.Field{Name: "dt", Value: value.OfFloat64(max(input.Dt, 0))})
 	}
 	return line("step", fields...)
 }
@@ -303,7 +299,7 @@ func (r *run) end(why error) {
 func (r *run) dismiss(fault error) {
 	bye := line("bye")
 	if fault != nil {
-		bye = line("bye", textField("error", fault.Error()))
+		bye = line("bye", wire.Text("error", fault.Error()))
 	}
 	_ = r.command(graceToQuit, bye) // the game may have gone
 	_ = r.socket.Close()
@@ -313,6 +309,6 @@ func (r *run) dismiss(fault error) {
 // restart has a spare run's game connect again, through another door.
 func (r *run) restart(ctx context.Context, d *door, limit time.Duration) (*peer, error) {
 	defer r.socket.Close() //nolint:errcheck // the game has closed it already
-	r.tell(line("restart", textField("ticket", d.ticket.String())))
+	r.tell(line("restart", wire.Text("ticket", d.ticket.String())))
 	return d.admit(ctx, r.process, limit)
 }

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -16,9 +17,12 @@ type Input struct {
 	Hold []string
 	// Axes are 0 unless listed.
 	Axes map[string]float64
-	// Dt is the frame's length in seconds, or 0 for the game's usual one.
+	// Dt is the frame's length in seconds, 0 for the game's usual one, or NoTime.
 	Dt float64
 }
+
+// NoTime is the Dt of a frame that the game measured as 0, as many do their first.
+const NoTime = -1
 
 // Controls are the names of a game's inputs.
 type Controls struct{ Buttons, Axes []string }
@@ -74,8 +78,8 @@ func InputAt(c *tape.Cursor) (in Input) {
 			in.Hold = append(in.Hold, f.Name)
 		}
 	}
-	if dt, _ := c.Get(value.World, wire.TimeResource+".dt").Float(); c.Recording().Meta().Game == "" {
-		in.Dt = dt
+	if dt, measured := c.Get(value.World, wire.TimeResource+".dt").Float(); measured && c.Recording().Meta().Game == "" {
+		in.Dt = cmp.Or(dt, NoTime)
 	}
 	return in
 }
