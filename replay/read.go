@@ -11,11 +11,14 @@ import (
 // A Recording is an open recording or trace. It is safe for concurrent use.
 type Recording tape.Recording
 
-// Open opens a recording or a trace. Damaged frames are skipped.
+// Open opens a recording or a trace. Damaged frames are skipped. Of several runs in one file, it opens the last.
 func Open(path string) (*Recording, error) {
 	file, err := source.Open(context.Background(), path, source.Options{})
 	if err != nil {
 		return nil, err
+	}
+	for _, earlier := range file.Runs[:len(file.Runs)-1] {
+		_ = earlier.Close() // it was only read
 	}
 	return (*Recording)(file.Recording), nil
 }

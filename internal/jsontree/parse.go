@@ -34,21 +34,23 @@ type Parser struct {
 	nodes int
 	open  []Node // members of the containers still being read
 	block []Node // finished members
+	root  Node
+	// printed and python say how far the text may stray from JSON.
+	printed, python bool
 }
 
 // Parse reads one document. Text with nothing but space and comments gives nil.
 func (p *Parser) Parse(src string) (*Node, *SyntaxError) {
-	if len(src) > math.MaxInt32 {
-		return nil, &SyntaxError{Cause: "the text is longer than 2 GiB", OverLimit: true}
-	}
-	if len(src) > 2*MaxNodes && commas(src) > MaxNodes {
+	if hasTooManyValues(src) {
 		return nil, tooManyValues(0)
 	}
-	p.src, p.at, p.nodes, p.open, p.block = src, 0, 0, p.open[:0], p.block[:0]
+	if err := p.start(src, 0); err != nil {
+		return nil, err
+	}
 	if err := p.skipSpace(); err != nil || p.at == len(src) {
 		return nil, err
 	}
-	root := new(Node)
+	root := &p.root
 	if err := p.value(root, 0); err != nil {
 		return nil, err
 	}
@@ -61,7 +63,18 @@ func (p *Parser) Parse(src string) (*Node, *SyntaxError) {
 	return root, nil
 }
 
-// commas counts those outside strings, so that a text over the limit is refused before its tree is built.
+func (p *Parser) start(src string, at int) *SyntaxError {
+	if len(src) > math.MaxInt32 {
+		return &SyntaxError{Cause: "the text is longer than 2 GiB", OverLimit: true}
+	}
+	*p = Parser{src: src, at: at, open: p.open[:0], block: p.block[:0]}
+	return nil
+}
+
+// hasTooManyValues lets a text over the limit be refused before its tree is built.
+func hasTooManyValues(src string) bool { return len(src) > 2*MaxNodes && commas(src) > MaxNodes }
+
+// commas counts those outside strings.
 func commas(src string) (n int) {
 	for i, quoted := 0, false; i < len(src); i++ {
 		switch c := src[i]; {
@@ -96,7 +109,15 @@ func (p *Parser) peek() byte {
 	return 0
 }
 
+// skipSpace is small enough to be inlined, for the usual case that there is none.
 func (p *Parser) skipSpace() *SyntaxError {
+	if p.at < len(p.src) && p.src[p.at] > '/' {
+		return nil
+	}
+	return p.skipSomeSpace()
+}
+
+func (p *Parser) skipSomeSpace() *SyntaxError {
 	for p.at < len(p.src) {
 		switch rest := p.src[p.at:]; {
 		case rest[0] == ' ' || rest[0] == '\n' || rest[0] == '\r' || rest[0] == '\t':
@@ -134,12 +155,13 @@ func (p *Parser) value(n *Node, depth int) (err *SyntaxError) {
 	case '[':
 		n.Kind = Array
 		return p.members(n, ']', depth+1)
-	case '"':
+	}
+	if p.atQuote() {
 		n.Kind = String
 		n.Text, err = p.quoted()
 		return err
 	}
-	return p.word(n)
+	return p.word(n, depth)
 }
 
 func (p *Parser) members(n *Node, closer byte, depth int) *SyntaxError {
@@ -189,7 +211,7 @@ func (p *Parser) keep(kids []Node) []Node {
 }
 
 func (p *Parser) key(n *Node) (err *SyntaxError) {
-	if p.peek() != '"' {
+	if !p.atQuote() {
 		return p.expected("a key in double quotes")
 	}
 	n.KeyOffset = int32(p.at)
@@ -205,3 +227,5 @@ func (p *Parser) key(n *Node) (err *SyntaxError) {
 	p.at++
 	return p.skipSpace()
 }
+
+func (p *Parser) atQuote() bool { return p.peek() == '"' || p.python && p.peek() == '\'' }

@@ -8,93 +8,99 @@ import (
 )
 
 // word reads a number or a bare word.
-func (p *Parser) word(n *Node) *SyntaxError {
-	end := p.at
+func (p *Parser) word(n *Node, depth int) *SyntaxError {
+	end := numberEnd(p.src, p.at)
+	if end > p.at && (end == len(p.src) || endsWord(p.src[end])) {
+		n.Kind, n.Text, p.at = Number, p.src[p.at:end], end
+		return nil
+	}
 	for end < len(p.src) && !endsWord(p.src[end]) {
 		end++
 	}
-	word := p.src[p.at:end]
-	switch {
-	case isNumber(word):
-		n.Kind, n.Text = Number, word
+	if strings.Contains(strings.ToLower(p.src[p.at:end]), "nan(") && end < len(p.src) && p.src[end] == ')' {
+		end++
+	}
+	switch word := p.src[p.at:end]; {
 	case word == "true" || word == "false":
 		n.Kind, n.Text = Bool, word
 	case word == "null":
 		n.Kind = Null
+	case NonFinite(word) != "":
+		n.Kind, n.Text = Number, NonFinite(word)
 	default:
-		if n.Kind, n.Text = Number, nonFinite(word); n.Text == "" {
-			err := p.expected("a value")
-			err.CutOff = end == len(p.src)
-			return err
+		if p.printed {
+			if known, err := p.printedWord(n, word, depth); known {
+				return err
+			}
 		}
+		err := p.expected("a value")
+		err.CutOff = end == len(p.src)
+		return err
 	}
 	p.at = end
 	return nil
 }
 
 func endsWord(c byte) bool {
-	return c <= ' ' || c == ',' || c == ']' || c == '}' || c == '/' || c == '"' || c == ':'
+	return c == ',' || c == ']' || c == '}' || c <= ' ' || c == '/' || c == '"' || c == ':' || c == ')'
 }
 
-// isNumber refuses leading zeros, so that "0,05" from a program in a
-// decimal-comma locale is not taken for two numbers.
-func isNumber(s string) bool {
-	i := 0
-	digits := func() int {
-		start := i
-		for i < len(s) && s[i]-'0' < 10 {
-			i++
-		}
-		return i - start
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+func digitsEnd(s string, i int) int {
+	for i < len(s) && isDigit(s[i]) {
+		i++
 	}
-	skip := func(a, b byte) bool {
-		found := i < len(s) && (s[i] == a || s[i] == b)
-		if found {
-			i++
-		}
-		return found
-	}
-	skip('-', '-')
-	if n := digits(); n == 0 || n > 1 && s[i-n] == '0' {
-		return false
-	}
-	if skip('.', '.') && digits() == 0 {
-		return false
-	}
-	if skip('e', 'E') {
-		if skip('+', '-'); digits() == 0 {
-			return false
-		}
-	}
-	return i == len(s)
+	return i
 }
 
-// nonFinite knows the spellings of glibc, MSVC, Go, Python and JavaScript.
-func nonFinite(word string) string {
-	bare := strings.ToLower(strings.TrimLeft(word, "+-"))
-	switch {
-	case len(word)-len(bare) > 1:
-	case bare == "nan", strings.HasPrefix(bare, "nan(") && strings.HasSuffix(bare, ")"),
-		strings.HasPrefix(bare, "1.#ind"), strings.HasPrefix(bare, "1.#qnan"):
-		return "NaN"
-	case bare == "inf", bare == "infinity", strings.HasPrefix(bare, "1.#inf"):
-		if word[0] == '-' {
-			return "-Inf"
-		}
-		return "Inf"
+// numberEnd returns where the number at start ends, or start if there is none. It refuses leading
+// zeros, so that "0,05" from a program in a decimal-comma locale is not taken for two numbers.
+func numberEnd(s string, start int) int {
+	first := start
+	if first < len(s) && s[first] == '-' {
+		first++
 	}
-	return ""
+	i := digitsEnd(s, first)
+	if i == first || i > first+1 && s[first] == '0' {
+		return start
+	}
+	if i < len(s) && s[i] == '.' {
+		if first, i = i+1, digitsEnd(s, i+1); i == first {
+			return start
+		}
+	}
+	if i < len(s) && s[i]|' ' == 'e' {
+		if first = i + 1; first < len(s) && (s[first] == '+' || s[first] == '-') {
+			first++
+		}
+		if i = digitsEnd(s, first); i == first {
+			return start
+		}
+	}
+	return i
 }
 
 // quoted lets raw control characters through, bar line ends: fprintf with %s
 // does not escape them.
 func (p *Parser) quoted() (string, *SyntaxError) {
-	opened := p.at
-	p.at++
+	src, opened := p.src, p.at
+	quote, end := src[opened], opened+1
+	for end < len(src) && src[end] != quote && src[end] != '\\' && src[end] != '\n' {
+		end++
+	}
+	if p.at = end; end < len(src) && src[end] == quote {
+		p.at++
+		return src[opened+1 : end], nil
+	}
+	return p.quotedWithEscapes(opened)
+}
+
+func (p *Parser) quotedWithEscapes(opened int) (string, *SyntaxError) {
 	var unescaped []byte
-	for start := p.at; p.at < len(p.src); {
+	for start := opened + 1; p.at < len(p.src); {
 		switch p.src[p.at] {
-		case '"':
+		case p.src[opened]:
 			s := p.src[start:p.at]
 			p.at++
 			if unescaped != nil {
@@ -132,6 +138,10 @@ func (p *Parser) escape() (rune, bool) {
 			p.at += 2
 			return rune("\"\\/\b\f\n\r\t"[i]), true
 		}
+	}
+	if p.python && strings.HasPrefix(rest, `\'`) {
+		p.at += 2
+		return '\'', true
 	}
 	r, ok := hexEscape(rest)
 	if !ok {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Write makes the file at path from what fill writes, or leaves things as they were.
@@ -51,7 +52,9 @@ func write(path string, keepPart bool, fill func(io.Writer) error) error {
 	}
 	part := out.file.Name()
 	if err == nil && part != target {
-		err = out.explain(replace(part, target))
+		if err := replace(part, target); err != nil {
+			return fmt.Errorf("%w; the new file is kept as %s", out.explain(err), keepBeside(part, target))
+		}
 	}
 	switch {
 	case err == nil:
@@ -60,6 +63,23 @@ func write(path string, keepPart bool, fill func(io.Writer) error) error {
 		return fmt.Errorf("%w; what was recorded until then is in %s", err, part)
 	}
 	return errors.Join(err, os.Remove(part))
+}
+
+// keepBeside gives a whole file that could not take its place a name of the same kind, such as crash-1.hsr, and returns that.
+func keepBeside(part, target string) string {
+	ext := filepath.Ext(target)
+	if strings.EqualFold(ext, ".gz") {
+		ext = filepath.Ext(strings.TrimSuffix(target, ext)) + ext
+	}
+	for n := 1; ; n++ {
+		name := fmt.Sprintf("%s-%d%s", strings.TrimSuffix(target, ext), n, ext)
+		if _, err := os.Lstat(name); err == nil {
+			continue
+		} else if !errors.Is(err, fs.ErrNotExist) || os.Rename(part, name) != nil {
+			return part
+		}
+		return name
+	}
 }
 
 func createBeside(target string, existing fs.FileInfo) (*os.File, error) {
@@ -129,6 +149,8 @@ func (f *lazyFile) explain(err error) error {
 	}
 	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
 		err = pathErr.Err
+	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkErr.Err
 	}
 	return fmt.Errorf("cannot write %s: %w", f.shown, err)
 }

@@ -96,3 +96,15 @@ func TestReplacementKeepsModeAndLinks(t *testing.T) {
 		t.Errorf("the target holds %q, with the mode %v", got, info.Mode())
 	}
 }
+
+func TestAFileThatCannotTakeItsPlaceIsKept(t *testing.T) {
+	dir := t.TempDir()
+	path, kept := filepath.Join(dir, "run.jsonl.gz"), filepath.Join(dir, "run-2.jsonl.gz")
+	check(t, os.WriteFile(filepath.Join(dir, "run-1.jsonl.gz"), []byte("older"), 0o666))
+	err := Write(path, func(out io.Writer) error {
+		return errors.Join(filling("new", nil)(out), os.MkdirAll(filepath.Join(path, "in the way"), 0o777))
+	})
+	if data, _ := os.ReadFile(kept); err == nil || !strings.HasSuffix(err.Error(), "the new file is kept as "+kept) || string(data) != "new" {
+		t.Errorf("got the error %v, and the contents %q", err, data)
+	}
+}

@@ -1,7 +1,6 @@
 package roles
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -113,7 +112,10 @@ func (l *Lens) Knows(r Role) bool {
 func (l *Lens) Path(r Role) string { return r.Path(l.set) }
 
 // Setting returns the word that one of the Settings is set to.
-func (l *Lens) Setting(name string) string { return cmp.Or(l.set[name], Settings[name][0]) }
+func (l *Lens) Setting(name string) string {
+	words := Settings[name]
+	return words[max(slices.Index(words, l.set[name]), 0)]
+}
 
 // PathIn returns the field that plays the role for one entity, as in "Transform.position". An expression is no field.
 func (l *Lens) PathIn(r Role, s *tape.State, slot tape.Slot) (string, bool) {
@@ -204,7 +206,7 @@ func resolveField(layout *value.Layout, path string, form form) (field, bool) {
 		})
 	case !part.IsNested():
 		f.leaves[0] = leaf(part)
-		f.dynamic = leaf(part).Storage == value.StoreAny
+		f.dynamic = leaf(part).Storage == value.StoreAny || leaf(part).Storage == value.StoreString && form < word
 		if form == extent && !f.dynamic {
 			f.leaves[1] = leaf(part) // one number is a square
 			return f, isNumber(leaf(part))
@@ -217,13 +219,14 @@ func resolveField(layout *value.Layout, path string, form form) (field, bool) {
 	axes, ok := part.Axes(form == extent)
 	if x, y := part.Member(axes[0]), part.Member(axes[1]); ok && !x.IsNested() && !y.IsNested() {
 		f.leaves, f.nested = [2]value.Leaf{leaf(x), leaf(y)}, true
-		return f, isNumber(f.leaves[0]) && isNumber(f.leaves[1])
+		f.dynamic = f.leaves[0].Storage >= value.StoreString || f.leaves[1].Storage >= value.StoreString
+		return f, f.dynamic || isNumber(f.leaves[0]) && isNumber(f.leaves[1])
 	}
 	return f, false
 }
 
 func isNumber(leaf value.Leaf) bool {
-	return leaf.Storage >= value.StoreI32 && leaf.Storage <= value.StoreF64 || leaf.Storage == value.StoreAny
+	return leaf.Storage >= value.StoreI32 && leaf.Storage <= value.StoreF64
 }
 
 // numberLeaves mirrors a shape with each leaf's index, so that paths are followed as they are in values.
@@ -244,10 +247,14 @@ func numberLeaves(shape value.Value, next *int) value.Value {
 }
 
 func (f *field) value(row value.Row) value.Value {
-	if f.dynamic || f.nested {
-		return f.layout.Unpack(row).At(f.path)
+	if !f.dynamic && !f.nested {
+		return f.leaves[0].Value(row)
 	}
-	return f.leaves[0].Value(row)
+	v := f.layout.Unpack(row).At(f.path)
+	if f.dynamic && f.form < word {
+		return respell(v, f.form) // for a role that was set after the trace was read
+	}
+	return v
 }
 
 // isIn reports whether a row has the field, which for one in a blob differs from row to row.

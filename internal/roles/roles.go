@@ -77,7 +77,11 @@ const (
 	point
 	extent
 	flag
-	// whole is a value of any shape, such as a list of shapes.
+	// word is a text or a number.
+	word
+	// geometry is a value of any shape whose leaves are numbers, such as a list of shapes.
+	geometry
+	// whole is any other value.
 	whole
 )
 
@@ -85,7 +89,7 @@ var definitions = [Count]struct {
 	name, path string
 	form       form
 }{
-	Label:             {"label", "DebugType.label", scalar},
+	Label:             {"label", "DebugType.label", word},
 	Position:          {"position", "Transform.position", point},
 	Rotation:          {"rotation", "Transform.rotation", scalar},
 	Size:              {"size", "Collider.size", extent},
@@ -97,19 +101,19 @@ var definitions = [Count]struct {
 	Velocity:          {"velocity", "Velocity.linear", point},
 	KnockbackVelocity: {"knockbackVelocity", "Knockback.velocity", point},
 	KnockbackTime:     {"knockbackTime", "Knockback.remainingTime", scalar},
-	Color:             {"color", "Sprite.color", scalar},
-	Shapes:            {"shapes", "Collider.shapes", whole},
-	Polygon:           {"polygon", "Collider.polygon", whole},
+	Color:             {"color", "Sprite.color", word},
+	Shapes:            {"shapes", "Collider.shapes", geometry},
+	Polygon:           {"polygon", "Collider.polygon", geometry},
 	Offset:            {"offset", "Collider.offset", point},
 	Sensor:            {"sensor", "Collider.sensor", flag},
-	OneWay:            {"oneWay", "Collider.oneWay", whole},
+	OneWay:            {"oneWay", "Collider.oneWay", geometry},
 	Group:             {"group", "Collider.group", scalar},
 	Ignores:           {"ignores", "Collider.ignores", whole},
 	Meets:             {"meets", "Collider.meets", whole},
 	Tiles:             {"tiles", "TileMap.rows", whole},
 	TileColumns:       {"tileColumns", "TileMap.columns", scalar},
 	TileSize:          {"tileSize", "TileMap.tileSize", extent},
-	TileKinds:         {"tileKinds", "TileMap.kinds", whole},
+	TileKinds:         {"tileKinds", "TileMap.kinds", geometry},
 	Grounded:          {"grounded", "Body.grounded", flag},
 	Health:            {"health", "Health.hp", scalar},
 	Invulnerable:      {"invulnerable", "Health.invulnerable", scalar},
@@ -174,6 +178,16 @@ func Canonical(given map[string]string) (map[string]string, error) {
 		out[names[i]] = path
 	}
 	return out, nil
+}
+
+// Unknown describes what a file's roles hold that this build cannot use. Such a role is kept, and has no effect.
+func Unknown(set map[string]string) (problems []string) {
+	for _, name := range slices.Sorted(maps.Keys(set)) {
+		if _, err := Canonical(map[string]string{name: set[name]}); err != nil {
+			problems = append(problems, err.Error()+"; it is kept, but not used")
+		}
+	}
+	return problems
 }
 
 // FromFields is Canonical for a struct of strings that are named after the roles. Empty ones are left out.

@@ -58,7 +58,7 @@ func TestBody(t *testing.T) {
 
 func TestRolesSetLater(t *testing.T) {
 	lens, c := look(t, ``, `"set":{"1":{"Pos":[1,2],"Transform":{"position":"here"}}}`)
-	if _, ok := lens.Body(c.State(), 1); ok || lens.Knows(roles.Position) {
+	if _, ok := lens.Body(c.State(), 1); ok {
 		t.Fatal("a text is taken for a position")
 	}
 	c.Recording().SetRoles(map[string]string{"position": "pos"})

@@ -28,9 +28,10 @@ const (
 // grew after reading more, with an error if that stops the run from being read
 // further, and once more with each warning about a trace.
 func Follow(ctx context.Context, path string, options Options, started func(*File), grew func(error)) {
-	f := &follower{path: path, options: options, started: started, buffer: make([]byte, 1<<20)}
+	f := &follower{path: path, options: options, buffer: make([]byte, 1<<20)}
 	defer f.endRun()
 	reported := ""
+	f.started = func(run *File) { reported = ""; started(run) }
 	for ticker := time.Tick(pollEvery); ; {
 		more, err := f.poll(ctx)
 		if err != nil && err.Error() != reported {
@@ -138,9 +139,12 @@ func (f *follower) startRun(start []byte) bool {
 	}
 	f.importer = trace.NewImporter(f.path, tape.ToFile(f.newSpool(Trace)))
 	f.importer.Restart = func() tape.Sink { return tape.ToFile(f.newSpool(Trace)) }
-	f.out = f.importer
-	if kind, _ := sniff("", start); kind == Scene {
+	f.out, f.importer.Roles = f.importer, f.options.Roles
+	// A game may have printed some JSON of its own, and no more yet.
+	if kind, _ := sniff("", start); kind == Scene && KindNamed(f.path) != Trace && KindNamed(f.path) != Other {
 		f.failed = fmt.Errorf("%s: it is a scene; only a recording or a trace can be followed", f.path)
+	} else if isGzip(start) {
+		f.failed = fmt.Errorf("%s: it is compressed, so it can be opened but not followed", f.path)
 	}
 	return true
 }
@@ -148,7 +152,7 @@ func (f *follower) startRun(start []byte) bool {
 func (f *follower) newSpool(kind Kind) *tape.Spool {
 	spool := tape.NewSpool()
 	spool.Recording().SetRoles(f.options.Roles)
-	f.started(&File{Recording: spool.Recording(), Name: f.path, Kind: kind})
+	f.started(&File{Recording: spool.Recording(), Runs: []*tape.Recording{spool.Recording()}, Name: f.path, Kind: kind})
 	return spool
 }
 

@@ -88,8 +88,8 @@ func TestFollowTrace(t *testing.T) {
 
 func TestFollowGoesOnAfterABadRun(t *testing.T) {
 	w := newWatch(t)
-	w.write(0, lines(0, 2)+"oops\n"+lines(3, 4))
-	if _, err := w.poll(t.Context()); err == nil || !strings.Contains(err.Error(), "live:4:1: the line is not JSON") {
+	w.write(0, lines(0, 2)+`{"frame": oops}`+"\n"+lines(3, 4))
+	if _, err := w.poll(t.Context()); err == nil || !strings.Contains(err.Error(), "live:4:11: the line is not JSON") {
 		t.Fatalf("got the error %v", err)
 	}
 	w.write(os.O_TRUNC, lines(0, 9))
@@ -132,7 +132,7 @@ func TestFollowReportsUntilCancelled(t *testing.T) {
 	Follow(ctx, path, Options{}, func(f *File) { run = f }, func(err error) {
 		frames, _ := run.Frames()
 		if seen = append(seen, fmt.Sprint(frames, err != nil)); len(seen) < 3 {
-			check(t, os.WriteFile(path, []byte(lines(0, 2)+strings.Repeat("oops\n", len(seen)-1)), 0o666))
+			check(t, os.WriteFile(path, []byte(lines(0, 2)+strings.Repeat(`{"frame": oops}`+"\n", len(seen)-1)), 0o666))
 		} else {
 			cancel()
 		}

@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-func packed(t *testing.T, plain string) []byte {
+func packed(t testing.TB, plain string) []byte {
 	t.Helper()
 	var out bytes.Buffer
 	w := gzip.NewWriter(&out)

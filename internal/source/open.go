@@ -10,10 +10,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/hitstop-go/hitstop/internal/outfile"
+	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
-	"github.com/hitstop-go/hitstop/internal/trace"
 )
 
 // MaxSceneBytes bounds a scene, which unlike a trace is read whole.
@@ -26,16 +27,28 @@ type Options struct {
 	// RunScene records a scene into a sink, for a program with a game linked in.
 	RunScene func(ctx context.Context, name string, scene []byte, sink tape.Sink, progress tape.Progress) error
 	Progress tape.Progress
+	// Run picks one of a file's runs, from 1. With 0 all are opened.
+	Run int
+	// Private takes a copy of a recording, which then stays whole however long it is open, and whatever becomes of the file.
+	Private bool
 }
 
 // A File is an open recording and where it came from.
 type File struct {
+	// Recording is the last of Runs.
 	*tape.Recording
-	Name string
-	Kind Kind
-	// Warnings says what was odd about a trace. Damage to a recording is in Damage.
+	// Runs has more than one if the game or its level started over, and none was picked.
+	Runs []*tape.Recording
+	// Number says which run Recording is, from 1, of Count in the file.
+	Number, Count int
+	Name          string
+	Kind          Kind
+	// Warnings says what was odd about the file. Damage to a recording is in Damage.
 	Warnings []string
 }
+
+// Close closes every run.
+func (f *File) Close() error { return closeAll(f.Runs) }
 
 // Open opens a file of any kind. Its errors name the file.
 func Open(ctx context.Context, path string, options Options) (*File, error) {
@@ -45,7 +58,8 @@ func Open(ctx context.Context, path string, options Options) (*File, error) {
 	}
 	in, kind, err := inspect(path, &watched{ctx, file, 0, info.Size(), options.Progress})
 	if err == nil && kind == Recording && info.Mode().IsRegular() && in.unpacker == nil {
-		return openRecording(path, file, info.Size(), options)
+		runs, err := openInPlace(ctx, file, info, options)
+		return finish(&File{Name: path, Kind: kind}, runs, named(path, err), options)
 	}
 	defer file.Close() //nolint:errcheck // it was only read
 	if err != nil {
@@ -121,55 +135,72 @@ func inspect(name string, raw io.Reader) (input, Kind, error) {
 	return in, kind, nil
 }
 
-func openRecording(name string, src tape.Medium, size int64, options Options) (*File, error) {
-	recording, err := tape.Open(src, size)
+// openInPlace opens a recording that is a plain file, and takes that over.
+func openInPlace(ctx context.Context, file *os.File, info fs.FileInfo, options Options) ([]*tape.Recording, error) {
+	src, err := guard(file, info)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), src.Close())
+		return nil, errors.Join(err, file.Close())
 	}
-	recording.SetRoles(options.Roles)
-	return &File{Recording: recording, Name: name, Kind: Recording}, nil
+	if options.Private {
+		// With no room for a copy, the file itself will do.
+		if copied, size, err := copyOf(&watched{ctx, io.NewSectionReader(src, 0, info.Size()), 0, info.Size(), options.Progress}); err == nil {
+			_ = file.Close() // it was only read
+			return openRecordings(copied, size)
+		} else if ctx.Err() != nil {
+			return nil, errors.Join(err, file.Close())
+		}
+	}
+	return openRecordings(src, info.Size())
 }
 
-// load turns a stream into a recording in a spool.
-func load(ctx context.Context, name string, kind Kind, in input, options Options) (f *File, err error) {
-	spool := tape.NewSpool()
-	f = &File{Recording: spool.Recording(), Name: name, Kind: kind}
+func named(name string, err error) error {
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+// load turns a stream into recordings in spools.
+func load(ctx context.Context, name string, kind Kind, in input, options Options) (*File, error) {
+	f := &File{Name: name, Kind: kind}
+	var runs []*tape.Recording
+	var err error
 	switch kind {
 	case Recording:
-		var size int64
-		if size, err = io.Copy(spool, in); err == nil {
-			return openRecording(name, spool, size, options)
+		copied, size, copyErr := copyOf(in)
+		if err = copyErr; err == nil {
+			runs, err = openRecordings(copied, size)
 		}
-		err = fmt.Errorf("%s: %w", name, err)
+		err = named(name, err)
 	case Trace:
-		f.Warnings, err = importTrace(name, in, spool)
-		f.Warnings = append(in.warnings(name), f.Warnings...)
-	case Scene:
-		err = runScene(ctx, name, in, spool, options)
+		runs, f.Warnings, err = importTrace(name, in, options.Roles)
+	default:
+		spool := tape.NewSpool()
+		runs, err = append(runs, spool.Recording()), runScene(ctx, name, in, spool, options)
 	}
-	if _, ok := f.Frames(); err == nil && !ok {
-		err = fmt.Errorf("%s: %w", name, tape.ErrEmpty)
-		if len(f.Warnings) > 0 {
+	f.Warnings = append(in.warnings(name), f.Warnings...)
+	return finish(f, runs, err, options)
+}
+
+// finish makes a file of its runs, or closes them after an error.
+func finish(f *File, runs []*tape.Recording, err error, options Options) (*File, error) {
+	if err == nil {
+		if _, ok := runs[0].Frames(); ok {
+			err = f.pick(runs, options.Run)
+		} else if err = named(f.Name, tape.ErrEmpty); len(f.Warnings) > 0 {
 			err = fmt.Errorf("%w (%s)", err, f.Warnings[0])
 		}
 	}
 	if err != nil {
-		return nil, errors.Join(err, spool.Close())
+		return nil, errors.Join(err, closeAll(runs))
 	}
-	f.SetRoles(options.Roles)
+	for _, problem := range slices.Concat(roles.Unknown(f.Meta().Roles), f.Unknown()) {
+		f.Warnings = append(f.Warnings, f.Name+": "+problem)
+	}
+	for _, r := range f.Runs {
+		r.SetRoles(options.Roles)
+	}
 	return f, nil
-}
-
-func importTrace(name string, in io.Reader, out io.Writer) ([]string, error) {
-	importer := trace.NewImporter(name, tape.ToFile(out))
-	if _, err := io.Copy(importer, in); err != nil {
-		if importer.Abort(); errors.Is(err, errDamagedGzip) {
-			err = cannotRead(name, err)
-		}
-		return nil, err
-	}
-	err := importer.Close()
-	return importer.Warnings(), err
 }
 
 func runScene(ctx context.Context, name string, in io.Reader, out io.Writer, options Options) error {

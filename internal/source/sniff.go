@@ -1,13 +1,13 @@
 package source
 
 import (
-	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/trace"
 )
 
 // Kind is what a file holds.
@@ -22,14 +22,15 @@ const (
 
 const sniffBytes = 64 << 10
 
-// token matches strings (with the colon that makes one a key), comments and brackets, even in text that is not quite JSON.
+// token matches strings (with the colon that makes one a key), comments and braces, even in text that is not quite JSON.
 var token = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"\s*:?|//.*|/\*(?s:.*?)\*/|[][{}]`)
+	return regexp.MustCompile(`"(?:[^"\\\r\n]|\\.)*"\s*:?|(?m:^|\s)//[^\r\n]*|/\*(?s:.*?)\*/|[{}]`)
 })
 
-// kindByKeys goes by the first telling key of an outermost object.
-func kindByKeys(start string) (Kind, bool) {
-	depth, hasFrame := 0, false
+// kindByKeys goes by the first telling key of each outermost object. Only a trace has more
+// than one, so what looks like a scene may be some JSON that a game printed before its trace.
+func kindByKeys(start string) (kind Kind) {
+	depth, hasFrame, told := 0, false, false
 	for rest := start; !hasFrame || depth > 0; {
 		at := token().FindStringIndex(rest)
 		if at == nil {
@@ -38,22 +39,27 @@ func kindByKeys(start string) (Kind, bool) {
 		found := rest[at[0]:at[1]]
 		rest = rest[at[1]:]
 		switch key, isKey := strings.CutSuffix(found, ":"); {
-		case found == "{" || found == "[":
+		case found == "{":
 			depth++
-		case found == "}" || found == "]":
+		case found == "}":
 			depth = max(depth-1, 0)
-		case isKey && depth == 1 && key[0] == '"':
+			// A brace too many in a scene must not make its next part look like a record.
+			told = told && (depth > 0 || strings.IndexAny(strings.TrimSpace(rest), ",]}") == 0)
+		case isKey && depth == 1 && key[0] == '"' && !told:
 			switch strings.ToLower(strings.Trim(strings.TrimSpace(key), `"`)) {
 			case "frame":
 				hasFrame = true // unless it is a scene's "frames" misspelt, which the rest of the object tells
 			case "trace", "roles", "set", "system", "events":
-				return Trace, true
+				return Trace
 			case "entities", "prefabs", "tiles", "crowds", "inputs", "rules", "frames", "seed":
-				return Scene, true
+				kind, hasFrame, told = Scene, false, true
 			}
 		}
 	}
-	return Trace, hasFrame
+	if hasFrame {
+		return Trace
+	}
+	return kind
 }
 
 // sniff tells files apart by content. The extension decides only when that
@@ -62,16 +68,13 @@ func sniff(path string, start []byte) (Kind, bool) {
 	if tape.IsRecording(start) {
 		return Recording, true
 	}
-	if kind, ok := kindByKeys(string(text.Decode(start))); ok {
+	decoded := string(text.Decode(start))
+	if kind := kindByKeys(decoded); kind != "" {
 		return kind, true
 	}
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".jsonl", ".ndjson":
-		return Trace, true
-	case ".json", ".jsonc":
-		return Scene, true
-	case ".hsr":
-		return Recording, true
+	if named := KindNamed(path); named == Trace || (named == Recording || named == Scene) && !trace.Resembles(decoded) {
+		return named, true
 	}
-	return "", false
+	// A game may print any amount of other text before its trace.
+	return Trace, trace.Resembles(decoded) || len(start) == sniffBytes && !strings.Contains(decoded, "\x00")
 }

@@ -27,6 +27,7 @@ type Excerpt struct {
 	*Cursor
 	// Meta describes the excerpt, and names the frames that are missing from it.
 	Meta    Meta
+	Foreign []Foreign
 	frames  Range
 	missing []Range
 }
@@ -54,7 +55,9 @@ func NewExcerpt(r *Recording, frames Range) (*Excerpt, error) {
 	if e.frames.From > e.frames.To {
 		return nil, fmt.Errorf("none of those frames can be read: the recording has %v", all)
 	}
-	return e, nil
+	var err error
+	e.Foreign, err = r.foreign(frames)
+	return e, err
 }
 
 // Frames returns the frames that the excerpt covers.
@@ -130,6 +133,7 @@ func Copy(ctx context.Context, out io.Writer, r *Recording, frames Range, progre
 		return err
 	}
 	p := NewPipeline(ToFile(out), excerpt.Meta)
+	_ = p.Do(func(w *Writer) error { w.Keep(excerpt.Foreign); return nil }) // nothing can have failed yet
 	if err := excerpt.Feed(ctx, &copier{Pipeline: p}, progress); err != nil {
 		_ = p.Close() // the file is abandoned
 		return err

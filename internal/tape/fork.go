@@ -17,7 +17,7 @@ func Save(ctx context.Context, out io.Writer, r *Recording, progress Progress) e
 	if err := r.Verify(); err != nil {
 		return err
 	}
-	if r.Damage().Any() {
+	if r.Damage().Any() || len(r.foreignOffsets()) > 0 {
 		return Copy(ctx, out, r, AllFrames, progress)
 	}
 	// The layouts are taken after the chunks' end is fixed, so that they cover all that is copied.

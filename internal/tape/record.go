@@ -39,12 +39,12 @@ func preamble(version uint32) []byte {
 }
 
 // checkPreamble tells a newer version, which is an error, from a flipped bit, which is only noted.
-func checkPreamble(b []byte) (intact bool, err error) {
+func checkPreamble(b []byte, newest uint32) (intact bool, err error) {
 	version := le.Uint32(b[len(fileMagic):])
-	if version > Version && bytes.Equal(b, preamble(version)) {
-		return false, fmt.Errorf("it is in format version %d, newer than the version %d that this build reads; update Hitstop", version, Version)
+	if intact = version > 0 && bytes.Equal(b, preamble(version)); intact && version > newest {
+		return false, fmt.Errorf("it is in format version %d, newer than the version %d that this build reads; update Hitstop", version, newest)
 	}
-	return bytes.Equal(b, preamble(Version)), nil
+	return intact, nil
 }
 
 type recordKind uint8

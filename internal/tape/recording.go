@@ -102,7 +102,7 @@ func (r *Recording) restart() error {
 	if err := readFull(r.src, start[:], 0, 0); err != nil {
 		return err
 	}
-	intact, err := checkPreamble(start[:])
+	intact, err := checkPreamble(start[:], Version)
 	if err != nil {
 		return err
 	}

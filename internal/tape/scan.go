@@ -28,6 +28,8 @@ type index struct {
 	finished bool
 	// catalogs holds the offsets of those seen but not yet read.
 	catalogs []int64
+	// foreign holds the offsets of the records of unknown kinds.
+	foreign []int64
 
 	offset   int64 // of the next record to scan
 	sequence uint32
@@ -81,7 +83,9 @@ func (x *index) scanRecord(s *scanner) (more bool, err error) {
 	} else if err != nil {
 		return false, err
 	}
-	x.claim(h)
+	if !h.kind.isForeign() {
+		x.claim(h)
+	}
 	if x.offset+h.size() > s.size {
 		// Unless bytes were taken out of it, the record is still being written or the file is cut.
 		if s.growing {
@@ -176,6 +180,9 @@ func (x *index) claim(h header) {
 func (x *index) accept(h header, intact bool) {
 	if h.kind == catalogRecord && intact {
 		x.catalogs = append(x.catalogs, x.offset)
+	}
+	if intact && h.kind.isForeign() {
+		x.foreign = append(x.foreign, x.offset)
 	}
 	follows := x.linked && h.sequence == x.sequence+1
 	if h.kind != keyRecord && h.kind != runRecord {

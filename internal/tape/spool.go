@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"sync"
 )
@@ -43,6 +44,18 @@ func (s *Spool) Write(b []byte) (int, error) {
 		return 0, err
 	}
 	return len(b), s.recording.Grow(size)
+}
+
+// Fill copies a whole file into the spool without reading its records, for Open. It returns the size.
+func (s *Spool) Fill(in io.Reader) (size int64, err error) {
+	for buffer := make([]byte, 1<<20); ; {
+		n, readErr := in.Read(buffer)
+		if size, err = s.store(buffer[:n]); err != nil || errors.Is(readErr, io.EOF) {
+			return size, err
+		} else if readErr != nil {
+			return size, readErr
+		}
+	}
 }
 
 func (s *Spool) store(b []byte) (size int64, err error) {

@@ -24,6 +24,7 @@ type Writer struct {
 	catalog catalog
 	order   systemOrder
 	encoder stepEncoder
+	foreign []Foreign
 
 	catalogStale              bool
 	catalogSize, sinceCatalog int
@@ -195,6 +196,9 @@ func (w *Writer) put(h header, control, bulk []byte) error {
 // Close flushes, and finishes the file with a spare catalog and the index.
 func (w *Writer) Close() error {
 	if err := w.Flush(); err != nil {
+		return err
+	}
+	if err := w.putForeign(); err != nil {
 		return err
 	}
 	w.catalogStale = true

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/internal/jsontree"
 	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -92,5 +93,38 @@ func (s *stepper) packEvent(f *family, own []*jsontree.Node) (variant, error) {
 			fields[i].Value = value.OfEntity(value.ParseID(spelled))
 		}
 	}
-	return f.pack(s.pipe, value.OfObject(fields...))
+	return s.pack(f, value.OfObject(fields...), tape.WorldSlot)
+}
+
+// stepLog is the step that holds text which came after the last step was closed.
+const stepLog = "(log)"
+
+// log keeps a line of text as a Log event of the step before it, or failing that of the one after.
+func (s *stepper) log(message string) {
+	// This bounds what is held of a file that turns out to be no trace.
+	const mostHeld = 16 << 20
+	if s.logBytes += len(message) + 16; s.logBytes < mostHeld {
+		s.logs = append(s.logs, strings.Clone(message))
+	}
+	if s.open {
+		s.emitLogs()
+	}
+}
+
+func (s *stepper) emitLogs() {
+	for _, message := range s.logs {
+		if v, err := s.family("Log", true).pack(s.pipe, value.OfObject(value.Field{Name: "message", Value: value.OfString(message)})); err != nil {
+			s.pipe.Fail(err)
+		} else {
+			s.emit(v, 0, 0)
+		}
+	}
+	s.logs, s.logBytes = nil, 0
+}
+
+func (s *stepper) stepForLogs() {
+	if s.started && !s.open && len(s.logs) > 0 {
+		s.open, s.system, s.nanos = true, stepLog, 0
+		s.emitLogs()
+	}
 }

@@ -77,13 +77,17 @@ func rivalsOf(layouts []*value.Layout) [][]variant {
 	for i, l := range layouts {
 		key := familyKey{text.Fold(l.Name), l.IsEvent}
 		rivals[i] = families[key]
-		families[key] = append(families[key], variant{l, l.NewRow()})
+		families[key] = append(families[key], variant{layout: l, row: l.NewRow()})
 	}
 	return rivals
 }
 
 // pin adds an entry to the line's "exact" list, if v would not read back as it is without one.
 func (w *exporter) pin(owner value.Field, l *value.Layout, v value.Value) {
+	const levelsAround = 3 // the line, "set" and the entity
+	if l.Blobs > 0 && isDeeper(v, jsontree.MaxDepth-levelsAround) {
+		w.refuse("deeply nested")
+	}
 	nans, odd := appendNaNs(nil, v)
 	nullResource := owner.Name == "" && v.Kind() == value.Null
 	if !odd && !nullResource && !fitsRival(w.rivals[l.Index], v) {
@@ -101,6 +105,10 @@ func (w *exporter) pin(owner value.Field, l *value.Layout, v value.Value) {
 		entry = append(entry, value.Field{Name: "nan", Value: value.OfList(items...)})
 	}
 	w.exact = append(w.exact, value.OfObject(entry...))
+}
+
+func isDeeper(v value.Value, levels int) bool {
+	return v.IsNested() && (levels == 0 || slices.ContainsFunc(v.Fields(), func(f value.Field) bool { return isDeeper(f.Value, levels-1) }))
 }
 
 func fitsRival(rivals []variant, v value.Value) bool {

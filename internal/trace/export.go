@@ -2,8 +2,11 @@ package trace
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -29,7 +32,7 @@ func Export(ctx context.Context, out io.Writer, r *tape.Recording, frames tape.R
 	}
 	layouts := r.Layouts()
 	w := &exporter{out: bufio.NewWriterSize(out, 1<<20), written: map[value.ID][]string{}, rivals: rivalsOf(layouts)}
-	if err := w.header(excerpt.Meta, layouts); err != nil {
+	if err := w.header(excerpt, layouts); err != nil {
 		return err
 	}
 	if err := excerpt.Feed(ctx, w, progress); err != nil {
@@ -53,7 +56,7 @@ type exporter struct {
 	err     error
 }
 
-func (w *exporter) header(meta tape.Meta, layouts []*value.Layout) error {
+func (w *exporter) header(excerpt *tape.Excerpt, layouts []*value.Layout) error {
 	type declared struct {
 		Name  jsontree.Text `json:"name"`
 		Event bool          `json:"event,omitempty"`
@@ -62,8 +65,10 @@ func (w *exporter) header(meta tape.Meta, layouts []*value.Layout) error {
 	header := struct {
 		Trace int `json:"trace"`
 		tape.Meta
-		Types []declared `json:"types,omitempty"`
-	}{Trace: Version, Meta: meta}
+		Types   []declared     `json:"types"`
+		Records []tape.Foreign `json:"records,omitempty"`
+	}{Version, excerpt.Meta, []declared{}, excerpt.Foreign}
+	header.TickRate = max(header.TickRate, 0)
 	for _, l := range layouts {
 		header.Types = append(header.Types, declared{jsontree.Text(l.Name), l.IsEvent, l.Shape})
 	}
@@ -99,10 +104,18 @@ func (w *exporter) endLine() error {
 		w.line = value.OfList(w.exact...).AppendJSON(append(w.line, `,"exact":`...))
 	}
 	w.exact, w.emitted = w.exact[:0], 0
+	if w.err == nil && (len(w.line) >= MaxLineBytes || len(w.line) > 2*jsontree.MaxNodes && bytes.Count(w.line, []byte(",")) > jsontree.MaxNodes/2) {
+		w.refuse("large")
+	}
 	if w.err == nil {
 		_, w.err = w.out.Write(append(w.line, "}\n"...))
 	}
 	return w.err
+}
+
+// refuse stops short of writing what could not be read back.
+func (w *exporter) refuse(how string) {
+	w.err = cmp.Or(w.err, fmt.Errorf("frame %d has a value that is too %s for a trace; write a recording instead", w.frame, how))
 }
 
 func (w *exporter) continueOnNewLine() {

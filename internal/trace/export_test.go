@@ -116,7 +116,10 @@ func TestLongStepSpansLines(t *testing.T) {
 
 // Whatever is read must come back the same through a trace of its own.
 func FuzzTrace(f *testing.F) {
-	mutate.Add(f, clean, `{"trace":1,"types":[{"name":"A","shape":["f32","any"]}],"lost":[{"from":2,"to":2}]}
+	for _, name := range []string{"an array", "indented, in logcat", "Python's print", "a structured log"} {
+		mutate.Add(f, printings[name](clean))
+	}
+	mutate.Add(f, clean, oddNumbers, `{"trace":1,"types":[{"name":"A","shape":["f32","any"]}],"lost":[{"from":2,"to":2}]}
 {"frame":1,"ns":5,"set":{"x":{"A":["NaN",{"k":[]}]}},"resources":{"R":-inf},"exact":[{"type":0,"entity":"x","nan":["ffc00000"]}]}
 {"frame":3,"system":"(resync)","destroy":["x"],"events":[{"type":"Damaged","id":0,"cause":0,"source":-1}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
@@ -130,8 +133,13 @@ func FuzzTrace(f *testing.F) {
 		if _, ok := r.Frames(); !ok || len(r.Missing()) > 0 {
 			return
 		}
-		once := export(t, mustImport(t, export(t, r, tape.AllFrames)), tape.AllFrames)
-		if twice := export(t, mustImport(t, once), tape.AllFrames); once != twice {
+		again := func(text string) string {
+			r, _, err := tryImport(text, 1<<16)
+			check(t, err)
+			return export(t, r, tape.AllFrames)
+		}
+		once := again(export(t, r, tape.AllFrames))
+		if twice := again(once); once != twice {
 			t.Fatalf("the trace\n%s\ncomes back as\n%s", once, twice)
 		}
 	})

@@ -1,8 +1,12 @@
 package trace
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
+	"github.com/hitstop-go/hitstop/internal/jsontree"
+	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -19,11 +23,15 @@ type family struct {
 	variants []variant
 	// declared counts the variants, at the front, that the header gave.
 	declared int
+	// sites are its fields that must hold numbers.
+	sites []roles.Site
 }
 
 type variant struct {
 	layout *value.Layout
 	row    value.Row
+	// plain is set if no value that fits it needs respelling.
+	plain bool
 }
 
 type familyKey struct {
@@ -38,10 +46,20 @@ func (s *stepper) family(name string, isEvent bool) *family {
 	name = strings.Clone(name)
 	folded := familyKey{text.Fold(name), isEvent}
 	if s.families[folded] == nil {
-		s.families[folded] = &family{name: name, isEvent: isEvent}
+		s.families[folded] = &family{name: name, isEvent: isEvent, sites: s.sitesOf(name, isEvent)}
 	}
 	s.families[familyKey{name, isEvent}] = s.families[folded]
 	return s.families[folded]
+}
+
+func (s *stepper) sitesOf(name string, isEvent bool) []roles.Site {
+	if isEvent {
+		return roles.EventSites(name)
+	}
+	set := map[string]string{}
+	maps.Copy(set, s.meta.Roles)
+	maps.Copy(set, s.importer.Roles)
+	return roles.Sites(set, name)
 }
 
 func (f *family) add(p *tape.Pipeline, shape value.Value) (variant, error) {
@@ -49,7 +67,7 @@ func (f *family) add(p *tape.Pipeline, shape value.Value) (variant, error) {
 	if err != nil {
 		return variant{}, err
 	}
-	v := variant{layout, layout.NewRow()}
+	v := variant{layout, layout.NewRow(), !slices.ContainsFunc(f.sites, func(site roles.Site) bool { return site.MayNeedRespelling(layout) })}
 	f.variants = append(f.variants, v)
 	return v, nil
 }
@@ -58,6 +76,40 @@ func firstFit(variants []variant, v value.Value) (variant, bool) {
 	for _, known := range variants {
 		if known.layout.Pack(v, known.row) {
 			return known, true
+		}
+	}
+	return variant{}, false
+}
+
+// pack respells the numbers in v that a game has printed oddly, warns of what cannot be read, and flattens it.
+func (s *stepper) pack(f *family, v value.Value, slot tape.Slot) (variant, error) {
+	if declared, ok := firstFit(f.variants[:f.declared], v); ok {
+		return declared, nil
+	}
+	for _, site := range f.sites {
+		before := func() value.Value {
+			if f.isEvent {
+				return value.Value{}
+			}
+			return s.pipe.State().Get(slot, value.Join(f.name, site.Path))
+		}
+		v = site.Respell(v, before)
+		if problem := site.Misfit(f.name, v, before); problem != "" {
+			s.warn(value.Join(f.name, site.Path), problem)
+		}
+	}
+	return f.pack(s.pipe, v)
+}
+
+// packDirectly flattens a value from its JSON, which is most of the work of reading a trace. It
+// chooses as pack would, and gives up where that takes more than comparing keys in order.
+func (f *family) packDirectly(n *jsontree.Node) (variant, bool) {
+	for i, v := range f.variants {
+		switch fit := v.layout.PackJSON(n, v.row); {
+		case fit == value.Fits:
+			return v, v.plain || i < f.declared
+		case fit == value.MayFit:
+			return v, false
 		}
 	}
 	return variant{}, false

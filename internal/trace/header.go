@@ -12,30 +12,64 @@ import (
 	"github.com/hitstop-go/hitstop/internal/jsontree"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-func (s *stepper) header(root *jsontree.Node) error {
-	meta, err := readMeta(root)
-	if err != nil {
+// A header is what the line before a run's first frame says.
+type header struct {
+	tape.Meta
+	types   []declaredType
+	foreign []tape.Foreign
+}
+
+// A declaredType has the exact field types that convert writes, which JSON alone would lose.
+type declaredType struct {
+	name    string
+	isEvent bool
+	shape   value.Value
+}
+
+func readHeader(root *jsontree.Node) (h *header, err error) {
+	h = new(header)
+	if h.Meta, err = readMeta(root); err != nil {
+		return nil, err
+	}
+	if h.Roles, err = readRoles(root.Member("roles"), root.Member("types") != nil); err != nil {
+		return nil, err
+	}
+	if h.types, err = readTypes(root.Member("types")); err != nil {
+		return nil, err
+	}
+	const wanted = `a list of objects with an unknown "kind", "from", "to" and a "payload" in base64`
+	if err := readInto(root, "records", wanted, &h.foreign); err != nil {
+		return nil, err
+	} else if slices.ContainsFunc(h.foreign, func(f tape.Foreign) bool { return !f.Valid() }) {
+		return nil, &fault{root.Member("records").Offset, errors.New(`"records" must be ` + wanted)}
+	}
+	return h, nil
+}
+
+func (s *stepper) declare(h *header) error {
+	s.meta, s.declared = h.Meta, nil
+	clear(s.families)
+	if err := s.pipeline().Do(func(w *tape.Writer) error { w.SetMeta(h.Meta); w.Keep(h.foreign); return nil }); err != nil {
 		return err
 	}
-	if s.started {
-		if meta.TickRate != s.meta.TickRate || !maps.Equal(meta.Roles, s.meta.Roles) {
-			return errors.New("a header must come before the first frame")
+	for _, t := range h.types {
+		f := s.family(t.name, t.isEvent)
+		declared, err := f.add(s.pipe, t.shape)
+		if err != nil {
+			return fmt.Errorf("the type %s: %w", text.Quote(t.name), err)
 		}
-		return nil
+		s.declared, f.declared = append(s.declared, declared), len(f.variants)
 	}
-	s.meta = meta
-	if err := s.pipeline().Do(func(w *tape.Writer) error { w.SetMeta(meta); return nil }); err != nil {
-		return err
-	}
-	return s.declareTypes(root.Member("types"))
+	return nil
 }
 
 func readMeta(root *jsontree.Node) (meta tape.Meta, err error) {
 	if n := root.Member("trace"); n != nil {
-		if version, ok := n.Int(); !ok || version < 1 {
+		if version, ok := unquoted(n).Int(); !ok || version < 1 {
 			return meta, wrongType(n, `"trace"`, "the version number, 1")
 		} else if version > Version {
 			return meta, fmt.Errorf("the trace is in version %d, newer than the version %d that this build reads; update Hitstop", version, Version)
@@ -43,12 +77,9 @@ func readMeta(root *jsontree.Node) (meta tape.Meta, err error) {
 	}
 	if n := root.Member("tickRate"); n != nil {
 		var ok bool
-		if meta.TickRate, ok = n.Float(64); !ok || !(meta.TickRate > 0) || math.IsInf(meta.TickRate, 0) {
+		if meta.TickRate, ok = unquoted(n).Float(64); !ok || !(meta.TickRate > 0) || math.IsInf(meta.TickRate, 0) {
 			return meta, wrongType(n, `"tickRate"`, "a number above 0")
 		}
-	}
-	if meta.Roles, err = readRoles(root.Member("roles")); err != nil {
-		return meta, err
 	}
 	err = errors.Join(
 		readInto(root, "about", "a string", &meta.About),
@@ -63,14 +94,15 @@ func readMeta(root *jsontree.Node) (meta tape.Meta, err error) {
 }
 
 func readInto[T any](root *jsontree.Node, key, want string, target *T) error {
-	if n := root.Member(key); n != nil && json.Unmarshal(value.FromJSON(n).AppendJSON(nil), target) != nil {
+	if n := root.Member(key); n != nil && !isEmpty(n) && json.Unmarshal(value.FromJSON(n).AppendJSON(nil), target) != nil {
 		return &fault{n.Offset, fmt.Errorf("%q must be %s", key, want)}
 	}
 	return nil
 }
 
-func readRoles(n *jsontree.Node) (map[string]string, error) {
-	if n == nil {
+// readRoles refuses a role that is wrongly set, unless convert has passed it on from a file of a later version.
+func readRoles(n *jsontree.Node, converted bool) (map[string]string, error) {
+	if n == nil || isEmpty(n) {
 		return nil, nil
 	}
 	if n.Kind != jsontree.Object {
@@ -83,35 +115,35 @@ func readRoles(n *jsontree.Node) (map[string]string, error) {
 			return nil, wrongType(kid, "a role", `a path such as "Transform.position"`)
 		}
 		one, err := roles.Canonical(map[string]string{kid.Key: strings.Clone(kid.Text)})
-		if err != nil {
+		if err != nil && !converted && text.Match(kid.Key, roles.Names()) >= 0 {
 			return nil, &fault{kid.KeyOffset, err}
+		} else if err != nil {
+			all[strings.Clone(kid.Key)] = strings.Clone(kid.Text)
 		}
 		maps.Copy(all, one)
 	}
 	return all, nil
 }
 
-// declareTypes reads the exact field types that convert writes, which JSON alone would lose.
-func (s *stepper) declareTypes(n *jsontree.Node) error {
-	if n == nil {
-		return nil
+func readTypes(n *jsontree.Node) (types []declaredType, err error) {
+	if n == nil || isEmpty(n) {
+		return nil, nil
 	}
 	if n.Kind != jsontree.Array {
-		return wrongType(n, `"types"`, "a list")
+		return nil, wrongType(n, `"types"`, "a list")
 	}
-	s.declared = nil
 	for i := range n.Kids {
 		kid := &n.Kids[i]
 		name, shape, event := kid.Member("name"), kid.Member("shape"), kid.Member("event")
 		if name == nil || shape == nil {
-			return &fault{kid.Offset, errors.New(`a type needs a "name" and a "shape"`)}
+			return nil, &fault{kid.Offset, errors.New(`a type needs a "name" and a "shape"`)}
 		}
-		f := s.family(name.Text, event != nil && event.Text == "true")
-		declared, err := f.add(s.pipeline(), value.FromJSON(shape))
-		if err != nil {
-			return &fault{shape.Offset, err}
-		}
-		s.declared, f.declared = append(s.declared, declared), len(f.variants)
+		types = append(types, declaredType{strings.Clone(name.Text), event != nil && event.Text == "true", value.FromJSON(shape)})
 	}
-	return nil
+	return types, nil
+}
+
+// isEmpty reports whether n is null, {} or []. Lua and PHP print the one for the other.
+func isEmpty(n *jsontree.Node) bool {
+	return n.Kind == jsontree.Null || (n.Kind == jsontree.Array || n.Kind == jsontree.Object) && len(n.Kids) == 0
 }

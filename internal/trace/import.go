@@ -3,12 +3,11 @@
 package trace
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
+	"maps"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hitstop-go/hitstop/internal/jsontree"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -18,23 +17,30 @@ import (
 // Version is the newest version of traces that this build reads.
 const Version = 1
 
-// MaxLineBytes bounds one line.
-const MaxLineBytes = 128 << 20
-
 // An Importer turns the bytes of a trace, written to it in pieces of any
 // size, into a recording. It holds one line at a time.
 type Importer struct {
 	// Restart, if set, is asked for a new sink when the trace starts over, as
 	// it does when a game that appends is restarted. Otherwise that is an error.
 	Restart func() tape.Sink
+	// Rejoin lets a run go on past a repeat of its header, if its frames go on too.
+	Rejoin bool
+	// Roles, in canonical spelling, are laid over the header's to tell which fields must hold numbers.
+	Roles map[string]string
 
-	name    string
-	decoder text.Decoder
-	parser  jsontree.Parser
-	partial []byte
-	line    int
-	steps   *stepper
-	// cut is the fault of a line that stops short. It is an error only once another line follows it.
+	name     string
+	splitter splitter
+	parser   jsontree.Parser
+	line     int
+	inArray  bool
+	spread   *spread
+	// wrapping is the letters of the latest prefix.
+	wrapping string
+	steps    *stepper
+	// header is the latest one, and repeated is set from a repeat of it until the next frame.
+	header   *header
+	repeated bool
+	// cut is the fault of a line that stops short. It is an error only once more of its run follows it.
 	cut      error
 	cutLine  int
 	warnings []string
@@ -43,55 +49,31 @@ type Importer struct {
 
 // NewImporter writes to sink. The name is for messages.
 func NewImporter(name string, sink tape.Sink) *Importer {
-	return &Importer{name: name, steps: newStepper(sink), warned: map[string]bool{}}
+	im := &Importer{name: name, warned: map[string]bool{}}
+	im.steps = newStepper(sink, im)
+	return im
 }
 
 // Warnings lists what was odd about the trace but did not stop it being read.
 func (im *Importer) Warnings() []string { return im.warnings }
 
-func (im *Importer) warn(line int, cause string) {
+// warn says each kind of thing once.
+func (im *Importer) warn(line int, kind, message string) {
 	const mostWarnings = 10
-	if !im.warned[cause] && len(im.warnings) < mostWarnings {
-		im.warned[cause] = true
-		im.warnings = append(im.warnings, fmt.Sprintf("%s:%d: %s", im.name, line, cause))
+	if !im.warned[kind] && len(im.warnings) < mostWarnings {
+		im.warned[kind] = true
+		im.warnings = append(im.warnings, fmt.Sprintf("%s:%d: %s", im.name, line, message))
 	}
 }
 
 // Write reads every line that p completes.
 func (im *Importer) Write(p []byte) (int, error) {
-	searched := len(im.partial)
-	im.makeRoom(2 * len(p))
-	im.partial = im.decoder.Append(im.partial, p)
-	rest := im.partial
-	for {
-		end := bytes.IndexByte(rest[searched:], '\n')
-		if end < 0 {
-			break
-		}
-		end += searched
-		if err := im.readLine(string(rest[:end])); err != nil {
-			return 0, err
-		}
-		rest, searched = rest[end+1:], 0
-	}
-	if len(rest) > MaxLineBytes {
-		return 0, fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB", im.name, im.line+1, MaxLineBytes>>20)
-	}
-	if len(rest) < len(im.partial) {
-		im.partial = append(im.partial[:0], rest...)
+	if err := im.splitter.split(p, im.readLine); err == errLongLine { //nolint:errorlint // only the splitter's own lacks a place
+		return 0, passage{line: im.line + 1}.locate(im.name, err)
+	} else if err != nil {
+		return 0, err
 	}
 	return len(p), nil
-}
-
-// makeRoom grows the line in a few large steps, since append's many small ones would leave five times its size as garbage.
-func (im *Importer) makeRoom(more int) {
-	if need := len(im.partial) + more; need > cap(im.partial) {
-		size := 4 * need
-		if size > MaxLineBytes/2 {
-			size = MaxLineBytes + more
-		}
-		im.partial = append(make([]byte, 0, max(size, need)), im.partial...)
-	}
 }
 
 // Sync makes every whole line so far readable in the sink.
@@ -99,9 +81,12 @@ func (im *Importer) Sync() error { return im.steps.sync() }
 
 // Close reads a last line that has no line end, and finishes the recording.
 func (im *Importer) Close() error {
-	err := im.readLine(string(im.partial))
-	if im.partial = nil; im.cut != nil {
-		im.warn(im.cutLine, "the last line is cut off, so the trace is read up to the line before it")
+	err := im.readLine(im.splitter.rest())
+	for err == nil && im.spread != nil {
+		err = im.endSpread()
+	}
+	if im.cut != nil {
+		im.warn(im.cutLine, "cut", "the last line is cut off, so the trace is read up to the line before it")
 	}
 	if closeErr := im.steps.close(); err == nil && closeErr != nil {
 		return fmt.Errorf("%s: %w", im.name, closeErr)
@@ -111,6 +96,34 @@ func (im *Importer) Close() error {
 
 // Abort stops the importer, leaving the sink with the steps so far.
 func (im *Importer) Abort() { _ = im.steps.close() }
+
+// keepText keeps what is no record, such as a banner or a traceback, as Log events.
+func (im *Importer) keepText(line int, passage string) {
+	for message := range strings.Lines(passage) {
+		if strings.Contains(message, "\x1b") {
+			message = colours().ReplaceAllString(message, "")
+		}
+		if message = strings.TrimRight(message, " \t\r\n"); message == "" {
+			continue
+		}
+		im.warn(line, "text", "text that is no line of the trace is kept as Log events, starting with "+text.Quote(message))
+		im.steps.log(message)
+	}
+}
+
+func (im *Importer) noteCut(line int, err error) {
+	if im.cut == nil {
+		im.cut, im.cutLine = err, line
+	}
+}
+
+// firstOf prefers the fault of an earlier line that was cut off.
+func (im *Importer) firstOf(err error) error {
+	if im.cut != nil {
+		return im.cut
+	}
+	return err
+}
 
 // A fault is a mistake at one place in a line.
 type fault struct {
@@ -128,74 +141,32 @@ func wrongType(n *jsontree.Node, what, want string) error {
 	return &fault{n.Offset, fmt.Errorf("%s must be %s, not %s", what, want, found)}
 }
 
-func (im *Importer) readLine(line string) error {
-	im.line++
-	// Files joined end to end keep their byte-order marks, and a crash can leave one padded with zeros.
-	line = strings.TrimRight(strings.TrimPrefix(line, "\uFEFF"), "\x00\r")
-	root, syntax := im.parser.Parse(line)
-	if syntax != nil {
-		if root = im.restartWithin(line); root == nil {
-			return im.notJSON(line, syntax)
-		}
-	}
-	if im.startsOver(root) {
-		if err := im.restart(); err != nil {
-			return im.locate(line, err)
-		}
-	}
-	switch {
-	case root == nil:
-		return nil
-	case im.cut != nil:
-		return im.cut
-	}
-	return im.locate(line, im.readObject(root))
-}
-
-func (im *Importer) notJSON(line string, syntax *jsontree.SyntaxError) error {
-	if im.cut != nil {
-		return im.cut
-	}
-	if syntax.OverLimit {
-		return im.locate(line, &fault{int32(syntax.Offset), fmt.Errorf("the line is refused: %w", syntax)})
-	}
-	err := im.locate(line, &fault{int32(syntax.Offset), fmt.Errorf("the line is not JSON: %w", syntax)})
-	// Editors and shell redirects put a line end even after a line that was cut off.
-	if syntax.CutOff && strings.HasPrefix(strings.TrimSpace(line), "{") {
-		im.cut, im.cutLine = err, im.line
-		return nil
-	}
-	return err
-}
-
-func (im *Importer) locate(line string, err error) error {
-	if f, ok := errors.AsType[*fault](err); ok {
-		_, column := jsontree.Position(line, int(f.offset))
-		return fmt.Errorf("%s:%d:%d: %w", im.name, im.line, column, f.cause)
-	} else if err != nil {
-		return fmt.Errorf("%s:%d: %w", im.name, im.line, err)
-	}
-	return nil
-}
-
 var (
-	headerKeys = []string{"trace", "tickRate", "roles", "about", "game", "systems", "types", "lost"}
+	headerKeys = []string{"trace", "tickRate", "roles", "about", "game", "systems", "types", "lost", "records"}
 	stepKeys   = []string{"frame", "system", "source", "set", "remove", "destroy", "events", "resources", "ns", "continues", "exact"}
 )
 
-func (im *Importer) readObject(root *jsontree.Node) error {
-	if root.Kind != jsontree.Object {
-		return wrongType(root, "a line", "an object")
-	}
-	if isHeader(root) {
-		im.warnOfUnknown(root, headerKeys)
-		return im.steps.header(root)
-	}
+func (im *Importer) readRecord(p passage, root *jsontree.Node) error {
 	frameNode := root.Member("frame")
+	if frameNode == nil && isHeader(root) {
+		return im.readHeader(p, root)
+	}
+	if im.startsOver(root) {
+		if err := im.restart(); err != nil {
+			return p.locate(im.name, err)
+		}
+	}
+	if im.repeated = false; im.cut != nil {
+		return im.cut
+	}
+	return p.locate(im.name, im.readStep(frameNode, root))
+}
+
+func (im *Importer) readStep(frameNode, root *jsontree.Node) error {
 	if frameNode == nil {
 		return errors.New(`the line has no "frame"`)
 	}
-	frame, ok := frameNode.Int()
+	frame, ok := unquoted(frameNode).Int()
 	if !ok || frame < -tape.MaxFrame || frame > tape.MaxFrame {
 		return wrongType(frameNode, `"frame"`, fmt.Sprintf("a whole number within the limit of %d", int64(tape.MaxFrame)))
 	}
@@ -206,48 +177,93 @@ func (im *Importer) readObject(root *jsontree.Node) error {
 	return im.steps.line(frame, root)
 }
 
+// unquoted lets a number be in quotes.
+func unquoted(n *jsontree.Node) *jsontree.Node {
+	if n.Kind == jsontree.String {
+		return &jsontree.Node{Kind: jsontree.Number, Text: n.Text, Offset: n.Offset}
+	}
+	return n
+}
+
+func (im *Importer) readHeader(p passage, root *jsontree.Node) error {
+	im.warnOfUnknown(root, headerKeys)
+	h, err := readHeader(root)
+	if err != nil {
+		return p.locate(im.name, err)
+	}
+	same := h.TickRate == im.steps.meta.TickRate && maps.Equal(h.Roles, im.steps.meta.Roles)
+	switch {
+	case !im.steps.started:
+		im.header, im.cut = h, nil
+		err = im.steps.declare(h)
+	case im.Restart != nil && same && im.Rejoin:
+		im.header, im.repeated = h, true
+	case im.Restart != nil:
+		im.header = h
+		err = im.restart()
+	case im.cut != nil:
+		return im.cut
+	case !same:
+		err = errors.New("a header must come before the first frame")
+	}
+	return p.locate(im.name, err)
+}
+
 func isHeader(root *jsontree.Node) bool {
 	return root.Member("frame") == nil && (root.Member("trace") != nil || root.Member("roles") != nil || root.Member("tickRate") != nil)
 }
 
-// startsOver reports whether a line opens another run of the game, which is to be read.
+// startsOver reports whether a step opens another run of the game, which is to be read.
 func (im *Importer) startsOver(root *jsontree.Node) bool {
-	if im.Restart == nil || root == nil || !im.steps.started && im.cut == nil {
+	switch {
+	case im.Restart == nil || !im.steps.started:
 		return false
+	case im.repeated:
+		frame, _ := frameOf(root)
+		return im.cut != nil || frame < im.steps.frame || frame == im.steps.first || im.steps.restatedBy(root)
 	}
+	return im.goesBackToStart(root)
+}
+
+func (im *Importer) goesBackToStart(root *jsontree.Node) bool {
+	frame, ok := frameOf(root)
+	return ok && frame < im.steps.frame && frame <= im.steps.first
+}
+
+func frameOf(root *jsontree.Node) (int64, bool) {
 	if n := root.Member("frame"); n != nil {
-		frame, ok := n.Int()
-		return ok && frame < im.steps.frame && frame <= im.steps.first
+		return unquoted(n).Int()
 	}
-	return isHeader(root)
+	return 0, false
 }
 
-var lineStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\{\s*"(trace|frame)"`) })
-
-// restartWithin finds the first line of a new run glued to the half line that a crash left.
-func (im *Importer) restartWithin(line string) *jsontree.Node {
-	const mostTried = 8
-	if im.Restart == nil {
-		return nil
-	}
-	for _, match := range lineStart().FindAllStringIndex(line, mostTried) {
-		if root, _ := im.parser.Parse(line[match[0]:]); im.startsOver(root) {
-			return root
-		}
-	}
-	return nil
-}
-
+// restart begins another run. A level that starts again need not repeat the header.
 func (im *Importer) restart() error {
 	err := im.steps.close()
-	im.steps, im.cut = newStepper(im.Restart()), nil
+	im.steps, im.cut, im.repeated = newStepper(im.Restart(), im), nil, false
+	if err == nil && im.header != nil {
+		err = im.steps.declare(im.header)
+	}
 	return err
+}
+
+func isKnown(key string, known []string) bool {
+	return slices.Contains(known, key) || text.Match(key, known) >= 0
+}
+
+func knownKeys(root *jsontree.Node, known []string) (n int) {
+	for i := range root.Kids {
+		if isKnown(root.Kids[i].Key, known) {
+			n++
+		}
+	}
+	return n
 }
 
 func (im *Importer) warnOfUnknown(root *jsontree.Node, known []string) {
 	for i := range root.Kids {
-		if key := root.Kids[i].Key; text.Match(key, known) < 0 {
-			im.warn(im.line, text.Unknown("key", key, known).Error()+"; it is ignored")
+		if key := root.Kids[i].Key; !isKnown(key, known) && !im.warned[key] {
+			im.warn(im.line, strings.Clone(key), text.Unknown("key", key, known).Error()+"; it is ignored")
 		}
 	}
 }

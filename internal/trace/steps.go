@@ -2,6 +2,8 @@ package trace
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +17,7 @@ import (
 // A stepper turns lines into steps. The latest step stays open, since the next line may belong to it.
 type stepper struct {
 	sink     tape.Sink
+	importer *Importer
 	pipe     *tape.Pipeline
 	meta     tape.Meta
 	families map[familyKey]*family
@@ -30,11 +33,14 @@ type stepper struct {
 	count         int // of steps committed in the frame
 	lastUnnamed   value.EventID
 	zeroIsAnID    bool
+	// logs holds text that came while no step was open.
+	logs     []string
+	logBytes int
 }
 
-func newStepper(sink tape.Sink) *stepper {
+func newStepper(sink tape.Sink, im *Importer) *stepper {
 	return &stepper{
-		sink: sink, families: map[familyKey]*family{}, systems: map[string]string{}, pins: map[pinKey]pinned{},
+		sink: sink, importer: im, families: map[familyKey]*family{}, systems: map[string]string{}, pins: map[pinKey]pinned{},
 		lastUnnamed: value.FirstUnnamedEvent - 1,
 	}
 }
@@ -55,11 +61,13 @@ func (s *stepper) commit() {
 }
 
 func (s *stepper) sync() error {
+	s.stepForLogs()
 	s.commit()
 	return s.pipeline().Sync()
 }
 
 func (s *stepper) close() error {
+	s.stepForLogs()
 	s.commit()
 	s.pipeline().EndFrame()
 	return s.pipe.Close()
@@ -86,9 +94,10 @@ func (s *stepper) line(frame int64, root *jsontree.Node) error {
 		}
 		s.open, s.system, s.nanos = true, system, 0
 		if n := root.Member("ns"); n != nil {
-			s.nanos, _ = n.Int()
+			s.nanos, _ = unquoted(n).Int()
 		}
 	}
+	s.emitLogs()
 	return cmp.Or(s.apply(root), p.Err())
 }
 
@@ -100,9 +109,9 @@ func (s *stepper) apply(root *jsontree.Node) error {
 	}
 	for _, part := range lineParts {
 		for i := range root.Kids {
-			if n := &root.Kids[i]; n.Kind != jsontree.Null && strings.EqualFold(n.Key, part.key) {
+			if n := &root.Kids[i]; len(n.Key) == len(part.key) && strings.EqualFold(n.Key, part.key) && !isEmpty(n) {
 				if n.Kind != part.kind {
-					return wrongType(n, strconv.Quote(part.key), part.kind.String())
+					return wrongPart(n, part.key, part.kind)
 				}
 				if err := s.each(n, part.read); err != nil {
 					return err
@@ -111,6 +120,13 @@ func (s *stepper) apply(root *jsontree.Node) error {
 		}
 	}
 	return nil
+}
+
+func wrongPart(n *jsontree.Node, key string, want jsontree.Kind) error {
+	if key == "set" && n.Kind == jsontree.Array {
+		return &fault{n.Offset, errors.New(`"set" must be an object, not a list; Lua makes a list of a table whose keys are 1, 2, 3, so use tostring(id)`)}
+	}
+	return wrongType(n, strconv.Quote(key), want.String())
 }
 
 // lineParts is in the order in which they apply.
@@ -209,10 +225,10 @@ func (s *stepper) touched(entity jsontree.Node) bool {
 }
 
 func (s *stepper) setEntity(n *jsontree.Node) error {
-	if n.Kind != jsontree.Object {
+	if n.Kind != jsontree.Object && (n.Kind != jsontree.Array || len(n.Kids) > 0) {
 		return wrongType(n, "an entity", "an object of components")
 	}
-	slot := s.pipe.Entity(value.ParseID(n.Key))
+	slot := s.pipe.Entity(s.keyID(n.Key))
 	for i := range n.Kids {
 		if err := s.setComponent(slot, &n.Kids[i]); err != nil {
 			return err
@@ -221,11 +237,43 @@ func (s *stepper) setEntity(n *jsontree.Node) error {
 	return s.pipe.Err()
 }
 
+// keyID reads a key that is an entity's id.
+func (s *stepper) keyID(key string) value.ID {
+	if strings.HasSuffix(key, "0") && strings.Contains(key, ".") {
+		if whole, _ := idText(&jsontree.Node{Kind: jsontree.Number, Text: key}); whole != key {
+			s.warn("key", fmt.Sprintf("the key %s is a text, and so not the entity %s; print ids as whole numbers", text.Quote(key), whole))
+		}
+	}
+	return value.ParseID(key)
+}
+
+func (s *stepper) warn(kind, message string) { s.importer.warn(s.importer.line, kind, message) }
+
+// restatedBy reports whether a line reads as the start of a run: it says so, or it sets every entity.
+func (s *stepper) restatedBy(root *jsontree.Node) bool {
+	if n := root.Member("system"); n != nil && n.Text == tape.StepStart {
+		return true
+	}
+	known := 0
+	for _, entity := range kids(root.Member("set")) {
+		if _, alive := s.pipe.State().Slot(value.ParseID(entity.Key)); alive {
+			known++
+		}
+	}
+	return known > 1 && known == s.pipe.State().Len()
+}
+
 func (s *stepper) setComponent(slot tape.Slot, n *jsontree.Node) (err error) {
-	f, given := s.family(n.Key, false), value.FromJSON(n)
-	v, packed := s.packPinned(pinKey{family: f, entity: s.pipe.State().IDs[slot]}, given)
+	f := s.family(n.Key, false)
+	v, packed := variant{}, false
+	if len(s.pins) > 0 {
+		v, packed = s.packPinned(pinKey{family: f, entity: s.pipe.State().IDs[slot]}, value.FromJSON(n))
+	}
 	if !packed {
-		if v, err = f.pack(s.pipe, given); err != nil {
+		v, packed = f.packDirectly(n)
+	}
+	if !packed {
+		if v, err = s.pack(f, value.FromJSON(n), slot); err != nil {
 			return &fault{n.KeyOffset, err}
 		}
 	}
@@ -248,10 +296,10 @@ func (s *stepper) removeComponent(slot tape.Slot, name string) {
 }
 
 func (s *stepper) remove(n *jsontree.Node) error {
-	if n.Kind != jsontree.Array {
+	if n.Kind != jsontree.Array && !isEmpty(n) {
 		return wrongType(n, "what to remove", "a list of component names")
 	}
-	slot, alive := s.pipe.State().Slot(value.ParseID(n.Key))
+	slot, alive := s.pipe.State().Slot(s.keyID(n.Key))
 	for i := range n.Kids {
 		if n.Kids[i].Kind != jsontree.String {
 			return wrongType(&n.Kids[i], "a component's name", "a string")

@@ -35,7 +35,38 @@ func FromJSON(n *jsontree.Node) Value {
 	return v
 }
 
+// plainDecimal reads a number of at most 15 digits and no exponent. Both it and its
+// power of ten are then exact as floats, so one division rounds correctly.
+func plainDecimal(number string) (float64, bool) {
+	const mostDigits = 15
+	digits, negative := strings.CutPrefix(number, "-")
+	if len(digits) > mostDigits {
+		return 0, false
+	}
+	var whole int64
+	places := 0
+	for i := range len(digits) {
+		if d := digits[i] - '0'; d < 10 {
+			whole = 10*whole + int64(d)
+		} else if digits[i] == '.' {
+			places = len(digits) - 1 - i
+		} else {
+			return 0, false
+		}
+	}
+	x := float64(whole) / powersOfTen[places]
+	if negative {
+		x = -x
+	}
+	return x, true
+}
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
 func numberFromJSON(number string) Value {
+	if x, ok := plainDecimal(number); ok {
+		return OfFloat64(x)
+	}
 	x, _ := strconv.ParseFloat(number, 64) // out of range gives an infinity, as it does in C
 	if math.Abs(x) >= 1<<53 {
 		if n, err := strconv.ParseInt(number, 10, 64); err == nil {

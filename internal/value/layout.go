@@ -73,6 +73,8 @@ type Layout struct {
 	Words, Blobs int
 	// Index is the layout's place in its recording's catalog.
 	Index int
+	// UnknownTypes lists the field types in Shape that a later version added. They are read as StoreAny.
+	UnknownTypes []string
 }
 
 // NewLayout checks a shape and places its leaves.
@@ -107,8 +109,10 @@ func (l *Layout) place(shape Value, path string) error {
 		return nil
 	}
 	i := slices.Index(storageNames, shape.text)
-	if i < 0 {
+	if shape.kind != String {
 		return fmt.Errorf("%s is not a field type (known: %s)", shape.Brief(), strings.Join(storageNames, ", "))
+	} else if i < 0 {
+		i, l.UnknownTypes = int(StoreAny), append(l.UnknownTypes, shape.text)
 	}
 	if len(l.Leaves) == MaxLeaves {
 		return fmt.Errorf("more than the limit of %d fields", MaxLeaves)
