@@ -32,9 +32,9 @@ type Parser struct {
 	src   string
 	at    int
 	nodes int
-	open  []Node // members of the containers still being read
-	block []Node // finished members
-	root  Node
+	// levels holds the members of the containers at each depth, so that each is parsed where it stays.
+	levels [][]Node
+	root   Node
 	// printed and python say how far the text may stray from JSON.
 	printed, python bool
 }
@@ -67,7 +67,10 @@ func (p *Parser) start(src string, at int) *SyntaxError {
 	if len(src) > math.MaxInt32 {
 		return &SyntaxError{Cause: "the text is longer than 2 GiB", OverLimit: true}
 	}
-	*p = Parser{src: src, at: at, open: p.open[:0], block: p.block[:0]}
+	p.src, p.at, p.nodes, p.root, p.printed, p.python = src, at, 0, Node{}, false, false
+	for i := range p.levels {
+		p.levels[i] = p.levels[i][:0]
+	}
 	return nil
 }
 
@@ -111,7 +114,7 @@ func (p *Parser) peek() byte {
 
 // skipSpace is small enough to be inlined, for the usual case that there is none.
 func (p *Parser) skipSpace() *SyntaxError {
-	if p.at < len(p.src) && p.src[p.at] > '/' {
+	if p.at < len(p.src) && p.src[p.at] > ' ' && p.src[p.at] != '/' {
 		return nil
 	}
 	return p.skipSomeSpace()
@@ -169,7 +172,11 @@ func (p *Parser) members(n *Node, closer byte, depth int) *SyntaxError {
 		return &SyntaxError{Offset: p.at, Cause: fmt.Sprintf("nested deeper than the limit of %d levels", MaxDepth), OverLimit: true}
 	}
 	p.at++
-	first := len(p.open)
+	if depth > len(p.levels) {
+		p.levels = append(p.levels, nil)
+	}
+	level := p.levels[depth-1]
+	first := len(level)
 	for {
 		if err := p.skipSpace(); err != nil {
 			return err
@@ -177,18 +184,24 @@ func (p *Parser) members(n *Node, closer byte, depth int) *SyntaxError {
 		if p.peek() == closer {
 			break
 		}
-		var kid Node
+		if len(level) == cap(level) { // the containers before this one keep the old memory
+			level, first = append(make([]Node, 0, len(level)-first+min(cap(level)+16, max(len(level)-first, 1<<16))), level[first:]...), 0
+		}
+		level = level[:len(level)+1]
+		kid := &level[len(level)-1]
+		*kid = Node{}
 		if n.Kind == Object {
-			if err := p.key(&kid); err != nil {
+			if err := p.key(kid); err != nil {
 				return err
 			}
 		}
-		if err := p.value(&kid, depth); err != nil {
+		if err := p.value(kid, depth); err != nil {
 			return err
 		}
-		p.open = append(p.open, kid)
-		if err := p.skipSpace(); err != nil {
-			return err
+		if p.peek() != ',' {
+			if err := p.skipSpace(); err != nil {
+				return err
+			}
 		}
 		if p.peek() == ',' {
 			p.at++
@@ -197,17 +210,8 @@ func (p *Parser) members(n *Node, closer byte, depth int) *SyntaxError {
 		}
 	}
 	p.at++
-	n.Kids, p.open = p.keep(p.open[first:]), p.open[:first]
+	n.Kids, p.levels[depth-1] = level[first:len(level):len(level)], level
 	return nil
-}
-
-func (p *Parser) keep(kids []Node) []Node {
-	if len(kids) > cap(p.block)-len(p.block) {
-		p.block = make([]Node, 0, max(len(kids), min(2*cap(p.block)+64, 1<<19)))
-	}
-	start := len(p.block)
-	p.block = append(p.block, kids...)
-	return p.block[start:len(p.block):len(p.block)]
 }
 
 func (p *Parser) key(n *Node) (err *SyntaxError) {

@@ -30,24 +30,20 @@ var errLongLine = fmt.Errorf("the line is longer than the limit of %d MiB", MaxL
 func (s *splitter) split(p []byte, take func(line string) error) error {
 	s.makeRoom(2 * len(p))
 	s.partial = s.decoder.Append(s.partial, p)
-	last := s.searched + max(bytes.LastIndexByte(s.partial[s.searched:], '\n'), bytes.LastIndexByte(s.partial[s.searched:], '\r'))
 	start := 0
-	if last >= s.searched {
-		// All the lines share one string, which saves making each.
-		var whole string
-		for end := s.lineEnd(0, last); end >= 0; end = s.lineEnd(start, last) {
-			if whole == "" {
-				whole = string(s.partial[:last+1])
-			}
-			line, endsCRLF := whole[start:end], s.afterCR && start == end && whole[end] == '\n'
-			start, s.afterCR = end+1, whole[end] == '\r'
-			s.searched, s.counted, s.quoted = start, start, false
-			if endsCRLF {
-				continue
-			}
-			if err := take(line); err != nil {
-				return err
-			}
+	var whole string // all the lines share one string, which saves making each
+	for end := s.lineEnd(0); end >= 0; end = s.lineEnd(start) {
+		if whole == "" {
+			whole = string(s.partial)
+		}
+		line, endsCRLF := whole[start:end], s.afterCR && start == end && whole[end] == '\n'
+		start, s.afterCR = end+1, whole[end] == '\r'
+		s.searched, s.counted, s.quoted = start, start, false
+		if endsCRLF {
+			continue
+		}
+		if err := take(line); err != nil {
+			return err
 		}
 	}
 	if start > 0 {
@@ -59,12 +55,12 @@ func (s *splitter) split(p []byte, take func(line string) error) error {
 	return nil
 }
 
-// lineEnd finds the end of the line that starts at start, at last or before it, or returns -1.
-func (s *splitter) lineEnd(start, last int) int {
+// lineEnd finds the end of the line that starts at start, or returns -1.
+func (s *splitter) lineEnd(start int) int {
 	// Looking a little way at a time keeps a file that has no LF at all from being searched again for each line.
 	const stride = 4096
-	for s.searched <= last {
-		window := s.partial[s.searched:min(s.searched+stride, last+1)]
+	for s.searched < len(s.partial) {
+		window := s.partial[s.searched:min(s.searched+stride, len(s.partial))]
 		lf := bytes.IndexByte(window, '\n')
 		if lf >= 0 {
 			window = window[:lf]
