@@ -29,6 +29,7 @@ var layers = [][]string{
 	{"inspector/internal/live"},
 	{"inspector/internal/debugger"},
 	{"inspector/internal/program"},
+	{"inspector/internal/hunt"},
 	{"inspector/internal/lab"},
 	{"inspector/internal/link", "inspector/internal/game"},
 	{"inspector/internal/target"},

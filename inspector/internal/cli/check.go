@@ -44,9 +44,20 @@ type checkFlags struct {
 }
 
 func (f *checkFlags) add(in *invocation, cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.junit, "junit", "", "also write a JUnit XML report to `FILE`")
+	f.addChoice(in, cmd)
+}
+
+func (f *checkFlags) options(in *invocation) checks.Options {
+	options := f.tolerances.options(in.Checks)
+	options.Enable, options.Disable = f.enable, f.disable
+	return options
+}
+
+// addChoice adds the flags that choose the checks and their tolerances.
+func (f *checkFlags) addChoice(in *invocation, cmd *cobra.Command) {
 	cmd.Flags().StringSliceVar(&f.enable, "enable", nil, "run only the check `NAME` (repeatable)")
 	cmd.Flags().StringSliceVar(&f.disable, "disable", nil, "leave out the check `NAME` (repeatable)")
-	cmd.Flags().StringVar(&f.junit, "junit", "", "also write a JUnit XML report to `FILE`")
 	f.tolerances.add(cmd)
 	complete(cmd, "enable", completeWords(in.checkNames))
 	complete(cmd, "disable", completeWords(in.checkNames))
@@ -127,8 +138,7 @@ type checkedFile struct {
 type examiner func(context.Context, *input, checks.Options, *checkedFile) error
 
 func (in *invocation) check(ctx context.Context, names []string, flags checkFlags, examine examiner) error {
-	options, junit := flags.tolerances.options(in.Checks), flags.junit
-	options.Enable, options.Disable = flags.enable, flags.disable
+	options, junit := flags.options(in), flags.junit
 	if err := options.Validate(); err != nil {
 		return err
 	}
@@ -198,9 +208,13 @@ func (in *invocation) printChecked(file *checkedFile) {
 	if file.Omitted > 0 {
 		fmt.Fprintf(in.out, "  ... and %d more; only the first %d of each check are kept\n", file.Omitted, checks.MaxFindings)
 	}
+	in.printSkipped(file.Skipped)
+}
+
+func (in *invocation) printSkipped(skips []checks.Skip) {
 	var lacks []string
 	skipped := map[string][]string{}
-	for _, skip := range file.Skipped {
+	for _, skip := range skips {
 		if skipped[skip.Lacks] == nil {
 			lacks = append(lacks, skip.Lacks)
 		}

@@ -84,7 +84,7 @@ func (in *invocation) commands() *cobra.Command {
 		}
 	}
 	add("Record and look:", in.initCommand(), in.runCommand(), in.infoCommand(), in.showCommand(), in.renderCommand(), in.convertCommand())
-	add("Find the bug:", in.checkCommand(), in.whyCommand(), in.findCommand())
+	add("Find the bug:", in.checkCommand(), in.huntCommand(), in.whyCommand(), in.findCommand())
 	add("Try a fix:", in.rerunCommand(), in.diffCommand(), in.verifyCommand(), in.shrinkCommand(), in.testCommand())
 	return root
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"time"
+	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 	"github.com/schollz/progressbar/v3"
@@ -21,6 +22,8 @@ type progressBar struct {
 	// patience is how long work may take without a bar.
 	patience time.Duration
 	shown    *progressbar.ProgressBar
+	// said is the width of the line that stands in place of a bar.
+	said int
 }
 
 func newProgressBar(stderr io.Writer) *progressBar {
@@ -53,7 +56,24 @@ func (b *progressBar) start(doing string) tape.Progress {
 	}
 }
 
+// say shows a line in place of a bar, and reports whether anybody is watching.
+func (b *progressBar) say(line string) bool {
+	if b.terminal == nil {
+		return false
+	}
+	const narrowestTerminal = 79
+	b.erase()
+	line = text.Clean(text.Shorten(line, narrowestTerminal))
+	b.said = utf8.RuneCountInString(line)
+	fmt.Fprint(b.terminal, line)
+	return true
+}
+
 func (b *progressBar) erase() {
+	if b.said > 0 {
+		fmt.Fprintf(b.terminal, "\r%*s\r", b.said, "")
+		b.said = 0
+	}
 	if b.shown != nil {
 		// The bar's own Clear leaves the text standing on Windows.
 		fmt.Fprintf(b.terminal, "\r%*s\r", uniseg.StringWidth(b.shown.String()), "")

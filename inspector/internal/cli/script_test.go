@@ -90,7 +90,7 @@ func TestMain(m *testing.M) {
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){
-		"exits": exits, "json": jsonIs, "xml": xmlIsValid, "image": imageIs, "damage": damage, "cut": cut, "await": await,
+		"exits": exits, "json": jsonIs, "xml": xmlIsValid, "image": imageIs, "damage": damage, "cut": cut, "await": awaitSize(20_000), "appears": awaitSize(0),
 	}})
 }
 
@@ -149,12 +149,14 @@ func cut(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.Truncate(ts.MkAbs(args[0]), int64(len(ts.ReadFile(args[0]))*3/4)))
 }
 
-// await FILE waits until a program in the background has written some frames to it.
-func await(ts *testscript.TestScript, _ bool, args []string) {
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-		if info, err := os.Stat(ts.MkAbs(args[0])); err == nil && info.Size() > 20_000 {
-			return
+// awaitSize makes a command that waits until a program in the background has written more than so much to FILE.
+func awaitSize(size int64) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, _ bool, args []string) {
+		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+			if info, err := os.Stat(ts.MkAbs(args[0])); err == nil && info.Size() > size {
+				return
+			}
 		}
+		ts.Fatalf("%s never appeared", args[0])
 	}
-	ts.Fatalf("%s never appeared", args[0])
 }

@@ -1,0 +1,199 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
+	"github.com/hitstop-go/hitstop/inspector/internal/hunt"
+	"github.com/hitstop-go/hitstop/internal/outfile"
+	"github.com/hitstop-go/hitstop/internal/text"
+)
+
+// huntPicture is the name of the picture in the output folder.
+const huntPicture = "map.png"
+
+type huntFlags struct {
+	output  string
+	frames  frameFlag
+	checks  checkFlags
+	options hunt.Options
+}
+
+func (in *invocation) huntCommand() *cobra.Command {
+	var flags huntFlags
+	cmd := &cobra.Command{
+		Use:   "hunt SCENE -o DIR",
+		Short: "Play a scene or a game, to find the bugs that nobody has hit yet",
+		Long: `Explore a scene, or a game in place of SCENE, by inputs alone. Each bug that the
+checks see is played again from the start, shrunk, and written to DIR as a
+recording, on which the command test fails until the bug is mended. DIR also
+gets ` + huntPicture + `, a picture of what was reached and where each bug is.
+
+Ctrl-C keeps what has been found. The exit status is 1 if there are findings.`,
+		Example: in.examples("hunt demo -o bugs --frames 2000", "hunt -o bugs --time 10m --jobs 4 -- love .",
+			`hunt level.json -o out --until 'label == "player" && Transform.position.y > 600'`),
+		PreRunE: needs("output"),
+	}
+	in.runsGame(cmd, "SCENE", func(ctx context.Context, game *debugger.Game, args []string) error {
+		if err := flags.validate(cmd); err != nil {
+			return usageError(cmd, err)
+		}
+		if !game.Linked() {
+			if _, err := in.useScene(game, args[0]); err != nil {
+				return err
+			}
+		}
+		return in.hunt(ctx, game, flags)
+	})
+	set := cmd.Flags()
+	set.StringVarP(&flags.output, "output", "o", "", "write the recordings and the picture into the folder `DIR`")
+	set.Var(&flags.frames, "frames", fmt.Sprintf("search for `N` frames; %d if there is no --time", hunt.DefaultFrames))
+	set.DurationVar(&flags.options.Time, "time", 0, "search for this `TIME`, such as 10m")
+	set.Int64Var(&flags.options.Seed, "seed", 0, "choose the inputs, and seed a COMMAND's chance, by `N`")
+	set.IntVar(&flags.options.Jobs, "jobs", 1, "run `N` games at once; only with one does a hunt repeat itself")
+	set.StringVar(&flags.options.Until, "until", "", "stop at the first way found to make `CONDITION` true")
+	set.StringVar(&flags.options.Player, "player", "", "steer `ENTITY`, an id or a label, in place of what answers to input")
+	flags.checks.addChoice(in, cmd)
+	complete(cmd, "output", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
+	cmd.ValidArgsFunction = in.completeFiles("json")
+	return cmd
+}
+
+func (f *huntFlags) validate(cmd *cobra.Command) error {
+	switch {
+	case f.frames.given && f.frames.frame <= 0:
+		return errors.New("--frames must be above 0")
+	case cmd.Flags().Changed("time") && f.options.Time <= 0:
+		return errors.New("--time must be above 0")
+	case f.options.Jobs < 1 || f.options.Jobs > hunt.MostJobs:
+		return fmt.Errorf("--jobs must be from 1 to %d", hunt.MostJobs)
+	case cmd.Flags().Changed("until") && strings.TrimSpace(f.options.Until) == "":
+		return errors.New("--until needs a condition")
+	}
+	return nil
+}
+
+func (in *invocation) hunt(ctx context.Context, game *debugger.Game, flags huntFlags) (err error) {
+	options := flags.options
+	options.Frames, options.Checks = flags.frames.frame, flags.checks.options(in)
+	options.Found = func(b hunt.Bug) error { return outfile.WriteBytes(bugFile(flags.output, b), b.Data) }
+	options.Numbered = lastBugIn(flags.output)
+	h, err := game.Hunt(options)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(flags.output, 0o777); err != nil {
+		return fmt.Errorf("cannot write %s: %w", flags.output, errors.Unwrap(err))
+	}
+	err = in.watchHunt(ctx, h)
+	status := h.Status()
+	if len(status.Bugs) > 0 {
+		in.found()
+	} else if err != nil && (ctx.Err() == nil || status.Frames == 0) {
+		return err
+	}
+	picture := filepath.Join(flags.output, huntPicture)
+	if status.Frames == 0 {
+		picture = ""
+	} else if failure := outfile.Write(picture, h.Picture); failure != nil {
+		picture, err = "", errors.Join(err, failure)
+	}
+	if in.json {
+		return errors.Join(err, printJSON(in.out, huntReportOf(status, flags.output, picture)))
+	}
+	in.printHunt(status, flags, picture)
+	return err
+}
+
+func bugFile(dir string, b hunt.Bug) string { return filepath.Join(dir, b.Name()+".hsr") }
+
+// lastBugIn lets a hunt number its recordings after those of earlier hunts, which are somebody's tests by now.
+func lastBugIn(dir string) (last int) {
+	entries, _ := os.ReadDir(dir) // it need not exist yet
+	for _, entry := range entries {
+		digits, _, _ := strings.Cut(entry.Name(), "-")
+		if number, err := strconv.ParseUint(digits, 10, 30); err == nil && extension(entry.Name()) == ".hsr" {
+			last = max(last, int(number))
+		}
+	}
+	return last
+}
+
+// watchHunt runs a hunt, and shows how it goes: on one line of a terminal, and otherwise in a line now and then.
+func (in *invocation) watchHunt(ctx context.Context, h *hunt.Hunt) error {
+	const onTerminal, inLog = 200 * time.Millisecond, 15 * time.Second
+	done := make(chan error, 1)
+	go func() { done <- h.Run(ctx) }()
+	ticks := time.NewTicker(onTerminal)
+	defer ticks.Stop()
+	for told, logged := 0, time.Now(); ; {
+		select {
+		case err := <-done:
+			return err
+		case <-ticks.C:
+		}
+		status := h.Status()
+		for ; told < len(status.Bugs) && in.bar.terminal != nil; told++ {
+			in.tell("found " + status.Bugs[told].Name())
+		}
+		if !in.bar.say(status.String()) && time.Since(logged) >= inLog {
+			logged = time.Now()
+			in.tell(status.String())
+		}
+	}
+}
+
+type huntReport struct {
+	Findings []bugReport  `json:"findings"`
+	Skipped  []skipReport `json:"skipped"`
+	Frames   int64        `json:"frames"`
+	Places   int          `json:"places"`
+	Player   string       `json:"player"`
+	Picture  string       `json:"picture"`
+}
+
+type bugReport struct {
+	findingReport
+	Repeats    bool  `json:"repeats"`
+	Frames     int64 `json:"frames"`
+	FoundAfter int64 `json:"foundAfter"`
+}
+
+func huntReportOf(s hunt.Status, dir, picture string) huntReport {
+	report := huntReport{[]bugReport{}, []skipReport{}, s.Frames, s.Places, s.Player, picture}
+	for _, b := range s.Bugs {
+		report.Findings = append(report.Findings, bugReport{findingReportOf(b.Finding, bugFile(dir, b)), !b.Unrepeatable, b.Frames, b.FoundAfter})
+	}
+	for _, skip := range s.Skipped {
+		report.Skipped = append(report.Skipped, skipReport{Check: skip.Check, Lacks: skip.Lacks})
+	}
+	return report
+}
+
+func (in *invocation) printHunt(s hunt.Status, flags huntFlags, picture string) {
+	fmt.Fprintln(in.out, text.Clean(s.Summary()))
+	reached := false
+	for _, b := range s.Bugs {
+		fmt.Fprintf(in.out, "%s: %s\n", text.Clean(bugFile(flags.output, b)), text.Count(b.Frames, "frame"))
+		if in.printFinding(b.Finding); b.Unrepeatable {
+			fmt.Fprintln(in.out, "    It would not repeat: the same inputs, played from the start, went another way. This is the run in which it was seen.")
+		}
+		reached = reached || b.Finding.Check == hunt.Until
+	}
+	if flags.options.Until != "" && !reached {
+		fmt.Fprintln(in.out, text.Clean("No way was found to make "+flags.options.Until+" true."))
+	}
+	in.printSkipped(s.Skipped)
+	if picture != "" {
+		fmt.Fprintf(in.out, "%s shows what was reached.\n", text.Clean(picture))
+	}
+}
