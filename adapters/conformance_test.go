@@ -2,6 +2,8 @@ package adapters_test
 
 import (
 	"cmp"
+	"encoding/json"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -25,6 +27,8 @@ var cases = []struct {
 	{"trace", writesAPlainTraceOfChanges},
 	{"healthy", healthyLevelHasNoFindings},
 	{"repeats", inputsAndSeedDecideTheRun},
+	{"edit", positionAndVelocityCanBeSet},
+	{"styles", gameInOtherStylesIsSeenAndRepeats},
 	{"bug", plantedBugIsNamedShrunkAndTested},
 }
 
@@ -167,6 +171,59 @@ func inputsAndSeedDecideTheRun(t *testing.T, e engine) {
 	g.play("two.jsonl", walkFrames, 2, inputs)
 	if one, two := g.readTrace("one.jsonl"), g.readTrace("two.jsonl"); reflect.DeepEqual(one.worlds[walkFrames], two.worlds[walkFrames]) {
 		t.Error("another seed gave the same world")
+	}
+}
+
+// positionAndVelocityCanBeSet writes an edit into a run, which a re-run then asks the game for.
+func positionAndVelocityCanBeSet(t *testing.T, e engine) {
+	const at, frames = 10, 12
+	g := e.example(t)
+	g.play("plain.jsonl", frames, 1, nil)
+	plain := g.readTrace("plain.jsonl")
+	player, id := plain.find(at, "player")
+	from, floor := g.position(plain, at, "player"), g.position(plain, frames, "player")
+	// Up is towards the lift, and a third of the way there is open air.
+	rise := (g.position(plain, at, "lift")[1] - from[1]) / 3
+	with := func(component, field string, to [2]float64) json.RawMessage {
+		fields := decode[entity](t, player[component])
+		fields[field] = must(json.Marshal(to))
+		return must(json.Marshal(fields))
+	}
+	changes := entity{"Transform": with("Transform", "position", [2]float64{from[0], from[1] + rise})}
+	if player["Velocity"] != nil {
+		changes["Velocity"] = with("Velocity", "linear", [2]float64{0, 5 * rise})
+	}
+	edit := fmt.Sprintf(`{"frame":%d,"system":"(edit)","set":%s}`, at, must(json.Marshal(map[string]entity{id: changes})))
+	next := fmt.Sprintf(`{"frame":%d,`, at+1)
+	g.write("edited.jsonl", []byte(strings.Replace(string(must(os.ReadFile(g.path("plain.jsonl")))), next, edit+"\n"+next, 1)))
+
+	g.linked(0, "rerun", "edited.jsonl", "-o", "again.jsonl")
+	risen := (g.position(g.readTrace("again.jsonl"), frames, "player")[1] - floor[1]) / rise
+	if risen < 0.5 || player["Velocity"] != nil && risen <= 1 {
+		t.Errorf("the player rose %.2f times as far as it was put", risen)
+	}
+}
+
+func gameInOtherStylesIsSeenAndRepeats(t *testing.T, e engine) {
+	if e.styles.moving == nil {
+		t.Skip("there is no second game")
+	}
+	const frames = 150
+	g := e.install(t, filepath.Join("testdata", "styles", e.name))
+	g.play("run.jsonl", frames, 1, e.styles.inputs)
+	g.inspector(0, "check", "run.jsonl")
+	g.linked(0, "verify", "run.jsonl")
+	run := g.readTrace("run.jsonl")
+	for _, label := range e.styles.moving {
+		places := map[string]bool{}
+		for frame := range frames {
+			if found, _ := run.find(frame, label); found != nil {
+				places[string(found["Transform"])] = true
+			}
+		}
+		if len(places) < 10 {
+			t.Errorf("the %s was seen in %d places", label, len(places))
+		}
 	}
 }
 

@@ -25,6 +25,7 @@ type engine struct {
 	// left, right and jump are the inputs' names, if they are not those words.
 	left, right, jump string
 	bug               bug
+	styles            styles
 	// lacks names the cases of the suite that do not apply, each with the reason.
 	lacks map[string]string
 }
@@ -38,6 +39,13 @@ type bug struct {
 	frames int
 }
 
+// styles is for a second game, under testdata/styles, which is written in other habits than the example. A row may have none.
+type styles struct {
+	inputs []held
+	// moving has the labels of entities that must be seen to move.
+	moving []string
+}
+
 // held is an item of an inputs file.
 type held struct {
 	From int      `json:"from"`
@@ -46,4 +54,8 @@ type held struct {
 }
 
 // engines has a row from each ENGINE_test.go.
-var engines = []engine{}
+var engines = []engine{
+	love,
+	godot3,
+	godot4,
+}

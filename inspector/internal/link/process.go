@@ -52,9 +52,10 @@ func startProcess(command []string, ticket wire.Ticket, echo io.Writer) (*proces
 		return nil, fmt.Errorf("cannot keep the game's output: %w", err)
 	}
 	_ = os.Remove(output.Name()) // Windows refuses while it is open; end tries again
-	p := &process{cmd: exec.Command(command[0], args...), output: output,
+	flags, env := forGodot(command, ticket.Mode)
+	p := &process{cmd: exec.Command(command[0], append(flags, args...)...), output: output,
 		exited: make(chan struct{}), abandoned: make(chan struct{}), ended: make(chan struct{})}
-	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = environment(ticket), output, output
+	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = append(environment(ticket), env...), output, output
 	startAsGroup(p.cmd)
 	if err := p.cmd.Start(); err != nil {
 		p.dropOutput()

@@ -1,0 +1,196 @@
+# Hitstop adapter for Godot 3: a physics body or an area.
+extends "entity.gd"
+
+const HitstopShapes := preload("shapes.gd")
+
+const VELOCITY_NAMES := ["linear_velocity", "velocity", "_velocity", "vel", "motion", "linear_vel"]
+const HEALTH_NAMES := ["hp", "health"]
+const PROJECTILE_WORDS := ["bullet", "projectile"]
+
+# The id of each entity's node, by instance id.
+var ids: Dictionary
+
+var _rigid: RigidBody2D
+var _object: CollisionObject2D
+var _character: KinematicBody2D
+var _velocity_name := ""
+var _health_name := ""
+var _reads_exceptions := false
+# Godot 3 has one class for both characters and moving platforms.
+var _is_platform := false
+
+# What was last sent.
+var _at := Transform2D(Vector2.INF, Vector2.INF, Vector2.INF)
+var _angle := 0.0
+var _velocity := Vector2.INF
+var _grounded := false
+# What is left of the transform besides position and rotation. It goes into the shapes.
+var _stretch := Transform2D()
+var _shapes_key := []
+var _stale := true
+
+
+func _prepare() -> void:
+	_object = node as CollisionObject2D
+	_character = node as KinematicBody2D
+	_rigid = node as RigidBody2D
+	is_moved_by_server = _rigid != null or _character != null and node.get("motion/sync_to_physics")
+	_is_platform = _character != null and (is_moved_by_server or not _walks(node.get_script()))
+	_reads_exceptions = node is PhysicsBody2D and not node is StaticBody2D
+	_velocity_name = _first_property(VELOCITY_NAMES, [TYPE_VECTOR2])
+	_health_name = _first_property(HEALTH_NAMES, [TYPE_INT, TYPE_REAL])
+	if _character and not _is_platform:
+		_put("Body", {"grounded": false})
+	var words := str(label(), node.filename, node.get_groups()).to_lower()
+	for word in PROJECTILE_WORDS:
+		if word in words:
+			_put("Projectile", {})
+
+
+static func _walks(script: Script) -> bool:
+	return script != null and ("move_and_" in script.source_code or "Input." in script.source_code or _walks(script.get_base_script()))
+
+
+func _first_property(names: Array, types: Array) -> String:
+	for name in names:
+		if typeof(node.get(name)) in types:
+			return name
+	return ""
+
+
+func look(thorough: bool) -> void:
+	var at := node.global_transform
+	if at != _at:
+		if at.x != _at.x or at.y != _at.y:
+			_turn(at)
+		_at = at
+		_changes += str(',"Transform":{"position":[', at.origin.x, ",", at.origin.y, '],"rotation":', _angle, "}")
+	if _velocity_name:
+		var value = node.get(_velocity_name)
+		if value is Vector2 and value != _velocity:
+			_velocity = value
+			_changes += str(',"Velocity":{"linear":[', _velocity.x, ",", _velocity.y, "]}")
+	if _character and _character.is_on_floor() != _grounded:
+		_grounded = not _grounded
+		_put("Body", {"grounded": _grounded})
+	if thorough or _stale:
+		var key := _read_shapes_key()
+		if _stale or key != _shapes_key:
+			_shapes_key = key
+			_describe_shapes()
+		if _health_name:
+			_put("Health", {"hp": node.get(_health_name)})
+	if _changes:
+		_send()
+
+
+func _turn(at: Transform2D) -> void:
+	_angle = HitstopShapes.rotation_of(at)
+	var stretch := Transform2D(at.x.rotated(-_angle), at.y.rotated(-_angle), Vector2.ZERO)
+	if not stretch.is_equal_approx(_stretch):
+		_stretch = stretch
+		_stale = true
+
+
+# Returns all that decides the collider and gives no signal when it changes.
+func _read_shapes_key() -> Array:
+	var key := [_object.collision_layer, _object.collision_mask, _rigid.mode if _rigid else 0]
+	if _reads_exceptions:
+		key.append(_exceptions())
+	for holder in _object.get_shape_owners():
+		var count := _object.shape_owner_get_shape_count(holder)
+		if count > 0 and not _object.is_shape_owner_disabled(holder):
+			key.append([count, _object.shape_owner_get_shape(holder, 0), _object.shape_owner_get_transform(holder),
+					_object.is_shape_owner_one_way_collision_enabled(holder)])
+	return key
+
+
+func _exceptions() -> Array:
+	var ignored := []
+	for other in (node as PhysicsBody2D).get_collision_exceptions():
+		if not is_instance_valid(other):
+			# Godot would print an error each time that it is asked.
+			_reads_exceptions = false
+		elif other.get_instance_id() in ids:
+			ignored.append(ids[other.get_instance_id()])
+	return ignored
+
+
+func _describe_shapes() -> void:
+	_stale = false
+	var pieces := []
+	for holder in _object.get_shape_owners():
+		var at := _stretch * _object.shape_owner_get_transform(holder)
+		var keys := {}
+		var named := _object.shape_owner_get_owner(holder) as Node
+		if named and not String(named.name).begins_with("@"):
+			keys["name"] = String(named.name)
+		if _object.is_shape_owner_disabled(holder):
+			keys["disabled"] = true
+		if _object.is_shape_owner_one_way_collision_enabled(holder):
+			keys["oneWay"] = -at.y.normalized()
+		for i in _object.shape_owner_get_shape_count(holder):
+			var shape := _object.shape_owner_get_shape(holder, i)
+			pieces += HitstopShapes.describe(shape, at, keys)
+			if not shape.is_connected("changed", self, "_on_shape_changed"):
+				shape.connect("changed", self, "_on_shape_changed")
+	var collider := {"shapes": pieces, "layer": _object.collision_layer, "mask": _object.collision_mask, "sensor": node is Area2D}
+	if _reads_exceptions:
+		collider["ignores"] = _exceptions()
+	_put("Collider", collider)
+	if node is StaticBody2D or _is_platform or _rigid and _rigid.mode in [RigidBody2D.MODE_STATIC, RigidBody2D.MODE_KINEMATIC]:
+		_put("Solid", {})
+	else:
+		_put("Solid", null)
+
+
+func _on_shape_changed() -> void:
+	_stale = true
+
+
+# Reports what the last move_and_slide ran into, if that is still being called.
+func report_slides() -> void:
+	if not _character or _character.get_slide_count() == 0 or not (node.can_process() and node.is_physics_processing()):
+		return
+	for i in _character.get_slide_count():
+		var slide := _character.get_slide_collision(i)
+		_report_contact(slide.collider_id, slide.normal, slide.position)
+	if _is_platform:
+		_is_platform = false
+		_stale = true
+
+
+# Reports a rigid body's contacts, which Godot keeps only if contacts_reported asks for them.
+func report_contacts() -> void:
+	if not _rigid or _rigid.contacts_reported == 0 or _rigid.sleeping or not node.can_process():
+		return
+	var state := Physics2DServer.body_get_direct_state(_rigid.get_rid())
+	for i in state.get_contact_count() if state else 0:
+		_report_contact(state.get_contact_collider_id(i), state.get_contact_local_normal(i), state.get_contact_collider_position(i))
+
+
+func _report_contact(other: int, normal: Vector2, point: Vector2) -> void:
+	if other in ids:
+		_trace.events.append(str('{"type":"Contact","a":', id, ',"b":', ids[other],
+				',"normal":[', normal.x, ",", normal.y, '],"point":[', point.x, ",", point.y, "]}"))
+
+
+# Obeys an edit, and reports whether it could.
+func edit(field: String, value) -> bool:
+	var pair: Array = value if value is Array else []
+	var is_vector: bool = pair.size() == 2 and pair[0] is float and pair[1] is float
+	var vector := Vector2.ZERO
+	if is_vector:
+		vector.x = pair[0]
+		vector.y = pair[1]
+	if field == "Transform.position" and is_vector:
+		node.global_position = vector
+	elif field == "Transform.rotation" and value is float:
+		node.global_rotation = value
+	elif field == "Velocity.linear" and is_vector and _velocity_name:
+		node.set(_velocity_name, vector)
+	else:
+		return false
+	if node is PhysicsBody2D and field.begins_with("Transform"):
+		Physics2DServer.body_set_state(_object.get_rid(), Physics2DServer.BODY_STATE_TRANSFORM, node.global_transform)
+	return true

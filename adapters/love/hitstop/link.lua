@@ -1,0 +1,155 @@
+-- Hitstop adapter for LÖVE: the connection to the inspector, or the trace file in its place.
+
+local json = require((...):gsub("link$", "") .. "json") ---@module "hitstop.json"
+
+---@class hitstop.Command
+---@field do string
+---@field input? hitstop.Controls
+---@field dt? number
+---@field error? string
+---@field entity? string
+---@field component? string
+---@field field? string
+---@field value? hitstop.Json
+
+local link = {
+  ---True while there is someone to write to.
+  open = false,
+  ---@type "play"|"held"|"headless"|"file"|nil
+  mode = nil,
+  ---@type number?
+  seed = nil,
+}
+
+local CONNECT_SECONDS, MAX_BACKLOG = 2, 64 * 2 ^ 20
+
+local socket, connection, file
+local lines = {} ---@type string[]
+-- What the socket has not taken yet: whole chunks, less the first `taken` bytes.
+local backlog, backlog_bytes, taken = {}, 0, 0
+local half_line = ""
+
+---@return string?
+local function listed_ticket()
+  local ticket_file = io.open((os.getenv("HOME") or os.getenv("USERPROFILE") or "") .. "/.hitstop/link")
+  if not ticket_file then return nil end
+  local ticket = ticket_file:read("*l")
+  ticket_file:close()
+  return ticket
+end
+
+---@param ticket string
+local function connect(ticket)
+  local port, token, mode, seed = ticket:match("^(%d+):([^:]*):(%a+):([^:]*)")
+  if not port then return end
+  socket = require("socket")
+  connection = socket.tcp()
+  connection:settimeout(CONNECT_SECONDS)
+  if not connection:connect("127.0.0.1", port) then return link.close() end
+  connection:setoption("tcp-nodelay", true)
+  connection:settimeout(0)
+  link.open, link.mode, link.seed = true, mode, tonumber(seed)
+  link.say({ link = "hello", version = 1, token = token, name = love.filesystem.getIdentity(), can = { "set" } })
+  link.flush()
+end
+
+---Looks for an inspector or a trace file.
+function link.start()
+  local ticket, path = os.getenv("HITSTOP_LINK"), os.getenv("HITSTOP_TRACE")
+  if ticket or not path or path == "" then return connect(ticket or listed_ticket() or "") end
+  file = assert(io.open(path, "wb"))
+  link.open, link.mode = true, "file"
+end
+
+function link.close()
+  if connection then connection:close() end
+  if file then file:close() end
+  link.open, connection, file, lines, backlog = false, nil, nil, {}, {}
+end
+
+---@param line string
+function link.write(line) lines[#lines + 1] = line end
+
+---Sends a message, which is no part of the trace.
+---@param message table<string, hitstop.Json>
+function link.say(message)
+  if connection then link.write(json.encode(message)) end
+end
+
+local function send_backlog()
+  while connection and backlog[1] do
+    local sent, problem, partly = connection:send(backlog[1], taken + 1)
+    if not sent then
+      taken = partly
+      if problem ~= "timeout" or backlog_bytes > MAX_BACKLOG then link.close() end
+      return
+    end
+    backlog_bytes, taken = backlog_bytes - #table.remove(backlog, 1), 0
+  end
+end
+
+---Sends what can be sent without waiting.
+function link.flush()
+  if lines[1] then
+    link.write("")
+    local chunk = table.concat(lines, "\n")
+    lines = {}
+    if file then
+      assert(file:write(chunk))
+      assert(file:flush())
+    elseif connection then
+      backlog[#backlog + 1], backlog_bytes = chunk, backlog_bytes + #chunk
+    end
+  end
+  send_backlog()
+end
+
+---Sends everything, unless the inspector takes nothing for this long.
+---@param seconds number
+function link.drain(seconds)
+  link.flush()
+  while connection and backlog[1] and select(2, socket.select(nil, { connection }, seconds))[1] do
+    send_backlog()
+  end
+end
+
+---Returns the next command, if one comes within this time.
+---@param seconds number
+---@return hitstop.Command?
+function link.receive(seconds)
+  if not connection then return nil end
+  if seconds > 0 then socket.select({ connection }, { backlog[1] and connection }, seconds) end
+  local line, problem, part = connection:receive("*l", half_line)
+  half_line = part or ""
+  if line then
+    return json.decode(line) --[[@as hitstop.Command]]
+  end
+  if problem ~= "timeout" then link.close() end
+end
+
+---Reports whether another command has arrived already.
+---@return boolean
+function link.has_more() return connection ~= nil and connection:dirty() end
+
+---@param ok boolean
+---@param ... unknown
+local function survive(ok, ...)
+  if ok then return ... end
+  io.stderr:write("Hitstop has stopped, and the game plays on: ", tostring((...)), "\n")
+  pcall(link.close)
+  link.open = false
+end
+
+---Wraps a function so that it runs only while the link is open, and its errors never reach the game.
+---@generic F: function
+---@param action F
+---@return F
+function link.guard(action)
+  return function(...)
+    if link.open then return survive(pcall(action, ...)) end
+  end
+end
+
+survive(pcall(link.start))
+
+return link

@@ -1,0 +1,6 @@
+extends Node
+
+var rng = RandomNumberGenerator.new()
+
+func _ready():
+	rng.randomize()

@@ -1,0 +1,6 @@
+extends Area2D
+
+
+func _on_body_entered(body: Node) -> void:
+	Hitstop.log("The coin is collected", body)
+	queue_free()
