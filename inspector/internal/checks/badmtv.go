@@ -3,7 +3,7 @@ package checks
 import (
 	"fmt"
 
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
@@ -14,112 +14,113 @@ var badMTV = check{
 		Cure:  "On each axis the depth is the sum of the half sizes less the distance between the centres. Take the least, pointing from b to a.",
 	},
 	needs: []need{needPositions, needColliders, needCollisions, needMTVs},
-	start: func(w *world, l *log) hooks { return hooks{endFrame: (&mtvCheck{w, l}).endFrame} },
+	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: mtvCheck{p}.endFrame} },
 }
 
-type mtvCheck struct {
-	*world
-	log *log
-}
+type mtvCheck struct{ *pass }
 
-func (c *mtvCheck) endFrame() {
-	for i := range c.contacts.doubts {
-		if d := &c.contacts.doubts[i]; c.isBad(d) && c.log.begins(both(d.bodyA.ID, d.bodyB.ID)) {
-			c.log.add(func() Finding { return c.describe(d) })
+func (c mtvCheck) endFrame() {
+	for d := range c.disputed() {
+		if right, _ := world.Nearest(&d.a, &d.b, 0, nil); c.isBad(d, right) {
+			c.report(both(d.A, d.B), func() Finding { return c.describe(d, right) })
 		}
 	}
 }
 
-func (c *mtvCheck) isBad(d *doubt) bool {
-	if !d.hasMTV || d.swept || !d.mtv.Finite() || !c.judgeable(d.a, &d.bodyA, d.step) || !c.judgeable(d.b, &d.bodyB, d.step) {
+func (c mtvCheck) isBad(d *dispute, right world.Gap) bool {
+	// Whether they met at all is for phantom-contact to say.
+	if !d.HasMTV || d.Swept || !d.MTV.Finite() || !c.canJudge(d) || right.Depth() <= c.PairNoise(&d.a, &d.b) {
 		return false
 	}
-	right, _ := d.bodyA.MTV(&d.bodyB)
-	if right.Len() <= c.pairNoise(&d.bodyA, &d.bodyB) {
-		return false // whether they met at all is for phantom-contact to say
-	}
-	slop := c.tolerance(&d.bodyA, &d.bodyB) + c.mtvs.quantum(min(d.bodyA.SmallerSide(), d.bodyB.SmallerSide()))
+	slop := c.Slop(&d.a, &d.b) + c.MTVQuantum(&d.a, &d.b)
 	switch {
-	case d.stated:
-	case c.steps[d.step].moves:
-		if c.afterGap || !c.onlyResolved(d, slop) {
+	case d.Stated:
+	case c.Steps[d.step].Moves:
+		if c.AfterGap || !c.onlyResolved(d, slop) {
 			return false
 		}
 		slop *= 2 // it may have moved them by as much again before it looked
-	case fits(placedAt(d.bodyA, d.bodyA.Center.Add(c.foreseen(d.a, d.b, d.step))), &d.bodyB, d.mtv, slop):
+	case fits(d.a.Moved(c.foreseen(d)), d.b, d.MTV, slop):
 		return false
 	}
-	return !fits(d.bodyA, &d.bodyB, d.mtv, slop) && !c.avoidsSeam(d, right, slop)
+	return !fits(d.a, d.b, d.MTV, slop) && !c.avoidsSeam(d, slop)
 }
 
-// remaining is how deep a still is in b after a move.
-func remaining(a roles.Body, b *roles.Body, move vec) float64 {
-	a.Center = a.Center.Add(move)
-	left, _ := a.MTV(b)
-	return left.Len()
+// depthAfter is how deep a still is in b after a move.
+func depthAfter(move vec, a, b world.Body) float64 {
+	a = a.Moved(move)
+	return world.Depth(&a, &b)
 }
 
-// fits accepts any of several equally short moves.
-func fits(a roles.Body, b *roles.Body, mtv vec, slop float64) bool {
-	return remaining(a, b, mtv) <= slop && mtv.Len() <= remaining(a, b, vec{})+slop
+// fits accepts any of several equally short moves. Between bodies of many parts a game may mean
+// any two of them, or the whole; and it cuts a concave polygon in its own way, so that any MTV may be right.
+func fits(a, b world.Body, mtv vec, slop float64) bool {
+	for g := range world.Gaps(&a, &b, 0, nil) {
+		isCut := !g.A.Shape.Chain && len(g.A.Points) < len(g.A.Shape.Outline)-1 || !g.B.Shape.Chain && len(g.B.Points) < len(g.B.Shape.Outline)-1
+		parts := g.GapAt(a.Position.Add(mtv).Sub(b.Position)).Depth() <= slop
+		if isCut || parts && (mtv.Len() <= g.Depth()+slop || !g.A.OneWay.IsZero() || !g.B.OneWay.IsZero()) {
+			return true
+		}
+	}
+	return (!a.IsConvex() || !b.IsConvex() || mtv.Len() <= slop) && depthAfter(mtv, a, b) <= slop
 }
 
 // onlyResolved reports whether a step that moves bodies can be trusted to have measured
 // this pair where it found them: it is the first pair of each, and nothing but the response moved them.
-func (c *mtvCheck) onlyResolved(d *doubt, slop float64) bool {
-	if c.entities[d.a].firstContact != d.index && !d.bodyA.Solid || c.entities[d.b].firstContact != d.index && !d.bodyB.Solid {
+func (c mtvCheck) onlyResolved(d *dispute, slop float64) bool {
+	if c.FirstContact(d.A) != d.Contact && !d.a.Solid || c.FirstContact(d.B) != d.Contact && !d.b.Solid {
 		return false
 	}
-	parted := c.movedBetween(d.a, d.step, d.step).Sub(c.movedBetween(d.b, d.step, d.step))
-	if parted.Dot(d.mtv) <= 0 {
+	parted := d.A.MovedBy(d.step, d.step).Sub(d.B.MovedBy(d.step, d.step))
+	if parted.Dot(d.MTV) <= 0 {
 		return false
 	}
-	if parted.Sub(d.mtv).Len() <= slop {
+	if parted.Sub(d.MTV).Len() <= slop {
 		return true
 	}
 	// Later pairs hide how far this one was parted, so it must be clear that neither had a move of its own to make.
-	first, _ := c.runOf(d.step)
-	return first == d.step && (c.touchedAgain(d, d.a) || c.touchedAgain(d, d.b)) && c.isStill(d.a, d.step) && c.isStill(d.b, d.step)
+	first, _ := c.RunOf(d.step)
+	return first == d.step && (c.touchedAgain(d, d.A) || c.touchedAgain(d, d.B)) && c.isStill(d.A, d.step) && c.isStill(d.B, d.step)
 }
 
-func (c *mtvCheck) touchedAgain(d *doubt, s slot) bool {
-	return !c.entities[s].Solid && c.otherShoves(s, d.mtv) > c.tolerance(&d.bodyA, &d.bodyB)
+func (c mtvCheck) touchedAgain(d *dispute, e *entity) bool {
+	return !e.Solid && c.OtherPushes(e, d.MTV) > c.Slop(&d.a, &d.b)
 }
 
 // isStill reports whether an entity has no motion of its own, or had made it before a step.
-func (c *mtvCheck) isStill(s slot, step int32) bool {
-	e := &c.entities[s]
-	own, known := c.velocity(s)
-	resting := known && own == vec{} && !c.knocks.of(s).running && e.strode == 0
-	return resting || e.Solid && e.lastMove == 0 || c.drifted(s, c.movedBetween(s, 0, step-1))
+func (c mtvCheck) isStill(e *entity, step int) bool {
+	resting := e.HasVelocity && e.Velocity.IsZero() && !e.IsKnocked() && len(e.LastMoves) == 0
+	return resting || e.Solid && len(e.Moves) == 0 || c.Carried(e, step, e.MovedBy(0, step-1))
 }
 
 // avoidsSeam excuses a longer MTV where the shortest leads into a neighbouring tile.
-func (c *mtvCheck) avoidsSeam(d *doubt, right vec, slop float64) bool {
-	body, solid, at := &d.bodyA, &d.bodyB, d.b
+func (c mtvCheck) avoidsSeam(d *dispute, slop float64) bool {
+	body, solid, a, b := d.A, d.B, d.a, d.b
 	if body.Solid {
-		body, solid, at, right = solid, body, d.a, right.Scale(-1)
+		body, solid, a, b = solid, body, b, a
 	}
-	if !solid.Solid || remaining(d.bodyA, &d.bodyB, d.mtv) > slop {
+	if !solid.Solid || depthAfter(d.MTV, d.a, d.b) > slop {
 		return false
 	}
-	_, covered := c.coveredBy(at, right, body, body.Center.Sub(solid.Center))
+	g, _ := world.Nearest(&a, &b, 0, nil)
+	_, covered := c.Cover(body, &world.Wall{Gap: g, Solid: solid}, g.Normal, a.Position.Sub(b.Position))
 	return covered
 }
 
-func (c *mtvCheck) describe(d *doubt) Finding {
-	right, _ := d.bodyA.MTV(&d.bodyB)
-	fault := fmt.Sprintf("which is %s longer than it need be", text.Number(d.mtv.Len()-right.Len()))
-	if left := remaining(d.bodyA, &d.bodyB, d.mtv); left > d.mtv.Len()-right.Len() || left > c.tolerance(&d.bodyA, &d.bodyB) {
+func (c mtvCheck) describe(d *dispute, right world.Gap) Finding {
+	excess := d.MTV.Len() - right.Depth()
+	fault := fmt.Sprintf("which is %s longer than it need be", text.Number(excess))
+	if left := depthAfter(d.MTV, d.a, d.b); left > excess || left > c.Slop(&d.a, &d.b) {
 		fault = fmt.Sprintf("which leaves them overlapping by %s", text.Number(left))
 	}
 	message := fmt.Sprintf("The MTV of %s against %s was reported as %v, %s; the right one is %v.",
-		c.name(d.bodyA.ID), c.name(d.bodyB.ID), d.mtv, fault, right)
-	return c.momentOf(d.step).finding(message, Evidence{
-		Outlines: []roles.Body{d.bodyA, d.bodyB},
+		c.NameOf(d.A.ID, right.A), c.NameOf(d.B.ID, right.B), d.MTV, fault, right.MTV())
+	a := d.a.Only(right.A)
+	return finding(c.MomentOf(d.step), message, Evidence{
+		Outlines: []world.Body{a, d.b.Only(right.B)},
 		Arrows: []Arrow{
-			{From: d.bodyA.Center, By: d.mtv, Label: "reported MTV", Wrong: true},
-			{From: d.bodyA.Center, By: right, Label: "right MTV"},
+			{From: a.Middle(), By: d.MTV, Label: "reported MTV", Wrong: true},
+			{From: a.Middle(), By: right.MTV(), Label: "right MTV"},
 		},
-	}, d.bodyA.ID, d.bodyB.ID)
+	}, d.A, d.B)
 }

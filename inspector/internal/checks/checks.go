@@ -1,9 +1,8 @@
 // Package checks finds collision and knockback bugs in a recording, from its
 // roles and events alone, in one streaming pass. docs/checks.md describes the checks.
 //
-// A world follows the recording step by step, and keeps the current frame's moves
-// and contacts. Each check is a set of hooks that read it. Most give their verdict
-// at the end of the frame, when it is known what else happened; where the recording
+// Each check is one file: a name, what it needs, and hooks that read a world.World. Most give their
+// verdict at the end of the frame, when it is known what else happened; where the recording
 // cannot settle the matter they say nothing.
 package checks
 
@@ -16,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
@@ -25,6 +25,8 @@ type Info struct {
 	Name string
 	// Finds says what the check looks for, and Cure gives the usual remedy.
 	Finds, Cure string
+	// Hint is set if all that it finds are things that a game might do on purpose.
+	Hint bool
 }
 
 // A check is an Info and the means to run it.
@@ -32,15 +34,7 @@ type check struct {
 	Info
 	needs []need
 	// start is called again whenever the recording states the world anew.
-	start func(*world, *log) hooks
-}
-
-// hooks are the moments at which a check looks. Any may be nil.
-type hooks struct {
-	// beforeStep sees the step's events, and the entities as they were before it.
-	beforeStep func()
-	afterStep  func()
-	endFrame   func()
+	start func(*pass) world.Hooks
 }
 
 var builtIn = []check{
@@ -57,28 +51,15 @@ func All() []Info {
 	return all
 }
 
-// The default tolerances, each a part of a collider's smaller side.
-const (
-	DefaultSlop        = 0.01
-	DefaultPenetration = 0.1
-	DefaultGraze       = 0.25
-	DefaultJitter      = 0.01
-)
-
 // Options chooses the checks and their tolerances. The zero value runs them all with the defaults.
 type Options struct {
 	// Enable, if not empty, names the only checks to run, and Disable those to leave out, in any letter case.
 	Enable, Disable []string
+	// Raise names checks whose hints count as findings, as those of a check in Enable do.
+	Raise []string
 
-	// Slop is the largest overlap, gap or error in an MTV that counts as none.
-	// Like the three below it is a part of a collider's smaller side, and zero means the default.
-	Slop float64
-	// Penetration is how deep a body may stay in a solid.
-	Penetration float64
-	// Graze is how deep a body may cut into a solid on its way past, without having gone through it.
-	Graze float64
-	// Jitter is the longest move that does not count towards jitter.
-	Jitter float64
+	// These are the fields of world.Tolerances. Zero means the default.
+	Slop, Penetration, Graze, Jitter float64
 
 	Custom []Custom
 }
@@ -89,7 +70,7 @@ func (o Options) Validate() error {
 	if err != nil {
 		return err
 	}
-	for _, name := range slices.Concat(o.Enable, o.Disable) {
+	for _, name := range slices.Concat(o.Enable, o.Disable, o.Raise) {
 		if text.Match(name, names) < 0 {
 			return text.Unknown("check", name, names)
 		}
@@ -128,10 +109,8 @@ func (o Options) runs(check string) bool {
 	return (len(o.Enable) == 0 || slices.ContainsFunc(o.Enable, same)) && !slices.ContainsFunc(o.Disable, same)
 }
 
-func (o Options) withDefaults() Options {
-	o.Slop, o.Penetration = cmp.Or(o.Slop, DefaultSlop), cmp.Or(o.Penetration, DefaultPenetration)
-	o.Graze, o.Jitter = cmp.Or(o.Graze, DefaultGraze), cmp.Or(o.Jitter, DefaultJitter)
-	return o
+func (o Options) raises(check string) bool {
+	return text.Match(check, slices.Concat(o.Enable, o.Raise)) >= 0
 }
 
 // A Skip is a check that had nothing to work from.
@@ -145,11 +124,13 @@ type Skip struct {
 type Report struct {
 	// Checks names the checks that were chosen, skipped ones too.
 	Checks []string
-	// Findings is in time order.
-	Findings []Finding
+	// Findings and Hints are in time order.
+	Findings, Hints []Finding
 	// Omitted counts the findings beyond MaxFindings.
 	Omitted int
 	Skipped []Skip
+	// Warnings say where the checks were blind in a way that the user can mend. They are safe to print.
+	Warnings []string
 }
 
 // Run checks a whole recording. With an error it also returns what was found until then.

@@ -1,24 +1,31 @@
 package checks
 
 import (
-	"github.com/hitstop-go/hitstop/geom"
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"slices"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/plane"
+	"github.com/hitstop-go/hitstop/internal/text"
 )
 
-// A passage is a body's stay inside one solid. Its points are offsets from the solid.
+// This file follows bodies through solids, for the checks that judge how one came out on the far side.
+
+// A passage is a body's stay inside one fixture of a solid. Its points are offsets from the solid.
 type passage struct {
-	began tick
+	began world.Tick
 	// normal is that of the surface where the body went in, at entry, on a move from start.
 	normal, entry, start vec
 	deepest              float64
+	// fromOutside is set if it started clear of all solids, and noticed once the game has reported the pair.
+	fromOutside, noticed bool
 	// carrier made the longest move inwards, and pusher the first push towards the far side.
-	carrier, pusher shove
+	carrier, pusher blamedLeg
 }
 
-type shove struct {
-	moment
-	leg
-	happened bool
+type blamedLeg struct {
+	world.Moment
+	world.Leg
+	exists bool
 }
 
 // A verdict says what a crossing was. Of a body's crossings in one frame, only the highest counts.
@@ -35,231 +42,290 @@ const (
 // A crossing is a passage that ended on the far side, in this frame.
 type crossing struct {
 	passage
-	verdict     verdict
-	body, solid slot
+	verdict verdict
+	body    *entity
+	wall    world.Wall
 	// outward is the normal of the surface where the body came out, at exit.
 	outward, exit vec
-	// joined is set if it went on through neighbouring solids, and noticed if a Collision names any of them.
-	joined, noticed bool
 }
 
-// opposed is the cosine beyond which two surfaces are opposite sides.
-const opposed = -0.5
+type crossings struct {
+	tick  world.Tick
+	found []crossing
+	legs  []world.Leg
+	// inside holds the bodies that are part of the way through a solid.
+	inside, wereInside map[passageKey]passage
+}
 
-func (w *world) findCrossings() {
-	ws := &w.walls
-	ws.crossings = ws.crossings[:0]
-	ws.passages, ws.oldPassages = ws.oldPassages, ws.passages
-	clear(ws.passages)
-	for _, meeting := range ws.encounters {
+type passageKey struct {
+	body, solid *entity
+	fixture     world.Fixture
+}
+
+// crossings returns this frame's. A check that asks must do so at the end of every frame.
+func (p *pass) crossings() []crossing {
+	all := &p.shared.crossings
+	if all.tick == p.Tick {
+		return all.found
+	}
+	all.tick, all.found = p.Tick, all.found[:0]
+	all.inside, all.wereInside = all.wereInside, all.inside
+	clear(all.inside)
+	for _, n := range p.Encounters() {
 		var best crossing
-		for _, solid := range meeting.solids {
-			if t, ok := w.track(meeting.body, solid); ok {
-				if c := t.follow(); c.verdict > best.verdict {
-					best = c
-				}
+		for i := range n.Walls {
+			if t, ok := p.track(n, &n.Walls[i]); ok {
+				t.follow(&best)
 			}
 		}
 		if best.verdict != uncrossed {
-			ws.crossings = append(ws.crossings, best)
+			all.found = append(all.found, best)
 		}
 	}
+	return all.found
 }
 
-// A tracker follows one body past one solid for one frame.
+// A tracker follows the main part of one body past one wall for one frame.
 type tracker struct {
-	*world
-	body, solid slot
-	// core is the body less the overlap that counts as none, and wall the solid.
-	core, wall  geom.Shape
+	*pass
+	world.Encounter
+	wall world.Wall
+	// slop is the overlap that counts as none, and graze the one that is not yet a way in.
 	slop, graze float64
 }
 
-func (w *world) track(body, solid slot) (tracker, bool) {
-	e, s := &w.entities[body], &w.entities[solid]
-	if e.jumped == w.tick || s.jumped == w.tick || s.born == w.tick || s.turned == w.tick {
+func (p *pass) track(n world.Encounter, x *world.Wall) (tracker, bool) {
+	e, solid := n.Body, x.Solid
+	if !x.Blocks() || x.A.Part != e.Main || e.Jumped == p.Tick || solid.Jumped == p.Tick || solid.Born == p.Tick || solid.Reshaped == p.Tick {
 		return tracker{}, false
 	}
-	t := tracker{world: w, body: body, solid: solid, core: e.shape, wall: s.shape, slop: w.tolerance(&e.Body, &s.Body)}
-	if e.turned == w.tick { // this much of it is there at any angle
-		t.core = geom.Circle(geom.Vec{}, float32(e.side/2))
+	t := tracker{p, n, *x, min(p.Slop(&e.Body, &solid.Body), e.Side/4), p.Tolerances.Graze * e.Side}
+	if e.Reshaped == p.Tick {
+		// Only as much as was there before and after it turned, or changed its shape, is sure to have made the move.
+		middle := e.Main.Middle()
+		now, _ := e.Main.DistanceTo(middle)
+		formerly, _ := e.Former.Main.DistanceTo(middle)
+		radius := max(-max(now, formerly), 0)
+		t.wall.A.Part, t.graze = &world.Part{Piece: plane.Disc(middle, radius), Shape: e.Main.Shape}, p.Tolerances.Graze*2*radius
 	}
-	thinning := min(t.slop, e.side/4)
-	t.core, t.graze = t.core.Grown(float32(-thinning)), max(w.options.Graze*e.side-thinning, 0)
+	t.graze = max(t.graze, t.slop)
 	return t, true
 }
 
-func (t *tracker) follow() (found crossing) {
-	ws := &t.walls
-	p, inside := ws.oldPassages[pairOf(t.body, t.solid)]
-	inside = inside && !t.afterGap && t.entities[t.body].born != t.tick
-	ws.legs = t.legs(t.body, t.solid, ws.legs)
-	crossed := false
-	for i := range ws.legs {
-		l := &ws.legs[i]
+func (t *tracker) depth(offset vec) float64 { return t.wall.GapAt(offset).Depth() }
+
+// follow puts a crossing in best, if there is one and it is the higher.
+func (t *tracker) follow(best *crossing) {
+	all, key := &t.shared.crossings, passageKey{t.Body, t.wall.Solid, t.wall.B}
+	p, inside := all.wereInside[key]
+	inside = inside && !t.AfterGap
+	all.legs = world.Legs(t.Body, t.wall.Solid, all.legs[:0])
+	var found *crossing
+	for i := range all.legs {
+		l := &all.legs[i]
 		if t.solidLeapt(l) {
-			return crossing{}
+			return
 		}
-		if !inside {
-			if p, inside = t.enter(l); !inside {
-				continue
-			}
+		if !inside && !t.enter(&p, l) {
+			continue
 		}
-		inside = depth(t.core, l.to, t.wall) > 0
-		p.deepest = max(p.deepest, deepest(t.core, l, t.wall))
-		t.blame(&p, l, !inside)
-		if inside {
-			// Until it is well inside, the side that it is on may still change.
-			inside = p.deepest > t.graze
-		} else if c, through := t.leave(&p, l); through {
-			// Going back through, as a game does to undo a move, cancels the first crossing.
-			found, crossed = c, !crossed
+		inside = t.depth(l.To) > t.slop
+		p.deepest = max(p.deepest, -t.wall.Closest(l.From, l.To).Gap)
+		if p.deepest <= t.graze { // until it is well inside, the side that it is on may still change
+			inside = false
+			continue
+		}
+		if t.blame(&p, l, !inside); inside {
+			continue
+		}
+		if c, through := t.leave(&p, l); through && found == nil {
+			found = &c
+		} else if through {
+			found = nil // going back through, as a game does to undo a move, cancels the first crossing
 		}
 	}
 	if inside {
-		if ws.passages == nil {
-			ws.passages = map[pair]passage{}
+		if all.inside == nil {
+			all.inside = map[passageKey]passage{}
 		}
-		ws.passages[pairOf(t.body, t.solid)] = p
+		p.noticed = p.noticed || t.isNoticed(t.wall.Solid)
+		all.inside[key] = p
 	}
-	if crossed {
-		found.verdict = t.judge(&found)
+	if found != nil {
+		if found.verdict = t.judge(found); found.verdict > best.verdict {
+			*best = *found
+		}
 	}
-	return found
+}
+
+// isNoticed reports whether the game has claimed an overlap with a solid. An engine's contact is no such claim, but for a sensor.
+func (t *tracker) isNoticed(solid *entity) bool {
+	for c := range t.Between(t.Body, solid) {
+		if !c.Engine || t.Body.IsSensor() {
+			return true
+		}
+	}
+	return false
 }
 
 // solidLeapt reports a solid that was put somewhere else, as scrolling scenery is when it wraps round.
-func (t *tracker) solidLeapt(l *leg) bool {
-	by := l.own.Sub(l.by())
-	return by.Len() > t.entities[t.body].side+t.entities[t.solid].side && !t.drifted(t.solid, by)
+func (t *tracker) solidLeapt(l *world.Leg) bool {
+	by := l.Own.Sub(l.By())
+	return by.Len() > t.Body.Side+t.wall.Solid.Side && !t.Carried(t.wall.Solid, l.Step, by)
 }
 
-// enter starts a passage, unless the leg misses the solid or begins so deep inside that it came from no known side.
-func (t *tracker) enter(l *leg) (passage, bool) {
-	if depth(t.core, l.from, t.wall) > t.graze {
-		return passage{}, false
+// enter starts a passage, unless the leg misses the wall or begins so deep inside that it came from no known side.
+func (t *tracker) enter(p *passage, l *world.Leg) bool {
+	hit, ok := t.wall.Sweep(l.From, l.To, -t.slop)
+	if !ok || hit.Time == 0 && -hit.Gap > t.graze || t.dropsThrough(l) {
+		return false
 	}
-	hit, ok := sweep(t.core, l.from, l.to, t.wall)
-	return passage{began: t.tick, normal: roles.VecOf(hit.Normal), entry: l.at(float64(hit.Time)), start: l.from}, ok
+	*p = passage{began: t.Tick, normal: hit.Normal, entry: l.From.Lerp(l.To, hit.Time), start: l.From}
+	return true
 }
 
-// deepest samples the stretch of a leg that lies inside the solid.
-func deepest(core geom.Shape, l *leg, wall geom.Shape) (most float64) {
-	const samples = 4
-	in, _ := sweep(core, l.from, l.to, wall)
-	out, _ := sweep(core, l.to, l.from, wall)
-	first, last := float64(in.Time), 1-float64(out.Time)
-	for i := range samples + 1 {
-		most = max(most, depth(core, l.at(first+(last-first)*float64(i)/samples), wall))
+// dropsThrough reports a body that was resting on a one-way wall, as games let the player step down through those.
+func (t *tracker) dropsThrough(l *world.Leg) bool {
+	side := t.wall.B.OneWay
+	if side.IsZero() {
+		return false
 	}
-	return most
+	approach := t.wall.Solid.LastTravel().Sub(t.Body.LastTravel()).Dot(side)
+	return t.wall.GapAt(l.From).Distance <= t.Skin(&t.Body.Body) && approach <= t.graze
 }
 
 // blame notes a leg's part in a passage.
-func (t *tracker) blame(p *passage, l *leg, leaves bool) {
-	if p.pusher.happened || l.by().Dot(p.normal) >= 0 {
+func (t *tracker) blame(p *passage, l *world.Leg, leaves bool) {
+	if p.pusher.exists || l.By().Dot(p.normal) >= 0 {
 		return
 	}
-	this := shove{t.momentOf(l.step), *l, true}
-	if p.deepest > t.graze && t.isPush(p, l, leaves) {
+	if !p.carrier.exists {
+		p.fromOutside = t.isOutsideBefore(l.Step)
+	}
+	this := blamedLeg{t.MomentOf(l.Step), *l, true}
+	if t.isPush(p, l, leaves) {
 		p.pusher = this
 	}
-	if !p.carrier.happened || !p.pusher.happened && l.by().Dot(p.normal) < p.carrier.by().Dot(p.normal) {
+	if !p.carrier.exists || !p.pusher.exists && l.By().Dot(p.normal) < p.carrier.By().Dot(p.normal) {
 		p.carrier = this
 	}
 }
 
+func (t *tracker) isOutsideBefore(step int) bool {
+	return !slices.ContainsFunc(t.Walls, func(x world.Wall) bool {
+		return x.Blocks() && x.GapAt(world.OffsetBefore(t.Body, x.Solid, step)).Depth() > t.graze
+	})
+}
+
 // isPush tells a collision response from a body that goes on its own way.
-func (t *tracker) isPush(p *passage, l *leg, leaves bool) bool {
-	if l.own.Dot(p.normal) >= 0 {
+func (t *tracker) isPush(p *passage, l *world.Leg, leaves bool) bool {
+	if l.Own.Dot(p.normal) >= 0 || t.Body.IsSensor() {
 		return false
 	}
-	another := p.carrier.happened && p.carrier.system != t.steps[l.step].name
+	another := p.carrier.exists && p.carrier.System != t.Steps[l.Step].Name
 	reported := false
-	for c := range t.contacts.between(t.body, t.solid) {
-		if mtv := c.mtvOf(t.body); c.step <= l.step && !c.swept && (!c.hasMTV || mtv.Dot(p.normal) < 0) {
-			if reported = true; another && c.hasMTV && l.own.Sub(mtv).Len() <= t.slop {
+	for c := range t.Between(t.Body, t.wall.Solid) {
+		if mtv := c.MTVOf(t.Body); int(c.Step) <= l.Step && !c.Swept && (!c.HasMTV || mtv.Dot(p.normal) < 0) {
+			if reported = true; another && c.HasMTV && !c.Engine && l.Own.Sub(mtv).Len() <= t.slop {
 				return true
 			}
 		}
 	}
-	flush := leaves && depth(t.entities[t.body].shape.Grown(float32(2*t.slop)), l.to, t.wall) > 0
+	flush := leaves && t.wall.GapAt(l.To).Distance < 2*t.slop
+	if !(another && (reported || flush) || reported && flush) {
+		return false
+	}
 	// A push may be about as long as the body's own move, but that move is made only once in a frame.
-	hasDrifted := p.carrier.happened && p.carrier.pos.Frame == t.frame && t.drifted(t.body, p.carrier.own)
-	return (another && (reported || flush) || reported && flush) && (flush && hasDrifted || !t.drifted(t.body, l.own))
+	hasMoved := p.carrier.exists && p.carrier.Pos.Frame == t.Frame && t.Carried(t.Body, p.carrier.Step, p.carrier.Own)
+	return flush && hasMoved || !t.Carried(t.Body, l.Step, l.Own)
 }
 
 // leave ends a passage, and reports whether it went through.
-func (t *tracker) leave(p *passage, l *leg) (c crossing, through bool) {
-	c = crossing{passage: *p, body: t.body, solid: t.solid}
-	if !t.findExit(&c, l) || c.deepest <= t.graze {
+func (t *tracker) leave(p *passage, l *world.Leg) (c crossing, through bool) {
+	c = crossing{passage: *p, body: t.Body, wall: t.wall}
+	if !t.findExit(&c, l) {
 		return c, false
 	}
 	facing := c.normal.Dot(c.outward)
 	// In by one side and out by the next is a cut corner, unless it is through the thick of the solid.
-	engulfed := p.start == l.from && c.deepest > max(t.entities[t.body].side, t.entities[t.solid].side/4)
-	return c, facing < opposed || facing < -opposed && engulfed
+	engulfed := p.start == l.From && c.deepest > max(t.Body.Side, t.wall.B.Width()/4)+t.slop
+	return c, facing < -world.Facing || facing < world.Facing && engulfed
 }
 
-// findExit follows a leg on through any solids that adjoin this one, as tiles do. It fails if the leg ends in one.
-func (t *tracker) findExit(c *crossing, l *leg) bool {
+// findExit follows a leg on through any fixtures that adjoin this one, as tiles do. It fails if the leg ends in one.
+func (t *tracker) findExit(c *crossing, l *world.Leg) bool {
 	const mostTiles = 256
-	current := t.solid
+	x := t.wall
 	for range mostTiles {
-		wall := &t.entities[current]
-		shift := t.entities[t.solid].Center.Sub(wall.Center)
-		local := leg{from: l.from.Add(shift), to: l.to.Add(shift)}
-		back, ok := sweep(t.core, local.to, local.from, wall.shape)
-		if depth(t.core, local.to, wall.shape) > 0 || !ok {
+		shift := t.wall.Solid.Position.Sub(x.Solid.Position)
+		from, to := l.From.Add(shift), l.To.Add(shift)
+		back, ok := x.Sweep(to, from, -t.slop)
+		if !ok || back.Time == 0 {
 			return false
 		}
-		c.outward, c.exit = roles.VecOf(back.Normal), l.at(1-float64(back.Time))
-		c.noticed = c.noticed || t.contacts.names(t.body, current)
-		if c.joined {
-			c.deepest = max(c.deepest, deepest(t.core, &local, wall.shape))
-		}
-		if current, ok = t.coveredBy(current, c.outward, &t.entities[t.body].Body, c.exit.Add(shift)); !ok {
+		c.outward, c.exit = back.Normal, l.To.Lerp(l.From, back.Time)
+		c.noticed, c.deepest = c.noticed || t.isNoticed(x.Solid), max(c.deepest, -x.Closest(from, to).Gap)
+		if x, ok = t.Cover(t.Body, &x, c.outward, c.exit.Add(shift)); !ok {
 			return true
 		}
-		c.joined = true
 	}
 	return false
 }
 
 func (t *tracker) judge(c *crossing) verdict {
-	legs, e := t.walls.legs, &t.entities[t.body]
-	start, end := legs[0].from, legs[len(legs)-1].to
+	legs, e, atOnce := t.shared.crossings.legs, t.Body, c.began == t.Tick
+	start, end := legs[0].From, legs[len(legs)-1].To
 	// A game that only looks once all its moves are made sees the straight line between the ends.
-	_, straight := sweep(t.core, start, end, t.wall)
+	_, straight := t.wall.Sweep(start, end, -t.slop)
 	switch {
-	case end.Sub(c.exit).Dot(c.outward) < -e.side/2, c.began == t.tick && !straight:
+	case end.Sub(c.exit).Dot(c.outward) < -e.Side/2, atOnce && !straight:
 		return uncrossed
-	case t.afterGap && !t.drifted(t.body, c.carrier.own): // the move may stand for many
+	case t.AfterGap && !t.Carried(e, c.carrier.Step, c.carrier.Own): // the move may stand for many
 		return uncrossed
-	case c.pusher.happened:
+	case c.pusher.exists:
 		return ejected
 	case c.noticed:
 		return permitted
-	case c.began != t.tick, e.dead && !t.seen.contact: // in a game that reports nothing, the wall may be what killed it
+	case c.began < t.Tick-1, !atOnce && (e.IsSensor() || !c.fromOutside): // the game had its chance to look
+		return uncrossed
+	case e.Dead && !t.AnyReports(): // in a game that reports nothing, the wall may be what killed it
 		return uncrossed
 	}
-	if _, hidden := t.coveredBy(t.solid, c.normal, &e.Body, c.entry); hidden {
-		return uncrossed
+	if _, hidden := t.Cover(e, &t.wall, c.normal, c.entry); hidden && atOnce {
+		return uncrossed // the tile that it went in by tells of it
 	}
 	return tunnelled
 }
 
-// crossingEvidence is the path through the solid, with the body before and after.
-func (w *world) crossingEvidence(c *crossing) Evidence {
-	e, solid := &w.entities[c.body], &w.entities[c.solid]
-	path := w.path(c.body)
-	if c.began != w.tick {
-		path = append([]vec{solid.Center.Add(c.start)}, path...)
+// reportCrossings reports those of the frame that have a verdict.
+func (p *pass) reportCrossings(wanted verdict, describe func(*pass, *crossing) Finding) {
+	for _, c := range p.crossings() {
+		if c.verdict == wanted {
+			p.report(both(c.body, c.wall.Solid), func() Finding { return describe(p, &c) })
+		}
 	}
-	return Evidence{Path: path, Outlines: []roles.Body{placedAt(e.Body, path[0]), e.Body, solid.Body}}
 }
 
-// thickness is the solid's extent along the way in.
-func (w *world) thickness(c *crossing) float64 {
-	return 2 * float64(w.entities[c.solid].shape.Reach(c.normal.Geom()))
+// at returns the body at an offset from the solid.
+func (c *crossing) at(offset vec) world.Body { return c.body.At(c.wall.Solid.Position.Add(offset)) }
+
+// evidence is the path through the solid, with the body before and after, and the leg to blame.
+func (c *crossing) evidence(blamed *blamedLeg, now world.Tick) Evidence {
+	before, path := c.body.Before(0), c.body.Path()
+	if c.began != now {
+		before = c.at(c.start)
+		path = slices.Insert(path, 0, before.Middle())
+	}
+	return Evidence{
+		Path: path, Outlines: []world.Body{before, c.body.Body, wallOutline(&c.wall)},
+		Arrows: []Arrow{{From: c.at(blamed.From).Middle(), By: blamed.By(), Label: blamed.Actor(), Wrong: true}},
+	}
+}
+
+// thickness words the wall's extent along the way in.
+func (c *crossing) thickness() string {
+	if extent := c.wall.B.Extent(c.normal); extent > c.wall.B.Bounds.LongerSide()*world.DefaultSlop*world.DefaultSlop {
+		return "which is " + text.Number(extent) + " thick"
+	}
+	return "which is an edge with no thickness"
 }

@@ -19,32 +19,41 @@ type Custom struct {
 }
 
 type customRun struct {
-	Custom
-	log  *log
-	look func(*tape.Cursor, func(string, ...value.ID))
+	*pass
+	start func() func(*tape.Cursor, func(string, ...value.ID))
+	look  func(*tape.Cursor, func(string, ...value.ID))
 }
 
-func (c *customRun) run(w *world) (err error) {
+func (c *customRun) run() (err error) {
+	step, at := c.Cursor.Step(), c.Cursor.Pos()
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the check %s panicked at %s: %s", text.Quote(c.Name), text.Clean(w.step.Text()), text.Clean(fmt.Sprint(cause)))
+			err = fmt.Errorf("the check %s panicked at %s: %s", text.Quote(c.info.Name), text.Clean(step.Text()), text.Clean(fmt.Sprint(cause)))
 		}
 	}()
 	if c.look == nil {
-		c.look = c.New()
+		c.look = c.start()
 	}
-	at := w.cursor.Pos()
-	c.look(w.cursor, func(message string, entities ...value.ID) {
-		if w.blamable && c.log.begins(group(entities)) {
-			c.log.add(func() Finding {
-				return w.now().finding(text.Clean(message), w.outlines(entities...), slices.Clone(entities)...)
-			})
+	blamable := !step.IsFresh() && step.System != tape.StepEdit
+	c.look(c.Cursor, func(message string, ids ...value.ID) {
+		if blamable {
+			c.report(group(ids), func() Finding { return c.describe(message, ids) })
 		}
 	})
-	if w.cursor.Pos() != at {
-		return fmt.Errorf("the check %s moved the cursor in frame %d", text.Quote(c.Name), at.Frame)
+	if c.Cursor.Pos() != at {
+		return fmt.Errorf("the check %s moved the cursor in frame %d", text.Quote(c.info.Name), at.Frame)
 	}
 	return nil
+}
+
+func (c *customRun) describe(message string, ids []value.ID) Finding {
+	entities := make([]*entity, len(ids))
+	for i, id := range ids {
+		entities[i] = c.Entity(id)
+	}
+	f := finding(c.Now(), text.Clean(message), outlines(entities...))
+	f.Entities = slices.Clone(ids)
+	return f
 }
 
 // group identifies any number of entities, whatever their order.
@@ -54,4 +63,12 @@ func group(entities []value.ID) subject {
 		sum += scramble(uint64(id))
 	}
 	return subject{value.ID(sum), value.ID(len(entities))}
+}
+
+// scramble spreads a number's bits, one to one. It is the last step of SplitMix64.
+func scramble(x uint64) uint64 {
+	x += 0x9E3779B97F4A7C15
+	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
+	x = (x ^ x>>27) * 0x94D049BB133111EB
+	return x ^ x>>31
 }

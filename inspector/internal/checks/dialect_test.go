@@ -90,13 +90,6 @@ func (r *reteller) vector(v vec) string {
 	return "[" + r.number(r.length(v.X)) + ", " + r.number(r.length(v.Y)) + "]"
 }
 
-func (r *reteller) position(b roles.Body) string {
-	if r.corner {
-		b.Center = b.Center.Sub(b.Size.Scale(0.5))
-	}
-	return r.vector(b.Center.Add(vec{X: r.shift, Y: -r.shift}))
-}
-
 func (r *reteller) gatherEvents(c *tape.Cursor) {
 	for e := range c.Events().All() {
 		switch kind := r.lens.Kind(e); {
@@ -148,27 +141,33 @@ func isAlive(state *tape.State, id string) bool {
 	return alive
 }
 
-func (r *reteller) components(state *tape.State, s slot) string {
-	b, _ := r.lens.Body(state, s)
-	if !b.HasCollider() {
+func (r *reteller) components(state *tape.State, s tape.Slot) string {
+	position, _ := r.lens.Vector(roles.Position, state, s)
+	size, _ := r.lens.Vector(roles.Size, state, s)
+	radius, _ := r.lens.Number(roles.Radius, state, s)
+	rotation, _ := r.lens.Number(roles.Rotation, state, s)
+	if size.IsZero() && radius == 0 {
 		return ""
+	}
+	if position = position.Add(vec{X: r.shift, Y: -r.shift}); r.corner && radius == 0 {
+		position = position.Sub(size.Scale(0.5))
 	}
 	k, running := r.lens.Knockback(state, s)
 	if !running {
 		k = roles.Knockback{} // the timer is kept, at zero
 	}
 	parts := []string{
-		fmt.Sprintf(`"Transform": {"position": %s, "rotation": %s}`, r.position(b), r.number(b.Rotation)),
-		fmt.Sprintf(`"Collider": {"size": %s, "radius": %s, "mask": %d}`, r.vector(b.Size), r.number(r.length(b.Radius)), uint32(b.Mask)),
+		fmt.Sprintf(`"Transform": {"position": %s, "rotation": %s}`, r.vector(position), r.number(rotation)),
+		fmt.Sprintf(`"Collider": {"size": %s, "radius": %s, "mask": %d}`, r.vector(size), r.number(r.length(radius)), uint32(r.lens.Bits(roles.Mask, state, s))),
 		fmt.Sprintf(`"Knockback": {"velocity": %s, "remainingTime": %s}`, r.vector(k.Velocity), strings.ToLower(fmt.Sprintf("%.2f", k.Left))),
 	}
 	if v, ok := r.lens.Vector(roles.Velocity, state, s); ok {
 		parts = append(parts, fmt.Sprintf(`"Velocity": {"linear": %s}`, r.vector(v)))
 	}
-	if b.Solid {
+	if r.lens.Is(roles.Solid, state, s) {
 		parts = append(parts, isSolid)
 	}
-	if b.Projectile {
+	if r.lens.Is(roles.Projectile, state, s) {
 		parts = append(parts, isShot)
 	}
 	return strings.Join(parts, ", ")

@@ -2,8 +2,9 @@ package checks
 
 import (
 	"fmt"
+	"slices"
 
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -14,84 +15,77 @@ var doubleHit = check{
 		Cure:  "Mark a projectile as spent at its first hit, and skip spent ones: it is not destroyed until later.",
 	},
 	needs: []need{needProjectiles, needDamage},
-	start: func(w *world, l *log) hooks {
-		c := &hitCheck{world: w, log: l, hits: map[value.ID]*hit{}}
-		return hooks{afterStep: c.afterStep, endFrame: c.endFrame}
+	start: func(p *pass) world.Hooks {
+		return world.Hooks{EndFrame: (&hitCheck{pass: p, hits: map[*entity]*hit{}}).endFrame}
 	},
 }
 
 type hitCheck struct {
-	*world
-	log  *log
-	hits map[value.ID]*hit // by projectile
+	*pass
+	hits map[*entity]*hit // by projectile
 }
 
 // A hit is a projectile's first.
 type hit struct {
 	victim   value.ID
 	frame    int64
-	tick     tick
+	tick     world.Tick
 	reported bool
 }
 
-func (c *hitCheck) afterStep() {
-	for _, life := range c.step.Born {
-		delete(c.hits, life.ID)
-	}
-	for _, event := range c.contacts.damage {
-		source, victim := c.lens.Source(event), c.lens.Subject(event)
-		if !c.isProjectile(source) {
+func (c *hitCheck) endFrame() {
+	for _, d := range c.Damage {
+		shot := c.sourceOf(d)
+		if shot == nil || !shot.Projectile {
 			continue
 		}
-		switch first := c.hits[source]; {
-		case first == nil || c.recycled(source, first):
-			c.hits[source] = &hit{victim: victim, frame: c.frame, tick: c.tick}
+		// A projectile from a pool has been switched off or teleported since its hit.
+		switch first := c.hits[shot]; {
+		case first == nil || first.tick != c.Tick && shot.Jumped >= first.tick:
+			c.hits[shot] = &hit{victim: d.Victim, frame: c.Frame, tick: c.Tick}
 		case !first.reported:
 			first.reported = true
-			c.log.add(func() Finding { return c.describe(source, first, victim) })
+			c.add(func() Finding { return c.describe(shot, first, d) })
 		}
 	}
-}
-
-// isProjectile leaves one that died in an earlier frame to stale-entity.
-func (c *hitCheck) isProjectile(id value.ID) bool {
-	if s, alive := c.cursor.State().Slot(id); alive {
-		return c.lens.Is(roles.Projectile, c.cursor.State(), s)
+	for _, e := range c.Died {
+		delete(c.hits, e)
 	}
-	g, ok := c.graves.find(id)
-	return ok && g.projectile && g.when.pos.Frame == c.frame
 }
 
-// recycled reports a projectile from a pool, which has been switched off or teleported since its hit.
-func (c *hitCheck) recycled(id value.ID, first *hit) bool {
-	s, ok := c.find(id)
-	return ok && first.tick != c.tick && c.entities[s].jumped >= first.tick
-}
-
-func (c *hitCheck) endFrame() {
-	for id := range c.hits {
-		if _, alive := c.cursor.State().Slot(id); !alive {
-			delete(c.hits, id)
+// sourceOf minds that the id may have gone to another entity later in the frame.
+func (c *hitCheck) sourceOf(d world.Damage) *entity {
+	e := c.Entity(d.Source)
+	if e != nil && e.Born == c.Tick && e.BirthStep > d.Step {
+		if i := slices.IndexFunc(c.Died, func(dead *entity) bool { return dead.ID == d.Source }); i >= 0 {
+			return c.Died[i]
 		}
 	}
+	return e
 }
 
-func (c *hitCheck) describe(source value.ID, first *hit, victim value.ID) Finding {
+func (c *hitCheck) describe(shot *entity, first *hit, d world.Damage) Finding {
 	when := "in the same frame"
-	if first.frame != c.frame {
+	if first.frame != c.Frame {
 		when = fmt.Sprintf("in frame %d", first.frame)
 	}
-	entities, earlier, now := []value.ID{source}, "something", "something"
+	ids, earlier, now := []value.ID{shot.ID}, "something", "something"
 	if first.victim != value.None {
-		entities, earlier = append(entities, first.victim), c.name(first.victim)
+		ids, earlier = append(ids, first.victim), c.Name(first.victim)
 	}
-	if victim != value.None {
-		if now = c.name(victim); victim == first.victim {
+	if d.Victim != value.None {
+		if now = c.Name(d.Victim); d.Victim == first.victim {
 			earlier = "it"
 		} else {
-			entities = append(entities, victim)
+			ids = append(ids, d.Victim)
 		}
 	}
-	message := fmt.Sprintf("%s damaged %s, having already damaged %s %s.", c.name(source), now, earlier, when)
-	return c.now().finding(message, c.outlines(entities...), entities...)
+	message := fmt.Sprintf("%s damaged %s, having already damaged %s %s.", c.Name(shot.ID), now, earlier, when)
+	evidence := outlines(shot, c.Entity(first.victim))
+	if d.Victim != first.victim {
+		evidence = outlines(shot, c.Entity(first.victim), c.Entity(d.Victim))
+	}
+	f := finding(c.MomentOf(d.Step), message, evidence)
+	f.Entities = ids
+	return f
 }

@@ -3,6 +3,7 @@ package checks
 import (
 	"fmt"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
@@ -12,24 +13,22 @@ var wallEjection = check{
 		Finds: "A collider meets a solid on one side and is pushed out of the opposite side.",
 		Cure:  "Past the middle of a wall the shortest way out is the far side: sweep moves and pushes against solids, or push back to the side the body came from.",
 	},
-	needs: []need{needPositions, needColliders, needSolids},
-	start: func(w *world, l *log) hooks { return hooks{endFrame: watchCrossings(w, l, ejected, describeEjection)} },
+	needs: needWalls,
+	start: func(p *pass) world.Hooks {
+		return world.Hooks{EndFrame: func() { p.reportCrossings(ejected, describeEjection) }}
+	},
 }
 
-func describeEjection(w *world, c *crossing) Finding {
-	body, solid := &w.entities[c.body], &w.entities[c.solid]
-	evidence := w.crossingEvidence(c)
-	evidence.Arrows = []Arrow{w.shoveArrow(c, &c.pusher)}
-	how := fmt.Sprintf("%s carried it %s, into the solid and out again", c.pusher.actor(), text.Number(c.pusher.by().Len()))
-	if c.carrier.pos != c.pusher.pos {
+func describeEjection(p *pass, c *crossing) Finding {
+	evidence := c.evidence(&c.pusher, p.Tick)
+	how := fmt.Sprintf("%s carried it %s, into the solid and out again", c.pusher.Actor(), text.Number(c.pusher.By().Len()))
+	if c.carrier.Pos != c.pusher.Pos {
 		how = fmt.Sprintf("%s carried it %s into the solid, and %s pushed it %s further",
-			c.carrier.actor(), text.Number(c.carrier.by().Len()), c.pusher.actor(), text.Number(c.pusher.own.Len()))
-		inside := solid.Center.Add(c.pusher.from)
-		back := Arrow{From: inside, By: c.normal.Scale(c.entry.Sub(c.pusher.from).Dot(c.normal)), Label: "the way back"}
-		evidence.Arrows = append(evidence.Arrows, back)
-		evidence.Outlines = append(evidence.Outlines, placedAt(body.Body, inside))
+			c.carrier.Actor(), text.Number(c.carrier.By().Len()), c.pusher.Actor(), text.Number(c.pusher.Own.Len()))
+		inside := c.at(c.pusher.From)
+		back := Arrow{From: inside.Middle(), By: c.normal.Scale(c.entry.Sub(c.pusher.From).Dot(c.normal)), Label: "the way back"}
+		evidence.Arrows, evidence.Outlines = append(evidence.Arrows, back), append(evidence.Outlines, inside)
 	}
-	message := fmt.Sprintf("%s came out of the far side of %s, which is %s thick: %s.",
-		w.name(body.ID), w.name(solid.ID), text.Number(w.thickness(c)), how)
-	return c.pusher.finding(message, evidence, body.ID, solid.ID)
+	message := fmt.Sprintf("%s came out of the far side of %s, %s: %s.", p.Name(c.body.ID), p.wallName(&c.wall), c.thickness(), how)
+	return finding(c.pusher.Moment, message, evidence, c.body, c.wall.Solid)
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
@@ -16,185 +16,169 @@ var knockbackFight = check{
 		Cure:  "Have input, AI and movement skip an entity while it is under knockback.",
 	},
 	needs: []need{needPositions, needVelocities, needKnockbacks},
-	start: func(w *world, l *log) hooks {
-		c := &fightCheck{world: w, log: l, record: map[*system]int{}}
-		return hooks{afterStep: c.afterStep, endFrame: c.endFrame}
+	start: func(p *pass) world.Hooks {
+		c := &fightCheck{pass: p, record: map[*world.System]int{}}
+		return world.Hooks{AfterStep: c.afterStep, EndFrame: c.endFrame}
 	},
 }
 
 type fightCheck struct {
-	*world
-	log    *log
-	nudges []nudge
+	*pass
+	moves []knockedMove
+	// changed is the latest step to write each entity's knockback.
+	changed perEntity[tape.Pos]
 	// record counts up when a system moves a body by its own velocity, and down when by something else.
 	// A collision response matches now and then by chance, but never mostly.
-	record map[*system]int
+	record map[*world.System]int
 }
 
-// A nudge is a move of an entity that was under knockback as the step began.
-type nudge struct {
-	slot         slot
-	life         uint32
-	step         int32
+// A knockedMove is a move of an entity that was under knockback as the step began.
+type knockedMove struct {
+	entity       *entity
+	step         int
 	by, own, was vec
 	// now is the knockback after the step, and fall how far the step counted it down.
-	now  knock
+	now  world.Knock
 	fall float64
 }
 
 func (c *fightCheck) afterStep() {
-	step := c.stepIndex()
-	if !c.steps[step].moves {
-		return
+	here := c.Cursor.Pos()
+	for i := range c.KnockChanges {
+		change := &c.KnockChanges[i]
+		if *c.changed.of(change.Entity) = here; change.Was.Running {
+			c.note(change.Entity, &change.Was)
+		}
 	}
-	changes := c.knocks.changes
-	bySlot := func(k knockChange, s slot) int { return cmp.Compare(k.slot, s) }
-	slices.SortStableFunc(changes, func(a, b knockChange) int { return bySlot(a, b.slot) })
-	for _, change := range changes {
-		c.note(change.slot, step, change.was)
-	}
-	for s := range c.knocks.running.All() {
-		if _, changed := slices.BinarySearchFunc(changes, s, bySlot); !changed && !c.startedNow(s) {
-			c.note(s, step, c.knocks.all[s])
+	for _, e := range c.MovedNow {
+		if e.IsKnocked() && *c.changed.of(e) != here {
+			c.note(e, e.Knock)
 		}
 	}
 }
 
-// startedNow reports whether the current step gave the entity its knockback.
-func (c *fightCheck) startedNow(s slot) bool {
-	for i := 0; c.knocks.all[s].renewed == c.tick && i < len(c.step.Changes); i++ {
-		if change := &c.step.Changes[i]; c.lens.PlayedBy(change.Layout)&knockRoles != 0 && change.Touches(s) {
-			return true
-		}
-	}
-	return false
-}
-
-func (c *fightCheck) note(s slot, step int32, was knock) {
-	n := nudge{slot: s, life: c.entities[s].life, step: step, by: c.movedBetween(s, step, step), was: was.Velocity, now: c.knocks.all[s]}
+func (c *fightCheck) note(e *entity, was *world.Knock) {
+	step := c.StepNow()
+	m := knockedMove{e, step, e.MovedBy(step, step), e.Velocity, was.Velocity, *e.Knock, was.Left - e.Knock.Left}
 	// A collision response can push a body any way at all.
-	if n.by != (vec{}) && (!c.touchedBy(s, step) || n.now.Left < was.Left || c.movesFreely(s, n.by)) {
-		n.own, _ = c.velocity(s)
-		n.fall = was.Left - n.now.Left
-		c.nudges = append(c.nudges, n)
+	if !m.by.IsZero() && (m.fall > 0 || !c.TouchedBy(e, step) || c.movesFreely(e, m.by)) {
+		c.moves = append(c.moves, m)
 	}
 }
 
-// movesFreely reports whether a body whose first contact came before a move was plainly not pushed by it.
-func (c *fightCheck) movesFreely(s slot, by vec) bool {
-	e := &c.entities[s]
-	k := &c.contacts.list[e.firstContact]
-	mtv := k.mtvOf(s)
-	onlyOne := float64(e.shoved) <= 1.5*mtv.Len()
-	return k.hasMTV && onlyOne && mtv.Dot(by) < 0.9*mtv.Len()*by.Len()
+// movesFreely reports whether a body whose only contact came before a move was plainly not pushed by it.
+func (c *fightCheck) movesFreely(e *entity, by vec) bool {
+	const roughly = 0.9
+	k := c.FirstContact(e)
+	mtv := k.MTVOf(e)
+	return k.HasMTV && c.OtherPushes(e, mtv) <= (1-roughly)*mtv.Len() && mtv.Dot(by) < roughly*mtv.Len()*by.Len()
 }
 
 func (c *fightCheck) endFrame() {
-	slices.SortStableFunc(c.nudges, func(a, b nudge) int { return cmp.Compare(a.slot, b.slot) })
-	for rest := c.nudges; len(rest) > 0; {
+	slices.SortStableFunc(c.moves, func(a, b knockedMove) int { return cmp.Compare(a.entity.Slot, b.entity.Slot) })
+	for rest := c.moves; len(rest) > 0; {
 		count := 1
-		for count < len(rest) && rest[count].slot == rest[0].slot {
+		for count < len(rest) && rest[count].entity == rest[0].entity {
 			count++
 		}
-		c.judge(rest[:count])
+		c.judge(rest[0].entity, rest[:count])
 		rest = rest[count:]
 	}
-	c.nudges = c.nudges[:0]
+	c.moves = c.moves[:0]
 }
 
-// judge looks at one entity's nudges.
-func (c *fightCheck) judge(nudges []nudge) {
-	e := &c.entities[nudges[0].slot]
-	if e.life != nudges[0].life || e.jumped == c.tick || !e.placed {
+func (c *fightCheck) judge(e *entity, moves []knockedMove) {
+	if e.Jumped == c.Tick || !e.Placed {
 		return
 	}
-	noise := c.noise(&e.Body)
-	for i := range nudges {
-		n := &nudges[i]
+	noise := c.Noise(&e.Body)
+	for i := range moves {
+		m := &moves[i]
 		// With no timer, a knockback that has all but faded cannot be told from one that is over.
-		if !n.now.running || !n.now.Timed && n.was.Len() < n.own.Len() {
+		if !m.now.Running || !m.now.Timed && m.was.Len() < m.own.Len() {
 			continue
 		}
-		own, ok := c.besideKnock(n, nudges, noise)
-		if ok = c.trust(n, ok); !ok && (len(nudges) == 1 || n.fall > 0) {
-			own, ok = c.withKnock(n, noise)
+		own, ok := m.by, c.trust(m, c.isBesideKnock(m, moves, noise))
+		if !ok && (len(moves) == 1 || m.fall > 0) {
+			own, ok = c.withKnock(m, noise)
 		}
-		if ok && c.log.begins(alone(e.ID)) {
-			c.log.add(func() Finding { return c.describe(e, n, own) })
+		if ok {
+			c.report(alone(e), func() Finding { return c.describe(m, own) })
 		}
 	}
 }
 
 // trust adds a move to its system's record, and reports whether it matched by more than chance.
-func (c *fightCheck) trust(n *nudge, matched bool) bool {
-	switch s := c.steps[n.step].system; {
-	case !tape.IsSystem(s.name) || n.fall > 0:
+func (c *fightCheck) trust(m *knockedMove, matched bool) bool {
+	const proven = 3
+	switch s := c.Steps[m.step].System; {
+	case !tape.IsSystem(s.Name) || m.fall > 0:
 		return matched
 	case matched:
 		c.record[s]++
-		const proven = 3
-		return c.record[s] > proven || c.record[s] > 0 && (c.seen.contact || !c.overlapsAny(n.slot, n.step))
+		return c.record[s] > proven || c.record[s] > 0 && (c.AnyReports() || !c.overlapsAny(m.entity, m.step))
 	default:
 		c.record[s]--
 		return false
 	}
 }
 
-// overlapsAny stands in for the contacts that a game does not report. It is slow, and seldom needed.
-func (c *fightCheck) overlapsAny(s slot, step int32) bool {
-	e, center := &c.entities[s], c.centerBefore(s, step)
-	for i := range c.entities {
-		other := &c.entities[i]
-		if other != e && other.collides && e.Meets(&other.Body) && depth(e.shape, center.Sub(c.centerBefore(slot(i), step)), other.shape) > 0 {
+// overlapsAny stands in for the contacts that a game does not report.
+func (c *fightCheck) overlapsAny(e *entity, step int) bool {
+	body := e.Before(step)
+	return slices.ContainsFunc(c.In(body.Area(), nil), func(other *entity) bool {
+		its := other.Before(step)
+		g, _ := world.Nearest(&body, &its, 0, c.Rule.Meet)
+		return other != e && g.Depth() > 0
+	})
+}
+
+func (c *fightCheck) mayBeBlocked(m *knockedMove) bool {
+	return c.TouchedBy(m.entity, m.step) || len(c.EncounterOf(m.entity).Walls) > 0
+}
+
+// isBesideKnock reports a move by the entity's own velocity, in a frame in which another step moved it by the knockback.
+func (c *fightCheck) isBesideKnock(m *knockedMove, all []knockedMove, noise float64) bool {
+	for i := range all {
+		k := &all[i]
+		// Where both moves are alike, the one that counts the timer down is the knockback's.
+		if k.step == m.step || k.was.IsZero() || m.fall > 0 && k.fall <= 0 && world.Resembles(m.by, k.by, noise) {
+			continue
+		}
+		// The knockback's own move gives the length of the frame, in whatever units the game uses.
+		dt := k.by.Dot(k.was) / k.was.Dot(k.was)
+		knocked := dt > 0 && world.Resembles(k.by, k.was.Scale(dt), noise) && (k.fall > 0 || !k.now.Running || !c.Timed || dt > c.Dt/2)
+		own := world.Resembles(m.by, m.own.Scale(dt), noise) || world.Resembles(m.by, m.own.Scale(c.Dt), noise) && m.own != m.was
+		if knocked && own && m.by.Len() > noise && !(m.by.Add(k.by).Len() <= noise && c.mayBeBlocked(m)) {
 			return true
 		}
 	}
 	return false
 }
 
-// besideKnock finds a move by the entity's own velocity, in a frame in which another step moved it by the knockback.
-func (c *fightCheck) besideKnock(n *nudge, all []nudge, noise float64) (own vec, ok bool) {
-	for i := range all {
-		k := &all[i]
-		// Where both moves are alike, the one that counts the timer down is the knockback's.
-		if k.step == n.step || k.was == (vec{}) || n.fall > 0 && k.fall <= 0 && resembles(n.by, k.by, noise) {
-			continue
-		}
-		// The knockback's own move gives the length of the frame, in whatever units the game uses.
-		dt := k.by.Dot(k.was) / k.was.Dot(k.was)
-		knocked := dt > 0 && resembles(k.by, k.was.Scale(dt), noise) && (k.fall > 0 || !k.now.running || !c.timed || dt > c.dt/2)
-		undone := n.by.Add(k.by).Len() <= noise && (c.cameNearSolid(n.slot) || c.touchedBy(n.slot, n.step))
-		own := resembles(n.by, n.own.Scale(dt), noise) || resembles(n.by, n.own.Scale(c.dt), noise) && n.own != n.was
-		if knocked && own && !undone && n.by.Len() > noise {
-			return n.by, true
-		}
-	}
-	return vec{}, false
-}
-
 // withKnock finds one move that is the sum of both velocities.
-func (c *fightCheck) withKnock(n *nudge, noise float64) (own vec, ok bool) {
-	dt := c.dt
-	if !c.timed && n.fall > 0 {
-		dt = n.fall
+func (c *fightCheck) withKnock(m *knockedMove, noise float64) (own vec, ok bool) {
+	dt := c.Dt
+	if !c.Timed && m.fall > 0 {
+		dt = m.fall
 	}
-	own = n.own.Scale(dt)
-	before, after := n.by.Sub(n.was.Scale(dt)), n.by.Sub(n.now.Velocity.Scale(dt))
+	own, before, after := m.own.Scale(dt), m.was.Scale(dt), m.now.Velocity.Scale(dt)
+	is := func(move, want vec) bool { return world.Resembles(move, want, noise) }
 	// An uneven frame, or a velocity that only mirrors the knockback, must not pass for a second move.
-	distinct := !resembles(n.by, n.was.Scale(dt), noise) && !resembles(n.by, n.now.Velocity.Scale(dt), noise) && !resembles(n.by, own, noise)
-	sums := resembles(before, own, noise) || resembles(after, own, noise)
+	distinct := !is(m.by, before) && !is(m.by, after) && !is(m.by, own) && !before.IsZero() && own.Len() > 2*noise
+	sums := is(m.by.Sub(before), own) || is(m.by.Sub(after), own)
 	// Nor must a knockback that something cut short, or one that ended and gave way to another within the step.
-	free := !c.afterGap && n.fall >= 0 && !c.touchedBy(n.slot, n.step) && !c.cameNearSolid(n.slot)
-	return own, distinct && sums && free && n.was != vec{} && own.Len() > 2*noise
+	return own, distinct && sums && !c.AfterGap && m.fall >= 0 && !c.mayBeBlocked(m)
 }
 
-func (c *fightCheck) describe(e *entity, n *nudge, own vec) Finding {
-	when, from := c.momentOf(n.step), c.centerBefore(n.slot, n.step)
+func (c *fightCheck) describe(m *knockedMove, own vec) Finding {
+	e, when := m.entity, c.MomentOf(m.step)
+	before := e.Before(m.step)
 	message := fmt.Sprintf("%s was under a knockback at %v, yet %s also moved it by %v, from its own velocity of %v.",
-		c.name(e.ID), n.was, when.actor(), own, n.own)
-	return when.finding(message, Evidence{
-		Path:     c.path(n.slot),
-		Outlines: []roles.Body{placedAt(e.Body, from)},
-		Arrows:   []Arrow{knockArrow(from, n.now.Knockback, "knockback", false), {From: from, By: own, Label: "own move", Wrong: true}},
-	}, e.ID)
+		c.Name(e.ID), m.was, when.Actor(), own, m.own)
+	return finding(when, message, Evidence{
+		Path:     e.Path(),
+		Outlines: []world.Body{before},
+		Arrows:   []Arrow{knockArrow(before.Middle(), &m.now, "knockback", false), {From: before.Middle(), By: own, Label: "own move", Wrong: true}},
+	}, e)
 }

@@ -1,7 +1,7 @@
 package checks
 
 import (
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -11,25 +11,33 @@ type Finding struct {
 	Check  string
 	Pos    tape.Pos
 	System string
+	// Until is the last frame in which it is known to show.
+	Until int64
 	// Entities lists the entity at fault first.
 	Entities []value.ID
-	// Message is one plain sentence with its numbers, and Cure the usual remedy. Both are safe to print.
+	// Message is plain words with the numbers, and Cure the usual remedy. Both are safe to print.
 	Message, Cure string
 	Evidence      Evidence
+	// Hint marks something that a game might do on purpose.
+	Hint bool
+	// SymptomOf names the check that is nearest the cause of this episode, if that is another.
+	SymptomOf string
+	// Symptoms are the other findings of the same episode. Only Leads sets them.
+	Symptoms []Finding
 }
 
 // Evidence is what to draw to show a finding, in world coordinates.
 type Evidence struct {
 	// Path is where the entity's centre went, in order.
-	Path []roles.Vec
+	Path []world.Vec
 	// Outlines are colliders as they were at telling moments, such as before and after a wall.
-	Outlines []roles.Body
+	Outlines []world.Body
 	Arrows   []Arrow
 }
 
 // An Arrow is a vector that bears on a finding, such as a reported MTV or the right one.
 type Arrow struct {
-	From, By roles.Vec
+	From, By world.Vec
 	Label    string
 	// Wrong marks what the game did, as against what it should have done.
 	Wrong bool

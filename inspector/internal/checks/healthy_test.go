@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/testkit/workload"
@@ -59,16 +60,16 @@ func confirmAll(t *testing.T, rec *tape.Recording, seed uint64, dialect string) 
 }
 
 // bodiesFrom reads every body at the end of some frames, with none of the checks' bookkeeping.
-func bodiesFrom(t *testing.T, rec *tape.Recording, first, count int64) (frames []map[value.ID]roles.Body) {
+func bodiesFrom(t *testing.T, rec *tape.Recording, first, count int64) (frames []map[value.ID]world.Body) {
 	t.Helper()
-	c, lens := rec.Cursor(), roles.NewLens(rec)
+	c, reader := rec.Cursor(), world.Reader{Lens: roles.NewLens(rec)}
 	for frame := first; frame < first+count; frame++ {
 		if err := c.Seek(tape.EndOf(frame)); err != nil {
 			t.Fatal(err)
 		}
-		bodies := map[value.ID]roles.Body{}
+		bodies := map[value.ID]world.Body{}
 		for _, s := range c.State().Entities() {
-			if b, ok := lens.Body(c.State(), s); ok {
+			if b, ok := reader.Body(c.State(), s); ok {
 				bodies[b.ID] = b
 			}
 		}
@@ -77,9 +78,9 @@ func bodiesFrom(t *testing.T, rec *tape.Recording, first, count int64) (frames [
 	return frames
 }
 
-func reverses(frames []map[value.ID]roles.Body, id value.ID) bool {
+func reverses(frames []map[value.ID]world.Body, id value.ID) bool {
 	for i := 2; i < len(frames); i++ {
-		a, b, c := frames[i-2][id].Center, frames[i-1][id].Center, frames[i][id].Center
+		a, b, c := frames[i-2][id].Position, frames[i-1][id].Position, frames[i][id].Position
 		if b.Sub(a).Dot(c.Sub(b)) >= 0 {
 			return false
 		}
@@ -87,12 +88,12 @@ func reverses(frames []map[value.ID]roles.Body, id value.ID) bool {
 	return true
 }
 
-func staysInside(frames []map[value.ID]roles.Body, id value.ID) bool {
+func staysInside(frames []map[value.ID]world.Body, id value.ID) bool {
 	for _, bodies := range frames {
 		body, inside := bodies[id], false
 		for _, other := range bodies {
-			mtv, _ := body.MTV(&other)
-			inside = inside || other.Solid && body.Meets(&other) && mtv.Len() > body.SmallerSide()/10
+			gap, _ := world.Nearest(&body, &other, 0, world.Both.Meet)
+			inside = inside || other.Solid && gap.Depth() > body.Side/10
 		}
 		if !inside {
 			return false

@@ -3,7 +3,7 @@ package checks
 import (
 	"fmt"
 
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
@@ -16,64 +16,52 @@ var jitter = check{
 		Cure:  "Something overshoots: measure each overlap again before correcting it, and stop a chaser short of its target.",
 	},
 	needs: []need{needPositions, needColliders},
-	start: func(w *world, l *log) hooks { return hooks{endFrame: (&jitterCheck{world: w, log: l}).endFrame} },
+	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&jitterCheck{pass: p}).endFrame} },
 }
 
 type jitterCheck struct {
-	*world
-	log    *log
-	shakes []shake // by slot
+	*pass
+	shakes perEntity[shake]
 }
 
 // A shake is a run of frames on which a body turned back.
 type shake struct {
-	last      tick
-	reversals int32
-	first     moment
+	streak
+	first world.Moment
 }
 
 func (c *jitterCheck) endFrame() {
-	if c.afterGap {
-		return
-	}
-	c.shakes = cover(c.shakes, len(c.entities))
-	for _, s := range c.moved {
-		e := &c.entities[s]
-		if e.strode != c.tick-1 || e.jumped >= c.tick-1 || !e.collides || e.dead {
+	for _, e := range c.Moved {
+		now, last := e.Travel(), e.LastTravel()
+		if now.Dot(last) >= 0 || !c.isSteady(e) || e.Jumped == c.Tick-1 {
 			continue
 		}
-		if stride := e.Center.Sub(c.centerBefore(s, 0)); stride.Dot(e.stride) < 0 && c.visible(e, stride) {
-			c.reverse(s, stride)
+		// Printing few decimals never makes a steady move turn back.
+		least := max(c.Tolerances.Jitter*e.Side, world.FloatNoise(&e.Body))
+		if min(now.Dot(now), last.Dot(last)) <= least*least || c.followsInput(e) {
+			continue
+		}
+		s := c.shakes.of(e)
+		if s.isBroken(c.Tick) {
+			s.first = c.Writer(e.Moves)
+		}
+		if s.extend(c.Tick) >= jitterFrames {
+			c.report(alone(e), func() Finding { return c.describe(e, s.first) })
 		}
 	}
 }
 
-func (c *jitterCheck) visible(e *entity, stride vec) bool {
-	shorter, least := min(stride.Dot(stride), e.stride.Dot(e.stride)), c.options.Jitter*e.side
-	if shorter <= least*least {
-		return false
-	}
-	noise := floatNoise(&e.Body) // printing few decimals never makes a steady move turn back
-	return shorter > noise*noise
+// followsInput reports a turn that the player may have asked for, since a trembling hand is not the game's jitter.
+func (c *jitterCheck) followsInput(e *entity) bool {
+	return c.InputChanged+1 >= c.Tick && (!e.HasVelocity || e.Velocity.Dot(e.VelocityBefore(0)) <= 0 && len(e.Steers) > 0)
 }
 
-func (c *jitterCheck) reverse(s slot, stride vec) {
-	sh := &c.shakes[s]
-	if sh.last != c.tick-1 {
-		*sh = shake{first: c.lastMover(s)}
-	}
-	sh.last = c.tick
-	if sh.reversals++; sh.reversals == jitterFrames {
-		c.log.add(func() Finding { return c.describe(&c.entities[s], sh.first, stride) })
-	}
-}
-
-func (c *jitterCheck) describe(e *entity, first moment, stride vec) Finding {
-	turn := e.Center.Sub(stride)
+func (c *jitterCheck) describe(e *entity, first world.Moment) Finding {
+	turn := e.Before(0)
 	message := fmt.Sprintf("%s shook back and forth by about %s, turning round on %s in a row.",
-		c.name(e.ID), text.Number((stride.Len()+e.stride.Len())/2), text.Count(jitterFrames, "frame"))
-	return first.finding(message, Evidence{
-		Path:     []vec{turn.Sub(e.stride), turn, e.Center},
-		Outlines: []roles.Body{placedAt(e.Body, turn), e.Body},
-	}, e.ID)
+		c.Name(e.ID), text.Number((e.Travel().Len()+e.LastTravel().Len())/2), text.Count(jitterFrames, "frame"))
+	return finding(first, message, Evidence{
+		Path:     []vec{turn.Middle().Sub(e.LastTravel()), turn.Middle(), e.Middle()},
+		Outlines: []world.Body{turn, e.Body},
+	}, e)
 }

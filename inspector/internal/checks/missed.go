@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/hitstop-go/hitstop/geom"
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
@@ -16,9 +15,10 @@ var missedContact = check{
 		Cure:  "Look for a cap on the number of contacts, a loop that stops early, or a broad phase that files a body under one cell only.",
 	},
 	needs: []need{needPositions, needColliders, needReporter},
-	start: func(w *world, l *log) hooks {
-		c := &missedCheck{world: w, log: l, held: map[pair][]Finding{}}
-		return hooks{beforeStep: c.beforeStep, endFrame: c.endFrame}
+	start: func(p *pass) world.Hooks {
+		c := &missedCheck{pass: p, reported: map[pairSort]bool{}, held: map[pairSort][]Finding{},
+			examined: map[*world.System]world.Tick{}, excused: map[subject]bool{}, wereExcused: map[subject]bool{}}
+		return world.Hooks{BeforeStep: c.beforeStep, EndFrame: c.endFrame}
 	},
 }
 
@@ -29,197 +29,181 @@ const (
 )
 
 type missedCheck struct {
-	*world
-	log *log
-	// reported holds the sorts of pair that the game is known to report.
-	reported pairTable
-	held     map[pair][]Finding
+	*pass
+	// reported holds the sorts of pair that the game is known to report, and learnt counts the frame's contacts that are in it.
+	reported map[pairSort]bool
+	learnt   int
+	held     map[pairSort][]Finding
 	// repeats is set once the game has reported a pair on two frames running. Until then it may report only the start of a contact.
 	repeats bool
+	// examined is when each system last had its pairs looked at. Once a frame keeps the work linear in a game that detects body by body.
+	examined map[*world.System]world.Tick
 	// excused holds overlaps that need no report for as long as they last.
-	excused, wasExcused pairTable
-	suspects            []suspect
-
-	slots []slot
-	boxes []geom.AABB
-	grid  geom.Grid
+	excused, wereExcused map[subject]bool
+	suspects             []suspect
 }
 
 // A suspect is a pair that overlapped as a step began, and that the step did not report.
 type suspect struct {
-	a, b slot
-	step int32
+	a, b         *entity
+	seenA, seenB world.Body
+	gap          world.Gap
+	step         int
 	// sort is the pair's own, and plain what that would be if neither were a solid or a projectile.
-	sort, plain  pair
-	bodyA, bodyB roles.Body
+	sort, plain pairSort
 }
 
-// sortOf stands for a system and the kinds of two bodies, since many games report only some pairs, such as bullets with enemies.
-func sortOf(s *system, a, b *entity) pair { return pair(s.key+sortOfBody(a)+sortOfBody(b)) | 1 }
+// A pairSort stands for a system and the kinds of two bodies, since many games report only some pairs, such as bullets with enemies.
+type pairSort uint64
 
-func plainSortOf(s *system, a, b *entity) pair {
-	return pair(s.key+scramble(layeredKind(a))+scramble(layeredKind(b))) | 1
+func sortOf(s *world.System, a, b *entity, kind func(*entity) uint64) pairSort {
+	return pairSort(uint64(s.Number) + scramble(kind(a)) + scramble(kind(b)))
 }
 
-func sortOfBody(e *entity) uint64 {
-	sort := layeredKind(e)
+func fullKind(e *entity) uint64 {
+	kind := plainKind(e)
 	if e.Solid {
-		sort ^= 1
+		kind ^= 1
 	}
 	if e.Projectile {
-		sort ^= 2
+		kind ^= 2
 	}
-	return scramble(sort)
+	return kind
 }
 
-func layeredKind(e *entity) uint64 {
-	if e.Mask == math.MaxUint64 { // with no mask to say who meets whom, the layer may decide
-		return e.kind ^ e.Layer<<2
+func plainKind(e *entity) uint64 {
+	if e.Collider == nil || e.Main == nil {
+		return e.Kind ^ 4
 	}
-	return e.kind
+	kind, shape := e.Kind, e.Main.Shape
+	if shape.Sensor {
+		kind ^= 8
+	}
+	if shape.Mask == math.MaxUint64 { // with no mask to say who meets whom, the layer may decide
+		kind ^= shape.Layer << 4
+	}
+	return kind
 }
 
 func (c *missedCheck) beforeStep() {
-	step := c.stepIndex()
-	reporter := c.steps[step].system
-	var learnt pair
-	for i := c.contacts.stepStart; i < len(c.contacts.list); i++ {
-		if k := &c.contacts.list[i]; !k.swept {
-			if k.sort != learnt {
-				learnt = k.sort
-				c.learn(learnt)
+	step := c.StepNow()
+	reporter := c.Steps[step].System
+	var latest pairSort
+	for ; c.learnt < len(c.Contacts); c.learnt++ {
+		if k := &c.Contacts[c.learnt]; !k.Swept && !k.Engine {
+			if sort := sortOf(c.Steps[k.Step].System, k.A, k.B, fullKind); sort != latest {
+				latest = sort
+				c.learn(sort)
 			}
-			c.repeats = c.repeats || c.contacts.lastFrame.get(pairOf(k.a, k.b)) != 0
+			c.repeats = c.repeats || c.MetLastFrame(k.A, k.B)
 		}
 	}
-	if reporter.reports && (step == 0 || c.steps[step-1].system != reporter) {
-		c.findSuspects(step)
+	if reporter.Reports && c.examined[reporter] != c.Tick {
+		c.examined[reporter] = c.Tick
+		for a, b := range c.NearPairs() {
+			c.consider(a, b, step)
+		}
 	}
 }
 
-func (c *missedCheck) learn(sort pair) {
-	if c.reported.get(sort) != 0 {
+func (c *missedCheck) learn(sort pairSort) {
+	if c.reported[sort] {
 		return
 	}
-	c.reported.put(sort, 1)
+	c.reported[sort] = true
 	for _, f := range c.held[sort] {
-		c.log.add(func() Finding { return f })
+		c.add(func() Finding { return f })
 	}
 	delete(c.held, sort)
 }
 
-func (c *missedCheck) findSuspects(step int32) {
-	c.slots, c.boxes = c.slots[:0], c.boxes[:0]
-	for s := range c.entities {
-		if e := &c.entities[s]; e.collides && !e.dead && !e.Solid {
-			c.slots, c.boxes = append(c.slots, slot(s)), append(c.boxes, e.bounds())
-		}
-	}
-	c.grid.Build(c.boxes)
-	// Games tend to report pairs in this same order, which saves looking most of them up.
-	reported := c.contacts.list[c.contacts.stepStart:]
-	for _, p := range c.grid.Pairs() {
-		a, b := c.slots[p.I], c.slots[p.J]
-		if len(reported) > 0 && pairOf(reported[0].a, reported[0].b) == pairOf(a, b) {
-			reported = reported[1:]
-		} else if at := c.consider(a, b, step); at != 0 {
-			reported = c.contacts.list[at:]
-		}
-	}
-	if !c.hasSolids() {
+// consider makes a suspect of a pair that overlaps unreported.
+func (c *missedCheck) consider(a, b *entity, step int) {
+	if c.Collided(a, b) {
 		return
 	}
-	var solids []slot
-	for i, s := range c.slots {
-		solids = c.solidsIn(c.boxes[i], &c.entities[s].Body, solids[:0])
-		for _, solid := range solids {
-			c.consider(s, solid, step)
-		}
+	g, _ := world.Nearest(&a.Body, &b.Body, 0, nil)
+	if g.Depth() > 0 && (!a.IsConvex() || !b.IsConvex() || !c.Rule.Meet(&a.Body, g.A.Shape, &b.Body, g.B.Shape)) {
+		g, _ = world.Nearest(&a.Body, &b.Body, 0, c.mustReport(a, b))
+	}
+	if g.Depth() == 0 || !g.A.OneWay.IsZero() || !g.B.OneWay.IsZero() {
+		return
+	}
+	reporter := c.Steps[step].System
+	s := suspect{a, b, a.Body, b.Body, g, step, sortOf(reporter, a, b, fullKind), sortOf(reporter, a, b, plainKind)}
+	switch {
+	case c.wereExcused[both(a, b)], !c.repeats && c.MetLastFrame(a, b), c.justFired(a), c.justFired(b):
+		c.excused[both(a, b)] = true
+	case (c.wants(s.sort) || c.reported[s.plain]) && g.Depth() > c.Slop(&a.Body, &b.Body):
+		c.suspects = append(c.suspects, s)
 	}
 }
 
-// consider makes a suspect of a pair that overlaps unreported. For one that was reported it returns the contact, counted from 1.
-func (c *missedCheck) consider(a, b slot, step int32) int32 {
-	ea, eb := &c.entities[a], &c.entities[b]
-	mtv, overlap := geom.MTV(ea.shape.At(ea.Center.Sub(eb.Center).Geom()), eb.shape)
-	if !overlap || !ea.Meets(&eb.Body) {
-		return 0
+// mustReport leaves out a sensor on a body that has other shapes, such as a foot, which games treat apart.
+func (c *missedCheck) mustReport(a, b *entity) world.Choice {
+	if a.IsSensor() || b.IsSensor() {
+		return c.Rule.Meet
 	}
-	key := pairOf(a, b)
-	if at := c.contacts.latest.get(key); at != 0 {
-		return at
-	}
-	sort, plain := sortOf(c.steps[step].system, ea, eb), plainSortOf(c.steps[step].system, ea, eb)
-	switch {
-	case c.wasExcused.get(key) != 0, !c.repeats && c.contacts.lastFrame.get(key) != 0, c.justFired(ea), c.justFired(eb):
-		c.excused.put(key, 1)
-	case (c.wants(sort) || c.reported.get(plain) != 0) && float64(mtv.Len()) > c.tolerance(&ea.Body, &eb.Body):
-		c.suspects = append(c.suspects, suspect{a, b, step, sort, plain, ea.Body, eb.Body})
-	}
-	return 0
+	return c.Rule.Block
 }
 
 // justFired reports a new projectile, which starts inside its owner and is seldom meant to touch it.
-func (c *missedCheck) justFired(e *entity) bool { return e.Projectile && e.born >= c.tick-1 }
+func (c *missedCheck) justFired(e *entity) bool { return e.Projectile && e.Born >= c.Tick-1 }
 
-func (c *missedCheck) wants(sort pair) bool {
-	if c.reported.get(sort) != 0 {
-		return true
-	}
+func (c *missedCheck) wants(sort pairSort) bool {
 	held, ok := c.held[sort]
-	return len(held) < heldPerSort && (ok || len(c.held) < heldSorts)
+	return c.reported[sort] || len(held) < heldPerSort && (ok || len(c.held) < heldSorts)
 }
 
 func (c *missedCheck) endFrame() {
 	for i := range c.suspects {
 		s := &c.suspects[i]
 		// Another system may deal with walls or shots in silence, but then the overlap does not outlast the frame.
-		if c.reported.get(s.plain) != 0 && c.stillOverlaps(s) {
+		if c.reported[s.plain] && !s.a.Dead && !s.b.Dead && c.overlapAfter(s, c.StepNow()) {
 			s.sort = s.plain
 		}
 		switch {
-		case !c.wants(s.sort) || !c.wasMissed(s) || !c.log.begins(both(s.bodyA.ID, s.bodyB.ID)):
-		case c.reported.get(s.sort) != 0:
-			c.log.add(func() Finding { return c.describe(s) })
-		default:
-			c.held[s.sort] = append(c.held[s.sort], c.describe(s))
+		case !c.wants(s.sort) || !c.wasMissed(s):
+		case c.reported[s.sort]:
+			c.report(both(s.a, s.b), func() Finding { return c.describe(s) })
+		case !c.lasts(both(s.a, s.b)):
+			c.held[s.sort], c.episodes[both(s.a, s.b)] = append(c.held[s.sort], c.describe(s)), nil
 		}
 	}
-	c.suspects = c.suspects[:0]
-	c.excused, c.wasExcused = c.wasExcused, c.excused
-	c.excused.reset()
+	c.suspects, c.learnt = c.suspects[:0], 0
+	c.excused, c.wereExcused = c.wereExcused, c.excused
+	clear(c.excused)
 }
 
-func (c *missedCheck) stillOverlaps(s *suspect) bool {
-	a, b := &c.entities[s.a], &c.entities[s.b]
-	return !a.dead && !b.dead && remaining(a.Body, &b.Body, vec{}) > c.tolerance(&a.Body, &b.Body)
+func (c *missedCheck) overlapAfter(s *suspect, step int) bool {
+	return s.gap.GapAt(world.OffsetBefore(s.a, s.b, step+1)).Depth() > c.Slop(&s.seenA, &s.seenB)
 }
 
 func (c *missedCheck) wasMissed(s *suspect) bool {
-	if c.contacts.names(s.a, s.b) || !c.judgeable(s.a, &s.bodyA, s.step) || !c.judgeable(s.b, &s.bodyB, s.step) {
+	if c.Collided(s.a, s.b) || !c.isAsSeen(s.a, &s.seenA, s.step) || !c.isAsSeen(s.b, &s.seenB, s.step) {
 		return false
 	}
-	_, last := c.runOf(s.step)
-	for _, at := range [...]slot{s.a, s.b} {
-		e := &c.entities[at]
-		spent := e.dead && (e.Projectile && e.touched == c.tick || e.diedAt <= last)
+	reporter := c.Steps[s.step]
+	for _, e := range [...]*entity{s.a, s.b} {
+		spent := e.Dead && (e.Projectile && c.FirstContact(e) != nil || e.Death.Step <= reporter.Last)
 		// A push out of another pair may have parted these two by the time their turn came.
-		pushed := c.touchedBy(at, last) && c.steps[s.step].moves && !e.Solid
+		pushed := c.TouchedBy(e, reporter.Last) && reporter.Moves && !e.Solid
 		if spent || pushed {
 			return false
 		}
 	}
-	a, b := placedAt(s.bodyA, c.centerBefore(s.a, last+1)), placedAt(s.bodyB, c.centerBefore(s.b, last+1))
-	return remaining(a, &b, vec{}) > c.tolerance(&a, &b)
+	_, runEnd := c.RunOf(s.step)
+	// Between the turns of a system that runs several times, others may have parted the pair and brought it together again.
+	interleaved := runEnd != reporter.Last && !(s.a.MovedBy(runEnd+1, reporter.Last).IsZero() && s.b.MovedBy(runEnd+1, reporter.Last).IsZero())
+	return !interleaved && c.overlapAfter(s, reporter.Last)
 }
 
 func (c *missedCheck) describe(s *suspect) Finding {
-	when := c.momentOf(s.step)
-	mtv, _ := s.bodyA.MTV(&s.bodyB)
+	when, a := c.MomentOf(s.step), s.seenA.Only(s.gap.A)
 	message := fmt.Sprintf("%s and %s overlapped by %s, but %s, which reports other such pairs, did not report them.",
-		c.name(s.bodyA.ID), c.name(s.bodyB.ID), text.Number(mtv.Len()), when.actor())
-	return when.finding(message, Evidence{
-		Outlines: []roles.Body{s.bodyA, s.bodyB},
-		Arrows:   []Arrow{{From: s.bodyA.Center, By: mtv, Label: "unreported MTV"}},
-	}, s.bodyA.ID, s.bodyB.ID)
+		c.Name(s.a.ID), c.NameOf(s.b.ID, s.gap.B), text.Number(s.gap.Depth()), when.Actor())
+	return finding(when, message, Evidence{
+		Outlines: []world.Body{a, s.seenB.Only(s.gap.B)},
+		Arrows:   []Arrow{{From: a.Middle(), By: s.gap.MTV(), Label: "unreported MTV"}},
+	}, s.a, s.b)
 }

@@ -2,35 +2,60 @@ package checks
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// A need returns the thing that a recording lacks, or "" if it has it.
-type need func(*world) string
+// A sight is what the checks have been able to see of a recording.
+type sight struct {
+	*world.World
+	*census
+}
 
-func lacking(w *world, needs []need) string {
+// A need returns the thing that a recording lacks, or "" if it has it.
+type need func(sight) string
+
+func (s sight) lacking(needs []need) string {
 	for _, n := range needs {
-		if lacks := n(w); lacks != "" {
+		if lacks := n(s); lacks != "" {
 			return lacks
 		}
 	}
 	return ""
 }
 
-func needRole(what string, role roles.Role) need {
-	return func(w *world) string {
-		if w.lens.Knows(role) {
-			return ""
-		}
-		return fmt.Sprintf("%s (the role %s, looked for at %s)", what, role, text.Quote(w.lens.Path(role)))
+// warnings says where the checks were blind in a way that a setting can mend.
+func (s sight) warnings() []string {
+	if lacks := s.lacking(needWalls); lacks != "" && s.Cursor.Placed() {
+		return append([]string{"the checks could not see bodies meet walls: the recording has no " + lacks}, s.Problems...)
 	}
+	for _, mover := range s.unseen(s.Rule) {
+		if s.Rule == world.Both && mover.entity.EverMoved && s.meetsSolid(world.Mover, mover) {
+			return append([]string{fmt.Sprintf(`the checks could not see %s meet any solid: its mask has a solid's layer, but no solid's mask has its own. %s`,
+				s.Name(mover.entity.ID), `If one direction is enough in this engine, set filter to "either" or "mover"`)}, s.Problems...)
+		}
+	}
+	return slices.Clone(s.Problems)
+}
+
+func (s sight) unless(has bool, what string, role roles.Role) string {
+	if has {
+		return ""
+	}
+	return fmt.Sprintf("%s (the role %s, looked for at %s)", what, role, text.Quote(s.Lens.Path(role)))
+}
+
+func needRole(what string, role roles.Role) need {
+	return func(s sight) string { return s.unless(s.Lens.Knows(role), what, role) }
 }
 
 func needEvent(what string, kind roles.EventKind) need {
-	return func(w *world) string {
-		if w.lens.KnowsEvent(kind) {
+	return func(s sight) string {
+		if s.Lens.KnowsEvent(kind) {
 			return ""
 		}
 		return what
@@ -38,44 +63,53 @@ func needEvent(what string, kind roles.EventKind) need {
 }
 
 var (
-	needPositions   = needRole("positions", roles.Position)
-	needSolids      = needRole("solids", roles.Solid)
-	needProjectiles = needRole("projectiles", roles.Projectile)
-	needVelocities  = needRole("velocities", roles.Velocity)
-	needKnockbacks  = needRole("knockback velocities", roles.KnockbackVelocity)
-	needTimers      = needRole("knockback timers", roles.KnockbackTime)
-	needCollisions  = needEvent("Collision events", roles.Collision)
-	needDamage      = needEvent("Damaged events", roles.Damaged)
+	needVelocities = needRole("velocities", roles.Velocity)
+	needKnockbacks = needRole("knockback velocities", roles.KnockbackVelocity)
+	needTimers     = needRole("knockback timers", roles.KnockbackTime)
+	needCollisions = needEvent("Collision events", roles.Collision)
+	needDamage     = needEvent("Damaged events", roles.Damaged)
+
+	needWalls = []need{needPositions, needColliders, needSolids, needMeetings}
 )
 
-func needColliders(w *world) string {
-	if w.lens.Knows(roles.Radius) {
-		return ""
+// wallsAnd is needWalls and some more.
+func wallsAnd(more ...need) []need { return slices.Concat(needWalls, more) }
+
+func needPositions(s sight) string { return s.unless(s.positions, "positions", roles.Position) }
+
+func needColliders(s sight) string { return s.unless(s.colliders, "colliders", roles.Size) }
+
+func needSolids(s sight) string { return s.unless(len(s.solids) > 0, "solids", roles.Solid) }
+
+func needProjectiles(s sight) string { return s.unless(s.projectiles, "projectiles", roles.Projectile) }
+
+func needMeetings(s sight) string {
+	switch {
+	case len(s.movers) == 0:
+		return "collider that is neither solid nor a sensor"
+	case len(s.unseen(s.Rule)) == len(s.movers):
+		return fmt.Sprintf(`body whose layer and mask let it meet a solid (the setting filter is %q; it may be "both", "either" or "mover")`, s.Rule)
 	}
-	return needRole("colliders", roles.Size)(w)
+	return ""
 }
 
-func needMTVs(w *world) string {
-	if w.seen.contact && !w.seen.mtv {
+func needMTVs(s sight) string {
+	if s.collisions && !s.mtvs {
 		return "mtv field in its Collision events"
 	}
 	return ""
 }
 
-func needReporter(w *world) string {
-	for _, s := range w.systems {
-		if s.reports {
-			return ""
-		}
+func needReporter(s sight) string {
+	if s.AnyReports() {
+		return ""
 	}
 	return "system that reports overlaps as Collision events"
 }
 
-func needEvents(w *world) string {
-	for _, layout := range w.cursor.Recording().Layouts() {
-		if layout.IsEvent {
-			return ""
-		}
+func needEvents(s sight) string {
+	if slices.ContainsFunc(s.Cursor.Recording().Layouts(), func(l *value.Layout) bool { return l.IsEvent }) {
+		return ""
 	}
 	return "events"
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -18,9 +19,9 @@ var nonFinite = check{
 		Finds: "A system writes the first NaN or infinity.",
 		Cure:  "Guard the division: the usual causes are normalising a vector of length zero, as between identical centres, and a mass of zero.",
 	},
-	start: func(w *world, l *log) hooks {
-		c := &finiteCheck{world: w, log: l}
-		return hooks{afterStep: c.afterStep, endFrame: c.endFrame}
+	start: func(p *pass) world.Hooks {
+		c := &finiteCheck{pass: p}
+		return world.Hooks{AfterStep: c.afterStep, EndFrame: c.endFrame}
 	},
 }
 
@@ -28,15 +29,14 @@ var nonFinite = check{
 const mostNamed = 64
 
 type finiteCheck struct {
-	*world
-	log    *log
+	*pass
 	writes []badWrite
 	// found is the latest frame in which a write was found.
-	found tick
+	found world.Tick
 }
 
 type badWrite struct {
-	slot   slot
+	slot   tape.Slot
 	id     value.ID
 	path   string
 	number float64
@@ -44,16 +44,16 @@ type badWrite struct {
 
 func (c *finiteCheck) afterStep() {
 	c.writes = c.writes[:0]
-	for i := range c.step.Changes {
-		change := &c.step.Changes[i]
-		table := c.cursor.State().Tables[change.Layout.Index]
+	for i := range c.Cursor.Step().Changes {
+		change := &c.Cursor.Step().Changes[i]
+		table := c.Cursor.State().Tables[change.Layout.Index]
 		for _, leaf := range change.Layout.Leaves {
 			c.scan(table, leaf, &change.Added, false)
 			c.scan(table, leaf, &change.Changed, true)
 		}
 	}
 	if len(c.writes) > 0 {
-		c.report()
+		c.reportWrites()
 	}
 }
 
@@ -82,9 +82,9 @@ func (c *finiteCheck) scan(table *tape.Table, leaf value.Leaf, batch *tape.Batch
 	}
 }
 
-func (c *finiteCheck) note(s slot, table *tape.Table, leaf value.Leaf) {
+func (c *finiteCheck) note(s tape.Slot, table *tape.Table, leaf value.Leaf) {
 	if path, number, ok := findNonFinite(leaf.Value(table.Row(s)), leaf.Path); ok {
-		c.writes = append(c.writes, badWrite{s, c.cursor.State().ID(s), value.Join(table.Layout.Name, path), number})
+		c.writes = append(c.writes, badWrite{s, c.Cursor.State().ID(s), value.Join(table.Layout.Name, path), number})
 	}
 }
 
@@ -104,13 +104,14 @@ func findNonFinite(v value.Value, path string) (where string, number float64, fo
 	return where, number, found
 }
 
-func (c *finiteCheck) report() {
-	c.found = c.tick
+func (c *finiteCheck) reportWrites() {
+	c.found = c.Tick
 	var ids []value.ID
 	var first badWrite
-	c.cursor.Before(func(before *tape.State) {
+	c.Cursor.Before(func(before *tape.State) {
 		for _, write := range c.writes {
-			if c.isFirst(before, write) && c.log.begins(alone(write.id)) {
+			if s := (subject{write.id, value.None}); c.isFirst(before, write) && !c.lasts(s) {
+				c.episodes[s] = nil
 				if ids = append(ids, write.id); len(ids) == 1 {
 					first = write
 				}
@@ -118,13 +119,13 @@ func (c *finiteCheck) report() {
 		}
 	})
 	if len(ids) > 0 {
-		c.log.add(func() Finding { return c.describe(first, ids) })
+		c.add(func() Finding { return c.describe(first, ids) })
 	}
 }
 
 // isFirst tells a new fault from the spread of an old one, and from an infinity that stands for "no limit".
 func (c *finiteCheck) isFirst(before *tape.State, write badWrite) bool {
-	if _, isLabel := tape.CutComponent(write.path, c.lens.Path(roles.Label)); isLabel {
+	if _, isLabel := tape.CutComponent(write.path, c.Lens.Path(roles.Label)); isLabel {
 		return false // a trace cannot tell the name "NaN" from the number
 	}
 	existed := before.ID(write.slot) == write.id
@@ -143,55 +144,57 @@ var motionRoles = []roles.Role{roles.Position, roles.Rotation, roles.Velocity, r
 
 func (c *finiteCheck) isMotion(write badWrite) bool {
 	return slices.ContainsFunc(motionRoles, func(r roles.Role) bool {
-		_, within := tape.CutComponent(write.path, c.lens.Path(r))
+		_, within := tape.CutComponent(write.path, c.Lens.Path(r))
 		return within
 	})
 }
 
 // isTainted reports whether an entity's motion had already stopped being finite.
-func (c *finiteCheck) isTainted(state *tape.State, s slot) bool {
+func (c *finiteCheck) isTainted(state *tape.State, s tape.Slot) bool {
 	return slices.ContainsFunc(motionRoles, func(r roles.Role) bool {
-		_, _, found := findNonFinite(c.lens.Value(r, state, s), "")
+		_, _, found := findNonFinite(c.Lens.Value(r, state, s), "")
 		return found
 	})
 }
 
 // caughtIt reports whether the first body that an entity touched in this frame was tainted.
-func (c *finiteCheck) caughtIt(state *tape.State, s slot) bool {
-	e := &c.entities[s]
-	if e.touched != c.tick {
+func (c *finiteCheck) caughtIt(state *tape.State, s tape.Slot) bool {
+	e := c.InSlot(s)
+	if e == nil {
 		return false
 	}
-	k := &c.contacts.list[e.firstContact]
-	return c.isTainted(state, k.a) || c.isTainted(state, k.b)
+	k := c.FirstContact(e)
+	return k != nil && (c.isTainted(state, k.A.Slot) || c.isTainted(state, k.B.Slot))
 }
 
 func (c *finiteCheck) describe(write badWrite, ids []value.ID) Finding {
 	path, owner, rest := write.path, "the resources", ""
-	if dot := strings.LastIndexByte(path, '.'); dot >= 0 && c.cursor.State().Get(write.slot, path[:dot]).IsVector() {
+	if dot := strings.LastIndexByte(path, '.'); dot >= 0 && c.Cursor.State().Get(write.slot, path[:dot]).IsVector() {
 		path = path[:dot]
 	}
 	if write.id != value.World {
-		owner = c.name(write.id)
+		owner = c.Name(write.id)
 	}
 	var evidence Evidence
-	c.cursor.Before(func(before *tape.State) {
+	c.Cursor.Before(func(before *tape.State) {
 		if before.ID(write.slot) != write.id {
 			return
 		}
 		if was := before.Get(write.slot, path); was.Exists() {
 			rest = ", which was " + was.Brief()
 		}
-		if body, ok := c.lens.Body(before, write.slot); ok && body.Center.Finite() {
-			evidence.Outlines = []roles.Body{body}
+		if body, ok := c.Body(before, write.slot); ok && body.Position.Finite() {
+			evidence.Outlines = []world.Body{body}
 		}
 	})
 	if len(ids) > 1 {
 		rest += fmt.Sprintf(", and did the like to %d more", len(ids)-1)
 	}
 	message := fmt.Sprintf("In this step %s wrote %s to %s of %s%s.",
-		c.now().actor(), c.cursor.State().Get(write.slot, path).Brief(), text.Clean(text.Shorten(path, 80)), owner, rest)
-	return c.now().finding(message, evidence, entitiesAmong(ids)...)
+		c.Now().Actor(), c.Cursor.State().Get(write.slot, path).Brief(), text.Clean(text.Shorten(path, 80)), owner, rest)
+	f := finding(c.Now(), message, evidence)
+	f.Entities = entitiesAmong(ids)
+	return f
 }
 
 func entitiesAmong(ids []value.ID) []value.ID {
@@ -200,14 +203,17 @@ func entitiesAmong(ids []value.ID) []value.ID {
 
 // endFrame reports an MTV that is not finite, if it never reached the state.
 func (c *finiteCheck) endFrame() {
-	for i := range c.contacts.doubts {
-		d := &c.contacts.doubts[i]
-		if !d.mtv.Finite() && c.log.begins(both(d.bodyA.ID, d.bodyB.ID)) && c.found != c.tick {
-			c.log.add(func() Finding {
-				when := c.momentOf(d.step)
-				message := fmt.Sprintf("The MTV of %s against %s was reported by %s as %v.", c.name(d.bodyA.ID), c.name(d.bodyB.ID), when.actor(), d.mtv)
-				return when.finding(message, Evidence{Outlines: []roles.Body{d.bodyA, d.bodyB}}, d.bodyA.ID, d.bodyB.ID)
-			})
+	for d := range c.disputed() {
+		if d.MTV.Finite() {
+			continue
 		}
+		if c.found == c.Tick {
+			c.episodes[both(d.A, d.B)] = nil
+		}
+		c.report(both(d.A, d.B), func() Finding {
+			when := c.MomentOf(d.step)
+			message := fmt.Sprintf("The MTV of %s against %s was reported by %s as %v.", c.Name(d.A.ID), c.Name(d.B.ID), when.Actor(), d.MTV)
+			return finding(when, message, Evidence{Outlines: []world.Body{d.a, d.b}}, d.A, d.B)
+		})
 	}
 }

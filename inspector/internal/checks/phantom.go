@@ -3,9 +3,9 @@ package checks
 import (
 	"fmt"
 	"math"
+	"slices"
 
-	"github.com/hitstop-go/hitstop/geom"
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
@@ -16,115 +16,86 @@ var phantomContact = check{
 		Cure:  "Confirm each broad-phase pair with the exact shapes at their current positions, and check that the game and its roles agree on the anchor.",
 	},
 	needs: []need{needPositions, needColliders, needCollisions},
-	start: func(w *world, l *log) hooks { return hooks{endFrame: (&phantomCheck{world: w, log: l}).endFrame} },
+	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&phantomCheck{pass: p}).endFrame} },
 }
 
 type phantomCheck struct {
-	*world
-	log   *log
-	route []leg
+	*pass
+	legs []world.Leg
 }
 
 func (c *phantomCheck) endFrame() {
-	for i := range c.contacts.doubts {
-		if d := &c.contacts.doubts[i]; c.isPhantom(d) && c.log.begins(both(d.bodyA.ID, d.bodyB.ID)) {
-			c.log.add(func() Finding { return c.describe(d) })
+	for d := range c.disputed() {
+		if c.isPhantom(d) {
+			c.report(both(d.A, d.B), func() Finding { return c.describe(d) })
 		}
 	}
 }
 
-func (c *phantomCheck) isPhantom(d *doubt) bool {
-	slop := c.tolerance(&d.bodyA, &d.bodyB)
-	if within(&d.bodyA, &d.bodyB, slop) || !c.judgeable(d.a, &d.bodyA, d.step) || !c.judgeable(d.b, &d.bodyB, d.step) {
+func (c *phantomCheck) isPhantom(d *dispute) bool {
+	slop := c.Slop(&d.a, &d.b)
+	if d.isWithin(slop) || !c.canJudge(d) {
 		return false
 	}
-	if d.swept || !d.stated && (c.steps[d.step].moves || c.steps[d.step].steers) {
-		// The step may have had them anywhere within their reach when it looked.
-		if c.afterGap || within(&d.bodyA, &d.bodyB, slop+c.reach(d, d.a)+c.reach(d, d.b)) {
+	// Such a step may have had them anywhere within their reach when it looked.
+	if step := c.Steps[d.step]; d.Swept || !d.Stated && (step.Moves || step.Steers) {
+		if c.AfterGap || d.isWithin(slop+c.reach(d, d.A)+c.reach(d, d.B)) {
 			return false
 		}
 	}
-	return !c.met(d, d.bodyA.Shape(d.bodyA.Center).Grown(float32(slop)), d.bodyB.Shape(d.bodyB.Center))
+	return !c.met(d, slop)
 }
 
-// within reports whether two bodies are no further apart than a margin. It errs towards yes at the corners of a box.
-func within(a, b *roles.Body, margin float64) bool {
-	_, overlap := geom.MTV(a.Shape(a.Center).Grown(float32(margin)), b.Shape(a.Center))
-	return overlap || math.IsNaN(margin*0)
+func (d *dispute) isWithin(margin float64) bool {
+	// Games that test bounds, or one axis at a time, reach that much further at a corner.
+	_, near := world.Nearest(&d.a, &d.b, math.Sqrt2*margin, nil)
+	return near || math.IsNaN(margin*0)
 }
 
 // reach is how far from where it was seen a body can have been during a step.
-func (c *phantomCheck) reach(d *doubt, s slot) float64 {
-	first, last := c.runOf(d.step)
-	own, knocked := c.drift(s)
-	e := &c.entities[s]
-	reach := c.movedBetween(s, first, last).Len() + own.Len() + knocked.Len()
+func (c *phantomCheck) reach(d *dispute, e *entity) float64 {
+	own, knocked := c.Drift(e)
+	reach := e.MovedBy(c.RunOf(d.step)).Len() + max(own.Len(), e.VelocityBefore(d.step).Len()*c.Dt) + knocked.Len()
 	if !e.Solid {
-		reach += c.otherShoves(s, d.mtv)
+		reach += c.OtherPushes(e, d.MTV)
 	}
-	if e.strode == c.tick-1 { // its velocity may have been spent on this very contact
-		reach = max(reach, e.stride.Len())
-	}
-	return reach
+	return max(reach, e.LastTravel().Len()) // its velocity may have been spent on this very contact
 }
 
 // met reports whether the two ran into each other on any reading of the frame's moves.
-func (c *phantomCheck) met(d *doubt, a, b geom.Shape) bool {
+func (c *phantomCheck) met(d *dispute, slop float64) bool {
 	hits := func(from, to vec) bool {
-		_, hit := sweep(a, from, to, b)
+		first, hit := world.Sweep(&d.a, from, to, &d.b, slop, nil)
+		parting := first.Time == 0 && to.Sub(from).Dot(first.Normal) > 0
+		if hit && parting {
+			_, hit = world.Sweep(&d.a, to, to, &d.b, slop, nil)
+		}
 		return hit
 	}
-	offsetBefore := func(step int32) vec { return c.centerBefore(d.a, step).Sub(c.centerBefore(d.b, step)) }
-	first, last := c.runOf(d.step)
-	start, here := offsetBefore(0), offsetBefore(d.step)
-	if !d.stated && depth(a, offsetBefore(first), b) > 0 || hits(start, here) || hits(start, offsetBefore(last+1)) {
+	before := func(step int) vec { return world.OffsetBefore(d.A, d.B, step) }
+	first, last := c.RunOf(d.step)
+	start, here := before(0), before(d.step)
+	if !d.Stated && hits(before(first), before(first)) || hits(start, here) || hits(start, before(last+1)) {
 		return true
 	}
-	c.route = c.legs(d.a, d.b, c.route)
-	for _, l := range c.route {
-		if hits(l.from, l.to) {
-			return true
-		}
+	c.legs = world.Legs(d.A, d.B, c.legs[:0])
+	if slices.ContainsFunc(c.legs, func(l world.Leg) bool { return hits(l.From, l.To) }) {
+		return true
 	}
 	// A system that runs before the moves can only look ahead, or back at the last frame's.
 	// A pair that it reported then has been dealt with, though.
-	looksBack := start == here && c.contacts.lastFrame.get(pairOf(d.a, d.b)) == 0
-	return hits(here, here.Add(c.foreseen(d.a, d.b, d.step))) ||
-		looksBack && hits(start.Sub(c.lastStride(d.a)).Add(c.lastStride(d.b)), start)
+	looksBack := start == here && !c.MetLastFrame(d.A, d.B)
+	return hits(here, here.Add(c.foreseen(d))) || looksBack && hits(start.Sub(d.A.LastTravel()).Add(d.B.LastTravel()), start)
 }
 
-func (c *phantomCheck) lastStride(s slot) vec {
-	if e := &c.entities[s]; e.strode == c.tick-1 {
-		return e.stride
-	}
-	return vec{}
-}
-
-func (c *phantomCheck) describe(d *doubt) Finding {
-	when := c.momentOf(d.step)
+func (c *phantomCheck) describe(d *dispute) Finding {
+	when := c.MomentOf(d.step)
+	g, _ := world.Nearest(&d.a, &d.b, math.Inf(1), nil)
 	message := fmt.Sprintf("%s and %s were %s apart and had not crossed, yet %s reported a Collision between them.",
-		c.name(d.bodyA.ID), c.name(d.bodyB.ID), text.Number(gap(&d.bodyA, &d.bodyB)), when.actor())
-	evidence := Evidence{Outlines: []roles.Body{d.bodyA, d.bodyB}}
-	if d.hasMTV && d.mtv.Finite() {
-		evidence.Arrows = []Arrow{{From: d.bodyA.Center, By: d.mtv, Label: "reported MTV", Wrong: true}}
+		c.NameOf(d.A.ID, g.A), c.NameOf(d.B.ID, g.B), text.Number(g.Distance), when.Actor())
+	evidence := Evidence{Outlines: []world.Body{d.a.Only(g.A), d.b.Only(g.B)}}
+	if d.HasMTV && d.MTV.Finite() {
+		evidence.Arrows = []Arrow{{From: evidence.Outlines[0].Middle(), By: d.MTV, Label: "reported MTV", Wrong: true}}
 	}
-	return when.finding(message, evidence, d.bodyA.ID, d.bodyB.ID)
-}
-
-// gap is the distance between two bodies that do not overlap. The nearest points include a corner or a circle's rim.
-func gap(a, b *roles.Body) float64 { return min(gapFromCorners(a, b), gapFromCorners(b, a)) }
-
-func gapFromCorners(a, b *roles.Body) float64 {
-	shape, axes := a.Shape(b.Center), faces(b)
-	points := shape.Corners()
-	if shape.IsCircle() {
-		points = [4]geom.Vec{shape.Center(), shape.Center(), shape.Center(), shape.Center()}
-	}
-	least := math.Inf(1)
-	for _, corner := range points {
-		p := roles.VecOf(corner)
-		outside := vec{X: max(math.Abs(p.Dot(axes[0]))-b.Size.X/2, 0), Y: max(math.Abs(p.Dot(axes[1]))-b.Size.Y/2, 0)}
-		least = min(least, outside.Len()-a.Radius-b.Radius)
-	}
-	return least
+	return finding(when, message, evidence, d.A, d.B)
 }

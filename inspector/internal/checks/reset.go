@@ -2,7 +2,9 @@ package checks
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
@@ -13,62 +15,48 @@ var knockbackReset = check{
 		Cure:  "Ignore a new knockback while one is running, or give the victim a short immunity.",
 	},
 	needs: []need{needTimers},
-	start: func(w *world, l *log) hooks { return hooks{afterStep: (&resetCheck{w, l}).afterStep} },
+	start: func(p *pass) world.Hooks { return world.Hooks{AfterStep: resetCheck{p}.afterStep} },
 }
 
-type resetCheck struct {
-	*world
-	log *log
-}
+type resetCheck struct{ *pass }
 
-func (c *resetCheck) afterStep() {
-	for i := range c.knocks.changes {
-		if change := &c.knocks.changes[i]; c.isReset(change) && c.log.begins(alone(c.entities[change.slot].ID)) {
-			c.log.add(func() Finding { return c.describe(change) })
+func (c resetCheck) afterStep() {
+	for i := range c.KnockChanges {
+		e, was := c.KnockChanges[i].Entity, &c.KnockChanges[i].Was
+		if now := e.Knock; was.Running && was.Timed && now.Timed && now.Replaces(was) && !c.mayHaveEnded(was) && !c.bounced(e, was) {
+			c.report(alone(e), func() Finding { return c.describe(e, was) })
 		}
 	}
 }
 
-func (c *resetCheck) isReset(change *knockChange) bool {
-	was, now := &change.was, &c.knocks.all[change.slot]
-	if !now.running || !now.Timed || !was.Timed || c.mayHaveEnded(was) {
-		return false
-	}
-	return now.Left > was.Left*(1+twoUlps) || isReplaced(was.Velocity, now.Velocity) && !c.bounced(change.slot, was.Velocity, now.Velocity)
-}
-
 // mayHaveEnded reports whether the old knockback could have run out unseen, in this step or in skipped frames.
-func (c *resetCheck) mayHaveEnded(was *knock) bool {
+func (c resetCheck) mayHaveEnded(was *world.Knock) bool {
 	const rounding = 1.5
-	if was.fell == c.tick || was.renewed == c.tick {
+	if was.Fell == c.Tick || was.Renewed == c.Tick {
 		return false
 	}
-	clock := c.knocks.clock
-	mayCount := clock == nil || clock == c.steps[c.stepIndex()].system
-	return c.afterGap || mayCount && was.Left <= rounding*max(c.dt, was.fall)
+	mayCount := c.KnockClock == nil || c.KnockClock == c.Steps[c.StepNow()].System
+	return c.AfterGap || mayCount && was.Left <= rounding*max(c.Dt, was.Fall)
 }
 
-// isReplaced tells a new velocity from an old one that has faded, slid along a wall or been bent a little.
-func isReplaced(was, now vec) bool {
-	const bend = 0.25
-	return was != vec{} && now.Sub(was).Len() > bend*was.Len() && now.Dot(was) < 0.99*now.Dot(now)
-}
-
-func (c *resetCheck) bounced(s slot, was, now vec) bool {
-	e := &c.entities[s]
-	if !e.collides || now.Len() > 1.01*was.Len() {
+// bounced reports a knockback that only turned, without gaining speed or time, within a frame's move of a solid.
+func (c resetCheck) bounced(e *entity, was *world.Knock) bool {
+	if e.Collider == nil || e.Knock.Left > was.Left || world.Parallel*e.Knock.Velocity.Len() > was.Velocity.Len() {
 		return false
 	}
-	return len(c.solidsIn(e.bounds().Grown(float32(was.Len()*c.dt)), &e.Body, nil)) > 0
+	reach := was.Velocity.Len() * c.Dt
+	return slices.ContainsFunc(c.SolidsIn(e.Area().Grown(reach), nil), func(solid *entity) bool {
+		_, near := world.Nearest(&e.Body, &solid.Body, reach, c.Rule.Block)
+		return near
+	})
 }
 
-func (c *resetCheck) describe(change *knockChange) Finding {
-	e, was, now := &c.entities[change.slot], change.was.Knockback, c.knocks.all[change.slot].Knockback
-	evidence := c.outlines(e.ID)
-	if e.placed {
-		evidence.Arrows = []Arrow{knockArrow(e.Center, was, "old knockback", false), knockArrow(e.Center, now, "new knockback", true)}
+func (c resetCheck) describe(e *entity, was *world.Knock) Finding {
+	evidence, now := outlines(e), e.Knock
+	if e.Placed {
+		evidence.Arrows = []Arrow{knockArrow(e.Middle(), was, "old knockback", false), knockArrow(e.Middle(), now, "new knockback", true)}
 	}
 	message := fmt.Sprintf("%s had %s left of a knockback at %v when %s replaced it with %s at %v.",
-		c.name(e.ID), text.Number(was.Left), was.Velocity, c.now().actor(), text.Number(now.Left), now.Velocity)
-	return c.now().finding(message, evidence, e.ID)
+		c.Name(e.ID), text.Number(was.Left), was.Velocity, c.Now().Actor(), text.Number(now.Left), now.Velocity)
+	return finding(c.Now(), message, evidence, e)
 }

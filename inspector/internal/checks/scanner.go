@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
@@ -13,13 +14,15 @@ import (
 // call Scan while others read the results.
 type Scanner struct {
 	recording *tape.Recording
-	options   Options
 	checks    []check
 	roles     map[string]string
-	world     *world
-	logs      []*log // of checks, then of customs
-	running   []hooks
+	world     *world.World
+	passes    []*pass // of checks, then of customs
+	running   []world.Hooks
 	customs   []*customRun
+	census    census
+	readAhead readAhead
+	lastDt    float64
 	failure   error
 	results   results
 }
@@ -27,10 +30,22 @@ type Scanner struct {
 // results is what other goroutines may read.
 type results struct {
 	sync.Mutex
-	findings []Finding
-	sorted   bool
+	options  Options
+	findings []*Finding
 	omitted  int
 	skipped  []Skip
+	warnings []string
+}
+
+// add keeps a finding, or counts one that is nil.
+func (r *results) add(f *Finding) {
+	r.Lock()
+	defer r.Unlock()
+	if f == nil {
+		r.omitted++
+	} else {
+		r.findings = append(r.findings, f)
+	}
 }
 
 // NewScanner returns a scanner that has read nothing yet. It fails if the options are not valid.
@@ -38,10 +53,9 @@ func NewScanner(rec *tape.Recording, options Options) (*Scanner, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	s := &Scanner{recording: rec, options: options.withDefaults()}
-	s.checks = slices.DeleteFunc(slices.Clone(builtIn), func(c check) bool { return !options.runs(c.Name) })
-	s.options.Custom = slices.DeleteFunc(slices.Clone(options.Custom), func(c Custom) bool { return !options.runs(c.Name) })
-	return s, nil
+	options.Custom = slices.DeleteFunc(slices.Clone(options.Custom), func(c Custom) bool { return !options.runs(c.Name) })
+	chosen := slices.DeleteFunc(slices.Clone(builtIn), func(c check) bool { return !options.runs(c.Name) })
+	return &Scanner{recording: rec, checks: chosen, results: results{options: options}}, nil
 }
 
 // Scan goes on to the current end of the recording. It may be called again, also after
@@ -52,34 +66,43 @@ func (s *Scanner) Scan(ctx context.Context, progress tape.Progress) error {
 		s.startOver()
 	}
 	defer s.listSkipped()
-	cursor := s.world.cursor
-	if s.options.runs(missedContact.Name) {
-		s.world.scoutReporter(ctx)
+	if s.results.options.runs(missedContact.Name) {
+		s.readAhead.findReporter(ctx, s.world)
 	}
 	for s.failure == nil {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if !cursor.Next() {
+		if !s.world.Cursor.Next() {
 			s.endFrameIfOver(progress)
-			return cursor.Err()
+			return s.world.Cursor.Err()
 		}
-		if s.failure = s.step(); s.failure == nil {
-			s.endFrameIfOver(progress)
+		s.world.Advance()
+		for _, c := range s.customs {
+			if s.failure == nil {
+				s.failure = c.run()
+			}
 		}
+		s.endFrameIfOver(progress)
 	}
 	return s.failure
 }
 
 func (s *Scanner) startOver() {
-	s.world = newWorld(s.recording, s.options)
-	s.logs, s.customs, s.failure = nil, nil, nil
-	for _, c := range s.checks {
-		s.logs = append(s.logs, newLog(c.Info, &s.results))
+	o := &s.results.options
+	s.world = world.New(s.recording.Cursor(), world.Tolerances{Slop: o.Slop, Penetration: o.Penetration, Graze: o.Graze, Jitter: o.Jitter})
+	s.world.Hooks = world.Hooks{
+		Restated:   s.startChecks,
+		BeforeStep: func() { s.call(func(h *world.Hooks) func() { return h.BeforeStep }) },
+		AfterStep:  func() { s.call(func(h *world.Hooks) func() { return h.AfterStep }) },
+		EndFrame:   s.endFrame,
 	}
-	for _, c := range s.options.Custom {
-		l := newLog(c.Info, &s.results)
-		s.logs, s.customs = append(s.logs, l), append(s.customs, &customRun{Custom: c, log: l})
+	s.passes, s.customs, s.failure, s.census, s.readAhead = nil, nil, nil, census{}, readAhead{}
+	for _, c := range s.checks {
+		s.newPass(c.Info)
+	}
+	for _, c := range o.Custom {
+		s.customs = append(s.customs, &customRun{pass: s.newPass(c.Info), start: c.New})
 	}
 	s.startChecks()
 	s.results.Lock()
@@ -87,37 +110,27 @@ func (s *Scanner) startOver() {
 	s.results.findings, s.results.omitted = nil, 0
 }
 
+func (s *Scanner) newPass(info Info) *pass {
+	p := &pass{World: s.world, info: info, results: &s.results, episodes: map[subject]*Finding{}, earlier: map[subject]*Finding{}}
+	s.passes = append(s.passes, p)
+	return p
+}
+
 func (s *Scanner) startChecks() {
+	facts := &shared{longFrames: map[int64]string{}}
+	for _, p := range s.passes {
+		p.shared = facts
+	}
 	s.running = s.running[:0]
 	for i, c := range s.checks {
-		s.running = append(s.running, c.start(s.world, s.logs[i]))
+		s.running = append(s.running, c.start(s.passes[i]))
+	}
+	for e := range s.world.All() {
+		s.census.count(e)
 	}
 }
 
-func (s *Scanner) step() error {
-	w := s.world
-	w.lens.Refresh()
-	step := w.cursor.Step()
-	if step.IsFresh() {
-		w.restate(step)
-		s.startChecks()
-		return s.runCustoms()
-	}
-	if step.Frame != w.frame {
-		s.endFrame()
-	}
-	w.begin(step)
-	if w.blamable {
-		s.call(func(h *hooks) func() { return h.beforeStep })
-	}
-	w.apply()
-	if w.blamable {
-		s.call(func(h *hooks) func() { return h.afterStep })
-	}
-	return s.runCustoms()
-}
-
-func (s *Scanner) call(pick func(*hooks) func()) {
+func (s *Scanner) call(pick func(*world.Hooks) func()) {
 	for i := range s.running {
 		if hook := pick(&s.running[i]); hook != nil {
 			hook()
@@ -125,18 +138,9 @@ func (s *Scanner) call(pick func(*hooks) func()) {
 	}
 }
 
-func (s *Scanner) runCustoms() error {
-	for _, c := range s.customs {
-		if err := c.run(s.world); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (s *Scanner) endFrameIfOver(progress tape.Progress) {
-	if cursor := s.world.cursor; cursor.Placed() && cursor.EndsFrame() {
-		s.endFrame()
+	if cursor := s.world.Cursor; s.failure == nil && cursor.Placed() && cursor.EndsFrame() {
+		s.world.EndFrame()
 		if frames, ok := s.recording.Frames(); ok {
 			progress.Report(cursor.Frame()-frames.From+1, frames.To-frames.From+1)
 		}
@@ -144,43 +148,37 @@ func (s *Scanner) endFrameIfOver(progress tape.Progress) {
 }
 
 func (s *Scanner) endFrame() {
-	if !s.world.open {
-		return
+	if s.world.Dt != s.lastDt && len(s.passes) > 0 {
+		s.lastDt = s.world.Dt
+		s.passes[0].noteLongFrame()
 	}
-	s.world.surveyWalls()
-	s.call(func(h *hooks) func() { return h.endFrame })
-	for _, l := range s.logs {
-		l.nextFrame()
+	s.census.countChanges(s.world)
+	s.call(func(h *world.Hooks) func() { return h.EndFrame })
+	for _, p := range s.passes {
+		p.nextFrame()
 	}
-	s.world.nextFrame()
 }
 
 func (s *Scanner) listSkipped() {
+	s.census.countChanges(s.world)
+	sight := sight{s.world, &s.census}
 	var skipped []Skip
 	for i, c := range s.checks {
-		if lacks := lacking(s.world, c.needs); lacks != "" && s.logs[i].kept == 0 {
+		if lacks := sight.lacking(c.needs); lacks != "" && s.passes[i].kept == 0 {
 			skipped = append(skipped, Skip{c.Name, lacks})
 		}
 	}
+	warnings := sight.warnings()
 	s.results.Lock()
 	defer s.results.Unlock()
-	s.results.skipped = skipped
+	s.results.skipped, s.results.warnings = skipped, warnings
 }
 
-// Findings returns a copy of the findings so far, in time order. A later scan may
-// add earlier ones, since an episode is only recognised some frames after it began.
-func (s *Scanner) Findings() []Finding {
-	r := &s.results
-	r.Lock()
-	defer r.Unlock()
-	if !r.sorted {
-		slices.SortStableFunc(r.findings, func(a, b Finding) int { return a.Pos.Compare(b.Pos) })
-		r.sorted = true
-	}
-	return slices.Clone(r.findings)
-}
+// Findings returns a copy of the findings so far, without the hints, in time order. A later scan
+// may add earlier ones, since an episode is only recognised some frames after it began.
+func (s *Scanner) Findings() []Finding { return s.Report().Findings }
 
-// Count returns how many findings are kept, and how many more were beyond MaxFindings.
+// Count returns how many findings and hints are kept, and how many more were beyond MaxFindings.
 func (s *Scanner) Count() (kept, omitted int) {
 	s.results.Lock()
 	defer s.results.Unlock()
@@ -196,12 +194,25 @@ func (s *Scanner) Skipped() []Skip {
 
 // Report gathers all the results so far.
 func (s *Scanner) Report() Report {
-	r := Report{Findings: s.Findings(), Skipped: s.Skipped()}
-	_, r.Omitted = s.Count()
+	all := &s.results
+	all.Lock()
+	defer all.Unlock()
+	r := Report{Omitted: all.omitted, Skipped: slices.Clone(all.skipped), Warnings: slices.Clone(all.warnings)}
+	slices.SortStableFunc(all.findings, func(a, b *Finding) int { return a.Pos.Compare(b.Pos) })
+	found := make([]Finding, len(all.findings))
+	for i, f := range all.findings {
+		found[i] = *f
+	}
+	for i, lead := range findLeads(found) {
+		if lead != i {
+			found[i].SymptomOf = found[lead].Check
+		}
+	}
+	r.Findings, r.Hints = byTier(found)
 	for _, c := range s.checks {
 		r.Checks = append(r.Checks, c.Name)
 	}
-	for _, c := range s.options.Custom {
+	for _, c := range all.options.Custom {
 		r.Checks = append(r.Checks, c.Name)
 	}
 	return r

@@ -203,7 +203,7 @@ func TestFloodIsCountedAndHidesNoOtherCheck(t *testing.T) {
 
 func TestEvidence(t *testing.T) {
 	through := run(t, open(t, thinWall().then(1, "Move", set(to(1, 60, 0))).bytes()), Options{}).Findings[0].Evidence
-	if path := []vec{{}, {X: 60}}; !slices.Equal(through.Path, path) || through.Outlines[0].Center != path[0] || through.Outlines[1].Center != path[1] {
+	if path := []vec{{}, {X: 60}}; !slices.Equal(through.Path, path) || through.Outlines[0].Position != path[0] || through.Outlines[1].Position != path[1] {
 		t.Errorf("tunnelling: %+v", through)
 	}
 	arrows := run(t, open(t, overlapping().then(1, "Collide", events(collision(1, 2, 4, 0))).bytes()), Options{}).Findings[0].Evidence.Arrows

@@ -1,158 +1,223 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
-	"github.com/hitstop-go/hitstop/geom"
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
 var seamSnag = check{
 	Info: Info{
 		Name:  "seam-snag",
-		Finds: "A collider is pushed out along a face of a solid that a neighbouring solid covers.",
+		Finds: "A collider is pushed back by, or stops dead at, a face of a solid that a neighbouring solid covers.",
 		Cure:  "Resolve the largest overlap first and measure the others again, or merge the tiles, or ignore faces that a neighbour covers.",
 	},
-	needs: []need{needPositions, needColliders, needSolids},
-	start: func(w *world, l *log) hooks { return hooks{endFrame: (&seamCheck{world: w, log: l}).endFrame} },
+	needs: needWalls,
+	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&seamCheck{pass: p}).endFrame} },
 }
+
+// deadStop is the part of its speed below which a body has stopped dead.
+const deadStop = 0.1
 
 type seamCheck struct {
-	*world
-	log   *log
-	route []leg
+	*pass
+	legs []world.Leg
+	near []*entity
 }
 
-// A snag is a push that left a body flush with one face of a solid.
+// A snag is a step that left a body flush with one face of a wall.
 type snag struct {
-	step   int32
+	wall   *world.Wall
+	step   int
 	normal vec
-	push   float64
-	// end is where the push left the body, as an offset from the solid.
+	// push is how far it moved the body back, or 0 if it only stopped it.
+	push float64
+	// end is where it left the body, as an offset from the solid.
 	end vec
 }
 
 func (c *seamCheck) endFrame() {
-	for _, meeting := range c.walls.encounters {
-		if e := &c.entities[meeting.body]; len(meeting.solids) > 1 && e.jumped != c.tick && e.turned != c.tick {
-			c.inspect(meeting)
+	c.crossings()
+	for _, n := range c.Encounters() {
+		e := n.Body
+		if len(n.Walls) < 2 || e.Jumped == c.Tick {
+			continue
+		}
+		stopped := c.stoppedDead(e)
+		for x := range n.Stopping() {
+			if x.Solid.Reshaped == c.Tick || x.Solid.Jumped == c.Tick {
+				continue
+			}
+			if stopped {
+				c.judge(n, c.findStop(e, x))
+			}
+			if e.Reshaped != c.Tick {
+				c.findPushes(n, x)
+			}
 		}
 	}
 }
 
-func (c *seamCheck) inspect(meeting encounter) {
-	e := &c.entities[meeting.body]
-	for _, solid := range meeting.solids {
-		if box := &c.entities[solid]; box.Radius > 0 || box.turned == c.tick || box.jumped == c.tick {
-			continue
-		}
-		c.route = c.legs(meeting.body, solid, c.route)
-		for _, normal := range faces(&c.entities[solid].Body) {
-			s, ok := c.seenPush(meeting.body, solid, normal)
-			if !ok {
-				s, ok = c.reportedPush(meeting.body, solid, normal)
-			}
-			if !ok {
-				continue
-			}
-			neighbour, covered := c.coveredBy(solid, normal, &e.Body, s.end)
-			if covered && !c.explained(meeting, solid, s) && c.log.begins(alone(e.ID)) {
-				c.log.add(func() Finding { return c.describe(meeting.body, solid, neighbour, s) })
-			}
-		}
+func (c *seamCheck) judge(n world.Encounter, s snag) {
+	if s.wall == nil {
+		return
+	}
+	if cover, covered := c.Cover(n.Body, s.wall, s.normal, s.end); covered && !c.explained(n, s) {
+		c.report(alone(n.Body), func() Finding { return c.describe(n.Body, &cover, s) })
+	}
+}
+
+func (c *seamCheck) findPushes(n world.Encounter, x *world.Wall) {
+	e := n.Body
+	c.legs = world.Legs(e, x.Solid, c.legs[:0])
+	if len(c.legs) < 2 && c.FirstContact(e) == nil {
+		return
+	}
+	for _, face := range x.B.Faces {
+		c.judge(n, cmp.Or(c.seenPush(e, x, face.Normal), c.reportedPush(e, x, face.Normal)))
 	}
 }
 
 // seenPush looks for a step that moved the body back out through a face.
-func (c *seamCheck) seenPush(body, solid slot, normal vec) (snag, bool) {
+func (c *seamCheck) seenPush(e *entity, x *world.Wall, normal vec) snag {
 	wentIn := false
-	for i := range c.route {
-		l := &c.route[i]
-		s := snag{l.step, normal, l.own.Dot(normal), l.to}
-		if s.push > 0 && c.isFlush(body, solid, s) && depth(c.entities[body].shape, l.from, c.entities[solid].shape) > 0 {
-			if _, told := c.toldTo(body, solid, normal, l.step); told || wentIn && !c.drifted(body, l.own) {
-				return s, true
+	for _, l := range c.legs {
+		if s := (snag{x, l.Step, normal, l.Own.Dot(normal), l.To}); s.push > 0 && c.isFlush(e, s) && x.GapAt(l.From).Depth() > 0 {
+			if c.toldTo(e, x, normal, l.Step) != nil || wentIn && !c.Carried(e, l.Step, l.Own) {
+				return s
 			}
 		}
-		wentIn = wentIn || l.by().Dot(normal) < 0
+		wentIn = wentIn || l.By().Dot(normal) < 0
 	}
-	return snag{}, false
+	return snag{}
 }
 
 // reportedPush is for a step that moves and resolves at once, where only the event shows that there was a push.
-func (c *seamCheck) reportedPush(body, solid slot, normal vec) (snag, bool) {
-	told, ok := c.toldTo(body, solid, normal, c.stepIndex())
-	if !ok || !c.steps[told.step].moves {
-		return snag{}, false
+func (c *seamCheck) reportedPush(e *entity, x *world.Wall, normal vec) snag {
+	told := c.toldTo(e, x, normal, c.StepNow())
+	if told == nil || told.Engine || !c.Steps[told.Step].Moves {
+		return snag{}
 	}
-	_, last := c.runOf(told.step)
-	s := snag{told.step, normal, told.mtv.Len(), c.centerBefore(body, last+1).Sub(c.centerBefore(solid, last+1))}
-	return s, c.isFlush(body, solid, s)
+	_, last := c.RunOf(int(told.Step))
+	if s := (snag{x, int(told.Step), normal, told.MTV.Len(), world.OffsetBefore(e, x.Solid, last+1)}); c.isFlush(e, s) {
+		return s
+	}
+	return snag{}
 }
 
-// toldTo finds a Collision, no later than a step, whose MTV sends the body along normal.
-func (c *seamCheck) toldTo(body, solid slot, normal vec, step int32) (*contact, bool) {
-	const parallel = 0.99
-	for told := range c.contacts.between(body, solid) {
-		if told.step <= step && !told.swept && told.mtvOf(body).Dot(normal) > parallel*told.mtv.Len() {
-			return told, true
+// toldTo finds a contact, no later than a step, that sends the body along a normal.
+func (c *seamCheck) toldTo(e *entity, x *world.Wall, normal vec, step int) *world.Contact {
+	for told := range c.Between(e, x.Solid) {
+		if int(told.Step) <= step && !told.Swept && told.MTVOf(e).Dot(normal) > world.Parallel*told.MTV.Len() {
+			return told
 		}
 	}
-	return nil, false
+	return nil
 }
 
-func (c *seamCheck) isFlush(body, solid slot, s snag) bool {
-	e, box := &c.entities[body], &c.entities[solid]
-	gap := math.Abs(s.end.Dot(s.normal) - float64(e.shape.Reach(s.normal.Geom())+box.shape.Reach(s.normal.Geom())))
-	noise := c.pairNoise(&e.Body, &box.Body)
-	if box.Rotation == 0 { // printing few decimals never makes up a push along an axis
-		noise = min(noise, c.positions.quantum(e.side)/2+floatNoise(&e.Body)+twoUlps*box.Size.Len())
+func (c *seamCheck) isFlush(e *entity, s snag) bool {
+	if math.Abs(s.wall.Along(s.normal, s.end)) > s.push/4 {
+		return false
 	}
-	return gap <= s.push/4 && s.push > max(noise, c.options.Slop*e.side/4)
+	noise := c.PairNoise(&e.Body, &s.wall.Solid.Body)
+	if s.normal.X == 0 || s.normal.Y == 0 { // printing few decimals never makes up a push along an axis
+		noise = min(noise, c.Quantum(&e.Body)/2+world.FloatNoise(&e.Body)+world.FloatNoise(&s.wall.Solid.Body))
+	}
+	return s.push > max(noise, c.Tolerances.Slop*e.Side/4)
+}
+
+// stoppedDead reports whether a body that was under way has lost nearly all of its move, or of its velocity.
+func (c *seamCheck) stoppedDead(e *entity) bool {
+	last := e.LastTravel()
+	least := deadStop * last.Dot(last)
+	stopped := e.Travel().Dot(last) < least || e.HasVelocity && e.Velocity.Dot(last)*c.Dt < least && len(e.Steers) > 0
+	return stopped && !c.AfterGap && last.Len() > c.Noise(&e.Body)
+}
+
+// findStop looks at the face that lies in the body's way. Since a player may stop anywhere, the
+// engine must have named that face, or have taken away a velocity that the game gave in this frame.
+func (c *seamCheck) findStop(e *entity, x *world.Wall) snag {
+	way, offset, skin := e.LastTravel().Unit(), e.Position.Sub(x.Solid.Position), c.Skin(&e.Body)
+	face, ok := x.B.FaceTowards(way.Neg())
+	if !ok || face.Normal.Dot(way) > -world.Facing || x.Distance > skin || math.Abs(x.Along(face.Normal, offset)) > skin {
+		return snag{}
+	}
+	if told := c.toldTo(e, x, face.Normal, c.StepNow()); told != nil && told.Engine {
+		return snag{x, int(told.Step), face.Normal, 0, offset}
+	}
+	for i := 1; i < len(e.Steers); i++ {
+		given, taken := e.Steers[i-1], e.Steers[i]
+		urged := -given.By().Dot(face.Normal)*c.Dt > c.Still(&e.Body) && given.To.Dot(face.Normal) < 0
+		if urged && c.Steps[taken.Step].Moves && taken.To.Dot(face.Normal) > deadStop*given.To.Dot(face.Normal) && x.Depth() > 0 {
+			return snag{x, taken.Step, face.Normal, 0, offset}
+		}
+	}
+	return snag{}
 }
 
 // explained reports whether something else may have pushed the body that way: an open face, as in a corner, or another body.
-func (c *seamCheck) explained(meeting encounter, solid slot, s snag) bool {
-	const aslant = 0.05
-	e := &c.entities[meeting.body]
-	end := c.centerBefore(solid, s.step+1).Add(s.end)
-	for _, other := range meeting.solids {
-		wall := &c.entities[other]
-		reach := e.shape.Grown(float32(2 * c.tolerance(&e.Body, &wall.Body)))
+func (c *seamCheck) explained(n world.Encounter, s snag) bool {
+	e := n.Body
+	end := s.wall.Solid.PositionBefore(s.step + 1).Add(s.end)
+	for other := range n.Stopping() {
+		reach := 2 * c.Slop(&e.Body, &other.Solid.Body)
+		if s.push == 0 {
+			reach = c.Skin(&e.Body)
+		}
 		// Both where the push ended and where it began, since one push may clear several faces.
 		for _, at := range [...]vec{end, end.Sub(s.normal.Scale(s.push))} {
-			offset := at.Sub(c.centerBefore(other, s.step+1))
-			mtv, touches := geom.MTV(reach.At(offset.Geom()), wall.shape)
-			if normal := roles.VecOf(mtv.Unit()); touches && other != solid && normal.Dot(s.normal) > aslant {
-				if _, covered := c.coveredBy(other, normal, &e.Body, offset); !covered {
+			offset := at.Sub(other.Solid.PositionBefore(s.step + 1))
+			if g := other.GapAt(offset); other != s.wall && g.Distance < reach && g.Normal.Dot(s.normal) > world.Aslant {
+				if _, covered := c.Cover(e, other, g.Normal, offset); !covered {
 					return true
 				}
 			}
 		}
 	}
-	return c.bumped(meeting.body, s) || slices.ContainsFunc(c.walls.crossings, func(x crossing) bool { return x.body == meeting.body })
+	return c.bumped(e, s) || slices.ContainsFunc(c.crossings(), func(x crossing) bool { return x.body == e })
 }
 
-// bumped reports whether a contact with a body that is not solid sends this one the same way.
-func (c *seamCheck) bumped(body slot, s snag) bool {
-	e := &c.entities[body]
-	return e.touched == c.tick && slices.ContainsFunc(c.contacts.list[e.firstContact:], func(k contact) bool {
-		return (k.a == body || k.b == body) && !c.entities[k.a].Solid && !c.entities[k.b].Solid && (!k.hasMTV || k.mtvOf(body).Dot(s.normal) > 0)
+// bumped reports whether a body that is not solid sends this one the same way.
+func (c *seamCheck) bumped(e *entity, s snag) bool {
+	for k := range c.ContactsOf(e) {
+		if !k.Other(e).Solid && (!k.HasMTV || k.MTVOf(e).Dot(s.normal) > 0) {
+			return true
+		}
+	}
+	if s.push > 0 {
+		return false
+	}
+	return c.bodyInTheWay(e, s.normal.Neg(), &c.near)
+}
+
+// bodyInTheWay reports whether a body that is not solid touches an entity on one side, and can block it.
+func (p *pass) bodyInTheWay(e *entity, way vec, near *[]*entity) bool {
+	skin := p.Skin(&e.Body)
+	*near = p.OthersIn(e.Area().Grown(skin), (*near)[:0])
+	return slices.ContainsFunc(*near, func(other *entity) bool {
+		g, touches := world.Nearest(&e.Body, &other.Body, skin, p.Rule.Block)
+		return other != e && touches && g.Normal.Dot(way) < -world.Aslant
 	})
 }
 
-func (c *seamCheck) describe(body, solid, neighbour slot, s snag) Finding {
-	e, box, cover := &c.entities[body], &c.entities[solid], &c.entities[neighbour]
-	when, push := c.momentOf(s.step), s.normal.Scale(s.push)
-	from := c.centerBefore(solid, s.step+1).Add(s.end).Sub(push)
-	message := fmt.Sprintf("%s caught on the seam between %s and %s: %s pushed it %s out of a face that is covered.",
-		c.name(e.ID), c.name(cover.ID), c.name(box.ID), when.actor(), text.Number(s.push))
-	return when.finding(message, Evidence{
-		Path:     c.path(body),
-		Outlines: []roles.Body{placedAt(e.Body, from), box.Body, cover.Body},
-		Arrows:   []Arrow{{From: from, By: push, Label: "push", Wrong: true}},
-	}, e.ID, box.ID, cover.ID)
+func (c *seamCheck) describe(e *entity, cover *world.Wall, s snag) Finding {
+	when, push := c.MomentOf(s.step), s.normal.Scale(s.push)
+	caught := e.At(s.wall.Solid.PositionBefore(s.step + 1).Add(s.end).Sub(push))
+	how := fmt.Sprintf("%s pushed it %s out of a face that is covered", when.Actor(), text.Number(s.push))
+	arrow := Arrow{From: caught.Middle(), By: push, Label: "push", Wrong: true}
+	cure := ""
+	if s.push == 0 {
+		how = fmt.Sprintf("it was going %s a frame, and %s stopped it dead against a face that is covered", text.Number(e.LastTravel().Len()), when.Actor())
+		arrow.By, arrow.Label = e.LastTravel().Neg(), "stopped"
+		cure = "Merge the tiles into one shape or a chain, or round off the body's corners."
+	}
+	f := finding(when, fmt.Sprintf("%s caught on the seam between %s and %s: %s.", c.Name(e.ID), c.wallName(cover), c.wallName(s.wall), how), Evidence{
+		Path: e.Path(), Outlines: []world.Body{caught, wallOutline(s.wall), wallOutline(cover)}, Arrows: []Arrow{arrow},
+	}, e, s.wall.Solid, cover.Solid)
+	f.Cure = cure
+	return f
 }

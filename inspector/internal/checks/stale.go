@@ -3,6 +3,7 @@ package checks
 import (
 	"fmt"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -16,69 +17,59 @@ var staleEntity = check{
 		Cure:  "Check that a stored id is still alive before using it, or drop the references to an entity when it is destroyed.",
 	},
 	needs: []need{needEvents},
-	start: func(w *world, l *log) hooks {
-		c := &staleCheck{world: w, log: l}
-		return hooks{afterStep: c.afterStep, endFrame: c.endFrame}
+	start: func(p *pass) world.Hooks {
+		c := &staleCheck{pass: p, reported: map[*entity]bool{}}
+		return world.Hooks{AfterStep: c.afterStep, EndFrame: c.endFrame}
 	},
 }
 
 type staleCheck struct {
-	*world
-	log      *log
+	*pass
 	named    []value.ID
+	contacts int // of this frame, before the current step
 	mentions []mention
+	reported map[*entity]bool
 }
 
 // A mention is an event that names a dead entity. It waits for the end of the frame, in case the id is being reused.
 type mention struct {
-	id    value.ID
-	grave *grave
-	step  int32
+	dead  *entity
+	step  int
 	event string
 }
 
 func (c *staleCheck) afterStep() {
-	if c.graves.young == nil {
-		return
+	events, contacts := c.Cursor.Events(), len(c.Contacts)-c.contacts
+	if c.contacts = len(c.Contacts); !c.AnyDeparted() || events.Len() == contacts {
+		return // the entities of contacts have been found already
 	}
-	events := c.cursor.Events()
-	if events.Len() == len(c.contacts.list)-c.contacts.stepStart {
-		return // all are contacts, whose entities have been found already
-	}
-	for i := range events.Len() {
-		event := events.At(i)
-		c.named = c.lens.Entities(c.named[:0], event)
+	for event := range events.All() {
+		if c.Lens.Kind(event) >= roles.EngineContact {
+			continue // an engine or a logger may speak of what has gone
+		}
+		c.named = c.Lens.Entities(c.named[:0], event)
 		for _, id := range c.named {
-			if c.graves.mayHold(id) {
-				c.note(id, event)
+			if e := c.Departed(id); e != nil && !c.reported[e] && e.Death.Pos.Frame < c.Frame && e.Death.System != tape.StepEdit {
+				c.reported[e], c.mentions = true, append(c.mentions, mention{e, c.StepNow(), event.Layout.Name})
 			}
 		}
 	}
 }
 
-func (c *staleCheck) note(id value.ID, event tape.Event) {
-	if g, ok := c.graves.find(id); ok && !g.haunted && g.when.pos.Frame < c.frame && g.when.system != tape.StepEdit {
-		g.haunted = true
-		c.mentions = append(c.mentions, mention{id, g, c.stepIndex(), event.Layout.Name})
-	}
-}
-
 func (c *staleCheck) endFrame() {
 	for _, m := range c.mentions {
-		if g, _ := c.graves.find(m.id); g == m.grave {
-			c.log.add(func() Finding { return c.describe(m) })
+		if c.Departed(m.dead.ID) == m.dead {
+			c.add(func() Finding { return c.describe(m) })
 		}
 	}
-	c.mentions = c.mentions[:0]
+	if c.mentions, c.contacts = c.mentions[:0], 0; len(c.reported) > world.RememberedDeaths {
+		clear(c.reported)
+	}
 }
 
 func (c *staleCheck) describe(m mention) Finding {
-	when, g := c.momentOf(m.step), m.grave
-	var evidence Evidence
-	if g.placed {
-		evidence.Outlines = []roles.Body{g.body}
-	}
+	when, death := c.MomentOf(m.step), m.dead.Death
 	message := fmt.Sprintf("%s was named in a %s event from %s, though %s destroyed it in frame %d.",
-		g.name, text.Clean(text.Shorten(m.event, 60)), when.actor(), g.when.actor(), g.when.pos.Frame)
-	return when.finding(message, evidence, m.id)
+		death.Name, text.Clean(text.Shorten(m.event, 60)), when.Actor(), death.Actor(), death.Pos.Frame)
+	return finding(when, message, outlines(m.dead), m.dead)
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
@@ -17,58 +18,52 @@ var stuckKnockback = check{
 		Cure:  "Take the frame time from the stored timer on every path, not from a copy, and do not start the knockback afresh on each frame of a contact.",
 	},
 	needs: []need{needTimers},
-	start: func(w *world, l *log) hooks { return hooks{endFrame: (&stuckCheck{world: w, log: l}).endFrame} },
+	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&stuckCheck{pass: p}).endFrame} },
 }
 
 type stuckCheck struct {
-	*world
-	log    *log
-	stalls []stall // by slot
+	*pass
+	stalls perEntity[stall]
 }
 
 // A stall is a run of frames in which a timer stood still.
 type stall struct {
-	first    moment
-	from     vec
-	last     tick
-	frames   int
-	reported bool
+	streak
+	first world.Moment
+	from  vec
 }
 
 func (c *stuckCheck) endFrame() {
-	c.stalls = cover(c.stalls, len(c.knocks.all))
-	for s := range c.knocks.running.All() {
-		k, st := &c.knocks.all[s], &c.stalls[s]
-		if !k.Timed || k.fell == c.tick || k.renewed == c.tick || math.IsInf(k.Left, 0) {
+	for e := range c.Knocked() {
+		k := e.Knock
+		if !k.Timed || k.Fell == c.Tick || k.Renewed == c.Tick || math.IsInf(k.Left, 0) || c.Dt == 0 {
 			continue
 		}
 		// Skipped frames do not count, as they may be a pause, but the timer has not fallen in them either.
-		if st.last != c.tick-1 {
-			*st = stall{first: c.clockStep(s), from: c.centerBefore(s, 0)}
+		s := c.stalls.of(e)
+		if s.isBroken(c.Tick) {
+			s.first, s.from = c.clockStep(e), e.Before(0).Middle()
 		}
-		st.last = c.tick
 		// At a high frame rate, a timer printed with two decimals falls only every few frames.
-		if st.frames++; st.frames >= stuckFrames && !st.reported && (float64(st.frames)*c.dt > 0.01 || !hasDigits(k.Left, 2)) {
-			st.reported = true
-			c.log.add(func() Finding { return c.describe(s, st) })
+		if frames := s.extend(c.Tick); frames >= stuckFrames && (float64(frames)*c.Dt > 0.01 || !world.HasDigits(k.Left, 2)) {
+			c.report(alone(e), func() Finding { return c.describe(e, s) })
 		}
 	}
 }
 
 // clockStep returns the step that should have counted the timer down, or failing that the last to move the entity.
-func (c *stuckCheck) clockStep(at slot) moment {
-	if i := slices.IndexFunc(c.steps, func(s frameStep) bool { return s.system == c.knocks.clock }); i >= 0 {
-		return c.momentOf(int32(i))
+func (c *stuckCheck) clockStep(e *entity) world.Moment {
+	if i := slices.IndexFunc(c.Steps, func(s world.Step) bool { return s.System == c.KnockClock }); i >= 0 {
+		return c.MomentOf(i)
 	}
-	return c.lastMover(at)
+	return c.Writer(e.Moves)
 }
 
-func (c *stuckCheck) describe(s slot, st *stall) Finding {
-	e, k := &c.entities[s], c.knocks.all[s].Knockback
-	evidence := c.outlines(e.ID)
-	if e.placed {
-		evidence.Path, evidence.Arrows = []vec{st.from, e.Center}, []Arrow{knockArrow(st.from, k, "knockback", true)}
+func (c *stuckCheck) describe(e *entity, s *stall) Finding {
+	evidence := outlines(e)
+	if e.Placed {
+		evidence.Path, evidence.Arrows = []vec{s.from, e.Middle()}, []Arrow{knockArrow(s.from, e.Knock, "knockback", true)}
 	}
-	message := fmt.Sprintf("The knockback timer of %s stood at %s for %s in a row.", c.name(e.ID), text.Number(k.Left), text.Count(st.frames, "frame"))
-	return st.first.finding(message, evidence, e.ID)
+	message := fmt.Sprintf("The knockback timer of %s stood at %s for %s in a row.", c.Name(e.ID), text.Number(e.Knock.Left), text.Count(int(s.frames), "frame"))
+	return finding(s.first, message, evidence, e)
 }

@@ -2,41 +2,96 @@ package checks
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
 var tunnelling = check{
 	Info: Info{
 		Name:  "tunnelling",
-		Finds: "In one frame a collider passes through a solid, and no Collision names the pair.",
+		Finds: "A collider passes through a solid, or a projectile through a body, and no Collision names the pair.",
 		Cure:  "Sweep the move against solids, or split it into steps shorter than the thinnest wall. If the jump is meant, emit Teleported.",
 	},
-	needs: []need{needPositions, needColliders, needSolids},
-	start: func(w *world, l *log) hooks {
-		return hooks{endFrame: watchCrossings(w, l, tunnelled, describeTunnelling)}
-	},
+	needs: needWalls,
+	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&tunnellingCheck{pass: p}).endFrame} },
 }
 
-func watchCrossings(w *world, l *log, wanted verdict, describe func(*world, *crossing) Finding) func() {
-	return func() {
-		for i := range w.walls.crossings {
-			if c := &w.walls.crossings[i]; c.verdict == wanted && l.begins(both(w.entities[c.body].ID, w.entities[c.solid].ID)) {
-				l.add(func() Finding { return describe(w, c) })
-			}
+type tunnellingCheck struct {
+	*pass
+	near []*entity
+}
+
+func (c *tunnellingCheck) endFrame() {
+	c.reportCrossings(tunnelled, describeTunnelling)
+	for _, e := range c.Moved {
+		if e.Projectile && !e.Solid && e.Collider != nil && !e.Dead && !e.Piled && e.Jumped != c.Tick && !c.AfterGap {
+			c.followShot(e)
 		}
 	}
 }
 
-func describeTunnelling(w *world, c *crossing) Finding {
-	body, solid := w.entities[c.body].ID, w.entities[c.solid].ID
-	evidence := w.crossingEvidence(c)
-	evidence.Arrows = []Arrow{w.shoveArrow(c, &c.carrier)}
-	message := fmt.Sprintf("%s passed through %s, which is %s thick, when %s carried it %s in one step, and no Collision names the pair.",
-		w.name(body), w.name(solid), text.Number(w.thickness(c)), c.carrier.actor(), text.Number(c.carrier.by().Len()))
-	return c.carrier.finding(message, evidence, body, solid)
+func describeTunnelling(p *pass, c *crossing) Finding {
+	how := ", when"
+	if c.began != p.Tick {
+		how = ", and was inside it for only one frame:"
+	}
+	message := fmt.Sprintf("%s passed through %s, %s%s %s carried it %s in one step, and no Collision names the pair.",
+		p.Name(c.body.ID), p.wallName(&c.wall), c.thickness(), how, c.carrier.Actor(), text.Number(c.carrier.By().Len()))
+	return finding(c.carrier.Moment, message, c.evidence(&c.carrier, p.Tick), c.body, c.wall.Solid)
 }
 
-func (w *world) shoveArrow(c *crossing, s *shove) Arrow {
-	return Arrow{From: w.entities[c.solid].Center.Add(s.from), By: s.by(), Label: s.actor(), Wrong: true}
+// followShot looks for bodies that a projectile was on one side of, and then on the other.
+func (c *tunnellingCheck) followShot(shot *entity) {
+	if shot.Travel().Len() <= shot.Side {
+		return
+	}
+	c.near = c.OthersIn(shot.SweptArea(), c.near[:0])
+	for _, target := range c.near {
+		if target.Projectile || !c.isSteady(target) || target.Piled {
+			continue
+		}
+		if leg, ok := c.skipped(shot, target); ok {
+			c.report(both(shot, target), func() Finding { return c.describeShot(shot, target, leg) })
+		}
+	}
+}
+
+// skipped finds the leg on which a shot went right through a body, if the two overlapped at no step and nothing was reported.
+func (c *tunnellingCheck) skipped(shot, target *entity) (through world.Leg, ok bool) {
+	for range c.Between(shot, target) {
+		return through, false
+	}
+	meet, overlaps := c.Rule.Meet, func(offset vec) bool {
+		return depthAfter(offset.Sub(shot.Position.Sub(target.Position)), shot.Body, target.Body) > 0
+	}
+	for _, l := range world.Legs(shot, target, nil) {
+		if overlaps(l.From) || overlaps(l.To) {
+			return through, false
+		}
+		// A cut corner is as deep as the shot is wide, so the depth must be a good part of the target as well.
+		deepest, near := world.Closest(&shot.Body, l.From, l.To, &target.Body, 0, meet)
+		if near && deepest.Depth() > c.Tolerances.Graze*(shot.Side+target.Side) && !l.Own.IsZero() {
+			through, ok = l, true
+		}
+	}
+	// A game that looks once all its moves are made may find that the target has moved on ahead.
+	_, straight := world.Sweep(&shot.Body, world.OffsetBefore(shot, target, 0), shot.Position.Sub(target.Position), &target.Body, 0, meet)
+	return through, ok && straight && !c.MetLastFrame(shot, target) && !slices.ContainsFunc(c.Damage, func(d world.Damage) bool { return d.Source == shot.ID })
+}
+
+func (c *tunnellingCheck) describeShot(shot, target *entity, l world.Leg) Finding {
+	when := c.MomentOf(l.Step)
+	message := fmt.Sprintf("%s passed through %s, which is %s thick, when %s carried it %s in one step: they overlapped at no step, and no contact names the pair.",
+		c.Name(shot.ID), c.Name(target.ID), text.Number(target.Main.Extent(l.By().Unit())), when.Actor(), text.Number(l.Own.Len()))
+	f := finding(when, message, Evidence{
+		Path: shot.Path(), Outlines: []world.Body{shot.Before(0), shot.Body, target.Body},
+		Arrows: []Arrow{{From: shot.Before(l.Step).Middle(), By: l.Own, Label: when.Actor(), Wrong: true}},
+	}, shot, target)
+	f.Cure = "Sweep a projectile against bodies as well as solids, or cast a ray along its move. In Box2D, make it a bullet."
+	// Without masks, nothing says that the shot was meant to hit this body and not to pass its friends, or a trigger.
+	f.Hint = target.IsSensor() || !c.Lens.Knows(roles.Mask)
+	return f
 }

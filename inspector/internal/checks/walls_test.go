@@ -93,7 +93,7 @@ func TestPenetration(t *testing.T) {
 			"penetration 1:Move 1; penetration 5:Move 1"},
 		{"wall closes in", thinWall().then(1, "Lift", set(to(2, 5, 0))).idle(2, 3), "penetration 1:Lift 1"},
 		{"just over a tenth", sink(24.1).idle(2, 3), "penetration 1:Move 1"},
-		{"round numbers in metres", begin(with(1, at(0, 0), box(0.16, 0.16), going(0, 0)), wall(2, 0.13, 0, 0.16, 2)).idle(1, 3), "penetration 1:Idle 1"},
+		{"round numbers in metres", begin(with(1, at(0, 0), box(0.16, 0.16), going(0, 0)), wall(2, 0.13, 0, 0.16, 2)).idle(1, 3), "penetration 0:(start) 1"},
 		{"at rest over skipped frames", sink(25).idle(5, 5).idle(9, 9), "penetration 1:Move 1"},
 		{"two frames", sink(25).idle(2, 2).then(3, "Respond", set(to(1, 23, 0))), ""},
 		{"a tenth", sink(24).idle(2, 9), ""},

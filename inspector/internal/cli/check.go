@@ -11,6 +11,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -20,7 +21,7 @@ import (
 // toleranceFlags are the tolerances, each a part of a collider's smaller side.
 type toleranceFlags struct{ slop, penetration, graze, jitter amountFlag }
 
-var defaultTolerances = toleranceFlags{checks.DefaultSlop, checks.DefaultPenetration, checks.DefaultGraze, checks.DefaultJitter}
+var defaultTolerances = toleranceFlags{world.DefaultSlop, world.DefaultPenetration, world.DefaultGraze, world.DefaultJitter}
 
 func (f *toleranceFlags) add(cmd *cobra.Command) {
 	*f = defaultTolerances
@@ -70,7 +71,9 @@ func (in *invocation) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Look for collision and knockback bugs",
-		Long: `Run the checks over some files. An episode is one finding, at its first frame.
+		Long: `Run the checks over some files. A bug is one finding, at its first frame, with
+what other checks saw of it listed as symptoms. A hint is something that a game
+might do on purpose; it counts as a finding only if --enable names its check.
 A check that a file cannot settle is listed as skipped, with what it lacked.
 
 The exit status is 1 if there are findings or damage, and 2 if a file could not
@@ -114,9 +117,13 @@ func (in *invocation) listChecks() error {
 	var rows table
 	var items []value.Value
 	for _, info := range in.allChecks() {
-		rows.add(info.Name, info.Finds)
+		if info.Hint {
+			rows.add(info.Name, "(hint) "+info.Finds)
+		} else {
+			rows.add(info.Name, info.Finds)
+		}
 		items = append(items, value.OfObject(member("check", value.OfString(info.Name)),
-			member("finds", value.OfString(info.Finds)), member("cure", value.OfString(info.Cure))))
+			member("finds", value.OfString(info.Finds)), member("cure", value.OfString(info.Cure)), member("hint", value.OfBool(info.Hint))))
 	}
 	if in.json {
 		return printJSON(in.out, value.OfObject(member("checks", value.OfList(items...))))
@@ -182,7 +189,7 @@ func (in *invocation) checkFile(ctx context.Context, f *input, options checks.Op
 		file.fault = f.Crash.Error()
 	}
 	if !in.json {
-		in.printChecked(file)
+		in.printChecked(file, len(options.Enable) > 0)
 	}
 	return nil
 }
@@ -194,11 +201,22 @@ func findingsText(n int) string {
 	return text.Count(n, "finding")
 }
 
-func (in *invocation) printChecked(file *checkedFile) {
-	fmt.Fprintf(in.out, "%s: %s from %s\n", text.Clean(file.name),
-		findingsText(len(file.Findings)+file.Omitted), text.Count(len(file.Checks)-len(file.Skipped), "check"))
+// printChecked lists the bugs, or with each what every check saw.
+func (in *invocation) printChecked(file *checkedFile, each bool) {
+	findings, hints := file.Findings, file.Hints
+	if !each {
+		findings, hints = file.Bugs()
+	}
+	count := findingsText(len(findings) + file.Omitted)
+	if len(hints) > 0 {
+		count += " and " + text.Count(len(hints), "hint")
+	}
+	fmt.Fprintf(in.out, "%s: %s from %s\n", text.Clean(file.name), count, text.Count(len(file.Checks)-len(file.Skipped), "check"))
+	for _, warning := range file.Warnings {
+		fmt.Fprintf(in.out, "  warning: %s\n", warning)
+	}
 	cured := map[string]bool{}
-	for _, finding := range file.Findings {
+	for _, finding := range slices.Concat(findings, hints) {
 		if cured[finding.Cure] {
 			finding.Cure = "" // once is enough
 		}
@@ -226,9 +244,20 @@ func (in *invocation) printSkipped(skips []checks.Skip) {
 }
 
 func (in *invocation) printFinding(f checks.Finding) {
-	fmt.Fprintf(in.out, "  %s at %s\n    %s\n", text.Clean(f.Check), text.Clean(positionText(f.Pos.Frame, f.System)), f.Message)
+	const mostSymptoms = 5
+	tier := ""
+	if f.Hint {
+		tier = "hint: "
+	}
+	fmt.Fprintf(in.out, "  %s%s at %s\n    %s\n", tier, text.Clean(f.Check), text.Clean(positionText(f.Pos.Frame, f.System)), f.Message)
 	if f.Cure != "" {
 		fmt.Fprintf(in.out, "    Usual cure: %s\n", f.Cure)
+	}
+	for _, s := range f.Symptoms[:min(len(f.Symptoms), mostSymptoms)] {
+		fmt.Fprintf(in.out, "    Symptom: %s at %s\n", text.Clean(s.Check), text.Clean(positionText(s.Pos.Frame, s.System)))
+	}
+	if more := len(f.Symptoms) - mostSymptoms; more > 0 {
+		fmt.Fprintf(in.out, "    ... and %d more symptoms\n", more)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 type checkReport struct {
 	Findings []findingReport `json:"findings"`
+	Hints    []findingReport `json:"hints"`
 	Skipped  []skipReport    `json:"skipped"`
 	Files    []fileReport    `json:"files"`
 }
@@ -27,6 +28,8 @@ type findingReport struct {
 	Message  string   `json:"message"`
 	Cure     string   `json:"cure"`
 	File     string   `json:"file"`
+	// SymptomOf names the check that leads this finding's episode, if another does.
+	SymptomOf string `json:"symptomOf,omitempty"`
 }
 
 type skipReport struct {
@@ -40,23 +43,27 @@ type fileReport struct {
 	Findings int          `json:"findings"`
 	Omitted  int          `json:"omitted"`
 	Damaged  []tape.Range `json:"damaged"`
+	Warnings []string     `json:"warnings,omitempty"`
 	Error    string       `json:"error,omitempty"`
 }
 
 func findingReportOf(f checks.Finding, file string) findingReport {
-	return findingReport{f.Check, f.Pos.Frame, f.System, idStrings(f.Entities), f.Message, f.Cure, file}
+	return findingReport{f.Check, f.Pos.Frame, f.System, idStrings(f.Entities), f.Message, f.Cure, file, f.SymptomOf}
 }
 
 func checkReportOf(files []checkedFile) checkReport {
-	report := checkReport{Findings: []findingReport{}, Skipped: []skipReport{}}
+	report := checkReport{Findings: []findingReport{}, Hints: []findingReport{}, Skipped: []skipReport{}}
 	for _, file := range files {
 		for _, finding := range file.Findings {
 			report.Findings = append(report.Findings, findingReportOf(finding, file.name))
 		}
+		for _, hint := range file.Hints {
+			report.Hints = append(report.Hints, findingReportOf(hint, file.name))
+		}
 		for _, skip := range file.Skipped {
 			report.Skipped = append(report.Skipped, skipReport{skip.Check, skip.Lacks, file.name})
 		}
-		report.Files = append(report.Files, fileReport{file.name, len(file.Findings), file.Omitted, listed(file.damaged), file.fault})
+		report.Files = append(report.Files, fileReport{file.name, len(file.Findings), file.Omitted, listed(file.damaged), file.Warnings, file.fault})
 	}
 	return report
 }

@@ -24,9 +24,10 @@ type Branch struct {
 	Warnings []string
 
 	// What the checks have found so far.
-	Findings []checks.Finding
-	Skipped  []checks.Skip
-	Marks    *query.Marks
+	Findings, Hints []checks.Finding
+	BlindSpots      []string
+	Skipped         []checks.Skip
+	Marks           *query.Marks
 
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -112,11 +113,12 @@ func (b *Branch) examine(s *Session) {
 	b.checking.Keep(s, "Checking", func(ctx context.Context, progress tape.Progress) error {
 		published := time.Now()
 		publish := func() {
-			findings, skipped := slices.Clone(scanner.Findings()), scanner.Skipped()
+			report := scanner.Report()
+			findings, hints := report.Bugs()
 			published = time.Now()
 			s.mail.post(func() {
 				if b.scanner == scanner {
-					b.Findings, b.Skipped = findings, skipped
+					b.Findings, b.Hints, b.Skipped, b.BlindSpots = findings, hints, report.Skipped, report.Warnings
 				}
 			})
 		}
@@ -143,7 +145,8 @@ func (b *Branch) tellOfDamage(s *Session) {
 func (b *Branch) forgetExamination() {
 	b.checking.Stop()
 	b.marked.Stop()
-	b.scanner, b.Findings, b.Skipped, b.Marks = nil, nil, nil, query.NewMarks(b.Recording)
+	b.Findings, b.Hints, b.Skipped, b.BlindSpots = nil, nil, nil, nil
+	b.scanner, b.Marks = nil, query.NewMarks(b.Recording)
 }
 
 // close frees the branch. Errors are dropped: either the recording is being

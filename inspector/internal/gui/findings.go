@@ -21,24 +21,41 @@ import (
 // findingList shows what the checks found, and offers the next steps for the chosen one.
 type findingList struct{ revealed *checks.Finding }
 
-func chosenFinding(w *window) int {
-	if w.Finding == nil {
-		return -1
+// listedFinding returns a row of the panel, which lists the findings and then the hints.
+func listedFinding(b *debugger.Branch, row int) checks.Finding {
+	if row < len(b.Findings) {
+		return b.Findings[row]
 	}
-	return slices.IndexFunc(w.Branch().Findings, func(f checks.Finding) bool {
+	return b.Hints[row-len(b.Findings)]
+}
+
+func listedCount(b *debugger.Branch) int { return len(b.Findings) + len(b.Hints) }
+
+// chosenFinding returns the row of the finding that is shown, or whose symptom is, or -1.
+func chosenFinding(w *window) int {
+	isShown := func(f checks.Finding) bool {
 		return f.Pos == w.Finding.Pos && f.Check == w.Finding.Check && slices.Equal(f.Entities, w.Finding.Entities)
-	})
+	}
+	for row := 0; w.Finding != nil && row < listedCount(w.Branch()); row++ {
+		if f := listedFinding(w.Branch(), row); isShown(f) || slices.ContainsFunc(f.Symptoms, isShown) {
+			return row
+		}
+	}
+	return -1
 }
 
 // step shows the next or previous finding, going round at the ends.
 func (l *findingList) step(w *window, by int) {
 	findings := w.Branch().Findings
 	if len(findings) == 0 {
+		findings = w.Branch().Hints
+	}
+	if len(findings) == 0 {
 		w.Notice = "There are no findings."
 		return
 	}
 	i := chosenFinding(w)
-	if i < 0 || findings[i].Pos != w.Cursor().Pos() {
+	if i < 0 || i >= len(findings) || findings[i].Pos != w.Cursor().Pos() {
 		i = sort.Search(len(findings), func(i int) bool { return !findings[i].Pos.Before(w.Cursor().Pos()) })
 		by = min(by, 0)
 	} else if by == 0 {
@@ -52,22 +69,22 @@ func (l *findingList) draw(w *window) {
 	b := w.Branch()
 	chosen := chosenFinding(w)
 	switch {
-	case len(b.Findings) <= fewFindings:
+	case listedCount(b) <= fewFindings:
 		ui.Child("few", ui.V(0, 0), func() { drawFewFindings(w, chosen) })
 	case chosen < 0:
 		l.drawList(w, -1, 0)
 	default:
-		rows := min(float32(len(b.Findings))*imgui.TextLineHeightWithSpacing(), imgui.ContentRegionAvail().Y*0.35)
+		rows := min(float32(listedCount(b))*imgui.TextLineHeightWithSpacing(), imgui.ContentRegionAvail().Y*0.35)
 		l.drawList(w, chosen, max(rows, imgui.TextLineHeightWithSpacing()))
 		imgui.Separator()
-		ui.Child("details", ui.V(0, 0), func() { drawFindingDetails(w, b.Findings[chosen], true) })
+		ui.Child("details", ui.V(0, 0), func() { drawFindingDetails(w, listedFinding(b, chosen), true) })
 	}
 }
 
 // fewFindings is as many as can be listed with their whole messages.
 const fewFindings = 3
 
-func findingColumns() []float32 { return []float32{ui.Em(7.5), ui.Em(5.2), -1} }
+func findingColumns() []float32 { return []float32{ui.Em(10.5), ui.Em(5.2), -1} }
 
 // drawFewFindings wraps the chosen finding's message, or all of them if none is chosen.
 func drawFewFindings(w *window, chosen int) {
@@ -75,7 +92,8 @@ func drawFewFindings(w *window, chosen int) {
 	width := max(imgui.ContentRegionAvail().X-columns[0]-columns[1]-4*imgui.CurrentStyle().CellPadding().X-1, 1)
 	wraps := width > ui.Em(22) // a narrower column would push the buttons out of sight
 	ui.Table("findings", 0, columns, func() {
-		for i, f := range b.Findings {
+		for i := range listedCount(b) {
+			f := listedFinding(b, i)
 			imgui.TableNextRow()
 			imgui.TableNextColumn()
 			imgui.PushIDInt(int32(i))
@@ -84,7 +102,7 @@ func drawFewFindings(w *window, chosen int) {
 				message = ui.Fit(message, width)
 			}
 			drawFindingRow(w, f, i == chosen, ui.WrappedHeight(width+1, message))
-			ui.WrappedTo(width+1, ui.Plain, message)
+			ui.WrappedTo(width+1, messageTone(f), message)
 			imgui.PopID()
 		}
 	})
@@ -93,7 +111,7 @@ func drawFewFindings(w *window, chosen int) {
 		return
 	}
 	imgui.Spacing()
-	drawFindingDetails(w, b.Findings[chosen], !wraps)
+	drawFindingDetails(w, listedFinding(b, chosen), !wraps)
 }
 
 // drawFindingRow ends in the message's cell, which it leaves to the caller.
@@ -104,10 +122,21 @@ func drawFindingRow(w *window, f checks.Finding, isChosen bool, height float32) 
 	if !isChosen {
 		ui.Tip(f.Message, "Click to go there  (N for the next)")
 	}
-	ui.Fitted(ui.Bad, f.Check)
+	if f.Hint {
+		ui.Fitted(ui.Dim, "hint: "+f.Check)
+	} else {
+		ui.Fitted(ui.Bad, f.Check)
+	}
 	imgui.TableNextColumn()
 	ui.Fitted(ui.Dim, fmt.Sprintf("frame %d", f.Pos.Frame))
 	imgui.TableNextColumn()
+}
+
+func messageTone(f checks.Finding) ui.Color {
+	if f.Hint {
+		return ui.Dim
+	}
+	return ui.Plain
 }
 
 func (l *findingList) drawList(w *window, chosen int, height float32) {
@@ -117,9 +146,10 @@ func (l *findingList) drawList(w *window, chosen int, height float32) {
 	}
 	ui.Child("list", ui.V(0, height), func() {
 		ui.Table("findings", 0, findingColumns(), func() {
-			for i := range ui.Rows(len(b.Findings), reveal) {
-				drawFindingRow(w, b.Findings[i], i == chosen, 0)
-				ui.Fitted(ui.Plain, b.Findings[i].Message)
+			for i := range ui.Rows(listedCount(b), reveal) {
+				f := listedFinding(b, i)
+				drawFindingRow(w, f, i == chosen, 0)
+				ui.Fitted(messageTone(f), f.Message)
 			}
 		})
 		if chosen < 0 {
@@ -137,11 +167,17 @@ func drawCheckStatus(b *debugger.Branch) {
 		ui.Hint("Click a finding to see it, and what caused it.")
 	case !b.Checked():
 		ui.Hint("The checks are running. Bugs that they find will be listed here.")
+	case len(b.BlindSpots) > 0:
+	case len(b.Hints) > 0:
+		ui.Hint("No findings. A hint is something that a game might do on purpose.")
 	case origin != nil && len(origin.Findings) > 0:
 		imgui.Spacing()
 		ui.Wrapped(ui.Good, fmt.Sprintf("No findings on this branch. %s has %s.", origin.Name, text.Count(len(origin.Findings), "finding")))
 	default:
 		ui.Hint("No findings. Bodies that pass through walls, wrong MTVs, stuck knockbacks and the like would be listed here.")
+	}
+	for _, warning := range b.BlindSpots {
+		ui.Wrapped(ui.Changed, "Warning: "+warning+".")
 	}
 	if len(b.Skipped) == 0 {
 		return
@@ -192,5 +228,22 @@ func drawFindingDetails(w *window, f checks.Finding, withMessage bool) {
 	}
 	if f.Cure != "" {
 		ui.Wrapped(ui.Dim, "The usual cure: "+f.Cure)
+	}
+	drawSymptoms(w, f)
+}
+
+func drawSymptoms(w *window, f checks.Finding) {
+	const mostSymptoms = 8
+	for i, s := range f.Symptoms[:min(len(f.Symptoms), mostSymptoms)] {
+		if i == 0 {
+			imgui.AlignTextToFramePadding()
+			ui.Text(ui.Dim, "Symptoms:")
+		}
+		words := fmt.Sprintf("%s, frame %d", s.Check, s.Pos.Frame)
+		imgui.PushIDInt(int32(i))
+		if ui.Flow(words); ui.Button(words, s.Message) {
+			w.ShowFinding(s)
+		}
+		imgui.PopID()
 	}
 }

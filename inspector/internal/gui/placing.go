@@ -12,6 +12,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -32,8 +33,9 @@ func (v *viewport) dragBody(w *window, by roles.Vec, options *view.Options) {
 		return
 	}
 	from := body.Center
-	body.Center = from.Add(by)
-	options.Legs, options.Evidence = []view.Leg{{Label: "move by " + by.String(), From: from, By: by}}, &checks.Evidence{Outlines: []roles.Body{body}}
+	reader := world.Reader{Lens: w.Lens()}
+	shape, _ := reader.Body(state, slot)
+	options.Legs, options.Evidence = []view.Leg{{Label: "move by " + by.String(), From: from, By: by}}, &checks.Evidence{Outlines: []world.Body{shape.Moved(by)}}
 }
 
 // movedPosition returns an entity's position field, in the game's own form, moved by some distance.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -147,7 +147,7 @@ func TestWildValuesGiveASoundPicture(t *testing.T) {
 			options.Scale = 1 + float64(random.IntN(3))/2
 			options.Legs = []Leg{{"one", place(), place()}, {"two", place(), place()}}
 			options.Evidence = &checks.Evidence{
-				Path: []vec{place(), place()}, Outlines: []roles.Body{{Center: place(), Size: place()}},
+				Path: []vec{place(), place()}, Outlines: []world.Body{world.Dot(place(), place().X)},
 				Arrows: []checks.Arrow{{From: place(), By: place(), Label: "arrow"}},
 			}
 			c := Camera{place(), math.Pow(10, 8*random.Float64()-3), 100 + 900*random.Float64(), 100 + 500*random.Float64()}

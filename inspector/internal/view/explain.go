@@ -4,10 +4,15 @@ import (
 	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 const longestCaption = 60
+
+func shapeAround(b world.Body) (shape, bool) {
+	return shape{center: b.Middle(), half: b.Area().Size().Scale(0.5)}, inWorld(b.Middle())
+}
 
 // EvidenceBounds returns what holds a finding's evidence, if it has any that can be drawn.
 func EvidenceBounds(e *checks.Evidence) (Bounds, bool) {
@@ -20,7 +25,7 @@ func EvidenceBounds(e *checks.Evidence) (Bounds, bool) {
 	}
 	var solids []Bounds
 	for i := range e.Outlines {
-		if s, ok := shapeOf(&e.Outlines[i]); ok && e.Outlines[i].Solid {
+		if s, ok := shapeAround(e.Outlines[i]); ok && e.Outlines[i].Solid {
 			solids = append(solids, s.bounds())
 		} else if ok {
 			all = all.including(s.bounds())
@@ -44,7 +49,7 @@ func (p *painter) drawEvidence() {
 		return
 	}
 	for i := range p.Evidence.Outlines {
-		if s, ok := shapeOf(&p.Evidence.Outlines[i]); ok {
+		if s, ok := shapeAround(p.Evidence.Outlines[i]); ok {
 			s = p.camera.shapeToScreen(s)
 			p.strokeShape(s.grown(max(0, p.px(3)-s.smallerSide()/2)), evidenceLine)
 			p.shown.add(evidenceKey)

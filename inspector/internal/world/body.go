@@ -73,6 +73,27 @@ func (g *Gap) measure(offset Vec) {
 	g.Distance, g.Normal = plane.Distance(&g.A.Piece, g.between(offset), &g.B.Piece)
 }
 
+// GapAt measures the two fixtures with their bodies at another offset, A's position less B's.
+func (g Gap) GapAt(offset Vec) Gap {
+	g.measure(offset)
+	return g
+}
+
+// Along returns how far apart the two fixtures lie along a direction from B, with their bodies at an offset.
+func (g *Gap) Along(direction, offset Vec) float64 {
+	return g.between(offset).Dot(direction) - g.A.Reach(direction.Neg()) - g.B.Reach(direction)
+}
+
+// Sweep is [plane.Sweep] for the two fixtures, as their bodies go from one offset to another.
+func (g *Gap) Sweep(from, to Vec, clearance float64) (plane.Hit, bool) {
+	return plane.Sweep(&g.A.Piece, g.between(from), g.between(to), &g.B.Piece, clearance)
+}
+
+// Closest is [plane.Closest] in the same way.
+func (g *Gap) Closest(from, to Vec) plane.Hit {
+	return plane.Closest(&g.A.Piece, g.between(from), g.between(to), &g.B.Piece)
+}
+
 // between turns an offset between the two bodies into one between the two pieces.
 func (g *Gap) between(offset Vec) Vec { return offset.Add(g.A.Offset).Sub(g.B.Offset) }
 
@@ -163,7 +184,7 @@ type Pass struct {
 // chosen fixtures come within a clearance. One below zero asks for an overlap that deep.
 func Sweep(a *Body, from, to Vec, b *Body, clearance float64, choose Choice) (first Pass, ok bool) {
 	for g := range fixturePairs(a, b, plane.Around(from, to), max(clearance, 0), choose) {
-		if hit, hits := plane.Sweep(&g.A.Piece, g.between(from), g.between(to), &g.B.Piece, clearance); hits && (!ok || hit.Time < first.Time) {
+		if hit, hits := g.Sweep(from, to, clearance); hits && (!ok || hit.Time < first.Time) {
 			g.Distance, g.Normal = hit.Gap, hit.Normal
 			first, ok = Pass{g, hit.Time}, true
 		}
@@ -175,7 +196,7 @@ func Sweep(a *Body, from, to Vec, b *Body, clearance float64, choose Choice) (fi
 func Closest(a *Body, from, to Vec, b *Body, margin float64, choose Choice) (least Pass, ok bool) {
 	least.Distance = math.Inf(1)
 	for g := range fixturePairs(a, b, plane.Around(from, to), margin, choose) {
-		if hit := plane.Closest(&g.A.Piece, g.between(from), g.between(to), &g.B.Piece); hit.Gap < least.Distance {
+		if hit := g.Closest(from, to); hit.Gap < least.Distance {
 			g.Distance, g.Normal = hit.Gap, hit.Normal
 			least = Pass{g, hit.Time}
 		}

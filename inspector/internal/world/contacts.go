@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 // A Contact is a Collision, or an engine's Contact, between two known entities.
@@ -26,6 +27,12 @@ type Contact struct {
 	seenAs [2]*Collider
 	// earlier holds the contacts of A and of B before this one, counted from 1.
 	earlier [2]int32
+}
+
+// A Damage is a Damaged event. Either id may be value.None.
+type Damage struct {
+	Victim, Source value.ID
+	Step           int
 }
 
 // touches is an entity's contacts in one frame.
@@ -95,6 +102,8 @@ func (w *World) readEvents() {
 			if c, ok := w.Lens.Contact(event); ok {
 				w.addContact(&c, i, kind == roles.EngineContact)
 			}
+		case roles.Damaged:
+			w.Damage = append(w.Damage, Damage{w.Lens.Subject(event), w.Lens.Source(event), w.StepNow()})
 		case roles.Teleported:
 			if e := w.Entity(w.Lens.Subject(event)); e != nil {
 				e.Jumped = w.Tick

@@ -31,13 +31,6 @@ type Wall struct {
 // Blocks reports whether the wall should stop the body.
 func (x *Wall) Blocks() bool { return x.Excluded == NotExcluded && !x.Open }
 
-// GapAt measures the two fixtures with the body at another offset from the solid.
-func (x *Wall) GapAt(offset Vec) Gap {
-	g := x.Gap
-	g.measure(offset)
-	return g
-}
-
 // Stopping yields the walls that block a body which is no sensor.
 func (n Encounter) Stopping() iter.Seq[*Wall] {
 	return func(yield func(*Wall) bool) {
@@ -177,7 +170,7 @@ func (w *World) addWalls(e, solid *Entity, skin float64, limit int) {
 // letsBy reports whether a one-way wall is open to a body: it is, unless the body was last clear of it on the side that blocks.
 func (w *World) letsBy(e *Entity, x *Wall) bool {
 	s, key := &w.survey, passer{e, x.Solid, x.B.Shape.Index, x.B.Cell}
-	start := e.PositionBefore(0).Sub(x.Solid.PositionBefore(0))
+	start := OffsetBefore(e, x.Solid, 0)
 	open, known := s.werePassing[key]
 	if !known || open && w.isClear(e, x, start) || x.GapAt(start).Distance > w.Skin(&e.Body) {
 		open = !w.IsOnBlockingSide(&e.Body, x.GapAt(start), start)

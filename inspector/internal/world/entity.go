@@ -12,6 +12,9 @@ import (
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
+// InputResource holds the input of a game that the debugger can play.
+const InputResource = "Controls"
+
 // An Entity is one life of an id. After its death it stays as it was, and an id that is used again gets another.
 type Entity struct {
 	Body
@@ -28,8 +31,8 @@ type Entity struct {
 	Born, Reshaped, Jumped Tick
 	touches                [2]touches // by the parity of the tick
 	place                  place
-	// LastTravel is its whole displacement in the frame before.
-	LastTravel Vec
+	// LastMoves is what Moves was in the frame before.
+	LastMoves []Write
 	// Velocity is in units a second, and Steers lists this frame's writes to it.
 	Velocity Vec
 	Steers   []Write
@@ -39,9 +42,10 @@ type Entity struct {
 	Former *Collider
 	// Knock is its knockback, or its latest, or nil.
 	Knock *Knock
-	// BirthStep is a place in the Steps of the frame Born. Death is set from the start of the step that destroys it.
-	BirthStep int
-	Death     *Death
+	// BirthStep is a place in the Steps of the frame Born, and AlteredStep is the last step to change
+	// its collider. Death is set from the start of the step that destroys it.
+	BirthStep, AlteredStep int
+	Death                  *Death
 
 	model *model
 	angle float64
@@ -136,7 +140,7 @@ func (w *World) readBody(state *tape.State, e *Entity) (b Body, m *model, placed
 // apply brings the entities up to the end of a step, touching only those that it changed.
 func (w *World) apply(step *tape.Step, edit bool) {
 	state := w.Cursor.State()
-	w.KnockChanges = w.KnockChanges[:0]
+	w.KnockChanges, w.MovedNow = w.KnockChanges[:0], w.MovedNow[:0]
 	for _, life := range step.Died {
 		if e := w.entities[life.Slot]; e != nil {
 			e.Dead, w.entities[life.Slot], w.Died = true, nil, append(w.Died, e)
@@ -164,6 +168,9 @@ func (w *World) applyChange(state *tape.State, c *tape.Change, edit bool) {
 	played, kind := w.Lens.PlayedBy(c.Layout), w.kindOf(c.Layout)
 	if played.Has(roles.Dt) {
 		w.readClock(state)
+	}
+	if c.Layout.Name == InputResource && c.Touches(tape.WorldSlot) {
+		w.InputChanged = w.Tick
 	}
 	for _, slots := range [...][]tape.Slot{c.Removed, c.Added.Slots} {
 		for _, slot := range slots {
@@ -212,7 +219,7 @@ func (w *World) rereadBody(state *tape.State, e *Entity, edit bool) {
 		return
 	}
 	w.space.leave(e)
-	e.Body, e.Placed, e.Jumped = b, placed, w.Tick
+	e.Body, e.Placed, e.Jumped, e.AlteredStep = b, placed, w.Tick, w.StepNow()
 	w.space.touch(e, w.Tick)
 }
 
@@ -220,7 +227,7 @@ func (w *World) reshape(e *Entity, c *Collider) {
 	if e.Reshaped != w.Tick {
 		e.Reshaped, e.Former = w.Tick, e.Collider
 	}
-	e.Collider = c
+	e.Collider, e.AlteredStep = c, w.StepNow()
 	w.space.touch(e, w.Tick)
 }
 

@@ -43,6 +43,9 @@ func (w *World) move(e *Entity, to Vec, edit bool) {
 		e.Jumped = w.Tick
 	}
 	step := w.StepNow()
+	if len(e.Moves) == 0 || e.Moves[len(e.Moves)-1].Step != step {
+		w.MovedNow = append(w.MovedNow, e)
+	}
 	e.Moves, e.Position, e.EverMoved = written(e.Moves, step, e.Position, to), to, true
 	w.Steps[step].Moves = true
 	w.space.touch(e, w.Tick)
@@ -75,11 +78,16 @@ func (e *Entity) MovedBy(first, last int) Vec {
 }
 
 // Travel returns its displacement in this frame so far.
-func (e *Entity) Travel() Vec {
-	if len(e.Moves) == 0 {
+func (e *Entity) Travel() Vec { return total(e.Moves) }
+
+// LastTravel returns its displacement in the frame before.
+func (e *Entity) LastTravel() Vec { return total(e.LastMoves) }
+
+func total(writes []Write) Vec {
+	if len(writes) == 0 {
 		return Vec{}
 	}
-	return e.Position.Sub(e.Moves[0].From)
+	return writes[len(writes)-1].To.Sub(writes[0].From)
 }
 
 // Path returns the points that its middle has been at in this frame.
@@ -189,4 +197,9 @@ func (w *World) CarrierOf(e *Entity, step int, by Vec) Carrier {
 // Carried reports whether a move has a carrier.
 func (w *World) Carried(e *Entity, step int, by Vec) bool {
 	return w.CarrierOf(e, step, by) != NotCarried
+}
+
+// OffsetBefore returns a's position less b's, as a step of this frame began.
+func OffsetBefore(a, b *Entity, step int) Vec {
+	return a.PositionBefore(step).Sub(b.PositionBefore(step))
 }

@@ -47,19 +47,28 @@ type World struct {
 	// Moved lists the entities whose position this frame has written, Steered those
 	// whose velocity it has, and Born and Died those whose lives it began and ended.
 	Moved, Steered, Born, Died []*Entity
-	// Contacts lists those that the game has reported in this frame.
+	// MovedNow lists those that the current step moved.
+	MovedNow []*Entity
+	// InputChanged is when the player's recorded input last changed.
+	InputChanged Tick
+	// LastSteps and MovedLast are Steps and Moved as they were in the frame before.
+	LastSteps []Step
+	MovedLast []*Entity
+	// Contacts and Damage list what the game has reported in this frame.
 	Contacts []Contact
+	Damage   []Damage
+	// Stated names the latest step that stated the whole world.
+	Stated Moment
 	Knockbacks
 	// Problems says, once for each cause, what could not be read of some collider.
 	Problems []string
 
-	at        tape.Pos
-	started   bool
-	judged    bool // the frame has a step that is no edit
-	roles     map[string]string
-	systems   map[string]*System
-	entities  []*Entity // by slot
-	movedLast []*Entity
+	at       tape.Pos
+	started  bool
+	judged   bool // the frame has a step that is no edit
+	roles    map[string]string
+	systems  map[string]*System
+	entities []*Entity // by slot
 	// lastContacts are those of the frame before.
 	lastContacts    []Contact
 	kinds           []uint64 // by layout
@@ -193,7 +202,7 @@ func call(hook func()) {
 
 func (w *World) restate() {
 	w.load(w.Cursor.State())
-	w.at, w.Frame = w.Cursor.Pos(), w.Cursor.Pos().Frame
+	w.at, w.Frame, w.Stated = w.Cursor.Pos(), w.Cursor.Pos().Frame, w.Now()
 	call(w.Hooks.Restated)
 }
 
@@ -246,21 +255,24 @@ func (w *World) begin(step *tape.Step) {
 	w.at, w.Steps = step.Pos, append(w.Steps, s)
 	w.entities = append(w.entities, make([]*Entity, max(len(w.Cursor.State().IDs)-len(w.entities), 0))...)
 	w.noteDeaths(step)
-	w.readEvents()
+	if step.System != tape.StepEdit {
+		w.readEvents()
+	}
 }
 
 func (w *World) nextFrame(frame int64) {
-	for _, e := range w.movedLast {
-		e.LastTravel = Vec{}
+	for _, e := range w.MovedLast {
+		e.LastMoves = e.LastMoves[:0]
 	}
 	for _, e := range w.Moved {
-		e.LastTravel, e.Moves = e.Travel(), e.Moves[:0]
+		e.LastMoves, e.Moves = e.Moves, e.LastMoves
 	}
 	for _, e := range w.Steered {
 		e.Steers = e.Steers[:0]
 	}
-	w.movedLast, w.Moved = w.Moved, w.movedLast[:0]
-	w.Steered, w.Born, w.Died, w.Steps = w.Steered[:0], w.Born[:0], w.Died[:0], w.Steps[:0]
+	w.MovedLast, w.Moved = w.Moved, w.MovedLast[:0]
+	w.LastSteps, w.Steps = w.Steps, w.LastSteps[:0]
+	w.Steered, w.Born, w.Died, w.Damage = w.Steered[:0], w.Born[:0], w.Died[:0], w.Damage[:0]
 	w.lastContacts, w.Contacts = w.Contacts, w.lastContacts[:0]
 	w.space.nextFrame(w)
 	w.Clock.nextFrame()

@@ -1,0 +1,168 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+type (
+	vec    = world.Vec
+	entity = world.Entity
+)
+
+// MaxFindings is how many findings of each check are kept. The rest are only counted.
+const MaxFindings = 10_000
+
+// A pass is one check's way through a recording: the world to read, and the means to report.
+type pass struct {
+	*world.World
+	// shared holds what several checks need, worked out once.
+	shared *shared
+	info   Info
+	// results takes the findings, of which kept are this check's.
+	results *results
+	kept    int
+	// episodes are those that showed in this frame, and earlier those of the frame before. A finding that was not kept is nil.
+	episodes, earlier map[subject]*Finding
+}
+
+// shared is for one reading of the world, and starts afresh with it.
+type shared struct {
+	crossings crossings
+	// longFrames words each unusually long frame.
+	longFrames map[int64]string
+}
+
+// A subject is who an episode is about.
+type subject [2]value.ID
+
+func alone(e *entity) subject { return subject{e.ID, value.None} }
+
+func both(a, b *entity) subject { return subject{min(a.ID, b.ID), max(a.ID, b.ID)} }
+
+// report notes that a fault shows in this frame. Unless it did so in the last as well, that is a new finding.
+func (p *pass) report(s subject, describe func() Finding) {
+	if !p.lasts(s) {
+		p.episodes[s] = p.add(describe)
+	}
+}
+
+// lasts extends an episode to this frame, and reports whether there is one.
+func (p *pass) lasts(s subject) bool {
+	if _, ok := p.episodes[s]; ok {
+		return true
+	}
+	f, ok := p.earlier[s]
+	if !ok {
+		return false
+	}
+	if p.episodes[s] = f; f != nil {
+		p.results.Lock()
+		defer p.results.Unlock()
+		f.Until = p.Frame
+	}
+	return true
+}
+
+func (p *pass) nextFrame() {
+	p.episodes, p.earlier = p.earlier, p.episodes
+	clear(p.episodes)
+}
+
+// add takes a function so that a finding which is only counted is never worded.
+func (p *pass) add(describe func() Finding) (kept *Finding) {
+	if p.kept < MaxFindings {
+		f := describe()
+		f.Check, f.Cure, f.Until = p.info.Name, text.Clean(cmp.Or(f.Cure, p.info.Cure)), p.Frame
+		f.Hint = (f.Hint || p.info.Hint) && !p.results.options.raises(f.Check)
+		p.noteLongFrame()
+		f.Message += p.shared.longFrames[f.Pos.Frame]
+		kept = &f
+		p.kept++
+	}
+	p.results.add(kept)
+	return kept
+}
+
+func (p *pass) noteLongFrame() {
+	if p.IsLongFrame() {
+		p.shared.longFrames[p.Frame] = fmt.Sprintf(" That frame was unusually long: %s s, where %s s is usual.", text.Number(p.Dt), text.Number(p.UsualDt()))
+	}
+}
+
+// finding blames a moment. The entity at fault comes first.
+func finding(when world.Moment, message string, evidence Evidence, entities ...*entity) Finding {
+	f := Finding{Pos: when.Pos, System: when.System, Message: message, Evidence: evidence}
+	for _, e := range entities {
+		if !slices.Contains(f.Entities, e.ID) {
+			f.Entities = append(f.Entities, e.ID)
+		}
+	}
+	return f
+}
+
+// outlines is the evidence that only points at some entities. It passes over any that is nil or has no position.
+func outlines(entities ...*entity) (evidence Evidence) {
+	for _, e := range entities {
+		if e != nil && e.Placed {
+			evidence.Outlines = append(evidence.Outlines, e.Body)
+		}
+	}
+	return evidence
+}
+
+// wallOutline is the solid of a wall, or just that tile or edge of it.
+func wallOutline(x *world.Wall) world.Body { return x.Solid.Only(x.B) }
+
+func (p *pass) wallName(x *world.Wall) string { return p.NameOf(x.Solid.ID, x.B) }
+
+// isSteady reports whether an entity has a collider, and a path in this frame that can be judged.
+func (p *pass) isSteady(e *entity) bool {
+	return e.Collider != nil && !e.Dead && e.Jumped != p.Tick && e.Born != p.Tick && !p.AfterGap
+}
+
+// perEntity is a check's own state for each entity. A new life starts from the zero value.
+type perEntity[T any] struct {
+	owners []*entity
+	states []T
+}
+
+func (t *perEntity[T]) of(e *entity) *T {
+	if more := int(e.Slot) + 1 - len(t.owners); more > 0 {
+		t.owners, t.states = append(t.owners, make([]*entity, more)...), append(t.states, make([]T, more)...)
+	}
+	if t.owners[e.Slot] != e {
+		var fresh T
+		t.owners[e.Slot], t.states[e.Slot] = e, fresh
+	}
+	return &t.states[e.Slot]
+}
+
+// A streak is a run of frames in a row.
+type streak struct {
+	last   world.Tick
+	frames int32
+}
+
+// isBroken reports whether a frame has passed without the streak, so that this one would start another.
+func (s *streak) isBroken(now world.Tick) bool { return s.frames == 0 || s.last+1 < now }
+
+// extend adds this frame, and returns how many there are.
+func (s *streak) extend(now world.Tick) int {
+	if s.isBroken(now) {
+		s.frames = 0
+	}
+	s.last = now
+	s.frames++
+	return int(s.frames)
+}
+
+// knockArrow draws a knockback as the distance that it has still to go.
+func knockArrow(from vec, k *world.Knock, label string, wrong bool) Arrow {
+	return Arrow{From: from, By: k.Velocity.Scale(k.Left), Label: label, Wrong: wrong}
+}
