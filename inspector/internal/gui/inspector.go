@@ -271,17 +271,12 @@ func (p *inspector) drawMembers(w *window, f fieldRow, depth int) {
 
 func (p *inspector) drawField(w *window, name string, f fieldRow, depth int) {
 	whole := f.shown()
-	unfolds := whole.IsNested() && !whole.IsVector() && len(whole.Fields()) > 0 && (whole.Kind() == value.Object || len(whole.Brief()) > 24)
+	unfolds := whole.IsNested() && !whole.IsVector() && len(whole.Fields()) > 0 &&
+		(whole.Kind() == value.Object || len(whole.Brief()) > 24 || slices.ContainsFunc(whole.Fields(), func(item value.Field) bool { return isLink(item.Value) }))
 	imgui.TableNextRow()
 	imgui.TableNextColumn()
 	imgui.PushIDStr(f.path)
-	if ui.Row(false) || imgui.IsItemClickedV(imgui.MouseButtonRight) {
-		p.menu.open(w, f.path, f.now)
-	}
-	ui.Name(f.path)
-	if imgui.IsItemHovered() {
-		ui.Tip(f.path+" = "+f.now.String(), "Click to edit, plot or copy it, or to see who wrote it")
-	}
+	p.drawRow(w, f)
 	imgui.PopID()
 	ui.Fitted(ui.Dim, strings.Repeat("   ", depth)+name)
 	if imgui.TableNextColumn(); unfolds {
@@ -289,6 +284,12 @@ func (p *inspector) drawField(w *window, name string, f fieldRow, depth int) {
 		return
 	}
 	switch {
+	case isLink(f.now):
+		if f.before.Exists() && !value.Equal(f.now, f.before) {
+			ui.Fitted(ui.Changed, f.before.Brief()+" →")
+			imgui.SameLineV(0, ui.Width(" "))
+		}
+		ui.Fitted(ui.Accent, linkText(w, f.now))
 	case f.now.Exists() && f.before.Exists() && !value.Equal(f.now, f.before):
 		old, now := distinct(w.Lens(), f.path, f.before, f.now)
 		ui.Fitted(ui.Dim, old)
@@ -298,6 +299,8 @@ func (p *inspector) drawField(w *window, name string, f fieldRow, depth int) {
 		ui.Fitted(ui.Changed, "→ "+now)
 	case f.now.Exists() && !f.before.Exists():
 		ui.Fitted(ui.Changed, brief(w.Lens(), f.path, f.now))
+	case f.now.Kind() == value.Opaque:
+		ui.Fitted(ui.Dim, f.now.Brief())
 	case f.now.Exists():
 		ui.Fitted(ui.Plain, brief(w.Lens(), f.path, f.now))
 	case f.before.Exists():
@@ -307,6 +310,33 @@ func (p *inspector) drawField(w *window, name string, f fieldRow, depth int) {
 		_, other := distinct(w.Lens(), f.path, f.now, f.other)
 		ui.Fitted(ui.Good, "other: "+other)
 	}
+}
+
+// drawRow takes the clicks on a field. One on a link's value follows it.
+func (p *inspector) drawRow(w *window, f fieldRow) {
+	clicked := ui.Row(false)
+	ui.Name(f.path)
+	onLink := isLink(f.now) && imgui.TableGetHoveredColumn() == 1
+	switch {
+	case clicked && onLink:
+		w.Selected = value.ID(f.now.Bits())
+	case clicked || imgui.IsItemClickedV(imgui.MouseButtonRight):
+		p.menu.open(w, f.path, f.now)
+	case imgui.IsItemHovered() && onLink:
+		imgui.SetMouseCursor(imgui.MouseCursorHand)
+		ui.Tip("Select " + linkText(w, f.now))
+	case imgui.IsItemHovered():
+		ui.Tip(f.path+" = "+f.now.String(), "Click to edit, plot or copy it, or to see who wrote it")
+	}
+}
+
+func isLink(v value.Value) bool { return v.Kind() == value.Entity }
+
+func linkText(w *window, link value.Value) string {
+	if id := value.ID(link.Bits()); id != value.World {
+		return w.nameOf(id)
+	}
+	return link.Brief()
 }
 
 func (p *inspector) drawAdd(w *window, id value.ID) {
