@@ -2,6 +2,7 @@ package replay_test
 
 import (
 	"fmt"
+	"image"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -125,7 +126,8 @@ func TestWhatIsSharedIsLeftOut(t *testing.T) {
 	now, _ := recordSettlers(t, 40, replay.Options{})
 	for _, entity := range []string{"Settler-1", "Settler-40"} {
 		reads(t, now, entity, map[string]string{
-			"Settler.World": "<*replay_test.level, left out as shared", "Settler.Species.Frames": "<[]int, left out as shared", "Settler.Species.Speed": "3",
+			"Settler.World":          `<left out: this *replay_test.level is shared. To record it, add "Settler.World" to Options.Keep>`,
+			"Settler.Species.Frames": `<left out: this []int is shared. To record it, add "Settler.Species.Frames"`, "Settler.Species.Speed": "3",
 		})
 	}
 	reads(t, now, "Settler-1", map[string]string{"Settler.Path.4999": "0", "Settler.Seen.38": "#Settler-40"})
@@ -136,7 +138,7 @@ func TestWhatIsSharedIsLeftOut(t *testing.T) {
 
 func TestLoneEntityDoesNotRecordItsLevel(t *testing.T) {
 	now, _ := recordSettlers(t, 1, replay.Options{})
-	reads(t, now, "Settler-1", map[string]string{"Settler.World.Tiles": "<[][]int, left out", "Settler.World.Frame": "1", "Settler.Species.Frames.499": "0"})
+	reads(t, now, "Settler-1", map[string]string{"Settler.World.Tiles": "<left out: this [][]int", "Settler.World.Frame": "1", "Settler.Species.Frames.499": "0"})
 }
 
 func TestWhatIsLeftOutCanBeAskedFor(t *testing.T) {
@@ -150,6 +152,16 @@ func TestWhatIsLeftOutCanBeAskedFor(t *testing.T) {
 			t.Errorf("%+v gives %q", options, warnings)
 		}
 	}
+}
+
+// A physics library's body holds locks or pools, as a texture does, but the roles are in it.
+func TestMachineryIsReadOnlyWhenNamed(t *testing.T) {
+	type sprite struct{ Mask, Sheet, Icon *image.RGBA }
+	now, _ := last(t, replay.Options{Keep: []string{"Sprite.Sheet"}, Roles: replay.Roles{Size: "Sprite.Mask.Rect.Max"}}, func(r *replay.Recorder) {
+		img := image.NewRGBA(image.Rect(0, 0, 2, 3))
+		replay.TrackVar(r, "Sprite", &sprite{img, img, img})
+	})
+	reads(t, now, "Sprite", map[string]string{"Sprite.Mask.Rect.Max.Y": "3", "Sprite.Sheet.Stride": "8", "Sprite.Icon": "<*image.RGBA>"})
 }
 
 func TestFieldsCanBeOmitted(t *testing.T) {

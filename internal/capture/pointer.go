@@ -38,7 +38,7 @@ func partsOf(t reflect.Type, offset uintptr, path string) []Part {
 func (p *Planner) pointerEncoder(t reflect.Type, s *site) func(*walk, unsafe.Pointer) {
 	elem, ref := t.Elem(), &reference{t: t, site: s}
 	target, linkable := p.encoder(elem, s), p.Owner != nil && !s.inlined && elem.Size() > 0
-	if elem.PkgPath() != s.home && isMachinery(elem, map[reflect.Type]bool{}) {
+	if askedFor := s.needed && s.depth > 0; !askedFor && elem.PkgPath() != s.home && isMachinery(elem, map[reflect.Type]bool{}) {
 		ref.leftOut = value.OfOpaque(t.String())
 	}
 	return func(w *walk, at unsafe.Pointer) {
@@ -76,7 +76,7 @@ func (p *Planner) link(w *walk, t reflect.Type, to unsafe.Pointer, s *site) bool
 
 // isMachinery reports whether a type holds locks, channels or raw pointers, as
 // an image, a sound or a file does. Another goroutine may be using such a
-// thing, so a pointer to one from another package is not followed.
+// thing, so a pointer to one from another package is not followed unless it is asked for by name.
 func isMachinery(t reflect.Type, seen map[reflect.Type]bool) bool {
 	if seen[t] || t == timeType {
 		return false

@@ -44,7 +44,7 @@ func (r *reference) isPointer() bool { return r.t.Kind() == reflect.Pointer }
 
 func (w *walk) leaveOut(ref *reference, why string) {
 	if !ref.site.keep && !ref.site.needed {
-		ref.leftOut = value.OfOpaque(fmt.Sprintf("%s, left out as %s; Options.Keep asks for it", ref.t, why))
+		ref.leftOut = value.OfOpaque(fmt.Sprintf("left out: this %s %s. To record it, add %q to Options.Keep", ref.t, why, ref.site.name()))
 		w.cut = true
 	}
 }
@@ -66,7 +66,7 @@ func (w *walk) judge(f finished, within []finished) {
 // untangle trims a pointer that leads back to its entity. It may be the entity's own physics
 // body, whose plain fields matter, so its large fields go first, and it goes itself only if that is no help.
 func (w *walk) untangle(f finished, within []finished) {
-	const why = "it leads to the rest of the game"
+	const why = "leads to the rest of the game"
 	for _, inner := range within {
 		if inner.pointersAbove == 1 && inner.site != f.site && (inner.knotted || inner.weight > bulkyWeight) {
 			w.leaveOut(inner.reference, why)
@@ -100,7 +100,7 @@ func (p *Planner) cutShared(large []finished, holder value.ID) bool {
 	chosen := shared[max(slices.IndexFunc(shared, func(f finished) bool { return f.suspect }), 0)]
 	for _, f := range shared {
 		if f.site == chosen.site {
-			p.walk.leaveOut(f.reference, "shared")
+			p.walk.leaveOut(f.reference, "is shared")
 		}
 	}
 	p.generation++

@@ -67,7 +67,7 @@ type site struct {
 	home string
 	// pruning is nil if nothing may be left out.
 	pruning *Pruning
-	// keep is set if all that it holds is asked for, and needed if some is.
+	// keep is set if all that it holds is asked for, and needed if it is named itself, or something within it is.
 	keep, needed bool
 	// inlined is set if a role reads through it, so that it cannot be a link.
 	inlined bool
@@ -77,7 +77,10 @@ type site struct {
 	work int
 }
 
-func (s *site) spellings() []string { return []string{s.component + s.path, "*" + s.path} }
+// name is the path as a user writes it.
+func (s *site) name() string { return s.component + s.path }
+
+func (s *site) spellings() []string { return []string{s.name(), "*" + s.path} }
 
 // isOnTheWayTo reports whether any of the paths is the site's, or goes through it.
 func (s *site) isOnTheWayTo(paths []string) bool {
@@ -105,8 +108,9 @@ func (s *site) field(of reflect.Type, f reflect.StructField) *site {
 	if s.pruning.names(s.pruning.omit, names) {
 		return nil
 	}
-	inner.keep = s.pruning.names(s.pruning.keep, names) || s.keep || tag == "keep"
-	inner.needed = inner.isOnTheWayTo(s.pruning.keep) || inner.isOnTheWayTo(s.pruning.needed)
+	named := s.pruning.names(s.pruning.keep, names) || tag == "keep"
+	inner.keep = named || s.keep
+	inner.needed = named || inner.isOnTheWayTo(s.pruning.keep) || inner.isOnTheWayTo(s.pruning.needed)
 	inner.inlined = inner.isOnTheWayTo(s.pruning.inlined)
 	if s.depth == deepestSite {
 		return s
@@ -146,7 +150,7 @@ func (s *site) forgetWork() {
 // Costliest returns the path that has taken most of the plan's work since ForgetWork, and that work as a count of values.
 func (plan *Plan) Costliest() (path string, work int) {
 	culprit, work := plan.site.costliest()
-	return culprit.component + culprit.path, work
+	return culprit.name(), work
 }
 
 // ForgetWork starts the count of Costliest again.
