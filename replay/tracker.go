@@ -114,6 +114,17 @@ func (k *tracker) add(id value.ID, p *capture.Plan, at unsafe.Pointer) bool {
 	return true
 }
 
+// addAgain is add for the usual case of an item that had this place in the last listing too. It reports whether that is so.
+func (k *tracker) addAgain(next item) bool {
+	i := k.count
+	if i >= len(k.items) || k.items[i] != next || k.listed.Has(k.slots[i]) {
+		return false
+	}
+	k.listed.Add(k.slots[i])
+	k.count++
+	return true
+}
+
 // addRun is add for the next values of a slice. Those that can hold no link are read at once.
 func (k *tracker) addRun(ids []value.ID, p *capture.Plan, first unsafe.Pointer) bool {
 	if k.count == 0 {

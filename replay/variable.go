@@ -93,10 +93,23 @@ func (l *lister) listAll(v reflect.Value) {
 	case t.Elem().Kind() == reflect.Struct:
 		l.listValues(v)
 	default:
-		for i := range v.Len() {
+		for i := l.addSamePointers(v); i < v.Len(); i++ {
 			l.listOne(v.Index(i), func() any { return i }, false)
 		}
 	}
+}
+
+// addSamePointers lists the first items of a slice of pointers, as far as they are where they were, and returns how many.
+func (l *lister) addSamePointers(items reflect.Value) int {
+	if t := items.Type(); t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Pointer {
+		p := l.plan(t.Elem().Elem())
+		for _, at := range unsafe.Slice((*unsafe.Pointer)(items.UnsafePointer()), items.Len()) {
+			if !l.addAgain(item{p, at}) {
+				break
+			}
+		}
+	}
+	return l.count
 }
 
 // listOne lists a pointer, an interface or a copy. What has no lasting address is known by its place.
@@ -106,18 +119,16 @@ func (l *lister) listOne(v reflect.Value, place func() any, alone bool) {
 		return
 	}
 	r, p := l.recorder, l.plan(t)
-	var id value.ID
-	if i := l.count; i < len(l.items) && l.items[i] == (item{p, at}) {
-		id = r.pipe.State().ID(l.slots[i])
-	} else {
-		who := identity{at: at, t: t}
-		if copied {
-			if who.at = unsafe.Pointer(l); place != nil {
-				who.place = place()
-			}
-		}
-		id = r.names.of(who, l.component, alone)
+	if l.addAgain(item{p, at}) {
+		return
 	}
+	who := identity{at: at, t: t}
+	if copied {
+		if who.at = unsafe.Pointer(l); place != nil {
+			who.place = place()
+		}
+	}
+	id := r.names.of(who, l.component, alone)
 	// A grid may list one body in several cells.
 	if slot, alive := r.pipe.State().Slot(id); alive && l.listed.Has(slot) {
 		return

@@ -64,6 +64,10 @@ var rows = []row{
 		benchmark: wallsBenchmark, metric: "file-B", target: atMost(2), only: 10000},
 	{key: "foreign", what: "Recording flat structs, per frame", baseline: "`encoding/gob`",
 		benchmark: benchmark{recordingPackage, "Foreign"}, metric: timeMetric, target: fasterBy(5), repeats: 3},
+	{key: "tangled", what: "Recording structs that point at their world", baseline: "flat copies",
+		benchmark: benchmark{recordingPackage, "Tangled"}, metric: timeMetric, target: atMost(5), only: 1000, repeats: 3},
+	{key: "level", what: "Recording five systems on a 256 x 256 map", baseline: "a 60 Hz frame",
+		benchmark: benchmark{recordingPackage, "Level"}, metric: timeMetric, target: atMost(0.02), only: 200, repeats: 3},
 	{key: "size", what: "File size, per frame", baseline: "raw frames, zstd",
 		benchmark: recordingBenchmark, part: "size", metric: "B/frame", target: atMost(0.5)},
 	{key: "seek", what: "Cold seek", baseline: "one raw zstd frame",
@@ -81,6 +85,9 @@ var rows = []row{
 }
 
 func (r row) sizesAmong(sizes []int) []int {
+	if r.only != 0 && !slices.Contains(allSizes, r.only) {
+		return []int{r.only}
+	}
 	return slices.DeleteFunc(slices.Clone(sizes), func(n int) bool { return r.only != 0 && n != r.only })
 }
 
