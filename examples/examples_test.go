@@ -73,6 +73,6 @@ func isRunningRight(path string) bool {
 	if cursor.Seek("end") != nil {
 		return false
 	}
-	run, _ := cursor.Moment().Resource("Controls.Run").Float()
+	run, _ := cursor.Moment().Resource("World.controls.Run").Float()
 	return run > 0
 }

@@ -33,21 +33,28 @@ func main() {
 
 // record tells the recorder where the game keeps things, and what they mean.
 func (w *world) record(path string) (err error) {
-	w.rec, err = replay.Create(path, replay.Options{TickRate: 1 / dt, Roles: replay.Roles{
-		Label: "Body.Name", Position: "Body.Pos", Anchor: "min", Size: "Body.Size", Velocity: "Body.Vel",
-		Solid: "Body.Tile", Color: "Body.Color", KnockbackVelocity: "Body.hit.vel", KnockbackTime: "Body.hit.left",
+	w.rec, err = replay.Create(path, replay.Options{TickRate: 60, Static: []string{"Level"}, PictureEvery: 1, Roles: replay.Roles{
+		Label: "*.Name", Position: "*.Pos", Anchor: "min", Size: "Body.Size", Velocity: "Body.Vel", Grounded: "Body.grounded",
+		Tiles: "Level.Rows", TileSize: "=16", TileKinds: "Level.Kinds", Sensor: "='pickup' in Body.Tags",
+		KnockbackVelocity: "Body.hit.vel", KnockbackTime: "Body.hit.left",
 	}})
-	replay.TrackSlice(w.rec, "Body", &w.bodies, func(b *body) replay.ID { return b.ID })
-	replay.TrackResource(w.rec, "Controls", &w.controls)
+	replay.TrackVar(w.rec, "Level", &w.level)
+	replay.TrackVar(w.rec, "Body", &w.bodies)
+	replay.TrackResource(w.rec, "World", w)
 	return err
 }
 
-// playScript runs right into the slime, and then back to the left.
+// playScript runs over the hill, jumps up through the ledge for the coin, drops on to the slime's floor and meets it.
 func playScript(w *world) {
-	for range 110 {
-		w.update(controls{Run: 1})
-	}
-	for range 70 {
-		w.update(controls{Run: -1})
+	for _, move := range []struct {
+		frames int
+		controls
+	}{
+		{121, controls{Run: 1}}, {20, controls{}}, {1, controls{Jump: true}}, {40, controls{}},
+		{70, controls{Run: 1}}, {60, controls{Run: -1}},
+	} {
+		for range move.frames {
+			w.update(move.controls)
+		}
 	}
 }

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"cmp"
+	"image"
 	"math"
 	"slices"
 
@@ -9,41 +9,38 @@ import (
 )
 
 const (
-	dt       = 1.0 / 60
-	tileSize = 16
+	dt = 1.0 / 60
 
 	gravity      = 1800
 	runSpeed     = 137
 	acceleration = 900
-	jumpSpeed    = 430
+	jumpSpeed    = 460
+	slimeSpeed   = 30
+	// slimeSight is how far beyond itself a slime looks for something to turn back from.
+	slimeSight = 6
 )
 
-var level = []string{
-	"#..................#",
-	"#..................#",
-	"#..................#",
-	"#.......####.......#",
-	"#..................#",
-	"#...........###....#",
-	"#..................#",
-	"#......h.......s...#",
-	"####################",
-}
-
-type vec struct{ X, Y float64 }
-
-// A body is the hero, the slime or a tile. Pos is its top-left corner.
+// A body is the hero, a slime or a coin.
 type body struct {
-	ID             replay.ID
-	Name           string
-	Pos, Size, Vel vec
-	Color          uint32
-	Tile           bool
-	grounded       bool
-	hit            knockback
+	Name      string
+	Pos, Size vec
+	Vel       vec
+	Tags      []string
+	Color     uint32
+
+	world    *world
+	grounded bool
+	// lastFeet is how low it reached before this frame's move.
+	lastFeet float64
+	hit      knockback
 }
+
+func (b *body) box() box           { return box{b.Pos, b.Size} }
+func (b *body) feet() float64      { return b.Pos.Y + b.Size.Y }
+func (b *body) is(tag string) bool { return slices.Contains(b.Tags, tag) }
 
 type knockback struct {
+	by   *body
 	vel  vec
 	left float64
 }
@@ -54,130 +51,105 @@ type controls struct {
 }
 
 type world struct {
-	bodies      []*body
-	hero, slime *body
-	controls    controls
-	// fixed switches on the cure.
-	fixed bool
+	level    *level
+	bodies   []*body
+	hero     *body
+	controls controls
+	// scenery is the level as it is painted, and screen adds the bodies.
+	scenery, screen *image.RGBA
+	// fixed switches on the cure. It is not recorded, so that the two runs start alike.
+	fixed bool `hitstop:"-"`
 	// rec may be nil, and then records nothing.
 	rec *replay.Recorder
 }
 
 func newWorld(fixed bool) *world {
-	w := &world{fixed: fixed}
-	add := func(b body) *body {
-		b.ID = replay.ID(len(w.bodies) + 1)
-		w.bodies = append(w.bodies, &b)
-		return &b
+	w := &world{level: newLevel(), fixed: fixed}
+	w.hero = &body{Name: "hero", Pos: vec{32, 144}, Size: vec{12, 16}, Color: 0x2f6fed, world: w}
+	w.bodies = []*body{
+		w.hero,
+		{Name: "slime", Pos: vec{420, 148}, Size: vec{14, 12}, Vel: vec{slimeSpeed, 0}, Tags: []string{"enemy"}, Color: 0xb04fd6, world: w},
+		{Name: "coin", Pos: vec{308, 98}, Size: vec{8, 8}, Tags: []string{"pickup"}, Color: 0xffc53d, world: w},
 	}
-	for row, line := range level {
-		for column, symbol := range line {
-			at := vec{float64(column) * tileSize, float64(row) * tileSize}
-			switch symbol {
-			case '#':
-				add(body{Pos: at, Size: vec{tileSize, tileSize}, Color: 0x5c677d, Tile: true})
-			case 'h':
-				w.hero = add(body{Name: "hero", Pos: at, Size: vec{12, 16}, Color: 0x4cc9f0})
-			case 's':
-				w.slime = add(body{Name: "slime", Pos: vec{at.X, at.Y + 4}, Size: vec{14, 12}, Color: 0x80ed99})
-			}
-		}
-	}
+	w.scenery = paintLevel(w.level)
+	w.screen = image.NewRGBA(w.scenery.Rect)
 	return w
 }
 
 func (w *world) update(c controls) {
 	w.rec.System("Steer")
 	w.controls = c
-	w.steer()
+	for _, b := range w.bodies {
+		b.steer()
+	}
 	w.rec.System("Move")
-	w.move()
-	w.rec.System("Fight")
-	w.fight()
+	for _, b := range w.bodies {
+		b.move()
+	}
+	w.rec.System("Meet")
+	w.bodies = slices.DeleteFunc(w.bodies, w.hero.meet)
 	w.rec.System("Tiles")
-	w.collideWithTiles()
+	w.hero.collideWithTiles()
+
+	w.paint()
+	w.rec.Picture(w.screen, w.level.Pos, vec{float64(w.screen.Rect.Dx()), float64(w.screen.Rect.Dy())})
 	w.rec.EndFrame()
 }
 
-func (w *world) steer() {
-	h := w.hero
-	if h.hit.left > 0 {
-		return
-	}
-	h.Vel.X += max(-acceleration*dt, min(w.controls.Run*runSpeed-h.Vel.X, acceleration*dt))
-	if w.controls.Jump && h.grounded {
-		h.Vel.Y = -jumpSpeed
-	}
-}
-
-func (w *world) move() {
-	h := w.hero
-	vel := h.hit.vel
-	if h.hit.left > 0 {
-		h.hit.left = max(h.hit.left-dt, 0)
-	} else {
-		h.Vel.Y = min(h.Vel.Y+gravity*dt, jumpSpeed)
-		vel = h.Vel
-	}
-	h.Pos = vec{h.Pos.X + vel.X*dt, h.Pos.Y + vel.Y*dt}
-}
-
-func (w *world) fight() {
-	h := w.hero
-	if mtv, hit := w.separate(h, w.slime); hit && h.hit.left == 0 {
-		away := math.Copysign(150, h.Pos.X-w.slime.Pos.X)
-		h.Vel, h.hit = vec{}, knockback{vec{away, -60}, 0.2}
-		if mtv.Y < 0 {
-			h.hit.vel.Y = -200
+func (b *body) steer() {
+	switch w := b.world; {
+	case b.is("enemy") && b.seesWall():
+		b.Vel.X = -b.Vel.X
+	case b == w.hero && b.hit.left == 0:
+		b.Vel.X += max(-acceleration*dt, min(w.controls.Run*runSpeed-b.Vel.X, acceleration*dt))
+		if w.controls.Jump && b.grounded {
+			b.Vel.Y = -jumpSpeed
 		}
 	}
 }
 
-func (w *world) collideWithTiles() {
-	h := w.hero
-	tiles := slices.DeleteFunc(slices.Clone(w.bodies), func(b *body) bool { return !b.Tile || area(h, b) == 0 })
-	if w.fixed {
-		// The tile that the hero mostly stands on lifts it clear of the others.
-		slices.SortStableFunc(tiles, func(a, b *body) int { return cmp.Compare(area(h, b), area(h, a)) })
-	}
-	h.grounded = false
-	for _, tile := range tiles {
-		if mtv, hit := w.separate(h, tile); hit && mtv.X != 0 {
-			h.Vel.X = 0
-		} else if hit {
-			h.Vel.Y, h.grounded = 0, mtv.Y < 0
+// seesWall looks a little way ahead.
+func (b *body) seesWall() bool {
+	w, facing := b.world, math.Copysign(1, b.Vel.X)
+	eye := vec{b.Pos.X + b.Size.X/2, b.Pos.Y + b.Size.Y/2}
+	end := vec{eye.X + facing*(b.Size.X/2+slimeSight), eye.Y}
+	for t := range w.level.under(box{Pos: end}) {
+		if t.kind != " " {
+			w.rec.RayHit(w.rec.ID(b), eye, end, w.rec.ID(w.level), vec{t.Pos.X + half - facing*half, eye.Y}, vec{-facing, 0})
+			return true
 		}
 	}
+	w.rec.Ray(w.rec.ID(b), eye, end)
+	return false
 }
 
-// separate moves a out of b by the shortest way, and reports the contact.
-func (w *world) separate(a, b *body) (mtv vec, hit bool) {
-	if area(a, b) == 0 {
-		return vec{}, false
+func (b *body) move() {
+	if b == b.world.hero && b.hit.left == 0 {
+		b.Vel.Y = min(b.Vel.Y+gravity*dt, jumpSpeed)
 	}
-	mtv = vec{wayOut(a.Pos.X, a.Size.X, b.Pos.X, b.Size.X), wayOut(a.Pos.Y, a.Size.Y, b.Pos.Y, b.Size.Y)}
-	if math.Abs(mtv.X) <= math.Abs(mtv.Y) {
-		mtv.Y = 0
-	} else {
-		mtv.X = 0
+	vel := b.Vel
+	if b.hit.left > 0 {
+		vel, b.hit.left = b.hit.vel, max(b.hit.left-dt, 0)
 	}
-	w.rec.ContactAt(a.ID, b.ID, [2]float64{mtv.X, mtv.Y}, [2]float64{a.Pos.X, a.Pos.Y}, [2]float64{b.Pos.X, b.Pos.Y})
-	a.Pos = vec{a.Pos.X + mtv.X, a.Pos.Y + mtv.Y}
-	return mtv, true
+	b.lastFeet = b.feet()
+	b.Pos = vec{b.Pos.X + vel.X*dt, b.Pos.Y + vel.Y*dt}
 }
 
-// wayOut is the shortest move along one axis that parts two spans.
-func wayOut(a, aSize, b, bSize float64) float64 {
-	back, forward := b-(a+aSize), b+bSize-a
-	if -back < forward {
-		return back
+// meet deals with another body that this one may touch, and reports whether that is used up.
+func (b *body) meet(other *body) bool {
+	rec := b.world.rec
+	switch {
+	case other == b || area(b.box(), other.box()) == 0:
+		return false
+	case other.is("pickup"):
+		rec.Log(rec.ID(b), "took the %s", other.Name)
+		return true
 	}
-	return forward
-}
-
-// area is how much two bodies overlap.
-func area(a, b *body) float64 {
-	width := min(a.Pos.X+a.Size.X, b.Pos.X+b.Size.X) - max(a.Pos.X, b.Pos.X)
-	height := min(a.Pos.Y+a.Size.Y, b.Pos.Y+b.Size.Y) - max(a.Pos.Y, b.Pos.Y)
-	return max(width, 0) * max(height, 0)
+	mtv := wayOut(b.box(), other.box())
+	rec.Contact(rec.ID(b), rec.ID(other), mtv.X, mtv.Y)
+	b.Pos = vec{b.Pos.X + mtv.X, b.Pos.Y + mtv.Y}
+	if b.hit.left == 0 {
+		b.Vel, b.hit = vec{}, knockback{other, vec{math.Copysign(150, b.Pos.X-other.Pos.X), -60}, 0.2}
+	}
+	return false
 }
