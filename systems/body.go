@@ -53,6 +53,45 @@ func (x *bodyIndex) add(g *game, e ecs.Entity) bool {
 
 func (x *bodyIndex) build() { x.grid.Build(x.boxes) }
 
+// pairs yields the bodies whose boxes touch, ordered by I and then J. A pile's are too many to hold, so there each body is looked up in turn.
+func (x *bodyIndex) pairs(yield func(geom.Pair) bool) {
+	if !x.hasPile() {
+		for _, pair := range x.grid.Pairs() {
+			if !yield(pair) {
+				return
+			}
+		}
+		return
+	}
+	for i := range x.boxes {
+		for _, j := range x.touching(i) {
+			if j > i && !yield(geom.Pair{I: i, J: j}) {
+				return
+			}
+		}
+	}
+}
+
+// hasPile goes by a sample. Only the cost of pairs depends on it.
+func (x *bodyIndex) hasPile() bool {
+	const stride, crowded = 97, 500
+	for i := stride; i < len(x.boxes); i += stride {
+		if len(x.touching(i)) > crowded {
+			return true
+		}
+	}
+	return false
+}
+
+func (x *bodyIndex) touching(i int) []int {
+	if x.found = x.found[:0]; isFinite(x.boxes[i]) {
+		x.found = x.grid.Query(x.boxes[i], x.found)
+	}
+	return x.found
+}
+
+func isFinite(box geom.AABB) bool { return box.Min.Finite() && box.Max.Finite() }
+
 // along returns the indices of the bodies that a shape may meet on a move.
 func (x *bodyIndex) along(shape geom.Shape, move geom.Vec) []int {
 	x.found = x.grid.Query(shape.Bounds().Swept(move), x.found[:0])

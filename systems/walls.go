@@ -91,7 +91,7 @@ func (w *stillWalls) along(shape geom.Shape, move geom.Vec, others *bodyIndex) i
 func (w *stillWalls) overlaps(found []Collision, of *bodyIndex) []Collision {
 	for i := 0; i < len(of.bodies) && len(w.index.bodies) > 0; i++ {
 		box := of.boxes[i]
-		if of.bodies[i].solid || !box.Min.Finite() || !box.Max.Finite() {
+		if of.bodies[i].solid || !isFinite(box) {
 			continue
 		}
 		w.index.found = w.index.grid.Query(box, w.index.found[:0])
@@ -102,6 +102,7 @@ func (w *stillWalls) overlaps(found []Collision, of *bodyIndex) []Collision {
 			}
 			if c, ok := collide(a, b); ok && a.entity != 0 {
 				found = append(found, c)
+				refusePile(len(found), a)
 			}
 		}
 	}
