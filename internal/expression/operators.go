@@ -21,10 +21,21 @@ func test(a, b *term, holds relation, want bool) *term {
 	})
 }
 
+// negation turns a bare comparison round, as "not in" does, so that it is still false when a side is missing.
+func (c *compiler) negation(n *node) *term {
+	operand := c.term(n)
+	var sides []*term
+	if operator := strings.TrimPrefix(n.word, "not "); n.kind == binaryNode && !n.bracketed && precedence[operator] == comparing {
+		sides = operand.parts
+	}
+	return &term{sort: flagSort, parts: []*term{operand}, eval: func(s *Scope) value.Value {
+		return value.OfBool(!slices.ContainsFunc(sides, func(side *term) bool { return !side.eval(s).Exists() }) && !operand.holds(s))
+	}}
+}
+
 func (c *compiler) unary(n *node) *term {
 	if n.word == "not" {
-		operand := c.term(n.parts[0])
-		return &term{sort: flagSort, parts: []*term{operand}, eval: func(s *Scope) value.Value { return value.OfBool(!operand.holds(s)) }}
+		return c.negation(n.parts[0])
 	}
 	operand := c.quantity(n.parts[0])
 	if n.word == "+" {
@@ -82,7 +93,7 @@ func (c *compiler) binary(n *node) *term {
 	case "in":
 		return c.membership(left, right, !negated)
 	case "??":
-		return joined(anySort, c.optional(left), c.term(right), func(a, b value.Value) value.Value {
+		return joined(anySort, c.optional(left), c.optional(right), func(a, b value.Value) value.Value {
 			if a.Exists() && a.Kind() != value.Null {
 				return a
 			}

@@ -32,9 +32,10 @@ const (
 type node struct {
 	kind nodeKind
 	// word is the name, function or operator.
-	word    string
-	literal value.Value
-	parts   []*node
+	word      string
+	literal   value.Value
+	parts     []*node
+	bracketed bool
 	// at is the place of the node's own token, and source all that it was read from.
 	at     int
 	source string
@@ -247,6 +248,7 @@ func (p *parser) primary() *node {
 	case t.Is(lexer.Bracket, "("):
 		n = p.expression(0)
 		p.expect(")")
+		n.bracketed = true
 	default:
 		return p.unexpected(t)
 	}
