@@ -3,6 +3,7 @@
 package backend
 
 import (
+	"errors"
 	"sync"
 	"time"
 
@@ -18,16 +19,21 @@ const pasteWait = 250 * time.Millisecond
 type clipboard struct {
 	read  func() (string, error)
 	write func(string) error
+	// wake is called when there is a new refusal.
+	wake func()
 
 	mu      sync.Mutex
 	text    string
 	unsent  bool // the system has not got text, so its own is out of date
 	sending bool
+	refusal error
 }
+
+var errNoClipboard = errors.New("install xclip, xsel or wl-clipboard")
 
 func systemClipboard() *clipboard {
 	if system.Unsupported {
-		return &clipboard{}
+		return &clipboard{write: func(string) error { return errNoClipboard }}
 	}
 	return &clipboard{read: system.ReadAll, write: system.WriteAll}
 }
@@ -53,9 +59,21 @@ func (c *clipboard) send() {
 		err := c.write(text)
 		c.mu.Lock()
 		if text == c.text {
-			c.sending, c.unsent = false, err != nil
+			c.sending, c.unsent, c.refusal = false, err != nil, err
 		}
 	}
+	if c.refusal != nil && c.wake != nil {
+		c.wake()
+	}
+}
+
+// CopyFailure returns, once, why the latest copied text has not reached the system's clipboard, or else nil.
+func (h *Host) CopyFailure() error {
+	h.clipboard.mu.Lock()
+	defer h.clipboard.mu.Unlock()
+	err := h.clipboard.refusal
+	h.clipboard.refusal = nil
+	return err
 }
 
 // GetClipboard implements imgui.ClipboardHandler.

@@ -46,7 +46,7 @@ type platform struct {
 func newContext(options Options, app App, p platform) (*uiContext, error) {
 	c := &uiContext{
 		app:    app,
-		host:   &Host{scale: p.scale, title: options.Title, interrupt: p.interrupt},
+		host:   &Host{scale: p.scale, title: options.Title, clipboard: p.clipboard, interrupt: p.interrupt},
 		errors: errorLog{notify: options.OnError},
 	}
 	if !current.CompareAndSwap(nil, c) {
@@ -54,6 +54,7 @@ func newContext(options Options, app App, p platform) (*uiContext, error) {
 	}
 	c.imgui = imgui.CreateContext()
 	c.io = imgui.CurrentIO()
+	p.clipboard.wake = c.host.Wake
 	c.configure(p.clipboard)
 	c.routeErrors()
 	c.host.fonts = loadFonts(c.io.Fonts(), p.fallbacks)

@@ -19,6 +19,7 @@ type Host struct {
 	elapsed time.Duration
 	image   *image.RGBA
 
+	clipboard *clipboard
 	woken     atomic.Bool
 	interrupt func() // ends the event loop's sleep
 }

@@ -75,6 +75,7 @@ var punctuation = map[string]imgui.Key{
 	"'": imgui.KeyApostrophe, ",": imgui.KeyComma, "-": imgui.KeyMinus, ".": imgui.KeyPeriod,
 	"/": imgui.KeySlash, ";": imgui.KeySemicolon, "=": imgui.KeyEqual, "[": imgui.KeyLeftBracket,
 	`\`: imgui.KeyBackslash, "]": imgui.KeyRightBracket, "`": imgui.KeyGraveAccent,
+	"+": imgui.KeyEqual, // ImGui has no plus, and on a US keyboard it is on this key
 }
 
 // followsLayout reports whether a key is a letter or a punctuation mark.

@@ -43,7 +43,7 @@ func TestEveryKeyHasANameOfItsOwn(t *testing.T) {
 }
 
 func TestKeysFollowTheirLabels(t *testing.T) {
-	for label, want := range map[string]imgui.Key{"z": imgui.KeyZ, ",": imgui.KeyComma, "ц": imgui.KeyW, "": imgui.KeyW} {
+	for label, want := range map[string]imgui.Key{"z": imgui.KeyZ, ",": imgui.KeyComma, "+": imgui.KeyEqual, "ц": imgui.KeyW, "": imgui.KeyW} {
 		if got := labelled(label, imgui.KeyW); got != want {
 			t.Errorf("label %q gives %v, want %v", label, got, want)
 		}
@@ -66,6 +66,16 @@ func TestScaleVariable(t *testing.T) {
 		if got, err := (Options{}).forcedScale(); got != want || (err != nil) != (want == 0) {
 			t.Errorf("%q gives %v, %v", text, got, err)
 		}
+	}
+}
+
+func TestACopyThatFailsIsToldOnce(t *testing.T) {
+	woken := make(chan struct{})
+	host := &Host{clipboard: &clipboard{write: func(string) error { return errNoClipboard }, wake: func() { close(woken) }}}
+	host.clipboard.SetClipboard("ours")
+	<-woken
+	if first, second := host.CopyFailure(), host.CopyFailure(); !errors.Is(first, errNoClipboard) || second != nil {
+		t.Errorf("got %v, then %v", first, second)
 	}
 }
 
