@@ -79,37 +79,41 @@ func kindHeld(path string) (Kind, error) {
 	return cmp.Or(KindNamed(path), Other), nil
 }
 
-// NamesTrace reports whether frames written under a name are a trace, and not a recording.
-func NamesTrace(path string) bool { return KindNamed(path) == Trace || path == StandardOutput }
+// KindForFrames returns the form in which frames go under a name: a recording or a trace.
+func KindForFrames(path string) (Kind, error) {
+	switch named := KindNamed(path); {
+	case named == Trace || path == StandardOutput:
+		return Trace, nil
+	case named == Recording || named == "":
+		return Recording, nil
+	}
+	return "", fmt.Errorf("cannot write %s: end the name in .hsr for a recording or .jsonl for a trace, with .gz after either if you like", path)
+}
 
 // NamesPlainRecording reports whether a game can record straight into a file of this name.
-func NamesPlainRecording(path string) bool { return !NamesTrace(path) && withoutGz(path) == path }
+func NamesPlainRecording(path string) bool {
+	kind, _ := KindForFrames(path)
+	return kind == Recording && withoutGz(path) == path
+}
 
-// Write writes some frames of each run in the form that a name asks for.
-func Write(ctx context.Context, out io.Writer, path string, runs []*tape.Recording, frames tape.Range, progress tape.Progress) (err error) {
-	write := tape.Copy
-	if named := KindNamed(path); NamesTrace(path) {
-		write = trace.Export
-	} else if named != Recording && named != "" {
-		return fmt.Errorf("cannot write %s: end the name in .hsr for a recording or .jsonl for a trace, with .gz after either if you like", path)
-	} else if frames == tape.AllFrames {
-		write = func(ctx context.Context, out io.Writer, r *tape.Recording, _ tape.Range, progress tape.Progress) error {
-			return tape.Save(ctx, out, r, progress)
-		}
+// Write writes some frames in the form that a name asks for. Runs that are written one after another make a file of several.
+func Write(ctx context.Context, out io.Writer, path string, r *tape.Recording, frames tape.Range, progress tape.Progress) error {
+	kind, err := KindForFrames(path)
+	if err != nil {
+		return err
 	}
-	if withoutGz(path) != path {
+	if plain := withoutGz(path); plain != path {
 		packer := gzip.NewWriter(out)
-		defer func() {
-			if err == nil {
-				err = packer.Close()
-			}
-		}()
-		out = packer
-	}
-	for _, r := range runs {
-		if err := write(ctx, out, r, frames, progress); err != nil {
+		if err := Write(ctx, packer, plain, r, frames, progress); err != nil {
 			return err
 		}
+		return packer.Close()
 	}
-	return nil
+	switch {
+	case kind == Trace:
+		return trace.Export(ctx, out, r, frames, progress)
+	case frames == tape.AllFrames:
+		return tape.Save(ctx, out, r, progress)
+	}
+	return tape.Copy(ctx, out, r, frames, progress)
 }

@@ -101,6 +101,17 @@ func copyOf(in io.Reader) (tape.Medium, int64, error) {
 	return spool, size, nil
 }
 
+// EachRun returns a view of the file for each of its Runs. Close the file, and not these.
+func (f *File) EachRun() []*File {
+	views := make([]*File, len(f.Runs))
+	for i, r := range f.Runs {
+		view := *f
+		view.Recording, view.Runs, view.Number = r, f.Runs[i:i+1], f.Number-len(f.Runs)+1+i
+		views[i] = &view
+	}
+	return views
+}
+
 // pick keeps the run with a number, from 1, or all of them for 0.
 func (f *File) pick(runs []*tape.Recording, number int) error {
 	if f.Count, f.Runs = len(runs), runs; number < 0 || number > len(runs) {

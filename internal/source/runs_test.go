@@ -33,6 +33,7 @@ func TestSeveralRuns(t *testing.T) {
 		header + lines(0, 5) + `{"tickRate": 50}` + lines(6, 9):                         "0-5@30 6-9@50",
 		header + lines(0, 5) + header + `{"frame": 6, "system": "(start)"}`:             "0-5@30 6-6@30",
 		header + lines(0, 5) + header + lines(6, 9):                                     "0-9@30",
+		header + lines(40, 45) + lines(0, 2):                                            "40-45@30 0-2@30",
 		header + lines(0, 5) + `{"tickRate": 50}`:                                       "0-5@30",
 		"{\n \"frame\": 0\n}\n{\n \"frame\": 1\n}\n{\n \"frame\":\n{\n \"frame\": 0\n}": "0-1@0 0-0@0",
 		string(recording) + string(recording):                                           fmt.Sprintf("0-69@%v 0-69@%[1]v", rate),
@@ -47,7 +48,9 @@ func TestSeveralRuns(t *testing.T) {
 		}
 		for _, name := range []string{"again.hsr", "again.jsonl.gz"} {
 			var out bytes.Buffer
-			check(t, Write(t.Context(), &out, name, f.Runs, tape.AllFrames, nil))
+			for _, run := range f.EachRun() {
+				check(t, Write(t.Context(), &out, name, run.Recording, tape.AllFrames, nil))
+			}
 			back, err := OpenBytes(t.Context(), name, out.Bytes(), Options{})
 			check(t, err)
 			if got := strings.Join(runsOf(back), " "); got != want || back.Kind != KindNamed(name) || isGzip(out.Bytes()) != (back.Kind == Trace) {
@@ -103,7 +106,7 @@ func TestWhatIsNotKnownIsKept(t *testing.T) {
 			t.Errorf("before %s: the damage is %+v, and it says\n%s", name, f.Damage(), said)
 		}
 		var out bytes.Buffer
-		check(t, Write(t.Context(), &out, name, f.Runs, tape.AllFrames, nil))
+		check(t, Write(t.Context(), &out, name, f.Recording, tape.AllFrames, nil))
 		data = out.Bytes()
 	}
 	for _, part := range kept {
@@ -125,7 +128,7 @@ func FuzzOpen(f *testing.F) {
 			return
 		}
 		var out bytes.Buffer
-		if Write(t.Context(), &out, "out.jsonl", file.Runs, tape.AllFrames, nil) == nil {
+		if Write(t.Context(), &out, "out.jsonl", file.Recording, tape.AllFrames, nil) == nil {
 			back, err := OpenBytes(t.Context(), "out.jsonl", out.Bytes(), Options{})
 			check(t, err)
 			check(t, back.Close())

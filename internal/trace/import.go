@@ -225,9 +225,13 @@ func (im *Importer) startsOver(root *jsontree.Node) bool {
 	return im.goesBackToStart(root)
 }
 
+// goesBackToStart tells a restart from a frame that is merely out of order. Games count from 0 or 1, and need not do the same each time.
 func (im *Importer) goesBackToStart(root *jsontree.Node) bool {
 	frame, ok := frameOf(root)
-	return ok && frame < im.steps.frame && frame <= im.steps.first
+	if !ok || frame >= im.steps.frame {
+		return false
+	}
+	return frame == im.steps.first || frame <= 1 && frame < im.steps.first || im.steps.restatedBy(root) && frame <= max(im.steps.first, 1)
 }
 
 func frameOf(root *jsontree.Node) (int64, bool) {

@@ -149,6 +149,9 @@ func (in *invocation) check(ctx context.Context, names []string, flags checkFlag
 	if err := options.Validate(); err != nil {
 		return err
 	}
+	if err := in.mayWrite(junit, source.Report); err != nil {
+		return err
+	}
 	files := make([]checkedFile, len(names))
 	for i, name := range names {
 		if err := refuseToReplace(name, junit); err != nil {

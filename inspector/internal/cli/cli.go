@@ -44,8 +44,9 @@ type invocation struct {
 	status int
 
 	// Flags that most commands share.
-	json  bool
-	roles roleFlag
+	json, force bool
+	roles       roleFlag
+	runNumber   int
 }
 
 // Main runs the command that args name, and returns the exit status.
@@ -80,6 +81,9 @@ func (in *invocation) commands() *cobra.Command {
 		for _, cmd := range commands {
 			cmd.GroupID = title
 			cmd.Flags().BoolVar(&in.json, "json", false, "print JSON, for scripts")
+			if cmd.Flag("output") != nil && cmd.Name() != "hunt" || cmd.Flag("junit") != nil {
+				cmd.Flags().BoolVar(&in.force, "force", false, "replace a file even if it is of another kind")
+			}
 			root.AddCommand(cmd)
 		}
 	}

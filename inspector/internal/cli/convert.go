@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -12,7 +14,6 @@ import (
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
-	"github.com/hitstop-go/hitstop/internal/trace"
 )
 
 type convertFlags struct {
@@ -25,8 +26,9 @@ func (in *invocation) convertCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "convert FILE -o OUT",
 		Short: "Turn a recording into a trace or back, trim it, or salvage it",
-		Long: `Write a file again in the form that OUT's name asks for: a trace for .jsonl, a
-scene of the moment --at for .json, and otherwise a recording. OUT may be FILE.
+		Long: `Write a file again in the form that OUT's name asks for: a recording for .hsr, a
+trace for .jsonl, either of them compressed with .gz after it, or a scene of the
+moment --at for .json. With -o - a trace is printed. OUT may be FILE.
 
 A trimmed range stands alone and keeps its frame numbers. From a damaged file
 every intact frame is written, and the exit status is 1.`,
@@ -37,7 +39,10 @@ every intact frame is written, and the exit status is 1.`,
 			if err := flags.check(); err != nil {
 				return err
 			}
-			return in.withFile(ctx, args[0], func(f *input) error {
+			return in.withRuns(ctx, args[0], func(f *input) error {
+				if len(f.Runs) > 1 && (flags.at != "" || flags.frames.given()) {
+					return fmt.Errorf("it holds %d runs, so say with --run N which one the frames are of", f.Count)
+				}
 				if flags.at != "" {
 					return in.exportScene(ctx, f, flags)
 				}
@@ -70,32 +75,37 @@ func (in *invocation) convert(ctx context.Context, f *input, flags convertFlags)
 			return err
 		}
 	}
-	frames, err := flags.frames.within(f.Recording)
-	if err != nil {
+	if err := in.mayWriteFrames(flags.output); err != nil {
 		return err
 	}
-	excerpt, err := tape.NewExcerpt(f.Recording, frames)
-	if err != nil {
-		return err
-	}
-	write := tape.Copy
-	if namesTrace(flags.output) {
-		write = trace.Export
-	}
-	if err := outfile.Write(flags.output, func(out io.Writer) error {
+	var written tape.Range
+	if err := in.write(flags.output, outfile.Write, func(out io.Writer) error {
 		defer release(f) // Windows cannot replace a file that is open
-		return write(ctx, out, f.Recording, frames, in.bar.start("Writing "+flags.output))
+		for _, run := range f.EachRun() {
+			frames, err := flags.frames.within(run.Recording)
+			if err != nil {
+				return err
+			}
+			excerpt, err := tape.NewExcerpt(run.Recording, frames)
+			if err != nil {
+				return err
+			}
+			if err := source.Write(ctx, out, flags.output, run.Recording, frames, in.bar.start("Writing "+flags.output)); err != nil {
+				return err
+			}
+			if written = excerpt.Frames(); run.DamagedIn(frames) {
+				in.found()
+			}
+		}
+		return nil
 	}); err != nil {
 		return err
 	}
-	if f.DamagedIn(frames) {
-		in.found()
-	}
-	return in.wrote(flags.output, excerpt.Frames())
+	return in.wrote(flags.output, written)
 }
 
 func (in *invocation) exportScene(ctx context.Context, f *input, flags convertFlags) error {
-	if err := errors.Join(game.CanRun(in.Game, f.Recording), refuseToReplace(f.Name, flags.output)); err != nil {
+	if err := errors.Join(game.CanRun(in.Game, f.Recording), cmp.Or(refuseToReplace(f.Name, flags.output), in.mayWrite(flags.output, source.Scene))); err != nil {
 		return err
 	}
 	c, err := f.Seek(flags.at)

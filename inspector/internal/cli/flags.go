@@ -35,8 +35,9 @@ func (f roleFlag) Set(setting string) error {
 
 // readsFiles gives a command what all those have whose arguments are FILEs.
 func (in *invocation) readsFiles(cmd *cobra.Command) {
-	cmd.ValidArgsFunction = in.completeFiles("hsr", "jsonl", "json")
+	cmd.ValidArgsFunction = in.completeFiles("hsr", "jsonl", "json", "gz")
 	cmd.Flags().Var(in.roles, "role", "say where meaning lives, as `NAME=PATH`, such as position=Body.pos (repeatable)")
+	cmd.Flags().IntVar(&in.runNumber, "run", 0, "read run `N`, from 1, of a file in which the game starts over")
 	complete(cmd, "role", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		names := slices.Clone(roles.Names())
 		for i := range names {

@@ -61,6 +61,9 @@ func infoRows(r debugger.Description) (t table) {
 	if r.About != "" {
 		t.add("about", r.About)
 	}
+	if r.Runs > 1 {
+		t.add("run", fmt.Sprintf("%d of %d", r.Run, r.Runs))
+	}
 	t.add("entities", fmt.Sprintf("%d at the end", r.Entities))
 	t.addWrapped("systems", r.Systems)
 	t.addWrapped("disabled", r.Disabled)

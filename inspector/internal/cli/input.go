@@ -56,13 +56,28 @@ func (in *invocation) readScene(name string) ([]byte, error) {
 // An input is an open FILE.
 type input struct{ *debugger.File }
 
-// open reads a FILE, and passes on what was odd about it. Call close when done.
+// open is openRuns for a command that reads one run: the last, unless --run picks another.
 func (in *invocation) open(ctx context.Context, name string) (*input, error) {
+	f, err := in.openRuns(ctx, name)
+	if err == nil {
+		in.tellOfRuns(f)
+	}
+	return f, err
+}
+
+func (in *invocation) tellOfRuns(f *input) {
+	if len(f.Runs) > 1 {
+		in.warn(f.Name, fmt.Sprintf("it holds %d runs, and this is the last; --run N picks another", f.Count))
+	}
+}
+
+// openRuns reads a FILE, and passes on what was odd about it. Call close when done.
+func (in *invocation) openRuns(ctx context.Context, name string) (*input, error) {
 	example, err := in.builtIn(name)
 	if err != nil {
 		return nil, err
 	}
-	file, err := debugger.OpenFile(ctx, in.Program, debugger.Source{Path: name, Example: example}, in.roles, in.bar.start("Reading "+name))
+	file, err := debugger.OpenFile(ctx, in.Program, debugger.Source{Path: name, Example: example, Run: in.runNumber}, in.roles, in.bar.start("Reading "+name))
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +93,13 @@ func (in *invocation) open(ctx context.Context, name string) (*input, error) {
 
 // close reports the damage that reading came across.
 func (in *invocation) close(f *input) {
+	for _, run := range f.File.File.EachRun() {
+		in.tellOfDamage(run)
+	}
+	release(f)
+}
+
+func (in *invocation) tellOfDamage(f *source.File) {
 	damage := f.Damage()
 	for _, problem := range damage.Problems {
 		in.warn(f.Name, problem)
@@ -88,12 +110,19 @@ func (in *invocation) close(f *input) {
 	if damage.Unfinished && f.Kind == source.Recording {
 		in.warn(f.Name, "the recorder has not closed it: the game crashed or is still running, or the file was cut short")
 	}
-	release(f)
 }
 
-// withFile does some work on a FILE, and names the file in its error.
+// withFile does some work on one run of a FILE, and names the file in its error.
 func (in *invocation) withFile(ctx context.Context, name string, work func(*input) error) error {
-	f, err := in.open(ctx, name)
+	return in.withRuns(ctx, name, func(f *input) error {
+		in.tellOfRuns(f)
+		return work(f)
+	})
+}
+
+// withRuns is withFile for work that sees to every run.
+func (in *invocation) withRuns(ctx context.Context, name string, work func(*input) error) error {
+	f, err := in.openRuns(ctx, name)
 	if err != nil {
 		return err
 	}

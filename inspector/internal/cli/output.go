@@ -13,9 +13,9 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/outfile"
+	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
-	"github.com/hitstop-go/hitstop/internal/trace"
 )
 
 func addOutputFlag(cmd *cobra.Command, path *string, usage string, extensions ...string) {
@@ -25,7 +25,33 @@ func addOutputFlag(cmd *cobra.Command, path *string, usage string, extensions ..
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
-func namesTrace(path string) bool { return extension(path) == ".jsonl" || extension(path) == ".ndjson" }
+// mayWrite refuses to put a file of one kind in the place of one of another, unless told to.
+func (in *invocation) mayWrite(path string, kind source.Kind) error {
+	if in.force || path == source.StandardOutput {
+		return nil
+	}
+	if err := source.CheckReplace(path, kind); err != nil {
+		return fmt.Errorf("%w; --force does that all the same", err)
+	}
+	return nil
+}
+
+// mayWriteFrames also refuses a name that promises neither a recording nor a trace.
+func (in *invocation) mayWriteFrames(path string) error {
+	kind, err := source.KindForFrames(path)
+	if err != nil {
+		return err
+	}
+	return in.mayWrite(path, kind)
+}
+
+// write fills a file by way of outfile.Write or outfile.Record, or else standard output.
+func (in *invocation) write(path string, by func(string, func(io.Writer) error) error, fill func(io.Writer) error) error {
+	if path == source.StandardOutput {
+		return fill(in.out)
+	}
+	return by(path, fill)
+}
 
 // refuseToReplace keeps a slip of -o from turning an input into something that cannot give it back.
 func refuseToReplace(input, output string) error {
@@ -37,9 +63,12 @@ func refuseToReplace(input, output string) error {
 	return nil
 }
 
-// record writes what a game records to a file, as a trace if the name asks for one.
+// record writes what a game records to a file, in the form that its name asks for.
 // After a crash the recording is kept, and the error says where.
 func (in *invocation) record(ctx context.Context, path string, play func(io.Writer) error) (err error) {
+	if err := in.mayWriteFrames(path); err != nil {
+		return err
+	}
 	var output string
 	defer func() {
 		if err != nil && output != "" {
@@ -55,8 +84,8 @@ func (in *invocation) record(ctx context.Context, path string, play func(io.Writ
 		}
 		return err
 	}
-	return outfile.Record(path, func(out io.Writer) error {
-		if !namesTrace(path) {
+	return in.write(path, outfile.Record, func(out io.Writer) error {
+		if source.NamesPlainRecording(path) {
 			return run(out)
 		}
 		spool := tape.NewSpool()
@@ -65,7 +94,7 @@ func (in *invocation) record(ctx context.Context, path string, play func(io.Writ
 		if err != nil && !target.Ended(err) {
 			return err
 		}
-		if err := trace.Export(afterRun(ctx, err), out, spool.Recording(), tape.AllFrames, in.bar.start("Writing "+path)); err != nil {
+		if err := source.Write(afterRun(ctx, err), out, path, spool.Recording(), tape.AllFrames, in.bar.start("Writing "+path)); err != nil {
 			return err
 		}
 		return err
@@ -83,7 +112,7 @@ func afterRun(ctx context.Context, err error) context.Context {
 // wrote says what a command made. It keeps quiet if that went to standard output, or any other stream.
 func (in *invocation) wrote(path string, frames tape.Range) error {
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || isStandardOutput(info) {
+	if path == source.StandardOutput || err != nil || !info.Mode().IsRegular() || isStandardOutput(info) {
 		return nil
 	}
 	if in.json {

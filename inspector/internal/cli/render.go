@@ -16,6 +16,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
@@ -192,7 +193,10 @@ func (in *invocation) writePicture(f *input, path string, frames tape.Range, dra
 	if err := refuseToReplace(f.Name, path); err != nil {
 		return err
 	}
-	if err := outfile.Write(path, draw); err != nil {
+	if err := in.mayWrite(path, source.Picture); err != nil {
+		return err
+	}
+	if err := in.write(path, outfile.Write, draw); err != nil {
 		return err
 	}
 	if !roles.NewLens(f.Recording).Knows(roles.Position) {

@@ -62,7 +62,7 @@ func (in *invocation) openWindow(cmd *cobra.Command, request program.WindowReque
 	if name == "" {
 		request.Example = in.Demo
 	}
-	request.Roles = in.roles
+	request.Roles, request.Run = in.roles, in.runNumber
 	err = in.window(in.Program, request)
 	if !errors.Is(err, program.ErrNoDisplay) && !errors.Is(err, program.ErrNoWindow) {
 		return err

@@ -12,6 +12,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/internal/outfile"
+	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
@@ -45,6 +46,9 @@ until the bug is mended. Any other gives a recording, for the command test.`,
 		if err := refuseToReplace(args[0], flags.output); err != nil {
 			return err
 		}
+		if err := in.mayWriteShrunk(flags.output, game); err != nil {
+			return err
+		}
 		return in.withFile(ctx, args[0], func(f *input) error { return in.shrink(ctx, game, f, flags) })
 	})
 	addOutputFlag(cmd, &flags.output, "write the scene or the recording to `OUT`", "json", "hsr", "jsonl")
@@ -58,6 +62,19 @@ until the bug is mended. Any other gives a recording, for the command test.`,
 	complete(cmd, "test", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
 	in.readsFiles(cmd)
 	return cmd
+}
+
+// mayWriteShrunk is asked before the work, which may take minutes.
+func (in *invocation) mayWriteShrunk(path string, game *debugger.Game) error {
+	switch named := source.KindNamed(path); {
+	case path == source.StandardOutput:
+		return errors.New("cannot write to standard output, which gets the finding; name a file")
+	case game.Linked():
+		return in.mayWriteFrames(path)
+	case named != source.Scene && named != "":
+		return fmt.Errorf("cannot write %s: a game that is built in shrinks to a scene, so end the name in .json", path)
+	}
+	return in.mayWrite(path, source.Scene)
 }
 
 type shrinkReport struct {

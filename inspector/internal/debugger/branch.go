@@ -22,6 +22,8 @@ type Branch struct {
 	Path     string
 	Unsaved  bool
 	Warnings []string
+	// Outdated is set once that file has been written again, until the user has decided on the new run.
+	Outdated bool
 
 	// What the checks have found so far.
 	Findings, Hints []checks.Finding
@@ -37,6 +39,7 @@ type Branch struct {
 	// played is set once the user has taken over; watched, while a game outside is writing it.
 	played, watched bool
 	recoveryFile    string
+	stopWatching    context.CancelFunc
 
 	// origin is what it was forked from, at forkedAt. An origin that is not listed is kept only for undo.
 	origin   *Branch

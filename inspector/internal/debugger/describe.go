@@ -16,6 +16,8 @@ type Description struct {
 	Kind       source.Kind       `json:"kind"`
 	Game       string            `json:"game"`
 	About      string            `json:"about"`
+	Run        int               `json:"run"`
+	Runs       int               `json:"runs"`
 	FirstFrame int64             `json:"firstFrame"`
 	Frames     int64             `json:"frames"`
 	TickRate   float64           `json:"tickRate"`
@@ -52,7 +54,7 @@ func (f *File) Describe() (Description, error) {
 	}
 	damage := f.Damage()
 	report := Description{
-		File: f.Name, Kind: f.Kind, Game: meta.Game, About: meta.About, FirstFrame: frames.From, Frames: frames.To,
+		File: f.Name, Kind: f.Kind, Run: f.Number, Runs: f.Count, Game: meta.Game, About: meta.About, FirstFrame: frames.From, Frames: frames.To,
 		TickRate: meta.Rate(), Systems: listed(meta.SystemNames()), Roles: rolesInUse(f.Recording), Rules: map[string]bool{},
 		Damaged: listed(damage.Frames), Lost: listed(meta.Lost), Unfinished: damage.Unfinished, Panic: (*panicReport)(f.Crash),
 		Disabled: []string{}, Components: []string{}, Resources: []string{}, Events: []string{},

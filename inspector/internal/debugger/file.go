@@ -29,7 +29,7 @@ type File struct {
 
 // OpenFile is the one way to open a source. The roles, in canonical spelling, are laid over its own.
 func OpenFile(ctx context.Context, p program.Program, from Source, given map[string]string, progress tape.Progress) (*File, error) {
-	f, options := &File{}, source.Options{Roles: given, RunScene: game.SceneRunner(p.Game), Progress: progress}
+	f, options := &File{}, source.Options{Roles: given, Run: from.Run, Private: from.private, RunScene: game.SceneRunner(p.Game), Progress: progress}
 	var err error
 	if from.Example.Data != nil {
 		f.File, err = source.OpenBytes(ctx, cmp.Or(from.Path, from.Example.Name), from.Example.Data, options)
@@ -43,6 +43,17 @@ func OpenFile(ctx context.Context, p program.Program, from Source, given map[str
 	f.warnOfUnusedRoles(lens, given)
 	f.findCrash(lens)
 	return f, nil
+}
+
+// EachRun returns a view of the file for each of its runs. Close the file, and not these.
+func (f *File) EachRun() (runs []*File) {
+	for _, view := range f.File.EachRun() {
+		run := *f
+		run.File, run.Crash = view, nil
+		run.findCrash(roles.NewLens(view.Recording))
+		runs = append(runs, &run)
+	}
+	return runs
 }
 
 // warnOfUnusedRoles catches a misspelt path, which would otherwise quietly switch checks off.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -16,7 +17,6 @@ import (
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
-	"github.com/hitstop-go/hitstop/internal/trace"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -26,6 +26,10 @@ type Source struct {
 	Example program.Example
 	// At and Entity say where to start. By default that is a panic, or else the first contact.
 	At, Entity string
+	// Run picks one of the file's runs, from 1. With 0 all are opened, and the last is shown.
+	Run int
+	// private asks for a copy, which stays whole when the game writes the file again.
+	private bool
 }
 
 // opened is a file and the moment to show first.
@@ -34,6 +38,8 @@ type opened struct {
 	pos      tape.Pos
 	entities []value.ID
 	problem  error
+	// runs has a branch for each run, of which the last is the file's own recording.
+	runs []*Branch
 }
 
 // SetDefaultRoles lays roles over those of every file opened from now on.
@@ -45,6 +51,8 @@ func (s *Session) load(from Source, then func(*Branch, opened)) {
 	if from.Example.Data == nil {
 		name = filepath.Base(from.Path)
 	}
+	from.private = true
+	onDisk, _ := os.Stat(from.Path) // what cannot be looked at is not watched
 	var job *Job
 	job = start(s.ctx, s, "Opening "+name, func(ctx context.Context, progress tape.Progress) (o opened, err error) {
 		if o.file, err = OpenFile(ctx, s.Program, from, given, progress); err == nil {
@@ -61,9 +69,16 @@ func (s *Session) load(from Source, then func(*Branch, opened)) {
 			}
 			return
 		}
-		b := s.newBranch(name, o.file.Recording)
+		var b *Branch
+		for _, run := range o.file.File.EachRun() {
+			if b = s.newBranch(name, run.Recording); run.Count > 1 {
+				b.Name = fmt.Sprintf("%s, run %d", name, run.Number)
+			}
+			o.runs = append(o.runs, b)
+		}
 		if b.Warnings = o.file.Warnings; from.Example.Data == nil {
 			b.Path, b.mayHoldEdits = from.Path, o.file.Kind != source.Scene
+			s.watchFile(b, onDisk)
 		}
 		then(b, o)
 	})
@@ -120,12 +135,14 @@ func PanicAt(c *tape.Cursor, lens *roles.Lens) value.Value {
 func (s *Session) Open(from Source, done func()) {
 	s.load(from, func(b *Branch, o opened) {
 		s.clear()
-		s.branches = []*Branch{b}
+		s.branches = o.runs
 		s.Switch(b)
 		s.Aim = &Aim{}
 		s.Show(o.pos, o.entities...)
 		s.Check(o.problem)
-		s.Notice = b.Recording.Meta().About
+		if s.Notice = b.Recording.Meta().About; len(o.runs) > 1 {
+			s.Notice = fmt.Sprintf("The file holds %d runs. This is the last, and the others are branches.", len(o.runs))
+		}
 		s.Check(b.oddities())
 		if done != nil {
 			done()
@@ -152,12 +169,18 @@ func (s *Session) clear() {
 	}
 }
 
+func (s *Session) addBranches(runs []*Branch) {
+	for _, b := range runs {
+		b.Name = s.freeName(b.Name)
+		s.branches = append(s.branches, b)
+	}
+}
+
 // OpenToCompare adds a file as a branch, and draws it over the current one.
 func (s *Session) OpenToCompare(from Source) {
 	from.At = "start"
-	s.load(from, func(b *Branch, _ opened) {
-		b.Name = s.freeName(b.Name)
-		if s.branches = append(s.branches, b); s.branch == nil {
+	s.load(from, func(b *Branch, o opened) {
+		if s.addBranches(o.runs); s.branch == nil {
 			s.Switch(b)
 			return
 		}
@@ -174,16 +197,25 @@ func (s *Session) Follow(path string) {
 	s.clear()
 	s.Followed = path
 	options := source.Options{Roles: s.roles}
+	var lastFault error // of the run before, so it goes when the game restarts
 	s.following = start(s.ctx, s, "", func(ctx context.Context, _ tape.Progress) (struct{}, error) {
 		source.Follow(ctx, path, options, func(file *source.File) {
 			s.mail.post(func() {
 				if ctx.Err() != nil {
 					_ = file.Close() // nobody has seen it
-				} else {
-					s.addRun(file)
+					return
+				}
+				if s.addRun(file); errors.Is(s.Failure, lastFault) {
+					s.Failure = nil
 				}
 			})
-		}, func(err error) { s.mail.post(func() { s.Check(err) }) })
+		}, func(err error) {
+			s.mail.post(func() {
+				if !s.Check(err) {
+					lastFault = err
+				}
+			})
+		})
 		return struct{}{}, nil
 	}, func(struct{}, error) {})
 }
@@ -211,22 +243,22 @@ func (s *Session) addRun(file *source.File) {
 	s.mode = Tailing
 }
 
-// Save writes a branch as a recording, or as a trace if the path ends in .jsonl, and then calls done, which may be nil.
+// Save writes a branch in the form that the path asks for, and then calls done, which may be nil.
 func (s *Session) Save(b *Branch, path string, done func()) {
 	s.Pause()
 	size := b.Recording.Size()
+	s.stopWatching(path)
 	start(b.ctx, s, "Saving", func(ctx context.Context, progress tape.Progress) (struct{}, error) {
 		return struct{}{}, outfile.Write(path, func(out io.Writer) error {
-			if strings.EqualFold(filepath.Ext(path), ".jsonl") {
-				return trace.Export(ctx, out, b.Recording, tape.AllFrames, progress)
-			}
-			return tape.Save(ctx, out, b.Recording, progress)
+			return source.Write(ctx, out, path, b.Recording, tape.AllFrames, progress)
 		})
 	}, func(_ struct{}, err error) {
 		if !s.Check(err) {
 			return
 		}
 		b.Path, b.Unsaved = path, b.Unsaved && (b.Recording.Size() != size || b.rerun != nil)
+		onDisk, _ := os.Stat(path) // what cannot be looked at is not watched
+		s.watchFile(b, onDisk)
 		frames, _ := b.Recording.Frames()
 		if s.Notice = fmt.Sprintf("Saved %v to %s.", frames, path); done != nil {
 			done()

@@ -4,6 +4,7 @@ package gui
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -31,6 +32,12 @@ func (w *window) drawBanners(origin, size imgui.Vec2) {
 	if !w.Ready() {
 		return
 	}
+	for _, b := range w.Branches() {
+		if b.Outdated {
+			drawOfferOfNewRun(w, b, width)
+			break
+		}
+	}
 	if p := debugger.PanicAt(w.Cursor(), w.Lens()); p.Exists() {
 		message, _ := p.Member("message").Text()
 		stack, _ := p.Member("stack").Text()
@@ -42,10 +49,30 @@ func (w *window) drawBanners(origin, size imgui.Vec2) {
 	}
 }
 
+func drawOfferOfNewRun(w *window, b *debugger.Branch, width float32) {
+	offer("outdated", width, text.Clean(filepath.Base(b.Path))+" has been written again. The run that you opened is kept whole.", func() {
+		if ui.Button("Open the new run", "Add it as a branch, beside the one that is open") {
+			w.OpenNewRun(b)
+		} else if imgui.SameLine(); ui.Button("Stay", "Go on with the run that is open") {
+			b.Outdated = false
+		}
+	})
+}
+
+// banner tells of something that went wrong.
 func banner(name string, width float32, message string, buttons func()) {
 	const background = 0xF22E2A52
+	drawBanner(name, width, background, ui.Bad, message, buttons)
+}
+
+// offer is a calmer banner, for a choice.
+func offer(name string, width float32, message string, buttons func()) {
+	drawBanner(name, width, ui.Fade(ui.Raised, 242), ui.Accent, message, buttons)
+}
+
+func drawBanner(name string, width float32, background, border ui.Color, message string, buttons func()) {
 	imgui.PushStyleColorU32(imgui.ColChildBg, background)
-	imgui.PushStyleColorU32(imgui.ColBorder, ui.Fade(ui.Bad, 160))
+	imgui.PushStyleColorU32(imgui.ColBorder, ui.Fade(border, 160))
 	if imgui.BeginChildStrV(name, ui.V(width, 0), imgui.ChildFlagsBorders|imgui.ChildFlagsAutoResizeY, 0) {
 		for line := range strings.Lines(text.Shorten(message, 600)) {
 			ui.Wrapped(ui.Plain, strings.TrimSuffix(line, "\n"))

@@ -110,7 +110,7 @@ func (w *window) openRequest() {
 	case r.Follow && r.Example.Data == nil:
 		w.Follow(r.Path)
 	case r.Path != "" || r.Example.Data != nil:
-		w.Open(debugger.Source{Path: r.Path, Example: r.Example, At: r.At, Entity: r.Entity}, func() {
+		w.Open(debugger.Source{Path: r.Path, Example: r.Example, Run: r.Run, At: r.At, Entity: r.Entity}, func() {
 			if w.remember(w.Branch().Path); r.Compare != "" {
 				w.OpenToCompare(debugger.Source{Path: r.Compare, Example: r.CompareExample})
 				w.dock.show(branchesPanel)
@@ -140,6 +140,9 @@ func (w *window) Frame() backend.Status {
 	w.actions.pollKeys(w)
 	w.Tick(w.host.Elapsed(), w.steering())
 	w.playCues()
+	if err := w.host.CopyFailure(); err != nil {
+		w.Notice = "Not copied for other programs: " + err.Error() + "."
+	}
 	w.noticeNewBranch()
 	w.branches.compare(w)
 

@@ -54,6 +54,8 @@ type WindowRequest struct {
 	Link    Link
 	// At is a position, and Entity an id or label to select. Both are optional.
 	At, Entity string
+	// Run picks one of the file's runs, from 1. With 0, each is a branch.
+	Run int
 	// Compare and CompareExample likewise give a run to draw over the first as ghosts.
 	Compare        string
 	CompareExample Example
