@@ -31,6 +31,9 @@ func (r *Recording) Cursor() *Cursor {
 	return c
 }
 
+// Swap makes each of two cursors stand where the other did, in no time. It counts as a move of both.
+func (c *Cursor) Swap(other *Cursor) { *c, *other = *other, *c }
+
 // Recording returns what the cursor reads.
 func (c *Cursor) Recording() *Recording { return c.recording }
 

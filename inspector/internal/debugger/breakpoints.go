@@ -42,19 +42,6 @@ func (s *Session) AddBreakpoint(b *Breakpoint) {
 	}), b)
 }
 
-func (s *Session) hitBreakpoint() bool {
-	for _, b := range s.Breakpoints {
-		if !b.Enabled {
-			continue
-		}
-		if matches := b.watcher.Check(s.cursor); len(matches) > 0 {
-			s.ShowMatch(b, matches[0])
-			return true
-		}
-	}
-	return false
-}
-
 // ShowMatch pauses where a condition became true, and says so.
 func (s *Session) ShowMatch(b *Breakpoint, m condition.Match) {
 	s.Jump(m.Pos)

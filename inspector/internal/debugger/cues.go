@@ -20,11 +20,12 @@ func (s *Session) Cues() []string {
 	return cues
 }
 
-func (s *Session) hear(events tape.EventList) {
+func appendCues(cues []string, events tape.EventList) []string {
 	for e := range events.All() {
-		if len(s.cues) < mostCues && strings.EqualFold(e.Layout.Name, soundEvent) {
+		if len(cues) < mostCues && strings.EqualFold(e.Layout.Name, soundEvent) {
 			name, _ := e.Fields().Member("name").Text()
-			s.cues = append(s.cues, name)
+			cues = append(cues, name)
 		}
 	}
+	return cues
 }

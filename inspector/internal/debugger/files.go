@@ -36,6 +36,7 @@ type Source struct {
 type opened struct {
 	file     *File
 	pos      tape.Pos
+	cursor   *tape.Cursor // at pos
 	entities []value.ID
 	problem  error
 	// runs has a branch for each run, of which the last is the file's own recording.
@@ -57,6 +58,7 @@ func (s *Session) load(from Source, then func(*Branch, opened)) {
 	job = start(s.ctx, s, "Opening "+name, func(ctx context.Context, progress tape.Progress) (o opened, err error) {
 		if o.file, err = OpenFile(ctx, s.Program, from, given, progress); err == nil {
 			o.problem = o.findStart(ctx, from)
+			_ = o.cursor.SeekNear(o.pos) // Show tries again, and reports
 		}
 		return o, err
 	}, func(o opened, err error) {
@@ -88,7 +90,7 @@ func (s *Session) load(from Source, then func(*Branch, opened)) {
 func (o *opened) findStart(ctx context.Context, from Source) (err error) {
 	r := o.file.Recording
 	c := r.Cursor()
-	o.pos = tape.Pos{Frame: -tape.MaxFrame}
+	o.cursor, o.pos = c, tape.Pos{Frame: -tape.MaxFrame}
 	if from.At != "" {
 		if err = c.SeekText(from.At); err == nil {
 			o.pos = c.Pos()
@@ -137,6 +139,7 @@ func (s *Session) Open(from Source, done func()) {
 		s.clear()
 		s.branches = o.runs
 		s.Switch(b)
+		s.showCursor(o.cursor)
 		s.Aim = &Aim{}
 		s.Show(o.pos, o.entities...)
 		s.Check(o.problem)
@@ -163,6 +166,8 @@ func (s *Session) clear() {
 	old := s.branches
 	s.branches, s.branch, s.cursor, s.following, s.Followed = nil, nil, nil, nil, ""
 	s.Selected, s.Finding, s.Failure, s.Notice, s.Breakpoints = value.None, nil, nil, "", nil
+	s.carried = nil
+	s.seeker.show(nil)
 	s.Compare(nil)
 	for _, b := range old {
 		s.release(b)

@@ -76,6 +76,7 @@ type forked struct {
 	spool *tape.Spool
 	file  string
 	at    tape.Pos
+	end   *tape.Cursor
 }
 
 func (s *Session) fork(pos tape.Pos, edits []target.Edit, then func(*Branch)) {
@@ -99,7 +100,11 @@ func (s *Session) fork(pos tape.Pos, edits []target.Edit, then func(*Branch)) {
 		if err = f.world.Fork(ctx, tape.ToFile(f.spool), c); err == nil && len(edits) > 0 {
 			err = f.world.Edit(edits...)
 		}
-		return f, errors.Join(err, f.world.Sync())
+		if err = errors.Join(err, f.world.Sync()); err != nil {
+			return f, err
+		}
+		f.end = f.spool.Recording().Cursor()
+		return f, f.end.SeekNear(tape.EndOf(tape.MaxFrame))
 	}, func(f forked, err error) {
 		if s.loading == job {
 			s.loading = nil
@@ -114,7 +119,7 @@ func (s *Session) fork(pos tape.Pos, edits []target.Edit, then func(*Branch)) {
 			b.close(false)
 			return
 		}
-		s.adopt(b)
+		s.adopt(b, f.end)
 		then(b)
 	})
 	s.loading = job
@@ -122,7 +127,7 @@ func (s *Session) fork(pos tape.Pos, edits []target.Edit, then func(*Branch)) {
 
 // adopt lists a fork and switches to its end. Edits in a row make one branch,
 // which takes the place of the last; the earlier ones are kept for undo.
-func (s *Session) adopt(b *Branch) {
+func (s *Session) adopt(b *Branch, end *tape.Cursor) {
 	origin := b.origin
 	at := slices.Index(s.branches, origin)
 	if len(b.edits) > 0 && len(origin.edits) > 0 && origin.Unsaved && !origin.played && at >= 0 {
@@ -133,7 +138,8 @@ func (s *Session) adopt(b *Branch) {
 	}
 	b.Name = s.freeName(describe(b.edits))
 	s.Switch(b)
-	s.Jump(tape.EndOf(tape.MaxFrame))
+	s.showCursor(end)
+	s.Notice = ""
 }
 
 func describe(edits []target.Edit) string {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
@@ -33,7 +34,10 @@ const playBudget = 25 * time.Millisecond
 func (s *Session) Mode() Mode { return s.mode }
 
 // Pause stops the cursor where it is.
-func (s *Session) Pause() { s.mode, s.owed = Paused, 0 }
+func (s *Session) Pause() {
+	s.mode, s.owed, s.tailed = Paused, 0, -1
+	s.seeker.stopPlayback()
+}
 
 // TogglePlay pauses, or plays forwards. At the end it goes on with a game that
 // the user was playing or watching, and otherwise starts over.
@@ -48,16 +52,15 @@ func (s *Session) TogglePlay() {
 	case s.branch.played && s.branch.world != nil:
 		s.mode = Live
 	default:
-		s.checkSeek(s.cursor.SeekNear(tape.Pos{Frame: -tape.MaxFrame}))
+		s.seek(near(tape.Pos{Frame: -tape.MaxFrame}))
 	}
 }
 
 // ToggleReverse pauses, or plays backwards.
 func (s *Session) ToggleReverse() {
-	if s.mode == Reversing {
-		s.Pause()
-	} else {
-		s.mode, s.owed, s.Notice = Reversing, 0, ""
+	was := s.mode
+	if s.Pause(); was != Reversing {
+		s.mode, s.Notice = Reversing, ""
 	}
 }
 
@@ -70,19 +73,19 @@ func (s *Session) atEnd() bool {
 func (s *Session) Jump(pos tape.Pos) {
 	s.Pause()
 	s.Notice = ""
-	s.checkSeek(s.cursor.SeekNear(pos))
-	s.lens.Refresh()
+	s.seek(near(pos))
 }
 
 // JumpToText is Jump for a position as people write it.
-func (s *Session) JumpToText(position string) error {
+func (s *Session) JumpToText(position string, refused func(error)) {
 	s.Pause()
 	before := s.cursor.Pos()
-	err := s.cursor.SeekText(position)
-	if err != nil {
-		s.Jump(before)
-	}
-	return err
+	s.seeker.ask(s, request{move: func(c *tape.Cursor) error { return c.SeekText(position) }, done: func(err error) {
+		if err != nil {
+			s.Jump(before)
+			refused(err)
+		}
+	}})
 }
 
 // JumpToStart goes to the first step.
@@ -97,81 +100,82 @@ func (s *Session) JumpToEnd() {
 
 // StepSystem moves one step either way. Past the end, it runs the linked-in game's next system.
 func (s *Session) StepSystem(forward bool) {
-	s.Pause()
-	if !s.step(forward) && forward {
-		s.extend(func(w target.World) error { return w.Step(target.Input{}) })
-	}
-	s.Check(s.cursor.Err())
+	s.stepOrExtend(func(c *tape.Cursor) bool { return step(c, forward) || !forward },
+		func(w target.World) error { return w.Step(target.Input{}) })
 }
 
 // StepFrame moves to the next end of a frame either way. Past the end, it runs the linked-in game's next frame.
 func (s *Session) StepFrame(forward bool) {
+	s.stepOrExtend(func(c *tape.Cursor) bool { return stepFrame(c, forward, nil) || !forward },
+		func(w target.World) error { return target.RunFrame(w, target.Input{}) })
+}
+
+// stepOrExtend runs the game if the recording did not suffice for the step.
+func (s *Session) stepOrExtend(suffices func(*tape.Cursor) bool, run func(target.World) error) {
 	s.Pause()
-	if !s.stepFrame(forward) && forward {
-		s.extend(func(w target.World) error { return target.RunFrame(w, target.Input{}) })
-	}
-	s.Check(s.cursor.Err())
-}
-
-func (s *Session) step(forward bool) bool {
-	if forward {
-		return s.cursor.Next()
-	}
-	return s.cursor.Prev()
-}
-
-// stepFrame reports whether it moved. While playing, a breakpoint stops it early.
-func (s *Session) stepFrame(forward bool) (moved bool) {
-	for playing := s.mode != Paused; s.step(forward); {
-		if playing && forward {
-			s.hear(s.cursor.Events())
+	var sufficed bool
+	s.seeker.ask(s, request{relative: true, move: func(c *tape.Cursor) error {
+		sufficed = suffices(c)
+		return c.Err()
+	}, done: func(err error) {
+		if s.Check(err) && !sufficed {
+			s.extend(run)
 		}
-		if moved = true; playing && s.hitBreakpoint() || s.cursor.EndsFrame() {
-			break
-		}
-	}
-	return moved
+	}})
 }
 
 func (s *Session) play(elapsed time.Duration, input target.Input) {
-	deadline := time.Now().Add(playBudget)
-	if s.mode == Tailing {
-		for moved := true; moved && s.mode == Tailing && time.Now().Before(deadline); {
-			moved = s.stepFrame(true)
-		}
-		if s.mode == Tailing && !s.atEnd() {
-			s.checkSeek(s.cursor.SeekNear(tape.EndOf(tape.MaxFrame)))
-		}
-		return
-	}
 	const longestLag = 0.25 // seconds
 	perSecond := s.branch.Recording.Meta().Rate() * s.Speed
 	s.owed = min(s.owed+elapsed.Seconds()*perSecond, 1+longestLag*perSecond)
-	for s.mode != Paused && s.owed >= 1 && time.Now().Before(deadline) {
-		s.owed--
-		if s.mode == Live {
+	switch {
+	case s.mode == Paused || s.seeker.busy():
+	case s.mode == Tailing:
+		s.tail()
+	case s.mode == Live:
+		for deadline := time.Now().Add(playBudget); s.mode == Live && s.owed >= 1 && time.Now().Before(deadline); {
+			s.owed--
 			s.playLive(input)
-		} else if !s.stepFrame(s.mode == Playing) {
-			s.reachedEdge()
-			return
 		}
+	case s.owed >= 1:
+		t, due := s.newStride(s.mode == Playing), int(s.owed)
+		s.seeker.ask(s, request{relative: true, playback: true, move: func(c *tape.Cursor) error { return t.play(c, due) }, done: func(err error) {
+			if s.owed -= float64(t.frames); s.finish(t, err) && t.atEdge {
+				s.reachedEdge()
+			}
+		}})
 	}
+}
+
+// tail plays what the recording has gained, and skips what there is no time for.
+func (s *Session) tail() {
+	revision := s.branch.Recording.Revision()
+	if revision == s.tailed {
+		return
+	}
+	s.tailed = revision
+	t := s.newStride(true)
+	s.seeker.ask(s, request{relative: true, playback: true, move: func(c *tape.Cursor) error {
+		if err := t.play(c, math.MaxInt); err != nil || t.atEdge || t.stopped != nil {
+			return err
+		}
+		return c.SeekNear(tape.EndOf(tape.MaxFrame))
+	}, done: func(err error) { s.finish(t, err) }})
 }
 
 func (s *Session) reachedEdge() {
 	switch {
-	case !s.Check(s.cursor.Err()):
-		s.Pause()
 	case s.mode == Playing && s.branch.watched:
 		s.mode = Tailing
-	case s.mode == Reversing || s.branch.rerun == nil:
+	case s.mode == Reversing || s.mode == Playing && s.branch.rerun == nil:
 		s.Pause()
 	}
 }
 
 func (s *Session) playLive(input target.Input) {
 	if s.runWorld(func(w target.World) error { return target.RunFrame(w, input) }) {
-		s.stepFrame(true)
+		t := s.newStride(true)
+		s.finish(t, t.play(s.cursor, 1))
 	}
 }
 

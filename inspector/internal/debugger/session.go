@@ -44,12 +44,16 @@ type Session struct {
 	cursor   *tape.Cursor
 	lens     *roles.Lens
 	ghost    *Branch
-	// ghostCursor follows the cursor, frame by frame and system by system.
-	ghostCursor *tape.Cursor
-	ghostFor    ghostKey
+	// seeker moves the cursor. ghostSeeker's follows that, frame by frame and system by system.
+	seeker, ghostSeeker seeker
+	ghostFor            ghostKey
+	crowded             bool
+	// carried is the moment that a switch of branch keeps.
+	carried move
 
 	mode      Mode
 	owed      float64 // frames of playback that are due
+	tailed    int     // the revision of the recording whose end has been reached
 	cues      []string
 	loading   *Job
 	following *Job
@@ -77,10 +81,13 @@ func (s *Session) Tick(elapsed time.Duration, input target.Input) {
 	if s.branch == nil {
 		return
 	}
-	if !s.cursor.Placed() {
-		s.cursor.Next()
+	if _, begun := s.branch.Recording.Frames(); begun && !s.cursor.Placed() && !s.seeker.busy() {
+		// What is wrong with a recording that cannot be entered is told by examine.
+		s.seeker.ask(s, request{move: near(tape.Pos{Frame: -tape.MaxFrame - 1}), done: func(error) {}})
 	}
 	s.play(elapsed, input)
+	s.seeker.work(s)
+	s.ghostSeeker.work(s)
 	s.lens.Refresh()
 	s.branch.examine(s)
 }
@@ -106,13 +113,16 @@ func (s *Session) Switch(b *Branch) {
 		return
 	}
 	s.Pause()
-	before, was := s.cursor, s.branch
-	s.branch, s.cursor, s.lens, s.Finding = b, b.Recording.Cursor(), roles.NewLens(b.Recording), nil
-	if s.ghost == b {
+	if s.Ready() {
+		s.carried = sameMoment(s.cursor)
+	}
+	was := s.branch
+	s.branch, s.lens, s.Finding = b, roles.NewLens(b.Recording), nil
+	if s.showCursor(b.Recording.Cursor()); s.ghost == b {
 		s.Compare(was)
 	}
-	if before != nil && before.Placed() {
-		s.checkSeek(seekLike(s.cursor, before))
+	if was != nil && s.carried != nil {
+		s.seek(s.carried)
 	}
 }
 
@@ -120,19 +130,11 @@ func (s *Session) checkSeek(err error) bool {
 	return errors.Is(err, tape.ErrEmpty) || s.Check(err)
 }
 
-// seekLike moves c to the frame and system at which another recording's cursor stands.
-func seekLike(c, like *tape.Cursor) error {
-	if !like.EndsFrame() && c.SeekSystem(like.Frame(), like.Step().System) == nil {
-		return nil
-	}
-	return c.SeekNear(tape.EndOf(like.Frame()))
-}
-
 // Compare draws a branch over the current one as ghosts. Nil stops that.
 func (s *Session) Compare(b *Branch) {
-	s.ghost, s.ghostCursor, s.ghostFor = b, nil, ghostKey{}
-	if b != nil {
-		s.ghostCursor = b.Recording.Cursor()
+	s.ghost, s.ghostFor = b, ghostKey{}
+	if s.ghostSeeker.show(nil); b != nil {
+		s.ghostSeeker.show(b.Recording.Cursor())
 	}
 }
 
@@ -143,7 +145,7 @@ type ghostKey struct {
 }
 
 // Ghost returns the branch being compared with, or nil, and its cursor at the
-// current moment, which is nil if it has no such frame.
+// current moment, which is nil if it has no such frame. In a crowded world it may lag for a moment.
 func (s *Session) Ghost() (*Branch, *tape.Cursor) {
 	if s.ghost == nil || !s.Ready() {
 		return s.ghost, nil
@@ -152,11 +154,13 @@ func (s *Session) Ghost() (*Branch, *tape.Cursor) {
 		return s.ghost, nil
 	}
 	if key := (ghostKey{s.cursor, s.cursor.Pos(), s.ghost.Recording.Revision()}); key != s.ghostFor {
-		if s.ghostFor = key; !s.Check(seekLike(s.ghostCursor, s.cursor)) {
-			return s.ghost, nil
-		}
+		s.ghostFor = key
+		s.ghostSeeker.ask(s, request{move: sameMoment(s.cursor), done: func(err error) { s.Check(err) }})
 	}
-	return s.ghost, s.ghostCursor
+	if c := s.ghostSeeker.shown; c.Placed() {
+		return s.ghost, c
+	}
+	return s.ghost, nil
 }
 
 // ShowFinding seeks to a finding, selects its entity and aims at its evidence.

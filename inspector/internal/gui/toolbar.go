@@ -119,9 +119,7 @@ func (t *toolbar) drawPosition(w *window) {
 		t.focus = false
 	}
 	if ui.Field("Go to frame", "", &t.position, max(ui.Em(4.5), ui.Width(t.position)+ui.Em(1.2)), w.actions.goTo.tip()...) {
-		if err := w.JumpToText(t.position); err != nil {
-			w.Notice = ui.Sentence(err) + "."
-		}
+		w.JumpToText(t.position, func(err error) { w.Notice = ui.Sentence(err) + "." })
 	}
 	t.editing = imgui.IsItemActive()
 }

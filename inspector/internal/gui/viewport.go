@@ -140,7 +140,7 @@ func (v *viewport) aim(w *window, size roles.Vec, options view.Options) {
 	if w.Aim == nil && v.hasLostTheAction(w) {
 		w.Aim = &debugger.Aim{}
 	}
-	if w.Aim != nil {
+	if w.Aim != nil && !w.Seeking() {
 		if bounds, ok := v.boundsOf(w.Aim); ok {
 			if v.closedUp = nil; len(w.Aim.Entities) > 0 {
 				v.closedUp = new(w.moment())
