@@ -63,6 +63,20 @@ func (r *Recorder) Headless() bool {
 	return r != nil && r.link != nil && r.link.ticket.Mode == wire.Headless
 }
 
+// Hurried reports whether the inspector has more recorded frames waiting to be played. A game with
+// a window gets through them far sooner if it runs the next at once, and not at its next tick.
+func (r *Recorder) Hurried() bool {
+	return r != nil && r.link != nil && len(r.link.conn.commands) > 0 && r.isHeld()
+}
+
+func (r *Recorder) isHeld() bool {
+	if !r.enter() {
+		return false
+	}
+	defer r.leave()
+	return r.link.held
+}
+
 // A link is the game's end of docs/link.md. The methods of a nil one leave everything as the game has it.
 type link struct {
 	conn    *connection

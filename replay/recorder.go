@@ -156,7 +156,7 @@ func (r *Recorder) EndFrame() {
 func (r *Recorder) endFrame() {
 	r.leaveFrameZero()
 	unannounced := r.awaitFrame()
-	arrived := time.Now()
+	arrived := clock.Now()
 	r.inputs.releaseUnread(r.frame)
 	r.system = cmp.Or(r.system, tape.StepFrame)
 	r.endStep(arrived)

@@ -59,6 +59,7 @@ func (r *Relay) EndFrame(frame int64) error {
 	if !r.begun || r.frame < frame {
 		return errors.New("its recording does not reach the frame that it ended")
 	}
+	r.copier.EndFrame()
 	return nil
 }
 

@@ -40,6 +40,9 @@ type Branch struct {
 	played, watched bool
 	recoveryFile    string
 	stopWatching    context.CancelFunc
+	// linked is set if it was recorded over the link in this session, and remote while that game runs.
+	linked bool
+	remote *remote
 
 	// origin is what it was forked from, at forkedAt. An origin that is not listed is kept only for undo.
 	origin   *Branch
@@ -64,6 +67,9 @@ func (b *Branch) Origin() (*Branch, tape.Pos) { return b.origin, b.forkedAt }
 
 // Checked reports whether the checks have caught up with the recording at least once.
 func (b *Branch) Checked() bool { return b.checking.caughtUp && b.rerun == nil }
+
+// Rerunning reports whether the game is still being given the inputs of the branch's origin.
+func (b *Branch) Rerunning() bool { return b.rerun != nil }
 
 // Watched reports whether a game outside may still be adding to the recording.
 func (b *Branch) Watched() bool { return b.watched }
@@ -191,6 +197,9 @@ func (s *Session) Discard(b *Branch) {
 // release closes a branch that is no longer listed, and the origins that only it kept for undo.
 func (s *Session) release(b *Branch) {
 	for ; b != nil && !slices.Contains(s.branches, b); b = b.origin {
+		if b.remote != nil {
+			b.remote.stop()
+		}
 		for _, other := range s.branches {
 			for o := other.origin; o != nil; o = o.origin {
 				if o == b {

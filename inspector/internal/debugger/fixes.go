@@ -3,6 +3,9 @@ package debugger
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
@@ -28,9 +31,10 @@ func (s *Session) ShowDifference(d query.Difference) {
 }
 
 func (s *Session) shrinking(f checks.Finding) Work[lab.Shrunk] {
-	p, r := s.Program, s.branch.Recording
+	s.Pause()
+	g, p, r := s.Game(), s.Program, s.branch.Recording
 	return func(ctx context.Context, progress tape.Progress) (lab.Shrunk, error) {
-		return lab.ShrinkScene(ctx, p.Game, r, f, lab.ShrinkOptions{Checks: checks.Options{Custom: p.Checks}}, progress)
+		return g.Shrink(ctx, r, f, lab.ShrinkOptions{Checks: checks.Options{Custom: p.Checks}}, progress)
 	}
 }
 
@@ -38,7 +42,7 @@ func sizeOf(shrunk lab.Shrunk) string {
 	return text.Count(shrunk.Entities, "entity") + " and " + text.Count(shrunk.Frames, "frame")
 }
 
-// Shrink adds a branch with the smallest scene that still shows a finding, and switches to it.
+// Shrink adds a branch with the smallest scene or run that still shows a finding, and switches to it.
 func (s *Session) Shrink(f checks.Finding) {
 	Start(s, "Shrinking", s.shrinking(f), func(shrunk lab.Shrunk) {
 		example := program.Example{Name: s.freeName("shrunk " + f.Check), Data: shrunk.Data}
@@ -52,17 +56,42 @@ func (s *Session) Shrink(f checks.Finding) {
 	})
 }
 
-// MakeTest shrinks a finding, and writes the scene and a Go test into a folder.
+// MakeTest shrinks a finding, and writes it into a folder: as a scene with a Go test, or as a recording for the command test.
 func (s *Session) MakeTest(f checks.Finding, dir string) {
-	shrink, setup := s.shrinking(f), s.Program.Test
+	shrink, g, setup := s.shrinking(f), s.Game(), s.Program.Test
 	Start(s, "Making a test", func(ctx context.Context, progress tape.Progress) (string, error) {
 		shrunk, err := shrink(ctx, progress)
 		if err != nil {
 			return "", err
 		}
+		if g.Linked() {
+			return g.writeTest(dir, shrunk)
+		}
 		files, err := lab.WriteTest(dir, shrunk, setup)
 		return fmt.Sprintf("Wrote %s, with a scene of %s. Run it there with: %s", files.Test, sizeOf(shrunk), files.Command), err
 	}, func(notice string) { s.Notice = notice })
+}
+
+// writeTest never replaces an earlier test.
+func (g *Game) writeTest(dir string, shrunk lab.Shrunk) (notice string, err error) {
+	path := filepath.Join(dir, shrunk.Finding.Check+".hsr")
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(path); err != nil {
+			break
+		}
+		path = filepath.Join(dir, fmt.Sprintf("%s-%d.hsr", shrunk.Finding.Check, n))
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", err
+	}
+	words := []string{g.program.Name, "test", text.ShellWord(dir), "--"}
+	for _, word := range g.launcher.Command {
+		words = append(words, text.ShellWord(word))
+	}
+	if len(g.launcher.Command) == 0 {
+		words = append(words, "COMMAND")
+	}
+	return fmt.Sprintf("Wrote %s, of %s. Run it with: %s", path, sizeOf(shrunk), strings.Join(words, " ")), outfile.WriteBytes(path, shrunk.Data)
 }
 
 // ExportScene writes the current moment, and the inputs after it, as a scene.
@@ -80,9 +109,10 @@ func (s *Session) ExportScene(path string) {
 
 // Verify re-runs the current branch, and goes to any step that does not repeat.
 func (s *Session) Verify() {
-	g, r := s.Program.Game, s.branch.Recording
+	s.Pause()
+	g, r := s.Game(), s.branch.Recording
 	Start(s, "Verifying", func(ctx context.Context, progress tape.Progress) (lab.Verdict, error) {
-		return lab.Verify(ctx, g, r, progress)
+		return g.Verify(ctx, r, progress)
 	}, func(v lab.Verdict) {
 		if s.ShowDifference(v.Difference); v.Equal {
 			s.Notice = "The game repeats this recording exactly."

@@ -13,17 +13,24 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
-// CanRun returns nil if the current branch can be edited and re-run, and otherwise the reason.
+// CanRun returns nil if the built-in game can run the current branch from any step, with any edit, and otherwise the reason.
 func (s *Session) CanRun() error {
-	if !s.Ready() {
-		return errors.New("nothing is open")
+	if s.Ready() && s.Game().Linked() {
+		return target.ErrNeedsECS
 	}
-	return target.CanRun(s.Program.Game, s.branch.Recording)
+	return s.CanRerun()
 }
 
 // Edit forks at the cursor, makes the edits, and re-runs with the recorded
 // inputs. The branch that it came from is drawn over the new one.
-func (s *Session) Edit(edits ...target.Edit) { s.editAt(s.cursor.Pos(), edits, nil) }
+// A linked game that waits in the cursor's frame is changed in place.
+func (s *Session) Edit(edits ...target.Edit) {
+	if !s.Game().Linked() {
+		s.editAt(s.cursor.Pos(), edits, nil)
+	} else if s.Check(s.CanRerun()) {
+		s.editLinked(edits)
+	}
+}
 
 // TryBefore is Edit from a little before the cursor, to which it comes back.
 // A fix has to be in place before the harm is done.
@@ -53,10 +60,12 @@ func (s *Session) editAt(pos tape.Pos, edits []target.Edit, afterRerun func()) {
 	})
 }
 
+var errStillRerunning = errors.New("this branch is still being re-run: wait for that, or cancel it, and then make the change again")
+
 // forkToRerun refuses a branch that is still being re-run, since the inputs that it has yet to reach would be lost.
 func (s *Session) forkToRerun(pos tape.Pos, edits []target.Edit, then func(*Branch)) {
 	if s.branch.rerun != nil {
-		s.Failure = errors.New("this branch is still being re-run: wait for that, or cancel it, and then make the change again")
+		s.Failure = errStillRerunning
 		return
 	}
 	s.fork(pos, edits, then)

@@ -113,7 +113,7 @@ func (g *Game) RecordPlay(ctx context.Context, seed string, out io.Writer) (int6
 		case <-run.Done():
 			over = true
 		case <-watch.next():
-			if warning := watch.look(run.Frame()); warning != "" {
+			if warning := watch.look(run); warning != "" {
 				g.Warn(warning)
 			}
 		}

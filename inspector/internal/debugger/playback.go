@@ -23,7 +23,7 @@ const (
 	Reversing
 	// Live runs the linked-in game on the user's input.
 	Live
-	// Tailing stays at the end of a file that a game outside is writing.
+	// Tailing stays at the end of what a game outside is writing. A linked game runs only in this mode.
 	Tailing
 )
 
@@ -43,6 +43,9 @@ func (s *Session) Pause() {
 // the user was playing or watching, and otherwise starts over.
 func (s *Session) TogglePlay() {
 	if s.mode != Paused {
+		if r := s.branch.remote; r != nil && s.mode == Tailing {
+			r.pausedAt = new(s.cursor.Pos())
+		}
 		s.Pause()
 		return
 	}
@@ -93,18 +96,18 @@ func (s *Session) JumpToStart() { s.Jump(tape.Pos{Frame: -tape.MaxFrame}) }
 
 // JumpToEnd goes to the last step, and stays with the end of a watched file.
 func (s *Session) JumpToEnd() {
-	if s.Jump(tape.EndOf(tape.MaxFrame)); s.branch.watched {
+	if s.Jump(tape.EndOf(tape.MaxFrame)); s.branch.watched && s.branch.remote == nil {
 		s.mode = Tailing
 	}
 }
 
-// StepSystem moves one step either way. Past the end, it runs the linked-in game's next system.
+// StepSystem moves one step either way. Past the end, it runs the game's next system.
 func (s *Session) StepSystem(forward bool) {
 	s.stepOrExtend(func(c *tape.Cursor) bool { return step(c, forward) || !forward },
 		func(w target.World) error { return w.Step(target.Input{}) })
 }
 
-// StepFrame moves to the next end of a frame either way. Past the end, it runs the linked-in game's next frame.
+// StepFrame moves to the next end of a frame either way. Past the end, it runs the game's next frame.
 func (s *Session) StepFrame(forward bool) {
 	s.stepOrExtend(func(c *tape.Cursor) bool { return stepFrame(c, forward, nil) || !forward },
 		func(w target.World) error { return target.RunFrame(w, target.Input{}) })
@@ -118,7 +121,12 @@ func (s *Session) stepOrExtend(suffices func(*tape.Cursor) bool, run func(target
 		sufficed = suffices(c)
 		return c.Err()
 	}, done: func(err error) {
-		if s.Check(err) && !sufficed {
+		switch {
+		case !s.Check(err) || sufficed:
+		case s.branch.remote != nil:
+			// A linked game can only play a whole frame, into which the cursor then steps.
+			s.advance(func() { s.stepOrExtend(suffices, run) })
+		default:
 			s.extend(run)
 		}
 	}})
@@ -147,7 +155,7 @@ func (s *Session) play(elapsed time.Duration, input target.Input) {
 	}
 }
 
-// tail plays what the recording has gained, and skips what there is no time for.
+// tail plays what the recording has gained, and skips what there is no time for, unless a breakpoint may lie in that.
 func (s *Session) tail() {
 	revision := s.branch.Recording.Revision()
 	if revision == s.tailed {
@@ -156,16 +164,21 @@ func (s *Session) tail() {
 	s.tailed = revision
 	t := s.newStride(true)
 	s.seeker.ask(s, request{relative: true, playback: true, move: func(c *tape.Cursor) error {
-		if err := t.play(c, math.MaxInt); err != nil || t.atEdge || t.stopped != nil {
+		if err := t.play(c, math.MaxInt); err != nil || t.atEdge || len(t.breakpoints) > 0 {
 			return err
 		}
 		return c.SeekNear(tape.EndOf(tape.MaxFrame))
-	}, done: func(err error) { s.finish(t, err) }})
+	}, done: func(err error) {
+		if s.finish(t, err) && !t.atEdge {
+			s.tailed = -1
+			s.mail.wake()
+		}
+	}})
 }
 
 func (s *Session) reachedEdge() {
 	switch {
-	case s.mode == Playing && s.branch.watched:
+	case s.mode == Playing && s.branch.watched && s.branch.rerun == nil:
 		s.mode = Tailing
 	case s.mode == Reversing || s.mode == Playing && s.branch.rerun == nil:
 		s.Pause()
@@ -221,7 +234,9 @@ func (s *Session) withWorld(then func()) {
 func (s *Session) TakeOver() {
 	if s.mode == Live {
 		s.Pause()
-	} else if s.Check(s.CanRun()) {
+	} else if s.Game().Linked() && s.CanRerun() == nil {
+		s.takeOverLinked()
+	} else if s.Check(s.CanRerun()) {
 		s.withWorld(func() { s.branch.played, s.mode, s.owed, s.Notice, s.Finding = true, Live, 0, "", nil })
 	}
 }

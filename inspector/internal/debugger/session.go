@@ -31,6 +31,7 @@ type Session struct {
 	// Speed multiplies the recording's own rate.
 	Speed       float64
 	Breakpoints []*Breakpoint
+	linking
 
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -90,6 +91,7 @@ func (s *Session) Tick(elapsed time.Duration, input target.Input) {
 	s.ghostSeeker.work(s)
 	s.lens.Refresh()
 	s.branch.examine(s)
+	s.drive()
 }
 
 // Branch returns the current branch, or nil if nothing is open.
@@ -213,6 +215,10 @@ func (s *Session) Close(keepUnsaved bool) {
 	s.cancel()
 	s.mail.running.Wait()
 	s.mail.deliver()
+	s.mail.running.Wait() // for a game that had just started
+	if s.linked != nil {
+		s.linked.Close()
+	}
 	for _, b := range s.branches {
 		b.close(keepUnsaved)
 	}

@@ -3,6 +3,8 @@ package debugger
 import (
 	"fmt"
 	"time"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 )
 
 // A silence watches for a game, played by hand, that stops sending frames. It
@@ -20,7 +22,8 @@ func (s *silence) next() <-chan time.Time {
 }
 
 // look returns a warning, once for each silence.
-func (s *silence) look(frame int64) string {
+func (s *silence) look(run target.Playable) string {
+	frame := run.Frame()
 	if frame != s.frame || s.since.IsZero() {
 		s.frame, s.since, s.told = frame, time.Now(), false
 	}
@@ -28,5 +31,9 @@ func (s *silence) look(frame int64) string {
 		return ""
 	}
 	s.told = true
-	return fmt.Sprintf("the game has sent nothing for %v since frame %d: it may have hung", s.limit, frame)
+	warning := fmt.Sprintf("the game has sent nothing for %v since frame %d: it may have hung", s.limit, frame)
+	if output := run.Output(); output != "" {
+		warning += "; its last output was:\n" + output
+	}
+	return warning
 }

@@ -17,6 +17,8 @@ func (s *Session) CanUndo() error {
 	switch {
 	case s.branch == nil:
 		return errNothingToUndo
+	case s.branch.linked:
+		return errors.New("a linked game cannot take an edit back; go to before it, and play live from there")
 	case s.branch.mayHoldEdits:
 		return s.CanRun()
 	case s.branch.origin == nil:

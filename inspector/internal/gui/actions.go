@@ -12,8 +12,8 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -39,6 +39,7 @@ type actionGroup struct {
 
 type actions struct {
 	groups []actionGroup
+	linkActions
 
 	open, follow, save, compare, export, demo, quit                    *action
 	undo, spawn, remove, copy, takeOver, verify, shrink, makeTest      *action
@@ -53,7 +54,7 @@ type actions struct {
 func (w *window) defineActions() (a actions) {
 	a.groups = []actionGroup{
 		{"Move in time", a.defineTransport(w)}, {"Find", a.defineFinding(w)}, {"Look", a.defineView(w)},
-		{"Files", a.defineFiles(w)}, {"Try a fix", a.defineEditing(w)},
+		{"Files", a.defineFiles(w)}, {"Try a fix", a.defineEditing(w)}, {"A linked game", a.defineLink(w)},
 	}
 	return a
 }
@@ -75,7 +76,7 @@ func (w *window) needsEntity() error {
 }
 
 func (w *window) needsFinding() error {
-	if err := w.CanRun(); err != nil || w.Finding != nil {
+	if err := w.CanRerun(); err != nil || w.Finding != nil {
 		return err
 	}
 	return errors.New("click a finding first")
@@ -185,10 +186,10 @@ func (a *actions) defineFiles(w *window) []*action {
 }
 
 func (a *actions) defineEditing(w *window) []*action {
-	canRun := func() error { return w.CanRun() }
+	canRun, canRerun := func() error { return w.CanRun() }, func() error { return w.CanRerun() }
 	a.takeOver = &action{
-		name: "Play live", help: "Take over from this moment, and record: " + steeringHelp, key: imgui.KeyL, whileLive: true,
-		blocked: canRun, run: func() { w.TakeOver() },
+		name: "Play live", help: "Take over from this moment, and record what you play", key: imgui.KeyL, whileLive: true,
+		blocked: canRerun, run: func() { w.TakeOver() },
 	}
 	a.undo = &action{name: "Undo the edit", key: imgui.ModCtrl | imgui.KeyZ, blocked: func() error { return w.CanUndo() }, run: w.askToUndo}
 	a.spawn = &action{
@@ -197,7 +198,7 @@ func (a *actions) defineEditing(w *window) []*action {
 	}
 	a.remove = &action{
 		name: "Delete the entity", key: imgui.KeyDelete,
-		blocked: func() error { return cmp.Or(w.CanRun(), w.needsEntity()) }, run: func() { w.Edit(game.Delete{Entity: w.Selected}) },
+		blocked: func() error { return cmp.Or(w.CanEdit(target.CanDestroy), w.needsEntity()) }, run: func() { w.Edit(target.Delete{Entity: w.Selected}) },
 	}
 	a.copy = &action{name: "Copy the selection", help: "All of its values, as JSON", key: imgui.ModCtrl | imgui.KeyC, run: func() { w.inspector.copyAll(w) }}
 	a.nextBranch = &action{name: "Next branch", key: imgui.KeyV, run: func() {
@@ -205,11 +206,11 @@ func (a *actions) defineEditing(w *window) []*action {
 		w.Switch(all[(slices.Index(all, w.Branch())+1)%len(all)])
 	}}
 	a.shrink = &action{
-		name: "Shrink", help: "Open the smallest scene that still shows this finding", key: imgui.ModCtrl | imgui.KeyK,
+		name: "Shrink", help: "Open the smallest scene or run that still shows this finding", key: imgui.ModCtrl | imgui.KeyK,
 		blocked: w.needsFinding, run: func() { w.Shrink(*w.Finding) },
 	}
 	a.makeTest = &action{
-		name: "Make a test…", help: "Write the shrunk scene, and a Go test that fails while the bug is there", key: imgui.ModCtrl | imgui.KeyT,
+		name: "Make a test…", help: "Shrink it, and write a test that fails while the bug is there", key: imgui.ModCtrl | imgui.KeyT,
 		blocked: w.needsFinding, run: func() {
 			finding := *w.Finding
 			w.browse(browser{title: "Choose the folder for the test", verb: "Write the test", folder: true}, func(dir string) { w.MakeTest(finding, dir) })
@@ -217,7 +218,7 @@ func (a *actions) defineEditing(w *window) []*action {
 	}
 	a.verify = &action{
 		name: "Verify", help: "Run the game again, and compare after every system", key: imgui.ModCtrl | imgui.KeyY,
-		blocked: canRun, run: func() { w.Verify() },
+		blocked: canRerun, run: func() { w.Verify() },
 	}
 	return w.withMoment(a.takeOver, a.undo, a.spawn, a.remove, a.copy, a.nextBranch, a.shrink, a.makeTest, a.verify)
 }

@@ -37,7 +37,7 @@ func (l *branchList) compare(w *window) bool {
 	}
 	known := l.difference.For.a == a && l.difference.For.b == b && l.difference.Err == nil
 	// A difference stays the first however much the runs grow; running out of frames does not.
-	if d := l.difference.Answer; known && !d.Equal && d.Kind != query.DifferentFrames || w.Mode() == debugger.Live {
+	if d := l.difference.Answer; known && !d.Equal && d.Kind != query.DifferentFrames || w.Mode() == debugger.Live || w.Mode() == debugger.Tailing && known {
 		return known
 	}
 	key := differenceKey{a, b, a.Recording.Revision(), b.Recording.Revision()}
@@ -72,7 +72,11 @@ func (l *branchList) showDifference(w *window) {
 func (l *branchList) draw(w *window) {
 	a := &w.actions
 	a.difference.button()
-	for _, next := range []*action{a.compare, a.undo} {
+	second := a.undo
+	if w.Game().Linked() {
+		second = a.runAgain
+	}
+	for _, next := range []*action{a.compare, second} {
 		ui.Flow(next.name)
 		next.button()
 	}

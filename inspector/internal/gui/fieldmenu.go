@@ -12,9 +12,9 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -75,8 +75,8 @@ func (m *fieldMenu) draw(w *window) {
 }
 
 func (m *fieldMenu) drawEditor(w *window) {
-	reason := w.CanRun()
-	if m.field.Entity == value.World && strings.HasPrefix(m.field.Path, game.SetupResource) {
+	reason := w.CanEdit(target.CanSet)
+	if m.field.Entity == value.World && strings.HasPrefix(m.field.Path, target.SetupResource) && !w.Game().Linked() {
 		reason = cmp.Or(reason, errors.New("switch rules and systems in the Systems panel"))
 	}
 	if m.opening && reason == nil {
@@ -91,14 +91,14 @@ func (m *fieldMenu) drawEditor(w *window) {
 	case m.problem != "":
 		ui.WrappedTo(ui.Em(20), ui.Bad, m.problem)
 	default:
-		ui.Text(ui.Dim, "Enter sets it, and re-runs on a new branch.")
+		ui.Text(ui.Dim, w.editEffect())
 	}
 	if !entered {
 		return
 	}
 	v, err := parseTyped(m.typed, m.current)
 	if m.problem = ui.Sentence(err); err == nil {
-		w.Edit(game.Set{Entity: m.field.Entity, Path: m.field.Path, Value: v})
+		w.Edit(target.Set{Entity: m.field.Entity, Path: m.field.Path, Value: v})
 		imgui.CloseCurrentPopup()
 	}
 }
@@ -170,7 +170,7 @@ func (m *fieldMenu) drawCommands(w *window) {
 	if m.field.Entity != value.World {
 		component, _, _ := strings.Cut(m.field.Path, ".")
 		if ui.MenuItem("Remove "+component, "", false, w.CanRun(), "Take the component away, and re-run on a new branch") {
-			w.Edit(game.Remove{Entity: m.field.Entity, Component: component})
+			w.Edit(target.Remove{Entity: m.field.Entity, Component: component})
 		}
 	}
 }

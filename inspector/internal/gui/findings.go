@@ -213,7 +213,11 @@ func drawFindingDetails(w *window, f checks.Finding, withMessage bool) {
 			}
 		}
 	}
-	for _, a := range []*action{w.actions.shrink, w.actions.makeTest} {
+	next := []*action{w.actions.shrink, w.actions.makeTest}
+	if w.Game().Linked() {
+		next = append(next, w.actions.runAgain)
+	}
+	for _, a := range next {
 		if !first {
 			ui.Flow(a.name)
 		}

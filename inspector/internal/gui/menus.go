@@ -40,7 +40,7 @@ func (w *window) drawMenus() {
 	a := &w.actions
 	ui.Menu("File", w.drawFileMenu)
 	ui.Menu("Edit", func() {
-		menuItems(a.undo, nil, a.takeOver, a.spawn, a.remove, a.copy, nil, a.shrink, a.makeTest, a.verify)
+		menuItems(a.undo, nil, a.takeOver, a.spawn, a.remove, a.copy, nil, a.shrink, a.makeTest, a.verify, nil, a.runAgain, a.startGame, a.pauseOnFinding)
 	})
 	ui.Menu("Go", func() {
 		menuItems(slices.Concat(a.groups[0].actions, []*action{nil}, a.groups[1].actions, []*action{a.nextBranch})...)

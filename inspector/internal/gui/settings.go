@@ -34,10 +34,11 @@ type settings struct {
 	Layout string   `json:"layout"`
 	Recent []string `json:"recent"`
 	// Overlays holds those that the user has switched; the others keep their defaults.
-	Overlays   map[string]bool `json:"overlays"`
-	HideLegend bool            `json:"hideLegend"`
-	HideWhy    bool            `json:"hideWhy"`
-	Mute       bool            `json:"mute"`
+	Overlays            map[string]bool `json:"overlays"`
+	HideLegend          bool            `json:"hideLegend"`
+	HideWhy             bool            `json:"hideWhy"`
+	PlayThroughFindings bool            `json:"playThroughFindings"`
+	Mute                bool            `json:"mute"`
 }
 
 // loadSettings falls back on the defaults: nothing in the file is worth refusing to start over.

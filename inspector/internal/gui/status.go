@@ -5,6 +5,7 @@ package gui
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
@@ -43,8 +44,12 @@ func (w *window) status() (ui.Color, string) {
 	switch {
 	case w.Mode() == debugger.Live:
 		return ui.Changed, "You are playing: " + steeringHelp + "."
+	case w.Awaiting != "":
+		return ui.Plain, w.Awaiting
 	case w.Notice != "":
-		return ui.Plain, w.Notice
+		return ui.Plain, strings.TrimSpace(w.Notice + " " + w.gameStatus())
+	case w.gameStatus() != "":
+		return ui.Changed, w.gameStatus()
 	case !w.Ready():
 		return ui.Dim, "F1 lists every key."
 	case w.Mode() == debugger.Tailing:

@@ -79,7 +79,7 @@ func (t *toolbar) draw(w *window) {
 	}
 	place(0.5, func() {
 		words := "Play live"
-		if w.Mode() == debugger.Live {
+		if _, running := w.Branch().Running(); w.Mode() == debugger.Live || running && w.Mode() == debugger.Tailing {
 			words = "Recording"
 		}
 		a.takeOver.iconButton(ui.Record, ui.Bad, words)

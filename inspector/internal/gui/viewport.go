@@ -11,6 +11,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -62,6 +63,7 @@ func (v *viewport) draw(w *window) {
 		imgui.WindowDrawList().AddRectFilled(origin, origin.Add(size), ui.Canvas)
 		message := ui.Fit(w.whyEmpty(), size.X-ui.Em(2))
 		ui.Draw(origin.Add(size.Sub(ui.V(ui.Width(message), 0)).Mul(0.5)), ui.Dim, message)
+		w.drawTicket(origin.Add(size.Mul(0.5)))
 		w.drawBanners(origin, size)
 		return
 	}
@@ -86,10 +88,16 @@ func (w *window) whyEmpty() string {
 	switch job := w.slowJob(); {
 	case w.Followed != "":
 		return "Waiting for the game to write " + w.Followed
+	case w.Awaiting != "":
+		return w.Awaiting
 	case job != nil:
 		return job.Title + "…"
 	case len(w.Jobs()) > 0:
 		return ""
+	case w.Ticket != "":
+		return "Listening. Start the game from its editor, and it will show here."
+	case w.CanStartGame() == nil:
+		return "The game is not running. Shift+F5 starts it."
 	}
 	return "Drop a recording, a trace or a scene here, or press Ctrl+O."
 }
@@ -226,7 +234,7 @@ func (v *viewport) interact(w *window, mouse roles.Vec, options *view.Options) {
 	}
 	if imgui.IsItemActivated() {
 		v.dragging = imgui.IsMouseDown(imgui.MouseButtonLeft) && v.hovered != value.None && v.hovered == w.Selected &&
-			w.CanRun() == nil && w.Mode() == debugger.Paused
+			w.CanEdit(target.CanSet) == nil && w.Mode() == debugger.Paused
 	}
 	dragged := pixel(imgui.MouseDragDeltaV(imgui.MouseButtonLeft, -1))
 	switch moved := dragged != (roles.Vec{}); {

@@ -106,6 +106,7 @@ func (w *window) Start(host *backend.Host) {
 func (w *window) openRequest() {
 	r := w.request
 	w.SetDefaultRoles(r.Roles)
+	w.link()
 	switch {
 	case r.Follow && r.Example.Data == nil:
 		w.Follow(r.Path)
@@ -138,6 +139,7 @@ func (w *window) CloseRequested() { w.askToDiscard(func() { w.finished = true })
 
 func (w *window) Frame() backend.Status {
 	w.actions.pollKeys(w)
+	w.PlayThroughFindings = w.settings.PlayThroughFindings
 	w.Tick(w.host.Elapsed(), w.steering())
 	w.playCues()
 	if err := w.host.CopyFailure(); err != nil {

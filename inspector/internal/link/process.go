@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -39,7 +40,8 @@ type process struct {
 	ending   sync.Once
 	ended    chan struct{}
 	watchers sync.WaitGroup
-	tail     string
+	// tail is the last output, once the file has gone.
+	tail atomic.Pointer[string]
 }
 
 func startProcess(command []string, ticket wire.Ticket, echo io.Writer) (*process, error) {
@@ -142,7 +144,7 @@ func (p *process) end() {
 		endGroup(p.cmd.Process, true)
 		close(p.ended)
 		p.watchers.Wait()
-		p.tail = readTail(p.output)
+		p.tail.Store(new(readTail(p.output)))
 		p.dropOutput()
 	})
 }
@@ -154,12 +156,14 @@ func (p *process) dropOutput() {
 	}
 }
 
-// lastOutput is for after end.
 func (p *process) lastOutput() string {
 	if p == nil {
 		return ""
 	}
-	return p.tail
+	if tail := p.tail.Load(); tail != nil {
+		return *tail
+	}
+	return readTail(p.output)
 }
 
 func readTail(file *os.File) string {

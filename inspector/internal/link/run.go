@@ -108,6 +108,8 @@ func (r *run) Warnings() []string {
 	return r.warnings()
 }
 
+func (r *run) Output() string { return r.process.lastOutput() }
+
 func (r *run) Sync() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -201,7 +203,11 @@ func (r *run) step(ctx context.Context, lines [][]byte, inputs []target.Input) e
 }
 
 func (r *run) caughtUp(ctx context.Context) error {
-	return r.wait(ctx, r.timeout(), func() bool { return r.frame >= r.asked && r.onReply == nil })
+	limit := r.timeout()
+	if r.audience != target.Nobody {
+		limit = forever
+	}
+	return r.wait(ctx, limit, func() bool { return r.frame >= r.asked && r.onReply == nil })
 }
 
 // Pause also waits out a command whose caller was cancelled.

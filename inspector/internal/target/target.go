@@ -93,8 +93,9 @@ type Saver interface {
 	Restore(ctx context.Context, slot int, out io.Writer) error
 }
 
-// A Playable is a run with a window of its own, in which a person can play it.
-// Its Frame, Sync, Close and the three methods that only report may be called from any goroutine.
+// A Playable is a run with a window of its own, in which a person can play it. With an audience it is
+// never ended for being slow to answer, since it may be in its menu or in a debugger.
+// Its Frame, Sync, Close and the methods that only report may be called from any goroutine.
 type Playable interface {
 	Run
 	// Resume lets the game run freely, on the player's input.
@@ -109,6 +110,8 @@ type Playable interface {
 	Err() error
 	// Warnings lists what was odd about the game's trace.
 	Warnings() []string
+	// Output is what it printed last, if the inspector started it.
+	Output() string
 }
 
 // A Panic is a system that panicked. The recording ends with what it had done.
