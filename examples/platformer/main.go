@@ -11,7 +11,7 @@ import (
 )
 
 func main() {
-	output := flag.String("o", "platformer.hsr", "record to this file")
+	output := flag.String("o", "platformer.hsr", "record to this file, unless an inspector is waiting")
 	scripted := flag.Bool("script", false, "play a fixed script, with no window")
 	fixed := flag.Bool("fix", false, "switch on the cure")
 	flag.Parse()
@@ -21,9 +21,14 @@ func main() {
 		log.Fatal(err)
 	}
 	var err error
-	if *scripted {
+	switch {
+	case w.rec.Headless():
+		for { // until the inspector, which gives the inputs, ends the process
+			w.update(controls{})
+		}
+	case *scripted:
 		playScript(w)
-	} else {
+	default:
 		err = playInWindow(w)
 	}
 	if err := errors.Join(err, w.rec.Close()); err != nil {
@@ -33,11 +38,14 @@ func main() {
 
 // record tells the recorder where the game keeps things, and what they mean.
 func (w *world) record(path string) (err error) {
-	w.rec, err = replay.Create(path, replay.Options{TickRate: 60, Static: []string{"Level"}, PictureEvery: 1, Roles: replay.Roles{
+	options := replay.Options{TickRate: 60, Static: []string{"Level"}, PictureEvery: 1, Destroy: w.remove, Roles: replay.Roles{
 		Label: "*.Name", Position: "*.Pos", Anchor: "min", Size: "Body.Size", Velocity: "Body.Vel", Grounded: "Body.grounded",
 		Tiles: "Level.Rows", TileSize: "=16", TileKinds: "Level.Kinds", Sensor: "='pickup' in Body.Tags",
 		KnockbackVelocity: "Body.hit.vel", KnockbackTime: "Body.hit.left",
-	}})
+	}}
+	if w.rec = replay.Connect(options); w.rec == nil {
+		w.rec, err = replay.Create(path, options)
+	}
 	replay.TrackVar(w.rec, "Level", &w.level)
 	replay.TrackVar(w.rec, "Body", &w.bodies)
 	replay.TrackResource(w.rec, "World", w)

@@ -27,6 +27,9 @@ func (w window) Update() error {
 		c.Run++
 	}
 	w.world.update(c)
+	for w.world.rec.Hurried() {
+		w.world.update(c)
+	}
 	return nil
 }
 

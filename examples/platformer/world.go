@@ -76,7 +76,13 @@ func newWorld(fixed bool) *world {
 	return w
 }
 
+// remove lets the inspector take a slime or a coin away.
+func (w *world) remove(id replay.ID) {
+	w.bodies = slices.DeleteFunc(w.bodies, func(b *body) bool { return b != w.hero && w.rec.ID(b) == id })
+}
+
 func (w *world) update(c controls) {
+	c = controls{Run: w.rec.Axis("run", c.Run), Jump: w.rec.Button("jump", c.Jump)}
 	w.rec.System("Steer")
 	w.controls = c
 	for _, b := range w.bodies {
