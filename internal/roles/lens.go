@@ -64,7 +64,7 @@ func (l *Lens) resolve(layout *value.Layout) {
 		}
 		for rank, path := range alternatives(role.Path(l.set)) {
 			if f, ok := resolvePath(layout, path, definitions[role].form); ok {
-				f.rank = rank
+				f.rank, f.minAnchor = rank, l.minAnchor
 				l.fields[role] = append(l.fields[role], f)
 				slices.SortStableFunc(l.fields[role], func(a, b field) int { return a.rank - b.rank })
 				if played |= SetOf(role); !f.dynamic {
@@ -154,7 +154,7 @@ func (l *Lens) Vector(r Role, s *tape.State, slot tape.Slot) (Vec, bool) {
 	if f, row := l.find(r, s, slot); f != nil {
 		return f.vector(row)
 	}
-	return vectorOf(l.evaluate(r, s, slot), definitions[r].form)
+	return vectorOf(l.evaluate(r, s, slot), definitions[r].form, l.minAnchor)
 }
 
 // Number reads a role that is a number.
@@ -176,7 +176,12 @@ func (l *Lens) Value(r Role, s *tape.State, slot tape.Slot) value.Value {
 // Is reads a role such as Solid: a component that is there, or a field that is true.
 func (l *Lens) Is(r Role, s *tape.State, slot tape.Slot) bool {
 	if f, row := l.find(r, s, slot); f != nil {
-		return f.nested || f.value(row).Truthy()
+		if f.nested {
+			return true
+		}
+		// Some ECSs make a tag of a string that is left empty.
+		v := f.value(row)
+		return v.Truthy() || f.path == "" && v.Kind() == value.String
 	}
 	return l.evaluate(r, s, slot).Truthy()
 }
@@ -190,6 +195,7 @@ type field struct {
 	leaves [2]value.Leaf
 	// nested is set for an object or list; dynamic, when the path ends in or passes through a blob.
 	nested, dynamic bool
+	minAnchor       bool
 }
 
 func resolveField(layout *value.Layout, path string, form form) (field, bool) {
@@ -214,6 +220,9 @@ func resolveField(layout *value.Layout, path string, form form) (field, bool) {
 		return f, f.dynamic || form != point
 	case form != point && form != extent:
 		f.nested = true
+		return f, true
+	case part.Member("min").IsNested() && part.Member("max").IsNested():
+		f.dynamic = true
 		return f, true
 	}
 	axes, ok := part.Axes(form == extent)
@@ -275,7 +284,7 @@ func (f *field) number(row value.Row) (float64, bool) {
 
 func (f *field) vector(row value.Row) (Vec, bool) {
 	if f.dynamic {
-		return vectorOf(f.value(row), f.form)
+		return vectorOf(f.value(row), f.form, f.minAnchor)
 	}
 	if f.leaves[0].Storage == value.StoreF32 && f.leaves[1].Storage == value.StoreF32 {
 		return Vec{X: float64(math.Float32frombits(row.Words[f.leaves[0].At])), Y: float64(math.Float32frombits(row.Words[f.leaves[1].At]))}, true
@@ -285,15 +294,30 @@ func (f *field) vector(row value.Row) (Vec, bool) {
 	return Vec{X: x, Y: y}, okX && okY
 }
 
-func vectorOf(v value.Value, form form) (Vec, bool) {
+func vectorOf(v value.Value, form form, minAnchor bool) (Vec, bool) {
 	if side, ok := v.Float(); ok && form == extent {
 		return Vec{X: side, Y: side}, true
 	}
 	axes, ok := v.Axes(form == extent)
 	if !ok {
-		return Vec{}, false
+		return ofCorners(v, form, minAnchor)
 	}
 	x, okX := v.Member(axes[0]).Float()
 	y, okY := v.Member(axes[1]).Float()
 	return Vec{X: x, Y: y}, okX && okY
+}
+
+// ofCorners reads a rectangle that is given by two corners, as Go's image.Rectangle is. As a point, it is where the anchor says.
+func ofCorners(v value.Value, form form, minAnchor bool) (Vec, bool) {
+	left, top, okMin := v.Member("min").Vector()
+	right, bottom, okMax := v.Member("max").Vector()
+	switch {
+	case !okMin || !okMax:
+		return Vec{}, false
+	case form == extent:
+		return Vec{X: right - left, Y: bottom - top}, true
+	case minAnchor:
+		return Vec{X: left, Y: top}, true
+	}
+	return Vec{X: (left + right) / 2, Y: (top + bottom) / 2}, true
 }

@@ -37,6 +37,13 @@ func TestBody(t *testing.T) {
 		"one rectangle, from its corner": {
 			`"position":"Rect","size":"Rect","anchor":"MIN"`, `"Rect":{"w":4,"h":6,"x":10,"y":20}`, roles.Body{Center: v(12, 23), Size: v(4, 6)},
 		},
+		"two corners": {`"position":"R","size":"R"`, `"R":{"Min":{"X":10,"Y":20},"Max":{"X":14,"Y":26}}`, roles.Body{Center: v(12, 23), Size: v(4, 6)}},
+		"two corners, whatever the anchor": {
+			`"position":"R","size":"R","anchor":"min"`, `"R":{"min":[10,20],"max":[14,26]}`, roles.Body{Center: v(12, 23), Size: v(4, 6)},
+		},
+		"an empty tag is there, and an empty field is false": {
+			`"position":"E","solid":"Wall","projectile":"E.shot"`, `"E":{"x":1,"y":2,"shot":""},"Wall":""`, roles.Body{Center: v(1, 2), Solid: true},
+		},
 		"a circle has no corner": {`"position":"P","radius":"R","anchor":"min"`, `"P":[1,2,9],"R":3`, roles.Body{Center: v(1, 2), Radius: 3}},
 		"one number is a square": {`"position":"P","size":"S"`, `"P":[1,2],"S":8`, roles.Body{Center: v(1, 2), Size: v(8, 8)}},
 		"any component":          {`"position":"*.at"`, `"Hp":3,"Bag":[],"Imp":{"at":[1,2]}`, roles.Body{Center: v(1, 2)}},

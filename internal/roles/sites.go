@@ -123,7 +123,7 @@ func (s Site) Misfit(name string, whole value.Value, before func() value.Value) 
 		what = fmt.Sprintf("the %s (%s)", s.role, what)
 	}
 	_, isNumber := v.Float()
-	_, isVector := vectorOf(v, s.form)
+	_, isVector := vectorOf(v, s.form, false)
 	switch wants := map[form]string{scalar: "a number", point: "a vector", extent: "a vector or a number"}[s.form]; {
 	case s.form == scalar && (isNumber || v.Kind() == value.Bool):
 	case s.form != scalar && isVector:
