@@ -74,7 +74,7 @@ func (o Options) program() (program.Program, error) {
 		p.Gallery = append(p.Gallery, program.Example(item))
 	}
 	for _, c := range o.Checks {
-		p.Checks = append(p.Checks, checks.Adapt(c.Name, c.Finds, c.Cure, c.New))
+		p.Checks = append(p.Checks, checks.Adapt(c.Name, c.Finds, c.Cure, c.New, c.Watch))
 	}
 	set, err := roles.FromFields(o.Roles)
 	if o.Game.Setup != nil {

@@ -33,13 +33,16 @@ type Options struct {
 	// Roles and Checks are the game's own, as given to package app.
 	Roles  replay.Roles
 	Checks []check.Check
+	// Tolerances are those of the check, if the finding needed others than the defaults.
+	Tolerances check.Tolerances
 	// Command is how the message of a failure starts the inspector. Empty means "inspector".
 	Command string
 }
 
 // Run plays a scene, and fails the test if the named check finds anything or a
 // system panics. It then leaves the recording in the temporary folder, and
-// prints the command that opens it at that moment.
+// prints the command that opens it at that moment. It also fails if the check
+// is skipped, as when a renamed component leaves it nothing to look at.
 func Run(t testing.TB, g ecs.Game, scenePath, checkName string, options Options) {
 	t.Helper()
 	recording, err := record(t, g, scenePath, options)
@@ -52,11 +55,14 @@ func Run(t testing.TB, g ecs.Game, scenePath, checkName string, options Options)
 		t.Errorf("%v\n%s", p, keep(t, recording, options, fmt.Sprintf("%d:%s", p.Frame, p.System)))
 		return
 	}
-	findings, err := check.Run(t.Context(), (*replay.Recording)(recording), check.Options{Enable: []string{checkName}, Custom: options.Checks})
-	if err != nil {
+	result, err := check.Scan(t.Context(), (*replay.Recording)(recording), check.Options{Enable: []string{checkName}, Custom: options.Checks, Tolerances: options.Tolerances})
+	switch {
+	case err != nil:
 		t.Fatal(err)
-	} else if len(findings) > 0 {
-		f := findings[0]
+	case len(result.Skipped) > 0:
+		t.Errorf("%s was skipped, so this test proves nothing: %s", checkName, result.Skipped[0].Reason)
+	case len(result.Findings) > 0:
+		f := result.Findings[0]
 		t.Errorf("%s in frame %d: %s\n%s", f.Check, f.Frame, f.Message, keep(t, recording, options, fmt.Sprintf("%d:%s", f.Frame, f.System)))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -15,13 +16,13 @@ type Custom struct {
 	// New is called once for each scan, and its result after every step. That must not
 	// move the cursor. Reports of the same entities in consecutive frames are one episode.
 	// Those made on a fresh step or an edit are dropped, as the game did not cause them.
-	New func() func(c *tape.Cursor, report func(message string, entities ...value.ID))
+	New func() func(w *world.World, report func(message string, entities ...value.ID))
 }
 
 type customRun struct {
 	*pass
-	start func() func(*tape.Cursor, func(string, ...value.ID))
-	look  func(*tape.Cursor, func(string, ...value.ID))
+	start func() func(*world.World, func(string, ...value.ID))
+	look  func(*world.World, func(string, ...value.ID))
 }
 
 func (c *customRun) run() (err error) {
@@ -35,7 +36,7 @@ func (c *customRun) run() (err error) {
 		c.look = c.start()
 	}
 	blamable := !step.IsFresh() && step.System != tape.StepEdit
-	c.look(c.Cursor, func(message string, ids ...value.ID) {
+	c.look(c.World, func(message string, ids ...value.ID) {
 		if blamable {
 			c.report(group(ids), func() Finding { return c.describe(message, ids) })
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/trace"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -158,7 +159,9 @@ func TestScanStartsOverWithNewRoles(t *testing.T) {
 type reportFunc = func(string, ...value.ID)
 
 func custom(name string, look func(*tape.Cursor, reportFunc)) Custom {
-	return Custom{Info{Name: name, Cure: "Mend it."}, func() func(*tape.Cursor, reportFunc) { return look }}
+	return Custom{Info{Name: name, Cure: "Mend it."}, func() func(*world.World, reportFunc) {
+		return func(w *world.World, report reportFunc) { look(w.Cursor, report) }
+	}}
 }
 
 func TestCustomCheckFoldsEpisodes(t *testing.T) {

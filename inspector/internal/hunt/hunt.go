@@ -20,6 +20,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/query/condition"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -218,12 +219,12 @@ func (h *Hunt) compileUntil(r *tape.Recording) (err error) {
 }
 
 // watchUntil makes the condition a check, so that it is confirmed and shrunk like any other.
-func (h *Hunt) watchUntil() func(*tape.Cursor, func(string, ...value.ID)) {
+func (h *Hunt) watchUntil() func(*world.World, func(string, ...value.ID)) {
 	watcher := h.until.Watch()
 	var matches []condition.Match
-	return func(c *tape.Cursor, report func(string, ...value.ID)) {
+	return func(w *world.World, report func(string, ...value.ID)) {
 		// What is true from the start waits a step, since no check may blame a start.
-		if matches = append(matches, watcher.Check(c)...); len(matches) == 0 || c.Step().IsFresh() {
+		if matches = append(matches, watcher.Check(w.Cursor)...); len(matches) == 0 || w.Cursor.Step().IsFresh() {
 			return
 		}
 		if m := matches[0]; m.Entity == value.None || m.Entity == value.World {
