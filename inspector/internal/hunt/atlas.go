@@ -3,7 +3,9 @@ package hunt
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -15,8 +17,9 @@ const (
 	marginPlaces = 6
 	// staleTries is when a place takes a longer way there, in case the one that it has is doomed.
 	staleTries = 3
-	// The newest places are the frontier, which gets its own share of the trips.
-	newestPlaces, frontierShare = 12, 0.4
+	// The frontier is so many of the newest places. It, the meetings and the start each get their own share of the trips.
+	newestPlaces                            = 12
+	frontierShare, meetingShare, startShare = 0.4, 0.25, 0.05
 	// replayPatience is the length of a replay that halves a place's chance.
 	replayPatience = 1200
 )
@@ -39,15 +42,27 @@ type atlas struct {
 	places map[cell]*place
 	// reached is in the order of discovery.
 	reached []*place
+	// floors are the stretches that the player can stand on, in a game with jumps.
+	floors map[cell]*wear
+	// meetings has the quickest way to each of the level's bodies, which is likely to find it undisturbed.
+	meetings []*spot
 	// pestered counts the times that each body has been sought out.
 	pestered map[value.ID]int
 }
 
+// wear counts the times that the player has been somewhere, and has set out for it.
+type wear struct{ visits, aims int }
+
+// staleness is the detour, in steps of a route, that is worth making to go somewhere fresh instead.
+func (w wear) staleness() float64 {
+	const visited, perVisit, perAim = 400, 4, 60
+	return float64(visited*min(w.visits, 1) + perVisit*w.visits + perAim*w.aims)
+}
+
 type place struct {
 	cell
+	wear
 	outside bool
-	// visits counts the moves that passed through, and aims the times that it was a goal.
-	visits, aims int
 	// quickest is the shortest way here. Richest is the one with the most gone from the level, such
 	// as keys and doors, if that is more. Both are kept, since what is gone may be part of a bug.
 	quickest, richest *spot
@@ -56,14 +71,20 @@ type place struct {
 // A spot is a moment to go back to.
 type spot struct {
 	path *path
-	// gone counts the level's entities that have been destroyed, and near the restless bodies close by.
-	gone, near int
-	tries      int
+	// gone counts the level's entities that have been destroyed.
+	gone, tries int
+	// aloft is set in the middle of a jump or a fall, whose end is mostly settled by then.
+	aloft bool
+	// meets is the body to run into from here, or value.None. A restless one has more ways to go wrong.
+	meets    value.ID
+	restless bool
 }
+
+func start() *spot { return &spot{meets: value.None} }
 
 func newAtlas(side float64, bodies plane.Bounds) *atlas {
 	size := placeSides * side
-	return &atlas{size: size, level: bodies.Grown(marginPlaces * size), places: map[cell]*place{}, pestered: map[value.ID]int{}}
+	return &atlas{size: size, level: bodies.Grown(marginPlaces * size), places: map[cell]*place{}, floors: map[cell]*wear{}, pestered: map[value.ID]int{}}
 }
 
 // cellAt makes places outside the level ever larger, so that an endless fall is not endlessly new.
@@ -83,6 +104,36 @@ func (a *atlas) at(at plane.Vec) *place {
 	return a.places[c]
 }
 
+func (a *atlas) floorAt(foothold cell) *wear {
+	const footholdsLong = 4
+	c := cell{int(math.Floor(float64(foothold.x) / footholdsLong)), foothold.y}
+	if a.floors[c] == nil {
+		a.floors[c] = new(wear)
+	}
+	return a.floors[c]
+}
+
+// meet keeps a spot if it is the quickest way to a body, and reports whether it did.
+func (a *atlas) meet(e *world.Entity, s spot) bool {
+	s.meets, s.restless = e.ID, e.HasVelocity || e.EverMoved
+	i := slices.IndexFunc(a.meetings, func(old *spot) bool { return old.meets == e.ID })
+	switch {
+	case i < 0:
+		a.meetings = append(a.meetings, &s)
+	case s.isShorterThan(a.meetings[i]):
+		s.tries, a.meetings[i] = a.meetings[i].tries, &s
+	default:
+		return false
+	}
+	return true
+}
+
+// isShorterThan asks for a clear gain, or the same place would be saved over and over.
+func (s *spot) isShorterThan(old *spot) bool {
+	const shorter = 0.9
+	return float64(s.path.length()) < shorter*float64(old.path.length())
+}
+
 // visit reports whether the place is new.
 func (a *atlas) visit(p *place) bool {
 	if p.visits++; p.visits == 1 {
@@ -93,14 +144,14 @@ func (a *atlas) visit(p *place) bool {
 
 // offer keeps a spot if it is a better way to its place, and reports whether it is richer than any before.
 func (p *place) offer(s *spot) (kept, richer bool) {
-	// A way must be clearly shorter, or the same place would be saved over and over.
-	const shorter = 0.9
 	beats := func(old *spot) bool {
-		return float64(s.path.length()) < shorter*float64(old.path.length()) || old.tries >= staleTries && old.tries%staleTries == 0
+		return s.isShorterThan(old) || old.tries >= staleTries && old.tries%staleTries == 0
 	}
 	switch {
-	case p.quickest == nil:
-		p.quickest = s
+	case p.quickest == nil || p.quickest.aloft && !s.aloft:
+		p.quickest, p.richest = s, nil
+	case s.aloft && !p.quickest.aloft:
+		return false, false
 	case s.gone > p.quickest.gone && (p.richest == nil || s.gone > p.richest.gone):
 		p.richest = s
 		return true, true
@@ -114,31 +165,42 @@ func (p *place) offer(s *spot) (kept, richer bool) {
 	return true, false
 }
 
-// choose picks where the next trip starts: mostly somewhere new, seldom visited, or near other bodies.
+// choose picks where the next trip starts: mostly somewhere new, seldom visited, or near another body.
 func (a *atlas) choose(random *rand.Rand, replays bool) *spot {
-	among := a.reached
-	if random.Float64() < frontierShare {
-		among = among[max(len(among)-newestPlaces, 0):]
+	const restlessShare, rareShare = 4, 0.03
+	chosen, total := start(), 0.0
+	consider := func(s *spot, weight float64) {
+		if weight /= float64(1 + s.tries); replays {
+			weight /= 1 + float64(s.path.length())/replayPatience
+		}
+		if total += weight; random.Float64()*total < weight {
+			chosen = s
+		}
 	}
-	chosen, total := &spot{}, 0.0
-	if replays {
-		total = 1 // the start costs nothing to reach, and gives short ways to all the rest
+	switch draw := random.Float64(); {
+	case draw < startShare:
+		return chosen
+	case draw < startShare+meetingShare:
+		for _, s := range a.meetings {
+			if consider(s, 1); s.restless {
+				consider(s, restlessShare-1)
+			}
+		}
+	case draw < startShare+meetingShare+frontierShare:
+		for i, found := len(a.reached)-1, 0; i >= 0 && found < newestPlaces; i-- {
+			if p := a.reached[i]; p.quickest != nil && !p.outside && !p.quickest.aloft && p.quickest.tries < staleTries {
+				consider(p.quickest, 1)
+				found++
+			}
+		}
 	}
-	for _, p := range among {
+	for i, anywhere := 0, total == 0; anywhere && i < len(a.reached); i++ {
+		p := a.reached[i]
 		for _, s := range [...]*spot{p.quickest, p.richest} {
-			if s == nil {
-				continue
-			}
-			const nearBonus, outsideShare = 3, 0.05
-			weight := float64(1+nearBonus*min(s.near, 1)) / float64(1+s.tries) / math.Sqrt(float64(p.visits))
-			if replays {
-				weight /= 1 + float64(s.path.length())/replayPatience
-			}
-			if p.outside {
-				weight *= outsideShare
-			}
-			if total += weight; random.Float64()*total < weight {
-				chosen = s
+			if weight := 1 / math.Sqrt(float64(p.visits)); s != nil && (p.outside || s.aloft) {
+				consider(s, rareShare*weight)
+			} else if s != nil {
+				consider(s, weight)
 			}
 		}
 	}

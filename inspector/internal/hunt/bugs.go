@@ -68,7 +68,11 @@ type bug struct {
 	shrinking    bool
 }
 
-func (b *bug) isLike(s sighting) bool { return b.check == s.Check && b.kinds == s.kinds }
+// isLike also takes in what has been a symptom of the bug, which another time may be all that is seen of it.
+func (b *bug) isLike(s sighting) bool {
+	isSymptom := func(f checks.Finding) bool { return f.Check == s.Check }
+	return b.kinds == s.kinds && (b.check == s.Check || slices.ContainsFunc(b.Finding.Symptoms, isSymptom))
+}
 
 func (b *bug) covers(s sighting) bool {
 	return b.isLike(s) && slices.ContainsFunc(b.sightings, func(old sighting) bool {
@@ -83,7 +87,8 @@ func (h *Hunt) sightings(ctx context.Context, r *tape.Recording, ending error) (
 		return nil, nil, err
 	}
 	c := r.Cursor()
-	for _, f := range report.Findings {
+	leads, _ := report.Bugs()
+	for _, f := range leads {
 		all = append(all, h.sight(c, f))
 	}
 	if crash, kinds := crashOf(ending); kinds != "" && c.SeekNear(tape.EndOf(tape.MaxFrame)) == nil {

@@ -30,7 +30,16 @@ func keysOf(controls target.Controls, all bool) (keys []key) {
 	return keys
 }
 
-// inputOf holds some keys, with the axes at a part of their travel. Buttons come in the game's order.
+// learnKeys adds the inputs that the game has named since, as many do only when they first read one.
+func (x *explorer) learnKeys(all bool) {
+	for _, k := range keysOf(x.seat.run.Controls(), all) {
+		if !slices.Contains(x.keys, k) {
+			x.keys = append(x.keys, k)
+		}
+	}
+}
+
+// inputOf holds some keys, with the axes at a part of their travel. Buttons keep their order.
 func inputOf(keys []key, held func(key) bool, tilt float64) (in target.Input) {
 	for _, k := range keys {
 		if isHeld := held(k); isHeld && k.axis == 0 {
@@ -98,6 +107,8 @@ func (a *answers) obedience() float64 {
 
 // A pad is what the keys have been seen to do.
 type pad struct {
+	// effect is how much each key shifts the player's mean direction.
+	effect map[key]plane.Vec
 	// way is the direction in which each key tends to move the player, for those that do.
 	way map[key]plane.Vec
 	// steers has the keys that another undoes, as right undoes left. The rest, such as jump and fire, are actions.
@@ -112,10 +123,10 @@ const (
 )
 
 func (a *answers) pad() pad {
-	p := pad{map[key]plane.Vec{}, map[key]bool{}}
+	p := pad{map[key]plane.Vec{}, map[key]plane.Vec{}, map[key]bool{}}
 	for i, k := range a.keys {
 		effect := a.effect(i)
-		if effect.Len() < leastEffect {
+		if p.effect[k] = effect; effect.Len() < leastEffect {
 			continue
 		}
 		p.way[k] = squared(effect)

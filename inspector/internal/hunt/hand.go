@@ -38,6 +38,11 @@ func (x *explorer) takeUpHand() {
 	x.mu.Lock()
 	x.hand = hand{x.Hunt.answers.pad(), map[key]float64{}, map[key]int64{}, true}
 	x.mu.Unlock()
+	for k, way := range x.hand.way {
+		if x.jump.known() && way.X == 0 {
+			delete(x.hand.steers, k)
+		}
+	}
 	choices := urges[:]
 	if len(x.hand.steers) == 0 || x.options.blind {
 		choices = urges[len(urges)-3:] // actions are all that there is

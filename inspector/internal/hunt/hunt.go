@@ -142,11 +142,13 @@ func (h *Hunt) searchTogether(parent context.Context, first *explorer) error {
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
 	var jobs sync.WaitGroup
-	for job := range max(h.options.Jobs, 1) {
-		x := first
-		if job > 0 {
-			x = h.newExplorer(job)
-		}
+	explorers := []*explorer{first}
+	for job := 1; job < h.options.Jobs; job++ {
+		x := h.newExplorer(job)
+		x.keys = slices.Clone(first.keys)
+		explorers = append(explorers, x)
+	}
+	for _, x := range explorers {
 		jobs.Go(func() {
 			defer x.seat.leave()
 			if err := x.searchWhile(ctx, func() bool { return true }); !errors.Is(err, errOver) {
@@ -171,7 +173,8 @@ func (x *explorer) searchWhile(ctx context.Context, wanted func() bool) (err err
 }
 
 func (h *Hunt) newExplorer(job int) *explorer {
-	return &explorer{Hunt: h, seat: seat{hunt: h}, random: rand.New(rand.NewPCG(uint64(h.options.Seed), uint64(job)))}
+	return &explorer{Hunt: h, seat: seat{hunt: h}, random: rand.New(rand.NewPCG(uint64(h.options.Seed), uint64(job))),
+		hops: map[key]int{}, mishaps: map[edge]int{}}
 }
 
 func (h *Hunt) start() target.Start { return target.Start{Seed: strconv.FormatInt(h.options.Seed, 10)} }

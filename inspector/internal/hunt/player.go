@@ -41,12 +41,12 @@ type player struct {
 // in returns the player, or nil while it is gone.
 func (p *player) in(w *world.World, last value.ID) *world.Entity {
 	for _, id := range [...]value.ID{last, p.id} {
-		if e := w.Entity(id); e != nil && e.Placed && !e.Dead {
+		if e := w.Entity(id); e != nil && e.Placed && !e.Dead && e.Position.Finite() {
 			return e
 		}
 	}
 	for e := range w.All() {
-		if e.Placed && !p.company[e.ID] && kindOf(w.Lens, w.Cursor.State(), e.Slot) == p.kind {
+		if e.Placed && e.Position.Finite() && !p.company[e.ID] && kindOf(w.Lens, w.Cursor.State(), e.Slot) == p.kind {
 			return e
 		}
 	}
@@ -75,7 +75,7 @@ func (x *explorer) probe(ctx context.Context) error {
 		x.probing.answers = map[value.ID]*answers{}
 	}
 	for range roundsInTrip {
-		x.keys = keysOf(x.seat.run.Controls(), x.probing.rounds >= patientRounds)
+		x.learnKeys(x.probing.rounds >= patientRounds)
 		for _, turn := range x.random.Perm(len(x.keys) + 1) {
 			if err := x.try(ctx, inputOf(x.keys, func(k key) bool { return turn < len(x.keys) && k == x.keys[turn] }, 1)); err != nil {
 				return err
@@ -196,6 +196,7 @@ func (x *explorer) adopt(e *world.Entity) {
 	if !(p.side > 0) {
 		p.side = 1
 	}
+	x.keys = slices.DeleteFunc(x.keys, func(k key) bool { return k.axis == 0 && notPlay.MatchString(k.name) })
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.player, x.atlas = p, newAtlas(p.side, bounds)

@@ -6,76 +6,37 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
 )
 
 const (
-	// stepsInSide is how fine the grid of routes is. At 2 a corridor that the player fits has a line of
-	// cells, and a wall of any thinness has a cell within clearSides of it.
-	stepsInSide = 2
-	clearSides  = 0.27
-	// mostCells bounds the work of finding one route.
-	mostCells = 5000
+	// mostCells and mostFootholds bound the work of finding one route.
+	mostCells, mostFootholds = 5000, 800
 	// lookAhead is how many steps along its route the player aims at, and mostStalls when it gives up.
 	lookAhead, mostStalls = 2, 5
+	// Costs are in steps through the open. A way that has gone wrong costs more each time.
+	tightCost, mishapCost = 5, 25
 )
-
-// What it costs to step onto a cell. In a tight one the player's middle is clear but its edge is not.
-const (
-	blocked   = 0
-	openCost  = 1
-	tightCost = 5
-)
-
-// A ground remembers where the walls are. It takes no account of gravity: a route through the
-// air only says which way to run and when to jump, and the atlas learns from what comes of it.
-type ground struct {
-	costs map[cell]float64
-	// gone is the explorer's as of those costs, since what has gone may be a door.
-	gone   int
-	solids []*world.Entity
-}
-
-func (x *explorer) costOf(c cell) float64 {
-	g := &x.ground
-	if cost, known := g.costs[c]; known {
-		return cost
-	}
-	at, cost := c.middle(x.player.side/stepsInSide), float64(openCost)
-	me := x.me.Moved(at.Sub(x.me.Middle()))
-	if me.Collider == nil {
-		me = world.Dot(at, x.player.side/2)
-	}
-	stops := func(a *world.Body, sa *world.Shape, b *world.Body, sb *world.Shape) bool {
-		return !sb.Sensor && x.world.Rule.Meet(a, sa, b, sb)
-	}
-	g.solids = x.world.SolidsIn(me.Area(), g.solids[:0])
-	for _, solid := range g.solids {
-		if solid == x.me || isRestless(solid) {
-			continue
-		}
-		for gap := range world.Gaps(&me, &solid.Body, 0, stops) {
-			if !gap.B.OneWay.IsZero() || gap.Depth() <= x.world.Slop(&me, &solid.Body) {
-				continue
-			}
-			if clear, _ := gap.B.DistanceTo(at.Sub(solid.Position).Sub(gap.B.Offset)); clear < clearSides*x.player.side {
-				cost = blocked
-			} else if cost != blocked {
-				cost = tightCost
-			}
-		}
-	}
-	g.costs[c] = cost
-	return cost
-}
 
 // A step is a cell as Dijkstra's search has reached it.
 type step struct {
 	cell
 	cost float64
 	from *step
+	// leap is how the player gets here, unless it walks.
+	leap *manoeuvre
 }
+
+// An edge is one step of a route, by its two ends.
+type edge struct{ from, to cell }
+
+// A route begins where the player is. One on foot keeps to footholds, and any other takes no account of gravity.
+type route struct {
+	steps  []*step
+	onFoot bool
+}
+
+func (r route) end() *step { return r.steps[len(r.steps)-1] }
 
 type frontier []*step
 
@@ -89,65 +50,104 @@ func (f *frontier) Pop() any {
 	return last
 }
 
-// routeTo returns the points from the player to wherever the way there plus the penalty is least.
-func (x *explorer) routeTo(penalty func(at plane.Vec) float64) (route []plane.Vec) {
-	if x.ground.costs == nil || x.ground.gone != x.gone {
-		x.ground.costs, x.ground.gone = map[cell]float64{}, x.gone
+// routeTo leads to the cell for which the way there plus the penalty is least.
+func (x *explorer) routeTo(onFoot bool, penalty func(cell) float64) route {
+	start, stepsFrom, most := &step{cell: cellOf(x.me.Middle(), x.pitch())}, x.glides, mostCells
+	if onFoot {
+		start.cell, stepsFrom, most = x.foothold(), x.strides, mostFootholds
 	}
 	x.mu.Lock()
 	level := x.atlas.level
 	x.mu.Unlock()
-	pitch := x.player.side / stepsInSide
-	start := &step{cell: cellOf(x.me.Middle(), pitch)}
-	open, seen := frontier{start}, map[cell]bool{start.cell: true}
+	waiting, costs := frontier{start}, map[cell]float64{start.cell: 0}
 	best, least := start, math.Inf(1)
-	for len(open) > 0 && open[0].cost < least && len(seen) < mostCells {
-		s := heap.Pop(&open).(*step)
-		if total := s.cost + penalty(s.middle(pitch)); total < least {
+	var next []step
+	for len(waiting) > 0 && waiting[0].cost < least && len(costs) < most {
+		s := heap.Pop(&waiting).(*step)
+		if s.cost > costs[s.cell] {
+			continue
+		}
+		if total := s.cost + penalty(s.cell); total < least {
 			best, least = s, total
 		}
-		for _, c := range [...]cell{{s.x + 1, s.y}, {s.x - 1, s.y}, {s.x, s.y + 1}, {s.x, s.y - 1}} {
-			if seen[c] || !level.Touches(plane.Around(c.middle(pitch))) {
-				continue
-			}
-			if seen[c] = true; x.costOf(c) != blocked {
-				heap.Push(&open, &step{c, s.cost + x.costOf(c), s})
+		next = stepsFrom(s.cell, next[:0])
+		for _, n := range next {
+			mishaps := float64(x.mishaps[edge{s.cell, n.cell}])
+			cost := s.cost + n.cost + mishapCost*mishaps*mishaps
+			if old, seen := costs[n.cell]; (!seen || cost < old) && level.Touches(plane.Around(n.middle(x.pitch()))) {
+				costs[n.cell] = cost
+				heap.Push(&waiting, &step{n.cell, cost, s, n.leap})
 			}
 		}
 	}
+	r := route{onFoot: onFoot}
 	for s := best; s != nil; s = s.from {
-		route = append(route, s.middle(pitch))
+		r.steps = append(r.steps, s)
 	}
-	slices.Reverse(route)
-	return route
+	slices.Reverse(r.steps)
+	return r
 }
 
-// follow steers along a route until the player arrives, or stops getting further.
-func (x *explorer) follow(ctx context.Context, route []plane.Vec) (arrived bool, err error) {
-	const window = 16 // steps of the route that one move may cover
-	for done, stalls := 0, 0; err == nil && x.me != nil && stalls < mostStalls; {
-		at, before := x.me.Middle(), done
-		for i := before; i < min(before+window, len(route)); i++ {
-			if route[i].Sub(at).Len() < route[done].Sub(at).Len() {
+// glides appends the steps of a player who can go any way.
+func (x *explorer) glides(from cell, steps []step) []step {
+	for _, c := range [...]cell{{from.x + 1, from.y}, {from.x - 1, from.y}, {from.x, from.y + 1}, {from.x, from.y - 1}} {
+		switch x.terrainOf(c) {
+		case open, ledge:
+			steps = append(steps, step{cell: c, cost: 1})
+		case tight:
+			steps = append(steps, step{cell: c, cost: tightCost})
+		case blocked:
+		}
+	}
+	return steps
+}
+
+// follow goes along a route until the player arrives, or stops getting further.
+func (x *explorer) follow(ctx context.Context, r route) (arrived bool, err error) {
+	travel := x.glide
+	if r.onFoot {
+		travel = x.stride
+	}
+	const blamedSteps = 4
+	done, err := travel(ctx, r.steps)
+	// To run out of time is no fault of the way's, but to stall or to die is.
+	if arrived = done == len(r.steps)-1; !arrived && (err == nil || x.isLost()) {
+		for _, s := range r.steps[done+1 : min(done+1+blamedSteps, len(r.steps))] {
+			if x.mishaps[edge{s.from.cell, s.cell}]++; s.leap != nil {
+				break
+			}
+		}
+	}
+	return arrived && x.me != nil, err
+}
+
+// glide steers from cell to cell, and returns the last step that it reached.
+func (x *explorer) glide(ctx context.Context, steps []*step) (done int, err error) {
+	const window = 16 // steps that one move may cover
+	offset := func(i int) plane.Vec { return steps[i].middle(x.pitch()).Sub(x.me.Middle()) }
+	for stalls := 0; err == nil && x.me != nil && stalls < mostStalls; {
+		before := done
+		for i := before; i < min(before+window, len(steps)); i++ {
+			if offset(i).Len() < offset(done).Len() {
 				done = i
 			}
 		}
-		if done == len(route)-1 && stalls+done > 0 {
-			return true, nil
+		if done == len(steps)-1 && stalls+done > 0 {
+			break
 		}
 		if stalls++; done > before {
 			stalls = 0
 		}
-		aim := min(done+lookAhead, len(route)-1)
+		aim := min(done+lookAhead, len(steps)-1)
 		// On a straight, look further and hold for longer.
-		for aim+1 < min(done+window, len(route)) && (route[aim+1].X == route[done].X || route[aim+1].Y == route[done].Y) {
+		for aim+1 < min(done+window, len(steps)) && (steps[aim+1].x == steps[done].x || steps[aim+1].y == steps[done].y) {
 			aim++
 		}
-		direction := route[aim].Sub(at)
+		direction := offset(aim)
 		if stalls > 1 { // caught on a corner, so try a little to one side
 			direction = direction.Turned(plane.Direction((x.random.Float64() - 0.5) * math.Pi))
 		}
 		err = x.head(ctx, direction, x.framesFor(direction.Len()))
 	}
-	return false, err
+	return done, err
 }

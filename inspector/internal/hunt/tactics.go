@@ -26,10 +26,15 @@ func (x *explorer) nextTactic() tactic {
 	case x.options.blind || x.me == nil || len(x.hand.steers) == 0:
 		return (*explorer).wander
 	}
-	// While new places keep coming, most of the time goes on reaching more.
+	if k, down, ok := x.nextToHop(); ok {
+		return func(x *explorer, ctx context.Context) error { return x.hop(ctx, k, down) }
+	}
+	// While new places keep coming, most of the time goes on reaching more. The rest may end in a pit, after which a replay is dear.
 	exploring := 2
 	if x.hand.onARoll {
-		exploring = 14
+		if exploring = 14; x.jump.known() && !x.seat.restores() {
+			exploring = 60
+		}
 	}
 	tactics := [...]struct {
 		share int
@@ -71,44 +76,58 @@ func (x *explorer) wander(ctx context.Context) error {
 	return err
 }
 
-// explore walks to a near place that has not been reached, or else to one that is seldom visited.
+// explore goes to a near place that has not been reached, or else to one that is seldom visited. Where there are
+// jumps it goes on foot to a floor. Once those run out it also aims through the air, as there may be other ways to get about.
 func (x *explorer) explore(ctx context.Context) error {
-	// Each is a detour, in steps of a route, that is worth making to avoid such a place.
-	const visited, perVisit, perAim, jumble = 400, 4, 60, 12
-	type opinion struct {
-		place *place
-		cost  float64
+	const jumble, onFootOdds = 12, 2
+	if err := x.land(ctx); err != nil || x.me == nil {
+		return err
 	}
-	opinions := map[cell]opinion{}
-	route := x.routeTo(func(at plane.Vec) float64 {
+	onFoot := x.isOnFoot() && (x.hand.onARoll || x.random.IntN(onFootOdds) == 0)
+	wearOf := func(c cell) *wear {
+		if onFoot {
+			return x.atlas.floorAt(c)
+		}
+		return &x.atlas.at(c.middle(x.pitch())).wear
+	}
+	costs := map[*wear]float64{}
+	r := x.routeTo(onFoot, func(c cell) float64 {
 		x.mu.Lock()
 		defer x.mu.Unlock()
-		c, _ := x.atlas.cellAt(at)
-		o, known := opinions[c]
-		if !known {
-			o = opinion{x.atlas.places[c], jumble * x.random.Float64()}
-			if p := o.place; p != nil {
-				o.cost += float64(visited*min(p.visits, 1) + perVisit*p.visits + perAim*p.aims)
-			}
-			opinions[c] = o
+		w := wearOf(c)
+		if _, known := costs[w]; !known {
+			costs[w] = w.staleness() + jumble*x.random.Float64()
 		}
-		return o.cost
+		return costs[w]
 	})
-	if len(route) <= 1 {
+	if len(r.steps) == 1 {
 		x.hand.onARoll = false
 		return x.wander(ctx)
 	}
 	x.mu.Lock()
-	x.atlas.at(route[len(route)-1]).aims++
-	before := len(x.atlas.reached)
+	goal, before, began := wearOf(r.end().cell), len(x.atlas.reached), x.seat.path
+	goal.aims++
+	fresh := *goal == wear{aims: 1}
 	x.mu.Unlock()
-	arrived, err := x.follow(ctx, route)
-	if arrived && err == nil { // what lies just beyond is likely to be new too
-		err = x.head(ctx, route[len(route)-1].Sub(route[max(len(route)-1-lookAhead, 0)]), longestMove)
+	arrived, err := x.follow(ctx, r)
+	if arrived && err == nil && !onFoot { // what lies just beyond is likely to be new too
+		err = x.head(ctx, r.end().middle(1).Sub(r.steps[max(len(r.steps)-1-lookAhead, 0)].middle(1)), longestMove)
+	}
+	if err == nil && x.seat.path == began {
+		err = x.move(ctx, target.Input{}, shortestHold)
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.hand.onARoll = len(x.atlas.reached) > before
+	x.hand.onARoll = len(x.atlas.reached) > before || onFoot && fresh
+	return err
+}
+
+// land waits a while for a player who is in the air to come down.
+func (x *explorer) land(ctx context.Context) (err error) {
+	const mostMoves = 10
+	for moves := 0; err == nil && x.me != nil && x.jump.known() && x.hand.onARoll && !x.isOnFoot() && moves < mostMoves; moves++ {
+		err = x.move(ctx, x.running(x.me.Travel().X, false), shortestHold)
+	}
 	return err
 }
 
@@ -121,11 +140,9 @@ func (x *explorer) bodiesWithin(sides float64) []*world.Entity {
 	})
 }
 
-func isRestless(e *world.Entity) bool { return e.EverMoved || !e.Velocity.IsZero() }
-
-// chase runs into another body, often from a new side, and sometimes then waits to be hit, carried or crushed.
+// chase picks a body to run into: a near one, that has been left alone.
 func (x *explorer) chase(ctx context.Context) error {
-	const perPester, flankOdds, waitOdds, longestWait = 8, 2, 4, 120
+	const perPester = 8
 	var prey *world.Entity
 	least := math.Inf(1)
 	x.mu.Lock()
@@ -142,22 +159,40 @@ func (x *explorer) chase(ctx context.Context) error {
 	if prey == nil {
 		return x.press(ctx)
 	}
-	goal := prey.Middle()
-	if x.random.IntN(flankOdds) == 0 {
-		goal = goal.Add(plane.Direction(2 * math.Pi * x.random.Float64()).Scale(prey.Side/2 + x.player.side))
+	return x.runInto(ctx, prey)
+}
+
+// runInto comes at a body, often so as to drive it into a wall, and sometimes then waits to be hit, carried or crushed.
+func (x *explorer) runInto(ctx context.Context, prey *world.Entity) error {
+	const sides, waitOdds, longestWait = 3, 4, 120
+	goal, reach := prey.Middle(), x.player.side
+	if prey.Collider != nil {
+		reach += prey.Side / 2
 	}
-	route := x.routeTo(func(at plane.Vec) float64 {
+	switch x.random.IntN(sides) {
+	case 0:
+		goal = goal.Add(plane.Direction(2 * math.Pi * x.random.Float64()).Scale(reach))
+	case 1:
+		if wall, ok := x.wallNear(goal, false); ok {
+			goal = goal.Add(goal.Sub(wall).Unit().Scale(reach))
+		}
+	}
+	r := x.routeTo(x.isOnFoot(), func(c cell) float64 {
 		const stepsPerSide = 100 // far more than it takes, so that any way round is worth it
-		return stepsPerSide * max(at.Sub(goal).Len()/x.player.side-1, 0)
+		return stepsPerSide * max(c.middle(x.pitch()).Sub(goal).Len()/x.player.side-0.5, 0)
 	})
-	if len(route) > stepsInSide*2*chaseSides { // it is near only as the crow flies
+	if len(r.steps) > stepsInSide*2*chaseSides { // it is near only as the crow flies
 		return x.explore(ctx)
 	}
-	_, err := x.follow(ctx, route)
-	for moves := x.between(2, 10); err == nil && moves > 0 && x.me != nil && !prey.Dead; moves-- {
+	_, err := x.follow(ctx, r)
+	boards := prey.Solid && x.isOnFoot() && x.random.IntN(2) == 0
+	if err == nil && boards {
+		err = x.board(ctx, prey)
+	}
+	for moves := x.between(2, 10); err == nil && !boards && moves > 0 && x.me != nil && !prey.Dead; moves-- {
 		err = x.head(ctx, prey.Middle().Sub(x.me.Middle()), x.between(shortestHold, longestMove))
 	}
-	if err != nil || !prey.Dead && x.random.IntN(waitOdds) > 0 {
+	if err != nil || !prey.Dead && !boards && x.me != nil && x.random.IntN(waitOdds) > 0 {
 		return err
 	}
 	for left := x.between(shortestHold, longestWait); err == nil && left >= shortestHold; left -= longestMove {
@@ -166,12 +201,27 @@ func (x *explorer) chase(ctx context.Context) error {
 	return err
 }
 
-// press runs at a corner of a nearby solid, preferring thin ones, and then slides along it and over its seams.
-func (x *explorer) press(ctx context.Context) error {
-	const thinShare, shortest, longest = 4, 12, 45
-	area := x.me.Area().Grown(nearSides * x.player.side)
-	var aim plane.Vec
-	total := 0
+// board waits a while for a moving solid to come within a jump, and jumps onto it.
+func (x *explorer) board(ctx context.Context, lift *world.Entity) (err error) {
+	const mostMoves = 20
+	for moves := 0; err == nil && x.isOnFoot() && !lift.Dead && moves < mostMoves; moves++ {
+		mine, its := x.me.Area(), lift.Area()
+		across, climb := max(its.Min.X-mine.Max.X, mine.Min.X-its.Max.X), mine.Max.Y-its.Min.Y
+		if x.jump.down < 0 {
+			climb = its.Max.Y - mine.Min.Y
+		}
+		if across < x.speed*x.jump.frames && climb < x.jump.rise {
+			return x.leap(ctx, &manoeuvre{jumps: true}, func() float64 { return lift.Middle().X })
+		}
+		err = x.move(ctx, target.Input{}, longestMove)
+	}
+	return err
+}
+
+// wallNear returns a point of some solid near another point, preferring thin ones: a corner if one is wanted and near, and else the nearest.
+func (x *explorer) wallNear(at plane.Vec, corner bool) (aim plane.Vec, ok bool) {
+	const thinShare = 4
+	area, total := plane.Around(at).Grown(nearSides*x.player.side), 0
 	for _, solid := range x.world.SolidsIn(area, nil) {
 		if solid.Collider == nil || solid == x.me {
 			continue
@@ -185,14 +235,20 @@ func (x *explorer) press(ctx context.Context) error {
 				continue
 			}
 			origin := solid.Position.Add(f.Offset)
-			// The corners of a long wall may be far off, so then its nearest point will do.
-			if aim = origin.Add(f.Points[x.random.IntN(len(f.Points))]); !area.Touches(plane.Around(aim)) {
-				gap, normal := f.DistanceTo(x.me.Middle().Sub(origin))
-				aim = x.me.Middle().Sub(normal.Scale(gap))
+			if aim = origin.Add(f.Points[x.random.IntN(len(f.Points))]); !corner || !area.Touches(plane.Around(aim)) {
+				gap, normal := f.DistanceTo(at.Sub(origin))
+				aim = at.Sub(normal.Scale(gap))
 			}
 		}
 	}
-	if total == 0 {
+	return aim, total > 0
+}
+
+// press runs at a corner of a nearby solid, preferring thin ones, and then slides along it and over its seams.
+func (x *explorer) press(ctx context.Context) error {
+	const shortest, longest = 12, 45
+	aim, ok := x.wallNear(x.me.Middle(), true)
+	if !ok {
 		return x.wander(ctx)
 	}
 	direction := aim.Sub(x.me.Middle())

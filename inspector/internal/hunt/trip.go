@@ -31,14 +31,20 @@ type explorer struct {
 	seat    seat
 	random  *rand.Rand
 	probing probing
+	keys    []key
 	ground  ground
+	// mishaps counts the times that each step of a route has gone wrong.
+	mishaps map[edge]int
+	jump    jump
+	// hops counts the times that each key has been tried as the jump.
+	hops map[key]int
 	// speed is how far the player has lately gone in a frame, when it has gone anywhere.
 	speed float64
 
 	// The rest is of the present trip.
-	world *world.World
-	keys  []key
-	hand  hand
+	world  *world.World
+	hand   hand
+	flight flight
 	// me is the player, or nil while it is gone, and here is its place.
 	me   *world.Entity
 	myID value.ID
@@ -51,7 +57,7 @@ type explorer struct {
 
 // trip goes back to a spot, plays on from there, and has the checks read what happened.
 func (x *explorer) trip(ctx context.Context) error {
-	from, probing := &spot{}, x.player == nil
+	from, probing := start(), x.player == nil
 	if !probing && !x.options.blind {
 		x.mu.Lock()
 		from = x.atlas.choose(x.random, !x.seat.restores())
@@ -91,7 +97,7 @@ func (x *explorer) trip(ctx context.Context) error {
 }
 
 func (x *explorer) roam(ctx context.Context, from *spot) (err error) {
-	x.keys = keysOf(x.seat.run.Controls(), false)
+	x.learnKeys(false)
 	x.myID, x.here, x.gone = x.player.id, nil, from.gone
 	x.me = x.player.in(x.world, x.myID)
 	x.takeUpHand()
@@ -108,7 +114,11 @@ func (x *explorer) roam(ctx context.Context, from *spot) (err error) {
 	if x.me == nil && from.path == nil {
 		x.lostAt = x.dullAt // it may be behind a title screen
 	}
+	if prey := x.world.Entity(from.meets); from.meets != value.None && prey != nil && x.me != nil {
+		err = x.runInto(ctx, prey)
+	}
 	for err == nil {
+		x.learnKeys(false)
 		err = x.nextTactic()(x, ctx)
 	}
 	return err
@@ -131,6 +141,8 @@ func (x *explorer) watchFrame() {
 			x.gone++
 		}
 	}
+	present := x.me != nil && !x.me.Dead && x.me.Placed && x.me.Position.Finite()
+	onFoot := present && x.isOnFoot()
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	// A level may be built as the player goes.
@@ -139,8 +151,15 @@ func (x *explorer) watchFrame() {
 			x.atlas.level = x.atlas.level.Union(e.Area())
 		}
 	}
-	if x.me == nil || x.me.Dead || !x.me.Placed {
+	if !present {
 		return
+	}
+	x.flight.watch(x.me.Middle())
+	if onFoot {
+		floor := x.atlas.floorAt(x.foothold())
+		if floor.visits++; floor.visits == 1 {
+			x.dullAt = x.world.Frame + x.patience
+		}
 	}
 	if p := x.atlas.at(x.me.Middle()); p != x.here {
 		if x.here = p; x.atlas.visit(p) && !p.outside {
@@ -165,7 +184,11 @@ func (x *explorer) move(ctx context.Context, input target.Input, frames int) err
 			x.gone = 0 // the level has most likely been built again with it
 		}
 	} else if x.me != nil {
-		x.noteSpeed(x.me.Position.Sub(from).Len() / float64(frames))
+		travel := x.me.Position.Sub(from)
+		if x.jump.known() {
+			travel.Y = 0
+		}
+		x.noteSpeed(travel.Len() / float64(frames))
 		if err := x.offerSpot(ctx); err != nil {
 			return err
 		}
@@ -176,6 +199,9 @@ func (x *explorer) move(ctx context.Context, input target.Input, frames int) err
 	return nil
 }
 
+// isLost reports whether the player is gone, or outside the level.
+func (x *explorer) isLost() bool { return x.me == nil || x.seat.path.length() >= x.lostAt }
+
 func (x *explorer) noteSpeed(speed float64) {
 	const memory, crawl = 0.9, 0.3
 	if speed > crawl*x.speed && speed < x.player.side {
@@ -184,10 +210,16 @@ func (x *explorer) noteSpeed(speed float64) {
 }
 
 func (x *explorer) offerSpot(ctx context.Context) error {
-	s := &spot{path: x.seat.path, gone: x.gone, near: len(x.bodiesWithin(nearSides))}
+	near := x.bodiesWithin(nearSides)
+	s := &spot{path: x.seat.path, gone: x.gone, meets: value.None, aloft: x.jump.known() && !x.isOnFoot()}
 	x.mu.Lock()
 	here := x.atlas.at(x.me.Middle())
 	kept, richer := here.offer(s)
+	for _, e := range near {
+		if x.player.company[e.ID] && !s.aloft && x.atlas.meet(e, *s) {
+			kept = true
+		}
+	}
 	x.mu.Unlock()
 	if now := s.path.length(); richer {
 		x.dullAt = max(x.dullAt, now+x.patience/2)
