@@ -6,10 +6,12 @@ const HitstopShapes := preload("shapes.gd")
 const VELOCITY_NAMES := ["linear_velocity", "velocity", "_velocity", "vel", "motion", "linear_vel"]
 const HEALTH_NAMES := ["hp", "health"]
 const PROJECTILE_WORDS := ["bullet", "projectile"]
+const RESHAPING_WORDS := ["collision_layer", "collision_mask", "collision_exception", "disabled", "$Collision", ".shape."]
 
 # The id of each entity's node, by instance id.
 var ids: Dictionary
 
+var _area: Area2D
 var _rigid: RigidBody2D
 var _object: CollisionObject2D
 var _character: KinematicBody2D
@@ -21,7 +23,9 @@ var _is_platform := false
 
 # What was last sent.
 var _at := Transform2D(Vector2.INF, Vector2.INF, Vector2.INF)
-var _angle := 0.0
+var _rotation_text := ""
+var _slide_frame := -1
+var _slide_point := Vector2.INF
 var _velocity := Vector2.INF
 var _grounded := false
 # What is left of the transform besides position and rotation. It goes into the shapes.
@@ -33,6 +37,7 @@ var _stale := true
 func _prepare() -> void:
 	_object = node as CollisionObject2D
 	_character = node as KinematicBody2D
+	_area = node as Area2D
 	_rigid = node as RigidBody2D
 	is_moved_by_server = _rigid != null or _character != null and node.get("motion/sync_to_physics")
 	_is_platform = _character != null and (is_moved_by_server or not _walks(node.get_script()))
@@ -41,6 +46,9 @@ func _prepare() -> void:
 	_health_name = _first_property(HEALTH_NAMES, [TYPE_INT, TYPE_REAL])
 	if _character and not _is_platform:
 		_put("Body", {"grounded": false})
+	var script := node.get_script() as Script
+	for word in RESHAPING_WORDS:
+		is_restless = is_restless or script != null and word in script.source_code
 	var words := str(label(), node.filename, node.get_groups()).to_lower()
 	for word in PROJECTILE_WORDS:
 		if word in words:
@@ -58,35 +66,48 @@ func _first_property(names: Array, types: Array) -> String:
 	return ""
 
 
+func glance() -> void:
+	if is_restless or node.global_transform != _at:
+		look(is_restless)
+
+
 func look(thorough: bool) -> void:
 	var at := node.global_transform
-	if at != _at:
+	var moved := at != _at
+	if moved:
 		if at.x != _at.x or at.y != _at.y:
 			_turn(at)
 		_at = at
-		_changes += str(',"Transform":{"position":[', at.origin.x, ",", at.origin.y, '],"rotation":', _angle, "}")
+		_changes += str(',"Transform":{"position":[', at.origin.x, ",", at.origin.y, _rotation_text)
 	if _velocity_name:
 		var value = node.get(_velocity_name)
 		if value is Vector2 and value != _velocity:
 			_velocity = value
 			_changes += str(',"Velocity":{"linear":[', _velocity.x, ",", _velocity.y, "]}")
-	if _character and _character.is_on_floor() != _grounded:
-		_grounded = not _grounded
-		_put("Body", {"grounded": _grounded})
+	if _health_name:
+		_put_text("Health", str('{"hp":', HitstopTrace.encode(node.get(_health_name)), "}"))
+	if _character:
+		if _character.is_on_floor() != _grounded:
+			_grounded = not _grounded
+			_put_text("Body", '{"grounded":true}' if _grounded else '{"grounded":false}')
+		if _character.get_slide_count() > 0:
+			_report_slides(moved)
+	elif _rigid and moved:
+		_report_contacts()
 	if thorough or _stale:
 		var key := _read_shapes_key()
 		if _stale or key != _shapes_key:
+			is_restless = is_restless or _shapes_key.size() > 0
 			_shapes_key = key
 			_describe_shapes()
-		if _health_name:
-			_put("Health", {"hp": node.get(_health_name)})
 	if _changes:
 		_send()
 
 
 func _turn(at: Transform2D) -> void:
-	_angle = HitstopShapes.rotation_of(at)
-	var stretch := Transform2D(at.x.rotated(-_angle), at.y.rotated(-_angle), Vector2.ZERO)
+	var angle := HitstopShapes.rotation_of(at)
+	_rotation_text = str('],"rotation":', angle, "}")
+	var stretch := Transform2D(at.x.rotated(-angle), at.y.rotated(-angle), Vector2.ZERO)
 	if not stretch.is_equal_approx(_stretch):
 		_stretch = stretch
 		_stale = true
@@ -94,7 +115,7 @@ func _turn(at: Transform2D) -> void:
 
 # Returns all that decides the collider and gives no signal when it changes.
 func _read_shapes_key() -> Array:
-	var key := [_object.collision_layer, _object.collision_mask, _rigid.mode if _rigid else 0]
+	var key := [_layer(), _mask(), _rigid.mode if _rigid else 0]
 	if _reads_exceptions:
 		key.append(_exceptions())
 	for holder in _object.get_shape_owners():
@@ -103,6 +124,14 @@ func _read_shapes_key() -> Array:
 			key.append([count, _object.shape_owner_get_shape(holder, 0), _object.shape_owner_get_transform(holder),
 					_object.is_shape_owner_one_way_collision_enabled(holder)])
 	return key
+
+
+func _layer() -> int:
+	return 0 if _area and not _area.monitorable else _object.collision_layer
+
+
+func _mask() -> int:
+	return 0 if _area and not _area.monitoring else _object.collision_mask
 
 
 func _exceptions() -> Array:
@@ -134,7 +163,7 @@ func _describe_shapes() -> void:
 			pieces += HitstopShapes.describe(shape, at, keys)
 			if not shape.is_connected("changed", self, "_on_shape_changed"):
 				shape.connect("changed", self, "_on_shape_changed")
-	var collider := {"shapes": pieces, "layer": _object.collision_layer, "mask": _object.collision_mask, "sensor": node is Area2D}
+	var collider := {"shapes": pieces, "layer": _layer(), "mask": _mask(), "sensor": _area != null}
 	if _reads_exceptions:
 		collider["ignores"] = _exceptions()
 	_put("Collider", collider)
@@ -148,10 +177,14 @@ func _on_shape_changed() -> void:
 	_stale = true
 
 
-# Reports what the last move_and_slide ran into, if that is still being called.
-func report_slides() -> void:
-	if not _character or _character.get_slide_count() == 0 or not (node.can_process() and node.is_physics_processing()):
+# Reports what move_and_slide ran into. Godot keeps that until the next call, however the body has moved since.
+func _report_slides(moved: bool) -> void:
+	var point := _character.get_slide_collision(0).position
+	var is_new := point != _slide_point or not moved and _slide_frame == _trace.frame - 1 and node.can_process()
+	if not is_new:
 		return
+	_slide_point = point
+	_slide_frame = _trace.frame
 	for i in _character.get_slide_count():
 		var slide := _character.get_slide_collision(i)
 		_report_contact(slide.collider_id, slide.normal, slide.position)
@@ -161,8 +194,8 @@ func report_slides() -> void:
 
 
 # Reports a rigid body's contacts, which Godot keeps only if contacts_reported asks for them.
-func report_contacts() -> void:
-	if not _rigid or _rigid.contacts_reported == 0 or _rigid.sleeping or not node.can_process():
+func _report_contacts() -> void:
+	if _rigid.contacts_reported == 0:
 		return
 	var state := Physics2DServer.body_get_direct_state(_rigid.get_rid())
 	for i in state.get_contact_count() if state else 0:

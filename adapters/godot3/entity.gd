@@ -11,6 +11,8 @@ var source := ""
 # False if the node has left the tree.
 var alive := true
 var is_moved_by_server := false
+# True if its shapes have changed before, or its script looks as if it changes them.
+var is_restless := false
 
 var _trace: HitstopTrace
 var _sent := {}
@@ -30,7 +32,9 @@ func start(trace: HitstopTrace, entity_id: int, of: Node2D) -> void:
 # Returns the node's name, or its scene's or script's if Godot made the name up.
 func label() -> String:
 	var name := String(node.name)
-	if not name.begins_with("@"):
+	if name.begins_with("@"):
+		name = name.split("@")[1]
+	if name != "":
 		return name
 	var script := node.get_script() as Script
 	var path := node.filename if node.filename != "" or not script else script.resource_path
@@ -46,11 +50,8 @@ func look(_thorough: bool) -> void:
 	pass
 
 
-func report_slides() -> void:
-	pass
-
-
-func report_contacts() -> void:
+# Sends what has changed outside the physics tick, which for most nodes is nothing.
+func glance() -> void:
 	pass
 
 

@@ -1,8 +1,6 @@
 # Hitstop adapter for Godot 3: records or plays the game's actions, and the keys and mouse that its scripts read directly.
 extends Reference
 
-const HitstopScripts := preload("scripts.gd")
-
 const MOUSE_BUTTONS := {"BUTTON_LEFT": BUTTON_LEFT, "BUTTON_RIGHT": BUTTON_RIGHT}
 
 # Actions, and keys and mouse buttons by the names of their constants.
@@ -24,10 +22,14 @@ var _mouse := Vector2.INF
 func _init(viewport: Viewport, script_text: String) -> void:
 	_viewport = viewport
 	_script_text = script_text
-	for found in HitstopScripts.pattern("\\bKEY_(\\w+)").search_all(script_text):
-		var code := OS.find_scancode_from_string(found.get_string(1).replace("_", " "))
+	# RegEx prints an error in Debian's build.
+	for after in script_text.split("KEY_"):
+		var key := ""
+		while key.length() < after.length() and ("_" + after[key.length()]).is_valid_identifier():
+			key += after[key.length()]
+		var code := OS.find_scancode_from_string(key.replace("_", " ")) if key else 0
 		if code != 0:
-			_keys[found.get_string()] = code
+			_keys["KEY_" + key] = code
 	buttons = _keys.keys()
 	for name in MOUSE_BUTTONS:
 		if name in script_text:

@@ -1,14 +1,15 @@
 # Hitstop adapter for Godot 3: reads the game's scripts, to learn its inputs and to take charge of its chance.
 extends Reference
 
-# The text of all the game's scripts.
+# The text of the game's scripts, less its add-ons.
 var text := ""
 
+var _sources := {}
 # The edited scripts, which must stay loaded so that the game gets them and not the files.
 var _edited := []
 
 
-# Reads the scripts under a folder. A call of randomize cannot be intercepted, so it is taken out of the loaded script. No file changes.
+# Reads the scripts under a folder.
 func read(folder: String, skipped: String) -> void:
 	var directory := Directory.new()
 	var names := []
@@ -27,39 +28,22 @@ func read(folder: String, skipped: String) -> void:
 
 func _read_script(path: String) -> void:
 	var file := File.new()
-	var source := file.get_as_text() if file.open(path, File.READ) == OK else ""
-	var seeded := _seeded(source)
-	if seeded != source:
-		_replace(load(path) as Script, source, seeded)
-	if not path.begins_with("res://addons/"):
-		text += source
+	_sources[path] = file.get_as_text() if file.open(path, File.READ) == OK else ""
+	text += "" if path.begins_with("res://addons/") else _sources[path]
 
 
-func _replace(script: Script, source: String, seeded: String) -> void:
-	if not script:
-		return
-	script.source_code = seeded
-	if script.reload(true) != OK:
-		script.source_code = source
-		script.reload(true)
-	_edited.append(script)
-
-
-static func _seeded(source: String) -> String:
-	if "func randomize(" in source or not "randomize()" in source:
-		return source
-	var seeded := pattern("(?m)^(\\s+)randomize\\(\\)").sub(source, "${1}pass", true)
-	for found in pattern("(\\w+)\\s*[:=][^\\n]*RandomNumberGenerator").search_all(source):
-		seeded = pattern("(?m)^(\\s+%s)\\.randomize\\(\\)" % found.get_string(1)).sub(seeded, "${1}.seed = randi()", true)
-	return seeded
-
-
-static func pattern(expression: String) -> RegEx:
-	var compiled := RegEx.new()
-	compiled.compile(expression)
-	return compiled
-
-
+# Makes all chance follow from the global seed. A call cannot be intercepted, so the loaded scripts are edited. No file changes.
 # Reports whether the game asks for new chance in each run. If not, Godot gives it the same in all.
-func randomizes() -> bool:
+func take_over_chance() -> bool:
+	for path in {} if "func randomize(" in text else _sources:
+		var source: String = _sources[path]
+		var seeded := source.replace(".randomize()", ".set_seed(randi())").replace("\trandomize()", "\tpass").replace(" randomize()", " pass")
+		var script: Script = load(path) if seeded != source else null
+		if script:
+			script.source_code = seeded
+			if script.reload(true) != OK:
+				script.source_code = source
+				script.reload(true)
+			_edited.append(script)
+	_sources.clear()
 	return not _edited.empty()

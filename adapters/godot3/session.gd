@@ -41,7 +41,7 @@ func _init(link: HitstopLink, folder: String) -> void:
 	_scripts.read("res://", folder)
 	# A negative seed, such as we choose, leaves alone a game that never calls randomize.
 	var chance := link.seed_text.to_int() if link.seed_text != "" else -OS.get_unix_time()
-	if chance >= 0 or _scripts.randomizes():
+	if _scripts.take_over_chance() or chance >= 0:
 		seed(chance)
 	link.write(HitstopTrace.encode({"trace": 1, "tickRate": _tick_rate, "roles": {"filter": "either"}}))
 	trace.resource("Setup", {"seed": str(chance)})
@@ -114,6 +114,7 @@ func _physics_process(_delta: float) -> void:
 func _process(_delta: float) -> void:
 	if _link.open:
 		world.look("_process")
+		world.look_at_resting()
 	if _paced and not _hurried:
 		var now := OS.get_ticks_usec()
 		_due_usec = int(max(_due_usec + PACED_USEC, now - PACED_USEC))

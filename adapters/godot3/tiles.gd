@@ -19,12 +19,11 @@ var _corner := Vector2.ZERO
 
 func _prepare() -> void:
 	_map = node as TileMap
+	is_restless = true
 	_put("Solid", {})
 
 
-func look(thorough: bool) -> void:
-	if not thorough and not _key.empty():
-		return
+func look(_thorough: bool) -> void:
 	var at := _map.global_transform
 	var key := [at.x, at.y, _map.tile_set, _map.collision_layer, _map.collision_mask]
 	_wait -= 1

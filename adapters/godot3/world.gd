@@ -7,7 +7,9 @@ const HitstopTiles := preload("tiles.gd")
 const HitstopTrace := preload("trace.gd")
 
 # Static bodies without a script are looked at in turn, this many a frame, until one is seen to change.
-const RESTING_A_FRAME := 64
+const RESTING_A_FRAME := 32
+# So are the shapes of other bodies, which cost more to read than all else.
+const SHAPES_A_FRAME := 32
 
 var _trace: HitstopTrace
 var _last_id := 0
@@ -22,6 +24,7 @@ var _rays := {}
 var _watched := {}
 var _resting := []
 var _next_resting := 0
+var _simulated := []
 var _has_dead := false
 var _sources := {}
 
@@ -61,6 +64,7 @@ func _admit() -> void:
 	if _has_dead:
 		_has_dead = false
 		_resting = _living(_resting)
+		_simulated = _living(_simulated)
 		for source in _watched:
 			var group: Array = _watched[source]
 			_watched[source] = _living(group)
@@ -99,6 +103,8 @@ func _adopt(node: Node2D) -> HitstopEntity:
 	_ids[node.get_instance_id()] = _last_id
 	entity.start(_trace, _last_id, node)
 	_name_system(entity)
+	if entity.is_moved_by_server:
+		_simulated.append(entity)
 	if node.get_class() == "StaticBody2D" and not node.get_script():
 		_resting.append(entity)
 	else:
@@ -136,11 +142,9 @@ func _on_entered(other: Node, area: Node) -> void:
 
 # Writes what the physics server did in its step.
 func after_server() -> void:
-	for group in _watched.values():
-		for entity in group:
-			if entity.alive and entity.is_moved_by_server:
-				entity.look(false)
-				entity.report_contacts()
+	for entity in _simulated:
+		if entity.alive:
+			entity.look(false)
 	for overlap in _overlaps:
 		_trace.event(overlap)
 	_overlaps.clear()
@@ -151,11 +155,11 @@ func after_server() -> void:
 # Writes what each script did in its _physics_process.
 func after_scripts() -> void:
 	_admit()
-	_look_at_resting()
+	var turns := 1 + int(float(_entities.size() - _resting.size()) / SHAPES_A_FRAME)
+	var turn := _trace.frame % turns
 	for group in _watched.values():
 		for entity in group:
-			entity.look(true)
-			entity.report_slides()
+			entity.look(entity.is_restless or entity.id % turns == turn)
 		if group:
 			_trace.step(group[0].system, group[0].source)
 	for ray in _rays.values():
@@ -169,11 +173,11 @@ func look(system: String) -> void:
 	_admit()
 	for group in _watched.values():
 		for entity in group:
-			entity.look(false)
+			entity.glance()
 	_trace.step(system)
 
 
-func _look_at_resting() -> void:
+func look_at_resting() -> void:
 	for _turn in int(min(RESTING_A_FRAME, _resting.size())):
 		_next_resting = (_next_resting + 1) % _resting.size()
 		var entity: HitstopEntity = _resting[_next_resting]
@@ -182,8 +186,9 @@ func _look_at_resting() -> void:
 		if _trace.sets.size() > before:
 			_resting.remove(_next_resting)
 			_next_resting -= 1
+			entity.is_restless = true
 			_watch(entity)
-	_trace.step("SceneTree")
+	_trace.step("_process")
 
 
 func _report_ray(ray: RayCast2D) -> void:

@@ -11,6 +11,8 @@ var source := ""
 ## False if the node has left the tree.
 var alive := true
 var is_moved_by_server := false
+## True if its shapes have changed before, or its script looks as if it changes them.
+var is_restless := false
 
 var _trace: HitstopTrace
 var _sent := {}
@@ -46,11 +48,8 @@ func look(_thorough: bool) -> void:
 	pass
 
 
-func report_slides() -> void:
-	pass
-
-
-func report_contacts() -> void:
+## Sends what has changed outside the physics tick, which for most nodes is nothing.
+func glance() -> void:
 	pass
 
 

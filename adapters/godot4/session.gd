@@ -21,6 +21,7 @@ var wants_picture := OS.get_environment("HITSTOP_PICTURE") == "1"
 var _link: HitstopLink
 var _scripts := HitstopScripts.new()
 var _game_input: HitstopInput
+var _logger: RefCounted
 var _held := false
 ## Whether a frame has been played and not yet ended.
 var _ticked := true
@@ -45,6 +46,10 @@ func _init(link: HitstopLink, folder: String) -> void:
 	seed(chance)
 	Engine.set_meta(&"hitstop_generator", HitstopScripts.new_generator)
 	_scripts.read("res://", folder)
+	_scripts.take_over_chance()
+	if ClassDB.class_exists("Logger"):
+		_logger = (load(folder + "/logger.gd") as GDScript).new(report)
+		OS.call("add_logger", _logger)
 	link.write(HitstopTrace.encode({"trace": 1, "tickRate": _tick_rate, "roles": {"filter": "mover"}}))
 	trace.resource("Setup", {"seed": str(chance)})
 	trace.resource("Layers", {"names": _layer_names()})
@@ -67,12 +72,17 @@ func _enter_tree() -> void:
 	tree.physics_frame.connect(_on_physics_frame)
 	tree.root.ready.connect(_between_frames)
 	tree.root.close_requested.connect(_on_close_requested)
+	if DisplayServer.get_name() == "headless":
+		# With no window the viewport is tiny, and games lay out their world by it.
+		tree.root.size = tree.root.content_scale_size
 	if _link.mode == "headless":
 		RenderingServer.render_loop_enabled = false
 		AudioServer.set_bus_mute(0, true)
 
 
 func _exit_tree() -> void:
+	if _logger:
+		OS.call("remove_logger", _logger)
 	Engine.remove_meta(&"hitstop_generator")
 	_link.finish()
 
@@ -139,6 +149,7 @@ func _between_frames() -> void:
 		return
 	_ticked = false
 	world.look("_process")
+	world.look_at_resting()
 	if wants_picture and not _hurried and trace.frame % FRAMES_A_PICTURE == 2:
 		_take_picture()
 	_write_reports("_process")

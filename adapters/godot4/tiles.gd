@@ -18,12 +18,11 @@ var _corner := Vector2.ZERO
 
 
 func _prepare() -> void:
+	is_restless = true
 	_put("Solid", {})
 
 
-func look(thorough: bool) -> void:
-	if not thorough and not _key.is_empty():
-		return
+func look(_thorough: bool) -> void:
 	var at := node.global_transform
 	var key := [at.x, at.y, node.get("tile_set"), node.get("enabled"), node.get("collision_enabled")]
 	_wait -= 1
