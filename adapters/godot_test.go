@@ -26,7 +26,6 @@ var godot3 = engine{
 	command: []string{"godot3-server", "--fixed-fps", "60"},
 	bug:     godotBug,
 	styles:  godotStyles,
-	lacks:   map[string]string{"bug": "the checks do not read shapes yet"},
 }
 
 // No registry has Godot 4, so $HITSTOP_GODOT4 names it.
@@ -40,5 +39,4 @@ var godot4 = engine{
 	command: []string{os.Getenv("HITSTOP_GODOT4"), "--headless", "--fixed-fps", "60"},
 	bug:     godotBug,
 	styles:  godotStyles,
-	lacks:   map[string]string{"bug": "the checks do not read shapes yet"},
 }

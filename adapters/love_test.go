@@ -6,7 +6,6 @@ var love = engine{
 	command: []string{"love", "."},
 	env:     []string{"SDL_VIDEODRIVER=offscreen", "ALSOFT_DRIVERS=null"},
 	jump:    "space",
-	lacks:   map[string]string{"bug": "the checks do not read shapes yet"},
 	// A dash that sets the position, and so goes through the wall.
 	bug: bug{
 		file:    "main.lua",

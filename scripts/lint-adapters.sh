@@ -14,8 +14,37 @@ has() {
 
 lint_lua() {
 	if has luacheck; then
-		luacheck --quiet --std luajit+love --max-line-length 140 adapters/love
+		# Setting LÖVE's own fields (122) is the adapter's job.
+		luacheck --quiet --std luajit+love --max-line-length 140 --ignore 122 -- adapters/love examples/love
 	fi
+	# Debian lacks the type checker, and conda-forge has it.
+	local version=3.17.1
+	local folder="${XDG_CACHE_HOME:-$HOME/.cache}/hitstop/lua-language-server-$version"
+	if [[ ! -x $folder/bin/lua-language-server ]] && command -v micromamba >/dev/null; then
+		micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "lua-language-server=$version"
+	fi
+	local PATH=$folder/bin:$PATH
+	if command -v lua-language-server >/dev/null; then
+		for game in adapters/love examples/love; do
+			lua-language-server --check "$game" --checklevel Warning --configpath "$PWD/adapters/love/.luarc.json" \
+				--logpath "$folder/log" --metapath "$folder/meta"
+		done
+	else
+		echo "Neither lua-language-server nor micromamba is installed, so Lua's types are not checked." >&2
+	fi
+}
+
+# Godot's own compiler checks GDScript's types. It checks Godot 4's when the tests run on that engine.
+lint_gdscript() {
+	has godot3-server || return 0
+	local copy errors
+	copy=$(mktemp -d) # Godot writes its logs beside the scripts
+	cp adapters/godot3/*.gd "$copy"
+	errors=$(for script in "$copy"/*.gd; do
+		godot3-server --path "$copy" --check-only --script "${script##*/}" 2>&1 | grep -A1 'SCRIPT ERROR' || true
+	done)
+	rm -r "$copy"
+	[[ -z $errors ]] || { echo "$errors" >&2 && exit 1; }
 }
 
 languages=("$@")

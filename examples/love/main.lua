@@ -27,7 +27,7 @@ end
 function love.load()
   love.physics.setMeter(64)
   world = love.physics.newWorld(0, GRAVITY)
-  world:setCallbacks(begin_contact, nil, pre_solve)
+  world:setCallbacks(begin_contact, function() end, pre_solve)
   level.add_tiles(world)
   level.add(world, "ramp", "static", 288, 416, love.physics.newPolygonShape(0, 0, 128, -64, 128, 0))
   shelf = level.add(world, "shelf", "static", 160, SHELF_TOP + 4, love.physics.newRectangleShape(96, 8))

@@ -72,7 +72,7 @@ local function patch_chance()
   local function patch(functions, name)
     local original = functions[name]
     functions[name] = function(...)
-      if is_the_time((...)) then return original(math.abs(seed)) end
+      if is_the_time((...)) then return original(math.abs(seed) + math.floor(now)) end
       return original(...)
     end
   end

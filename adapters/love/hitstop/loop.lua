@@ -1,4 +1,4 @@
--- Hitstop adapter for LÖVE: ends one frame and begins the next in love.event.pump, which every love.run calls, and obeys the inspector there.
+-- Hitstop adapter for LÖVE: ends a frame, obeys the inspector and begins the next in love.event.pump, which every love.run calls.
 
 local here = (...):gsub("loop$", "")
 local clock = require(here .. "clock") ---@module "hitstop.clock"
@@ -44,7 +44,7 @@ local function set(command)
   local entity = trace.entities[command.entity or ""]
   if not entity then return "there is no entity " .. tostring(command.entity) end
   local change, vector, scalar, old = entity.place, "position", "rotation", entity.angle
-  local fields = { position = { entity.x, entity.y } }
+  local fields = { position = { entity.x, entity.y } } ---@type table<string, any>
   if command.component == "Velocity" then
     change, vector, scalar, old = entity.vx and entity.launch, "linear", "angular", entity.spin
     fields = { linear = { entity.vx, entity.vy } }
@@ -150,7 +150,7 @@ local next_frame = link.guard(function()
   if not link.open then return end
   trace.frame = trace.frame + 1
   clock.hurried = link.mode == "headless" or step ~= nil and link.has_more()
-  trace.resource("Time", '{"dt":' .. json.encode(clock.begin_frame(step and (step.dt or 1 / clock.TICK_RATE))) .. "}")
+  trace.resource("Time", json.encode({ dt = clock.begin_frame(step and (step.dt or (1 / clock.TICK_RATE))) }))
   input.begin_frame(step and step.input)
   trace.step("(input)", nil, true)
   screen.begin_frame()
@@ -175,18 +175,18 @@ function loop.install()
     pcall(input.let_go)
   end
 
-  local globals, log = _G, link.guard(function(...)
+  local log = link.guard(function(...)
     local words = {}
     for i = 1, select("#", ...) do
       words[i] = tostring((select(i, ...)))
     end
     loop.report({ type = "Log", message = table.concat(words, " ") })
   end)
-  local print = globals.print
-  function globals.print(...)
+  local original = print
+  rawset(_G, "print", function(...)
     log(...)
-    return print(...)
-  end
+    return original(...)
+  end)
 end
 
 return loop

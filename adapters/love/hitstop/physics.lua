@@ -109,7 +109,7 @@ local function describe_touched()
   touched, is_touched = {}, {}
 end
 
----Writes what the game's last call changed. That is left until now so that the call itself can be a tail call, whose errors name the game's line.
+---Writes what the game's last call changed. That waits until now so that the call can be a tail call, whose errors name the game's line.
 ---@param system? string
 function physics.settle(system)
   if stepping or not touched[1] then return end
@@ -203,7 +203,7 @@ local function let_pass(a, b, last_step)
   if one.static then
     one, other = other, one
   end
-  if not one.passes[other] ~= not last_step then touch(one, true) end
+  if (one.passes[other] == nil) ~= (last_step == nil) then touch(one, true) end
   one.passes[other] = last_step
 end
 

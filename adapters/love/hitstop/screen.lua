@@ -34,7 +34,8 @@ local keep = link.guard(function(full)
   local small = love.image.newImageData(full:getWidth() / scale, math.max(full:getHeight() / scale, 1))
   small:mapPixel(function(x, y) return full:getPixel(x * scale, y * scale) end)
   local shown = view or { min = { 0, 0 }, max = { graphics.getDimensions() } }
-  taken = json.encode({ type = "Picture", png = love.data.encode("string", "base64", small:encode("png")), min = shown.min, max = shown.max })
+  local png = love.data.encode("string", "base64", small:encode("png"))
+  taken = json.encode({ type = "Picture", png = png, min = shown.min, max = shown.max })
   full:release()
 end)
 

@@ -6,7 +6,7 @@ local shapes = require(here .. "shapes") ---@module "hitstop.shapes"
 local trace = require(here .. "trace") ---@module "hitstop.trace"
 
 ---@class hitstop.TrackOptions
----@field solid? boolean they block others
+---@field solid? boolean|fun(object: any): boolean? they block others
 ---@field sensor? boolean
 ---@field one_way? boolean
 ---@field projectile? boolean
@@ -26,6 +26,7 @@ local trace = require(here .. "trace") ---@module "hitstop.trace"
 ---@class hitstop.Tracked: hitstop.Entity
 ---@field seen integer the last look that found it
 ---@field object table
+---@field owner table
 ---@field w? number
 ---@field h? number
 ---@field radius? number
@@ -91,30 +92,52 @@ local function describe_collider(record, options)
   }))
 end
 
----@param object table
+---@param object table what has the position and size
+---@param owner any what the game knows it as, which may have the rest
 ---@param name string
 ---@param options hitstop.TrackOptions
-local function describe(object, name, options)
-  local at, x, y = vector_in(object, POSITIONS)
-  local record = records[object]
-  if not at or record and record.seen == looks then return end
-  if not record then
-    record = trace.create() --[[@as hitstop.Tracked]]
-    record.object, record.place, record.launch = object, setter(object, POSITIONS), setter(object, VELOCITIES)
-    records[object], tracked[#tracked + 1] = record, record
-    trace.set(record, "DebugType", json.encode({ label = shapes.name_in(object) or name }))
-    trace.set(record, "Solid", options.solid and "{}")
-    trace.set(record, "Projectile", options.projectile and "{}")
+---@return hitstop.Tracked
+local function adopt(object, owner, name, options)
+  local record = trace.create() --[[@as hitstop.Tracked]]
+  record.object, record.owner = object, type(owner) == "table" and owner or object
+  record.launch = setter(record.owner, VELOCITIES)
+  function record.place(x, y)
+    setter(object, POSITIONS)(x, y)
+    setter(record.owner, POSITIONS)(x, y)
   end
+  records[object], records[record.owner], tracked[#tracked + 1] = record, record, record
+  local solid = options.solid
+  if type(solid) == "function" then solid = solid(owner) end
+  trace.set(record, "DebugType", json.encode({ label = shapes.name_in(owner) or name }))
+  trace.set(record, "Solid", solid and "{}")
+  trace.set(record, "Projectile", options.projectile and "{}")
+  return record
+end
+
+---@param record hitstop.Tracked
+---@param options hitstop.TrackOptions
+local function describe(record, options)
+  local at, x, y = vector_in(record.object, POSITIONS)
+  if not at or record.seen == looks then return end
   record.seen = looks
   describe_collider(record, options)
   trace.position(record, trace.DOUBLE, at[x] or 0, at[y] or 0, 0)
-  local velocity, vx, vy = vector_in(object, VELOCITIES)
+  local owner = record.owner
+  local velocity, vx, vy = vector_in(owner, VELOCITIES)
   if velocity then trace.velocity(record, trace.DOUBLE, velocity[vx] or 0, velocity[vy] or 0, 0) end
-  local grounded, health = object.grounded, number(object.hp) or number(object.health)
-  if grounded == nil then grounded = object.onGround end
+  local grounded, health = owner.grounded, number(owner.hp) or number(owner.health)
+  if grounded == nil then grounded = owner.onGround end
   if grounded ~= nil or record.sent.Body then trace.set(record, "Body", grounded and '{"grounded":true}' or '{"grounded":false}') end
   if health then trace.set(record, "Health", '{"hp":' .. json.encode(health) .. "}") end
+end
+
+---Returns what a function gives, or nothing if it fails, as it may before the game has built its level.
+---@param value any
+---@return any
+local function current(value)
+  if type(value) ~= "function" then return value end
+  local ok, result = pcall(value)
+  return ok and result or nil
 end
 
 ---@param name string
@@ -134,13 +157,23 @@ end
 ---@param options hitstop.TrackOptions
 function tables.track(name, objects, options)
   register(name, function()
-    local now = objects
-    if type(now) == "function" then now = now() end
+    local now, newcomers = current(objects), {}
     if type(now) ~= "table" then return end
-    if vector_in(now, POSITIONS) then return describe(now, name, options) end
-    for key, value in pairs(now) do
-      local object = type(value) == "table" and value or key -- a set has its objects as keys
-      if type(object) == "table" then describe(object, name, options) end
+    for key, value in pairs(vector_in(now, POSITIONS) and { now } or now) do
+      -- A set has its objects as keys, and bump has a rectangle for each key.
+      local object = type(value) == "table" and value or key
+      if records[object] then
+        describe(records[object], options)
+      elseif type(object) == "table" then
+        local at, x, y = vector_in(object, POSITIONS)
+        local owner = (type(key) == "table" or type(key) == "string" and not shapes.name_in(object)) and key or object
+        if at then newcomers[#newcomers + 1] = { object = object, owner = owner, x = at[x] or 0, y = at[y] or 0 } end
+      end
+    end
+    -- The order of a set differs from run to run, and ids must not.
+    table.sort(newcomers, function(a, b) return a.y < b.y or a.y == b.y and a.x < b.x end)
+    for _, new in ipairs(newcomers) do
+      describe(records[new.object] or adopt(new.object, new.owner, name, options), options)
     end
   end)
 end
@@ -191,7 +224,7 @@ function tables.tiles(name, rows, size, options)
     kinds[tostring(value)] = { { box = type(size) == "table" and size or { size, size } } }
   end
   register(name, function()
-    if not refresh(copy, type(rows) == "function" and rows() or rows --[[@as table]]) then return end
+    if not refresh(copy, current(rows) or {}) then return end
     maps[name] = maps[name] or trace.create()
     trace.set(maps[name], "DebugType", json.encode({ label = name }))
     trace.position(maps[name], trace.DOUBLE, options.x or 0, options.y or 0, 0)
@@ -213,7 +246,7 @@ function tables.look()
       kept = kept + 1
       tracked[kept] = record
     else
-      records[record.object] = nil
+      records[record.object], records[record.owner] = nil, nil
       trace.destroy(record)
     end
   end

@@ -25,7 +25,7 @@ adapter. For a Go game, set up a workspace that keeps the engine's version.
 
 Running it again brings the adapter up to date. --remove leaves the game's
 files as they were, byte for byte.`,
-		Example: in.examples("init", "init ~/games/cave --remove"),
+		Example: in.examples("init games/cave", "init games/cave --remove"),
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return nil

@@ -2,6 +2,7 @@
 package setup
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -61,7 +62,7 @@ type Result struct {
 // Run installs or removes the adapter of the game in dir. A second run changes nothing.
 func Run(dir string, options Options) (Result, error) {
 	if info, err := os.Stat(dir); err != nil {
-		return Result{}, err
+		return Result{}, fmt.Errorf("cannot read %s: %w", dir, errors.Unwrap(err))
 	} else if !info.IsDir() {
 		return Result{}, fmt.Errorf("%s is a file; give the game's folder", dir)
 	}

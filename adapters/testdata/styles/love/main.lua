@@ -24,7 +24,10 @@ function arena:update(dt)
     if is_wall(shot.x, shot.y) then table.remove(self.shots, i) end
   end
   if love.timer.getTime() >= self.next_rock then
-    self.rocks[{ x = math.random(64, 250), y = 34, w = 8, h = 8 }], self.next_rock = true, self.next_rock + 0.5
+    for i = 1, 5 do
+      self.rocks[{ x = 40 * i + math.random(20), y = 34, w = 8, h = 8 }] = true
+    end
+    self.next_rock = self.next_rock + 0.5
   end
   for rock in pairs(self.rocks) do
     rock.y = rock.y + 30 * dt
