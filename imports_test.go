@@ -39,7 +39,7 @@ var layers = [][]string{
 	{"inspector/check"},
 	{"inspector/internal/checks"},
 	{"inspector/internal/world"},
-	{"internal/testkit/workload", "internal/testkit/mutate", "internal/testkit/xtest", "internal/testkit/linkgame", "testdata/gallery"},
+	{"internal/testkit/workload", "internal/testkit/mutate", "internal/testkit/xtest", "internal/testkit/linkgame", "internal/testkit/godotweb", "testdata/gallery"},
 	{"systems"},
 	{"replay"},
 	{"internal/source"},
