@@ -250,10 +250,12 @@ func TestRolesOnPlainStructs(t *testing.T) {
 	c.Next()
 	var got string
 	for _, slot := range c.State().Entities() {
-		b, _ := lens.Body(c.State(), slot)
-		got += fmt.Sprintln(b.Center, b.Size, b.Radius, b.Solid)
+		position, _ := lens.Vector(roles.Position, c.State(), slot)
+		size, _ := lens.Vector(roles.Size, c.State(), slot)
+		radius, _ := lens.Number(roles.Radius, c.State(), slot)
+		got += fmt.Sprintln(position, size, radius, lens.Is(roles.Solid, c.State(), slot), lens.Setting(roles.Anchor))
 	}
-	if want := "(12, 23) (4, 6) 0 true\n(1000000000.5, 2) (0, 0) 3 false\n"; got != want {
+	if want := "(10, 20) (4, 6) 0 true min\n(1000000000.5, 2) (0, 0) 3 false min\n"; got != want {
 		t.Errorf("the bodies are\n%s", got)
 	}
 }

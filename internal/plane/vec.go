@@ -8,7 +8,6 @@ package plane
 import (
 	"math"
 
-	"github.com/hitstop-go/hitstop/geom"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
@@ -68,9 +67,6 @@ func (v Vec) IsZero() bool { return v.X == 0 && v.Y == 0 }
 
 // Finite reports whether neither part is a NaN or an infinity.
 func (v Vec) Finite() bool { return v.X*0+v.Y*0 == 0 }
-
-// Geom rounds v to float32. Subtract a nearby origin first.
-func (v Vec) Geom() geom.Vec { return geom.Vec{X: float32(v.X), Y: float32(v.Y)} }
 
 // String writes the vector for people, as in "(-1, 0)".
 func (v Vec) String() string { return "(" + text.Number(v.X) + ", " + text.Number(v.Y) + ")" }

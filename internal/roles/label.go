@@ -34,10 +34,17 @@ func (l *Lens) Describe(s *tape.State, slot tape.Slot) string {
 	if name := l.mostTelling(s, slot); name != "" && (len(words) == 0 || !l.Is(Projectile, s, slot)) {
 		words = append(words, strings.ToLower(name))
 	}
-	switch b, placed := l.Body(s, slot); {
-	case b.Radius > 0:
+	has := func(r Role) bool { return len(l.Value(r, s, slot).Fields()) > 0 }
+	_, placed := l.Vector(Position, s, slot)
+	radius, _ := l.Number(Radius, s, slot)
+	switch size, _ := l.Vector(Size, s, slot); {
+	case has(Tiles):
+		words = append(words, "tile map")
+	case has(Shapes), has(Polygon):
+		words = append(words, "shape")
+	case placed && radius > 0:
 		words = append(words, "circle")
-	case b.HasCollider():
+	case placed && size.X > 0 && size.Y > 0:
 		words = append(words, "box")
 	case len(words) == 0 && placed:
 		words = append(words, "point")

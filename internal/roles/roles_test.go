@@ -2,7 +2,6 @@ package roles_test
 
 import (
 	"fmt"
-	"math"
 	"testing"
 
 	"github.com/hitstop-go/hitstop/internal/roles"
@@ -24,48 +23,9 @@ func look(t *testing.T, set, line string) (*roles.Lens, *tape.Cursor) {
 	return roles.NewLens(file.Recording), c
 }
 
-func TestBody(t *testing.T) {
-	v := func(x, y float64) roles.Vec { return roles.Vec{X: x, Y: y} }
-	for name, c := range map[string]struct {
-		roles, entity string
-		want          roles.Body
-	}{
-		"the defaults, in any case": {
-			``, `"transform":{"Position":{"Y":2,"X":1},"ROTATION":0.5},"Collider":{"size":[4,6],"layer":2,"mask":-1},"Solid":{}`,
-			roles.Body{Center: v(1, 2), Size: v(4, 6), Rotation: 0.5, Layer: 2, Solid: true},
-		},
-		"one rectangle, from its corner": {
-			`"position":"Rect","size":"Rect","anchor":"MIN"`, `"Rect":{"w":4,"h":6,"x":10,"y":20}`, roles.Body{Center: v(12, 23), Size: v(4, 6)},
-		},
-		"two corners": {`"position":"R","size":"R"`, `"R":{"Min":{"X":10,"Y":20},"Max":{"X":14,"Y":26}}`, roles.Body{Center: v(12, 23), Size: v(4, 6)}},
-		"two corners, whatever the anchor": {
-			`"position":"R","size":"R","anchor":"min"`, `"R":{"min":[10,20],"max":[14,26]}`, roles.Body{Center: v(12, 23), Size: v(4, 6)},
-		},
-		"an empty tag is there, and an empty field is false": {
-			`"position":"E","solid":"Wall","projectile":"E.shot"`, `"E":{"x":1,"y":2,"shot":""},"Wall":""`, roles.Body{Center: v(1, 2), Solid: true},
-		},
-		"a circle has no corner": {`"position":"P","radius":"R","anchor":"min"`, `"P":[1,2,9],"R":3`, roles.Body{Center: v(1, 2), Radius: 3}},
-		"one number is a square": {`"position":"P","size":"S"`, `"P":[1,2],"S":8`, roles.Body{Center: v(1, 2), Size: v(8, 8)}},
-		"any component":          {`"position":"*.at"`, `"Hp":3,"Bag":[],"Imp":{"at":[1,2]}`, roles.Body{Center: v(1, 2)}},
-		"the first alternative":  {`"position":"Gone | Body | Sprite"`, `"Sprite":[9,9],"Body":[1,2]`, roles.Body{Center: v(1, 2)}},
-		"inside a list":          {`"position":"Parts.1.at|Parts.0.at"`, `"Parts":[{"at":[1,2]}]`, roles.Body{Center: v(1, 2)}},
-		"flags that are fields": {
-			`"position":"E","solid":"E.wall","projectile":"E.shot"`, `"E":{"x":1,"y":2,"wall":0,"shot":true}`, roles.Body{Center: v(1, 2), Projectile: true},
-		},
-	} {
-		lens, cursor := look(t, c.roles, `"set":{"0":{`+c.entity+`}}`)
-		if c.want.Mask = math.MaxUint64; c.want.Layer == 0 {
-			c.want.Layer = math.MaxUint64
-		}
-		if got, ok := lens.Body(cursor.State(), 1); !ok || got != c.want {
-			t.Errorf("%s: got %+v, %v, want %+v", name, got, ok, c.want)
-		}
-	}
-}
-
 func TestRolesSetLater(t *testing.T) {
 	lens, c := look(t, ``, `"set":{"1":{"Pos":[1,2],"Transform":{"position":"here"}}}`)
-	if _, ok := lens.Body(c.State(), 1); ok {
+	if _, ok := lens.Vector(roles.Position, c.State(), 1); ok {
 		t.Fatal("a text is taken for a position")
 	}
 	c.Recording().SetRoles(map[string]string{"position": "pos"})

@@ -56,7 +56,7 @@ func (in *invocation) why(ctx context.Context, f *input, flags whyFlags) error {
 	}
 	fmt.Fprintln(in.out, motion.Summary)
 	var rows table
-	for _, link := range motion.Life {
+	for _, link := range motion.Notes {
 		fmt.Fprintln(in.out, link.Text)
 	}
 	for _, move := range motion.Moves {

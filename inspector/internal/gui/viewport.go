@@ -13,7 +13,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -23,36 +23,23 @@ type viewport struct {
 	camera   view.Camera
 	tracking bool
 	// aimed is what the camera was last asked to frame. It is framed again on a resize, until the user moves the camera.
-	aimed *view.Bounds
+	aimed *plane.Bounds
 	// closedUp is the moment at which that was a close-up, if it was.
 	closedUp *moment
 	// fitted is the size of the world when it was last fitted.
-	fitted roles.Vec
+	fitted plane.Vec
 
-	stage, ghost stageOf
+	stage, ghost view.Stage
 	trails       debugger.Query[moment, *view.Past]
 	trailsFor    moment
 	list         view.List
 	painter      painter
 	hovered      value.ID
 	dragging     bool // a body, not the view
-	menuAt       roles.Vec
+	menuAt       plane.Vec
 }
 
-// stageOf keeps a stage for as long as it is given the same cursor.
-type stageOf struct {
-	*view.Stage
-	cursor *tape.Cursor
-}
-
-func (s *stageOf) update(c *tape.Cursor) {
-	if c != s.cursor {
-		s.cursor, s.Stage = c, view.NewStage(c.Recording())
-	}
-	s.Update(c)
-}
-
-func pixel(p imgui.Vec2) roles.Vec { return roles.Vec{X: float64(p.X), Y: float64(p.Y)} }
+func pixel(p imgui.Vec2) plane.Vec { return plane.Vec{X: float64(p.X), Y: float64(p.Y)} }
 
 func (v *viewport) draw(w *window) {
 	origin, size := imgui.CursorScreenPos(), imgui.ContentRegionAvail()
@@ -67,7 +54,7 @@ func (v *viewport) draw(w *window) {
 		w.drawBanners(origin, size)
 		return
 	}
-	v.stage.update(w.Cursor())
+	v.stage.Update(w.Cursor())
 	v.loadTrails(w)
 	options := v.options(w)
 	v.aim(w, pixel(size), options)
@@ -109,8 +96,8 @@ func (v *viewport) options(w *window) view.Options {
 	options.Playing, options.Controls = w.Mode() != debugger.Paused, pixel(buttonsSize(w))
 	options.Lost = "Nothing is in view. F fits the world."
 	if ghost, c := w.Ghost(); c != nil {
-		v.ghost.update(c)
-		options.Ghost, options.Title, options.Subtitle = v.ghost.Stage, w.Branch().Name, "ghosts: "+ghost.Name
+		v.ghost.Update(c)
+		options.Ghost, options.Title, options.Subtitle = &v.ghost, w.Branch().Name, "ghosts: "+ghost.Name
 	} else if ghost != nil {
 		options.Title, options.Subtitle = w.Branch().Name, ghost.Name+" does not have this frame"
 	}
@@ -142,9 +129,10 @@ func (v *viewport) loadTrails(w *window) {
 	}
 }
 
-func (v *viewport) aim(w *window, size roles.Vec, options view.Options) {
-	resized := size != roles.Vec{X: v.camera.Width, Y: v.camera.Height}
+func (v *viewport) aim(w *window, size plane.Vec, options view.Options) {
+	resized := size != plane.Vec{X: v.camera.Width, Y: v.camera.Height}
 	v.camera.Width, v.camera.Height, v.camera.Zoom = size.X, size.Y, cmp.Or(v.camera.Zoom, 1)
+	v.camera.YUp = v.stage.YUp()
 	if w.Aim == nil && v.hasLostTheAction(w) {
 		w.Aim = &debugger.Aim{}
 	}
@@ -197,7 +185,7 @@ func (v *viewport) hasLostTheAction(w *window) bool {
 	return w.Mode() == debugger.Live || at.X < 0 || at.Y < 0 || at.X > v.camera.Width || at.Y > v.camera.Height
 }
 
-func (v *viewport) boundsOf(aim *debugger.Aim) (view.Bounds, bool) {
+func (v *viewport) boundsOf(aim *debugger.Aim) (plane.Bounds, bool) {
 	if aim.Evidence != nil {
 		if evidence, ok := view.EvidenceBounds(aim.Evidence); ok {
 			if body, placed := v.stage.BoundsOf(aim.Entities...); placed {
@@ -213,7 +201,7 @@ func (v *viewport) boundsOf(aim *debugger.Aim) (view.Bounds, bool) {
 	return bounds, ok
 }
 
-func (v *viewport) interact(w *window, mouse roles.Vec, options *view.Options) {
+func (v *viewport) interact(w *window, mouse plane.Vec, options *view.Options) {
 	input := imgui.CurrentIO()
 	v.hovered = value.None
 	if imgui.IsItemHovered() {
@@ -237,9 +225,9 @@ func (v *viewport) interact(w *window, mouse roles.Vec, options *view.Options) {
 			w.CanEdit(target.CanSet) == nil && w.Mode() == debugger.Paused
 	}
 	dragged := pixel(imgui.MouseDragDeltaV(imgui.MouseButtonLeft, -1))
-	switch moved := dragged != (roles.Vec{}); {
+	switch moved := dragged != (plane.Vec{}); {
 	case v.dragging && moved:
-		v.dragBody(w, dragged.Scale(1/v.camera.Zoom), options)
+		v.dragBody(w, v.camera.ToUnits(dragged), options)
 	case imgui.IsItemActive() && (moved || imgui.IsMouseDown(imgui.MouseButtonMiddle)):
 		v.camera.Pan(pixel(input.MouseDelta()))
 		v.aimed, v.tracking = nil, false

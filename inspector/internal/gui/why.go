@@ -86,7 +86,7 @@ func (p *whyPanel) draw(w *window) {
 
 // drawStory tells the moves, the birth and the death in the order in which they happened.
 func drawStory(w *window, motion query.Motion) {
-	life := motion.Life
+	life := motion.Notes
 	for _, move := range motion.Moves {
 		for ; len(life) > 0 && life[0].Pos.Before(move.Pos); life = life[1:] {
 			drawLink(w, ui.Plain, life[0])

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -144,13 +145,14 @@ func isCalm(c *tape.Cursor, lens *roles.Lens, entities []value.ID) bool {
 	if !alive {
 		return true
 	}
-	body, _ := lens.Body(state, slot)
+	reader := world.Reader{Lens: lens}
+	body, _ := reader.Body(state, slot)
 	_, knocked := lens.Knockback(state, slot)
 	return !knocked && !slices.ContainsFunc(entities[1:], func(id value.ID) bool {
 		otherSlot, _ := state.Slot(id)
-		other, _ := lens.Body(state, otherSlot)
-		mtv, _ := body.MTV(&other)
-		return mtv.Len() > body.SmallerSide()/100
+		other, _ := reader.Body(state, otherSlot)
+		depth := world.Depth(&body, &other)
+		return depth > 0 && depth > world.DefaultSlop*body.Side
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -96,11 +97,11 @@ type studio struct {
 }
 
 type extent struct {
-	view.Bounds
+	plane.Bounds
 	known bool
 }
 
-func (e *extent) add(b view.Bounds, ok bool) {
+func (e *extent) add(b plane.Bounds, ok bool) {
 	if ok && e.known {
 		e.Bounds = e.Union(b)
 	} else if ok {
@@ -118,7 +119,7 @@ func newStudio(r *tape.Recording, o Options) (*studio, error) {
 		return nil, fmt.Errorf("reading the built-in font: %w", err)
 	}
 	s := &studio{
-		options: o, drawing: view.DefaultOptions(), stage: view.NewStage(r), trailCursor: r.Cursor(),
+		options: o, drawing: view.DefaultOptions(), stage: &view.Stage{}, trailCursor: r.Cursor(),
 		camera: view.Camera{Zoom: 1, Width: float64(width), Height: float64(height)},
 		canvas: canvas{image: image.NewRGBA(image.Rect(0, 0, width, height)), fonts: fonts},
 	}
@@ -133,7 +134,7 @@ func newStudio(r *tape.Recording, o Options) (*studio, error) {
 		d.Selected = o.Entities[0]
 	}
 	if o.Ghost != nil {
-		s.ghost, s.ghostCursor = view.NewStage(o.Ghost), o.Ghost.Cursor()
+		s.ghost, s.ghostCursor = &view.Stage{}, o.Ghost.Cursor()
 	}
 	return s, nil
 }
@@ -194,9 +195,10 @@ func (s *studio) aim() {
 		s.closeUp.add(b.Grown(max(b.Size().X, b.Size().Y)/4), true)
 	}
 	for _, leg := range s.options.Legs {
-		s.closeUp.add(view.Bounds{Min: leg.From, Max: leg.From}, s.closeUp.known && leg.From.Finite())
+		s.closeUp.add(plane.Bounds{Min: leg.From, Max: leg.From}, s.closeUp.known && leg.From.Finite())
 	}
 	subject := s.world
+	s.camera.YUp = s.stage.YUp()
 	if s.closeUp.known {
 		subject = s.closeUp
 	}

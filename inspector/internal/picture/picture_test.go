@@ -80,7 +80,7 @@ func TestPromisedKnockbackIsWhatTheGameThenDoes(t *testing.T) {
 	for rules, want := range map[string]string{"": "17.5", `"clampKnockback": true`: "15"} {
 		c := duel(t, rules)
 		var list view.List
-		stage := view.NewStage(c.Recording())
+		stage := &view.Stage{}
 		stage.Update(c)
 		stage.Draw(&list, view.Camera{Zoom: 5, Width: 900, Height: 500}, view.DefaultOptions())
 		from, _ := stage.BoundsOf(1)

@@ -4,12 +4,13 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// NextContact finds the first Collision in a step after pos. If entities are given, it must name one of them.
+// NextContact finds the first contact in a step after pos. If entities are given, it must name one of them.
 func NextContact(ctx context.Context, r *tape.Recording, pos tape.Pos, entities []value.ID, progress tape.Progress) (Event, bool, error) {
 	w, err := newWalker(ctx, r, pos, progress)
 	if err != nil {
@@ -27,12 +28,16 @@ func PreviousContact(ctx context.Context, r *tape.Recording, pos tape.Pos, entit
 	return w.findContact(w.Pos().Before(pos) || w.prev(), w.prev, entities)
 }
 
+func isContact(kind roles.EventKind) bool {
+	return kind == roles.Collision || kind == roles.EngineContact
+}
+
 func (w *walker) findContact(more bool, move func() bool, entities []value.ID) (Event, bool, error) {
 	var named []value.ID
 	for ; more; more = move() {
 		for events, i := w.Events(), 0; i < events.Len(); i++ {
 			e := events.At(i)
-			if named = w.lens.Entities(named[:0], e); w.lens.Kind(e) == roles.Collision && anyAmong(named, entities) {
+			if named = w.lens.Entities(named[:0], e); isContact(w.lens.Kind(e)) && anyAmong(named, entities) {
 				return Detach(w.Cursor, w.lens, i), true, nil
 			}
 		}
@@ -68,7 +73,7 @@ func (w *walker) isHit(e tape.Event, begun []tape.Slot) bool {
 	fresh := false
 	for _, id := range [...]value.ID{contact.A, contact.B} {
 		slot, alive := w.State().Slot(id)
-		if !alive || !knockbackIn(w.lens, w.State(), slot).running {
+		if !alive || !knockIn(w.Cursor, w.lens, w.State(), slot).Running {
 			return false
 		}
 		_, began := slices.BinarySearch(begun, slot)
@@ -77,26 +82,8 @@ func (w *walker) isHit(e tape.Event, begun []tape.Slot) bool {
 	return fresh
 }
 
-type knockback struct {
-	roles.Knockback
-	running bool
-}
-
-func knockbackIn(lens *roles.Lens, s *tape.State, slot tape.Slot) (k knockback) {
-	k.Knockback, k.running = lens.Knockback(s, slot)
-	return k
-}
-
-// replaces reports whether k is a new knockback, rather than the old one carrying on.
-func (k knockback) replaces(old knockback) bool {
-	switch {
-	case !k.running || !old.running:
-		return k.running
-	case k.Timed && k.Left != old.Left:
-		return k.Left > old.Left
-	}
-	// A knockback may fade, but one that turns or gains speed is another.
-	return k.Velocity.Len() > old.Velocity.Len() || k.Velocity.Len() > 0 && !parallel(k.Velocity, old.Velocity)
+func knockIn(c *tape.Cursor, lens *roles.Lens, s *tape.State, slot tape.Slot) world.Knock {
+	return (&world.Reader{Lens: lens}).KnockIn(s, slot, 1/c.Recording().Meta().Rate())
 }
 
 // knockbacksBegun lists, in rising order, the slots whose knockback the cursor's step began.
@@ -106,24 +93,18 @@ func knockbacksBegun(c *tape.Cursor, lens *roles.Lens) (begun []tape.Slot) {
 	if len(slots) == 0 || step.IsFresh() {
 		return nil
 	}
-	old := make([]knockback, len(slots))
+	old := make([]world.Knock, len(slots))
 	c.Before(func(s *tape.State) {
 		for i, slot := range slots {
 			if !step.Births(slot) {
-				old[i] = knockbackIn(lens, s, slot)
+				old[i] = knockIn(c, lens, s, slot)
 			}
 		}
 	})
 	for i, slot := range slots {
-		if knockbackIn(lens, c.State(), slot).replaces(old[i]) {
+		if now := knockIn(c, lens, c.State(), slot); now.Replaces(&old[i]) {
 			begun = append(begun, slot)
 		}
 	}
 	return begun
-}
-
-// parallel reports whether two vectors point the same way, to within a degree.
-func parallel(a, b roles.Vec) bool {
-	const cosOneDegree = 0.99985
-	return a.Dot(b) > cosOneDegree*a.Len()*b.Len()
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -113,7 +114,7 @@ func (e *Event) describe() string {
 // brief writes a value for a sentence, with vectors in one style however the game holds them.
 func brief(v value.Value) string {
 	if x, y, _ := v.Vector(); v.IsVector() {
-		return roles.Vec{X: x, Y: y}.String()
+		return plane.Vec{X: x, Y: y}.String()
 	}
 	return v.Brief()
 }

@@ -3,12 +3,14 @@ package query
 import (
 	"bytes"
 	"encoding/json"
+	"math"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/live"
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -49,7 +51,7 @@ func told(m Motion) string {
 			clauses = append(clauses, link.Text)
 		}
 	}
-	for _, link := range m.Life {
+	for _, link := range m.Notes {
 		clauses = append(clauses, link.Text)
 	}
 	return strings.Join(clauses, "; ")
@@ -59,7 +61,7 @@ func TestWhyLeadsFromTheWallToTheHit(t *testing.T) {
 	r := play(t, wallBug)
 	m := why(t, r, 2, 6)
 	expect(t, "story", told(m), "Knockback moved it 25 right; that knockback began in frame 4; "+
-		"from the collision with player (#1), MTV (-1, 0), mass 1; "+
+		"from the collision with player (#1), MTV (1, 0), mass 1; "+
 		"CollisionResponse moved it 10.09 right; to part it from wall (#3); from the collision with wall (#3), MTV (10.09, 0)")
 	hit, found, err := FirstHit(t.Context(), r, nil)
 	check(t, err)
@@ -85,11 +87,11 @@ func TestSweptKnockbackIsStillKnockback(t *testing.T) {
 func TestSharesAddUpAndHaveReasons(t *testing.T) {
 	r := play(t, arena(t))
 	c, lens := r.Cursor(), roles.NewLens(r)
-	center := func(id value.ID, frame int64) (roles.Vec, bool) {
+	center := func(id value.ID, frame int64) (plane.Vec, bool) {
 		check(t, c.Seek(tape.EndOf(frame)))
 		slot, alive := c.State().Slot(id)
-		body, _ := lens.Body(c.State(), slot)
-		return body.Center, alive
+		position, _ := lens.Vector(roles.Position, c.State(), slot)
+		return position, alive
 	}
 	kinds := map[MoveKind]string{ByKnockback: "Knockback", ByVelocity: "Movement", ByPush: "CollisionResponse"}
 	seen := map[MoveKind]bool{}
@@ -152,6 +154,14 @@ func TestDiffPassesOverDamage(t *testing.T) {
 		for _, data := range [][]byte{damaged, whole[:len(whole)*tenth/10]} {
 			d := diff(t, r, openBytes(t, data, source.Options{}), DiffOptions{})
 			expect(t, d.Explanation, d.Kind, DifferentFrames)
+		}
+	}
+}
+
+func TestAKnockbackLastsAsManyTicksAsInTheGame(t *testing.T) {
+	for rate, want := range map[int]float64{60: 17.5, 120: 16.25} {
+		if got := 150 * ticksLeft(float64(float32(0.1)), 1/float64(rate), true) / float64(rate); math.Abs(got-want) > 1e-9 {
+			t.Errorf("at %d Hz it goes %v, want %v", rate, got, want)
 		}
 	}
 }

@@ -4,14 +4,13 @@ import (
 	"context"
 	"sync"
 
-	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
 // A Mark counts what happened in a span. Its ends are steps in which something did.
 type Mark struct {
 	Span
-	// Contacts counts Collision events, and Knockbacks the knockbacks begun.
+	// Contacts counts Collision and Contact events, and Knockbacks the knockbacks begun.
 	Contacts, Knockbacks int64
 }
 
@@ -42,7 +41,7 @@ func (m *Marks) count() {
 	c, lens := m.follower.cursor, m.follower.lens
 	mark := Mark{Span: Span{c.Pos(), c.Pos()}, Knockbacks: int64(len(knockbacksBegun(c, lens)))}
 	for e := range c.Events().All() {
-		if lens.Kind(e) == roles.Collision {
+		if isContact(lens.Kind(e)) {
 			mark.Contacts++
 		}
 	}

@@ -5,7 +5,8 @@ import (
 	"math"
 	"sync"
 
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -53,7 +54,7 @@ func (b Bucket) merged(later Bucket) Bucket {
 
 // A reading is a number or a vector, or with no axes the lack of one.
 type reading struct {
-	roles.Vec
+	plane.Vec
 	axes int
 }
 
@@ -84,7 +85,7 @@ type Series struct {
 	follower *follower
 	byStep   bool
 	// read samples the cursor's state, and stale reports whether its step may have changed the sample.
-	read    func(*tape.Cursor, *roles.Lens) reading
+	read    func(*tape.Cursor) reading
 	stale   func(*tape.Cursor) bool
 	current reading
 
@@ -108,16 +109,16 @@ func newSeries(r *tape.Recording, options SeriesOptions) *Series {
 func FieldSeries(r *tape.Recording, f Field, options SeriesOptions) *Series {
 	s := newSeries(r, options)
 	s.stale = func(c *tape.Cursor) bool { return mayWrite(c, f) }
-	s.read = func(c *tape.Cursor, _ *roles.Lens) reading {
+	s.read = func(c *tape.Cursor) reading {
 		v := f.read(c.State())
 		if x, ok := v.Float(); ok {
-			return reading{roles.Vec{X: x}, 1}
+			return reading{plane.Vec{X: x}, 1}
 		}
 		if x, y, ok := v.Vector(); ok {
-			return reading{roles.Vec{X: x, Y: y}, 2}
+			return reading{plane.Vec{X: x, Y: y}, 2}
 		}
 		if v.Kind() == value.Bool {
-			return reading{roles.Vec{X: float64(v.Bits())}, 1}
+			return reading{plane.Vec{X: float64(v.Bits())}, 1}
 		}
 		return reading{}
 	}
@@ -128,23 +129,25 @@ func FieldSeries(r *tape.Recording, f Field, options SeriesOptions) *Series {
 func DepthSeries(r *tape.Recording, a, b value.ID, options SeriesOptions) *Series {
 	s := newSeries(r, options)
 	s.stale = func(c *tape.Cursor) bool { return touches(c, a) || touches(c, b) }
-	s.read = func(c *tape.Cursor, lens *roles.Lens) reading {
-		var bodies [2]roles.Body
+	reader := world.Reader{Lens: s.follower.lens}
+	s.read = func(c *tape.Cursor) reading {
+		var bodies [2]world.Body
 		for i, id := range [...]value.ID{a, b} {
 			if slot, alive := c.State().Slot(id); alive {
-				bodies[i], _ = lens.Body(c.State(), slot)
+				bodies[i], _ = reader.Body(c.State(), slot)
 			}
-			if !bodies[i].HasCollider() {
+			if bodies[i].Collider == nil {
 				return reading{}
 			}
-			if !bodies[i].Center.Finite() {
-				return reading{roles.Vec{X: math.NaN()}, 1}
+			if !bodies[i].Position.Finite() {
+				return reading{plane.Vec{X: math.NaN()}, 1}
 			}
 		}
-		if mtv, overlap := bodies[0].MTV(&bodies[1]); overlap {
-			return reading{roles.Vec{X: mtv.Len()}, 1}
-		}
-		return reading{axes: 1}
+		// A sensor for the feet lies deep in the floor, and would hide the body's own depth.
+		gap, _ := world.Nearest(&bodies[0], &bodies[1], 0, func(a *world.Body, sa *world.Shape, b *world.Body, sb *world.Shape) bool {
+			return (!sa.Sensor || a.IsSensor()) && (!sb.Sensor || b.IsSensor()) && !sa.Disabled && !sb.Disabled
+		})
+		return reading{plane.Vec{X: gap.Depth()}, 1}
 	}
 	return s
 }
@@ -158,7 +161,7 @@ func (s *Series) sample() {
 	c, old := s.follower.cursor, s.current
 	step := c.Step()
 	if len(s.latest) == 0 || step.IsFresh() || s.stale(c) {
-		s.current = s.read(c, s.follower.lens)
+		s.current = s.read(c)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

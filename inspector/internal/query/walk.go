@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -99,3 +100,42 @@ func touches(c *tape.Cursor, id value.ID) bool {
 
 // startOfAll is before every step.
 var startOfAll = tape.Pos{Frame: -tape.MaxFrame - 1}
+
+// A worldWalker takes a world along with its cursor.
+type worldWalker struct {
+	*walker
+	world *world.World
+}
+
+// newWorldWalker stands just before a frame. Unlike a walker, it refuses one that is not there.
+func newWorldWalker(ctx context.Context, r *tape.Recording, frame int64) (worldWalker, error) {
+	start := tape.Pos{Frame: frame, Step: -1}
+	w, err := newWalker(ctx, r, start, nil)
+	if err != nil {
+		return worldWalker{}, err
+	}
+	if err := w.Seek(start); err != nil {
+		return worldWalker{}, err
+	}
+	return w.withWorld(), nil
+}
+
+func (w *walker) withWorld() worldWalker {
+	model := world.New(w.Cursor, world.Tolerances{})
+	model.CountsResidue = true
+	model.CatchUp()
+	return worldWalker{w, model}
+}
+
+// advanceIn reads the next step, unless that is later than a frame.
+func (w worldWalker) advanceIn(frame int64) bool {
+	if !w.next() {
+		return false
+	}
+	if w.Pos().Frame > frame {
+		w.prev()
+		return false
+	}
+	w.world.Advance()
+	return true
+}

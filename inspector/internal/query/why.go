@@ -1,11 +1,16 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -20,8 +25,10 @@ const (
 	ByKnockback MoveKind = "knockback"
 	ByVelocity  MoveKind = "velocity"
 	ByPush      MoveKind = "push"
-	ByTeleport  MoveKind = "teleport"
-	ByEdit      MoveKind = "edit"
+	// ByPlatform is a move that matches that of a body which it touches.
+	ByPlatform MoveKind = "platform"
+	ByTeleport MoveKind = "teleport"
+	ByEdit     MoveKind = "edit"
 	// ByOther is a move that nothing in the recording accounts for but its system.
 	ByOther MoveKind = "other"
 )
@@ -39,11 +46,11 @@ type Move struct {
 	Pos    tape.Pos
 	System string
 	// From is the entity's centre before the step.
-	From, Delta roles.Vec
+	From, Delta plane.Vec
 	Kind        MoveKind
 	// Causes are the events behind the move, nearest first.
 	Causes []Event
-	// Inferred is set when the game named no cause, and Causes holds the frame's collisions instead.
+	// Inferred is set when the game named no cause, and Causes holds the contacts that fit the move instead.
 	Inferred bool
 	// Links tell the story, from the move itself back to its earliest cause.
 	Links []Link
@@ -55,125 +62,111 @@ type Motion struct {
 	Frame  int64
 	// Moves are in order, and their deltas add up to Total.
 	Moves []Move
-	Total roles.Vec
+	Total plane.Vec
 	// Summary is a sentence about the whole frame.
 	Summary string
-	// Life tells of the entity's birth or death in this frame.
-	Life []Link
+	// Notes tell of the entity's birth or death in this frame, in order.
+	Notes []Link
 }
 
 // Why explains an entity's displacement in one frame. It fails if the entity does not exist at any time in the frame.
 func Why(ctx context.Context, r *tape.Recording, id value.ID, frame int64) (Motion, error) {
-	start := tape.Pos{Frame: frame, Step: -1}
-	w, err := newWalker(ctx, r, start, nil)
-	if err == nil {
-		err = w.Seek(start) // unlike the walker, it refuses a frame that is not there
+	w, err := newWorldWalker(ctx, r, frame)
+	if err != nil {
+		return Motion{}, err
 	}
+	tracer, err := newWalker(ctx, r, w.Pos(), nil)
 	if err != nil {
 		return Motion{}, err
 	}
 	m := Motion{Entity: id, Frame: frame}
-	if !w.measure(&m) && w.seek(tape.EndOf(frame)) {
+	for s := newStory(w.world, id); w.advanceIn(frame); s = newStory(w.world, id) {
+		if move, moved := s.explain(tracer); moved {
+			m.Moves, m.Total = append(m.Moves, move), m.Total.Add(move.Delta)
+		}
+	}
+	w.world.SkipTo(frame)
+	e := w.world.Entity(id)
+	if e == nil && w.seek(tape.EndOf(frame)) {
 		if life := w.life(id); w.err() == nil {
 			return Motion{}, fmt.Errorf("the entity does not exist %s: %s", inFrame(frame), life.Sentence)
 		}
 	}
-	for i := range m.Moves {
-		if w.seek(m.Moves[i].Pos) {
-			w.explain(id, &m.Moves[i])
+	if err := cmp.Or(w.err(), tracer.err()); err != nil {
+		return Motion{}, err
+	}
+	m.addLives(w.world)
+	m.summarise(w.world, e)
+	return m, nil
+}
+
+// addLives tells of the births and deaths of the entity's id, which a game may use again within a frame.
+func (m *Motion) addLives(w *world.World) {
+	note := func(step int, words string) {
+		at := w.MomentOf(step)
+		m.Notes = append(m.Notes, Link{Text: actor(at) + words, Pos: at.Pos})
+	}
+	reused := ""
+	for _, e := range w.Died {
+		if e.ID == m.Entity {
+			note(e.Death.Step, " destroyed it")
+			reused = " a new entity with its id"
 		}
 	}
-	return m, w.err()
-}
-
-// A sample is what bears on an entity's movement, in one state.
-type sample struct {
-	alive, placed    bool
-	center, velocity roles.Vec
-	knockback        knockback
-}
-
-func (w *walker) sample(s *tape.State, id value.ID) sample {
-	slot, alive := s.Slot(id)
-	if !alive {
-		return sample{}
-	}
-	body, placed := w.lens.Body(s, slot)
-	velocity, _ := w.lens.Vector(roles.Velocity, s, slot)
-	return sample{true, placed, body.Center, velocity, knockbackIn(w.lens, s, slot)}
-}
-
-// around samples an entity before and after the current step.
-func (w *walker) around(id value.ID) (before, after sample) {
-	if !w.Step().IsFresh() {
-		w.Before(func(s *tape.State) { before = w.sample(s, id) })
-	}
-	return before, w.sample(w.State(), id)
-}
-
-// measure walks through the frame, from its start, and reports whether the entity exists in it.
-func (w *walker) measure(m *Motion) (exists bool) {
-	name, placed := "", false
-	for more := true; more && w.Pos().Frame <= m.Frame; more = w.next() {
-		if now := w.sample(w.State(), m.Entity); now.alive {
-			exists, placed, name = true, placed || now.placed, w.name(m.Entity)
-		}
-		step := w.Step()
-		if step.Frame < m.Frame || step.IsFresh() || !touches(w.Cursor, m.Entity) {
+	for _, e := range w.Born {
+		if e.ID != m.Entity {
 			continue
 		}
-		switch before, after := w.around(m.Entity); {
-		case !before.alive && after.placed:
-			m.Life = append(m.Life, Link{Text: actor(step.System) + " created it at " + after.center.String(), Pos: step.Pos})
-		case !before.alive:
-			m.Life = append(m.Life, Link{Text: actor(step.System) + " created it", Pos: step.Pos})
-		case !after.alive:
-			m.Life = append(m.Life, Link{Text: actor(step.System) + " destroyed it", Pos: step.Pos})
-		case before.placed && after.placed && !sameVec(before.center, after.center):
-			move := Move{Pos: step.Pos, System: step.System, From: before.center, Delta: after.center.Sub(before.center)}
-			m.Moves, m.Total = append(m.Moves, move), m.Total.Add(move.Delta)
+		words := " created" + cmp.Or(reused, " it")
+		if e.Dead {
+			words = " created it"
 		}
+		if e.Placed {
+			words += " at " + e.PositionBefore(0).String()
+		}
+		note(e.BirthStep, words)
 	}
+}
+
+func (m *Motion) summarise(w *world.World, e *world.Entity) {
+	slices.SortStableFunc(m.Notes, func(a, b Link) int { return a.Pos.Compare(b.Pos) })
+	what := "moved " + direction(m.Total, w.Up)
 	switch {
-	case !placed:
-		m.Summary = name + " has no position (" + text.Clean(w.lens.Path(roles.Position)) + ")"
+	case !hasPosition(e):
+		what = "has no position (" + text.Clean(w.Lens.Path(roles.Position)) + ")"
 	case len(m.Moves) == 0:
-		m.Summary = name + " did not move"
-	case m.Total == roles.Vec{}:
-		m.Summary = name + " ended where it began"
-	default:
-		m.Summary = name + " moved " + direction(m.Total)
+		what = "did not move"
+	case m.Total.IsZero():
+		what = "ended where it began"
 	}
-	m.Summary += " " + inFrame(m.Frame) + "."
-	return exists
+	m.Summary = w.Name(e.ID) + " " + what + " " + inFrame(m.Frame) + "."
+}
+
+// hasPosition is true of a position that is not finite, too.
+func hasPosition(e *world.Entity) bool { return e.Placed || !world.InWorld(e.Position) }
+
+// actor names a step as the subject of a sentence.
+func actor(at world.Moment) string {
+	name := at.Actor()
+	if tape.IsSystem(at.System) {
+		return name
+	}
+	return strings.ToUpper(name[:1]) + name[1:]
 }
 
 func sameNumber(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
 
-func sameVec(a, b roles.Vec) bool { return sameNumber(a.X, b.X) && sameNumber(a.Y, b.Y) }
+func sameVec(a, b plane.Vec) bool { return sameNumber(a.X, b.X) && sameNumber(a.Y, b.Y) }
 
-// actor names a step as the subject of a sentence.
-func actor(system string) string {
-	switch {
-	case tape.IsSystem(system):
-		return text.Clean(system)
-	case system == tape.StepEdit:
-		return "An edit"
-	case system == tape.StepOutside:
-		return "Code outside any system"
-	}
-	return "The game"
-}
-
-// direction words a displacement as the viewport shows it, with y pointing down.
-func direction(d roles.Vec) string {
+// direction words a displacement as the viewport shows it.
+func direction(d, up plane.Vec) string {
 	along := func(x float64, negative, positive string) string {
 		if x < 0 {
 			return text.Number(-x) + " " + negative
 		}
 		return text.Number(x) + " " + positive
 	}
-	horizontal, vertical := along(d.X, "left", "right"), along(d.Y, "up", "down")
+	horizontal, vertical := along(d.X, "left", "right"), along(d.Dot(up), "down", "up")
 	switch {
 	case !d.Finite():
 		return "by " + d.String()
@@ -185,7 +178,7 @@ func direction(d roles.Vec) string {
 	return horizontal + " and " + vertical
 }
 
-func vectorValue(v roles.Vec) value.Value {
+func vectorValue(v plane.Vec) value.Value {
 	return value.OfList(value.OfFloat64(v.X), value.OfFloat64(v.Y))
 }
 

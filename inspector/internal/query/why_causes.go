@@ -3,314 +3,239 @@ package query
 import (
 	"slices"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// A story is the search for the causes of one move.
-type story struct {
-	*walker
-	id            value.ID
-	move          *Move
-	before, after sample
+func (s *story) link(words string, pos tape.Pos) {
+	s.move.Links = append(s.move.Links, Link{Text: words, Pos: pos})
 }
 
-// explain fills in the kind, causes and links of the move that the current step made.
-func (w *walker) explain(id value.ID, move *Move) {
-	s := story{walker: w, id: id, move: move}
-	s.before, s.after = w.around(id)
-	var whole bool
-	move.Kind, whole = s.classify()
-	opening := actor(move.System) + " moved it " + direction(move.Delta)
-	switch move.Kind {
-	case ByKnockback:
-		if !whole && !s.hitSomething() {
-			opening += ", partly by its knockback"
-		} else if _, named := tape.CutComponent(w.lens.Path(roles.KnockbackVelocity), move.System); !named {
-			opening += " by its knockback"
-		}
-		s.link(opening, move.Pos)
-		if !whole {
-			s.tell(s.eventsBehind(s.isPush, move.Delta).beforeKnockback(), "")
-		}
-		s.traceKnockback()
-	case ByVelocity:
-		s.link(opening+" by its own velocity", move.Pos)
-		if !whole {
-			s.tell(s.eventsBehind(s.isPush, move.Delta), "")
-		}
-		s.traceVelocity()
-	case ByEdit:
-		s.link(opening, move.Pos)
-	default:
-		s.link(opening, move.Pos)
-		s.tell(s.eventsBehind(s.isPush, move.Delta), "")
-		if move.Kind == ByOther && slices.ContainsFunc(move.Causes, isContact) {
-			move.Kind = ByPush
-		}
+const inferredMark = " (inferred)"
+
+func (s *story) infer(words string) {
+	s.move.Inferred = true
+	s.link(words+inferredMark, s.move.Pos)
+}
+
+// tell adds an event to the move's causes and links.
+func (s *story) tell(e Event, clause string, inferred bool) {
+	if last := s.move.Links[len(s.move.Links)-1]; last.Pos.Frame != e.Pos.Frame {
+		clause += ", " + inFrame(e.Pos.Frame)
 	}
-}
-
-func isContact(e Event) bool { return e.Kind == roles.Collision || e.Kind == roles.Separated }
-
-// classify says what lies behind the move, and whether that accounts for all of it.
-func (s *story) classify() (kind MoveKind, whole bool) {
-	old, now := s.before.knockback, s.after.knockback
-	spent := old.running && (!now.running || now.Left < old.Left || !now.Timed && now.Velocity.Len() < old.Velocity.Len())
-	wholeFrame := s.move.System == tape.StepFrame
-	// A push can be as long as a step of velocity by chance, so a step that reports one is taken at its word.
-	pushes := !wholeFrame && s.reports(roles.Separated)
-	switch {
-	case s.move.System == tape.StepEdit:
-		return ByEdit, true
-	case s.reports(roles.Teleported):
-		return ByTeleport, true
-	case old.running && (spent || !pushes) && s.fitsKnockback(old, now):
-		return ByKnockback, true
-	case !pushes && (s.fitsVelocity(s.before.velocity) || s.fitsVelocity(s.after.velocity)):
-		return ByVelocity, true
-	case wholeFrame && !old.running && now.running && s.covers(now.Velocity, s.tick()):
-		return ByKnockback, true
-	case spent:
-		return ByKnockback, false
-	case !pushes && s.wasStopped():
-		return ByVelocity, false
+	if inferred {
+		clause, s.move.Inferred = clause+inferredMark, true
 	}
-	return ByOther, true
+	s.move.Causes = append(s.move.Causes, e)
+	s.move.Links = append(s.move.Links, Link{Text: clause, Pos: e.Pos, Event: &e})
 }
 
-func (s *story) tick() float64 { return 1 / s.Recording().Meta().Rate() }
-
-// covers reports whether the move is what a velocity covers in one of the given times.
-func (s *story) covers(velocity roles.Vec, times ...float64) bool {
-	const slack, rounding = 0.01, 0x1p-22
-	return slices.ContainsFunc(times, func(dt float64) bool {
-		expected := velocity.Scale(dt)
-		return expected.Len() > 0 && s.move.Delta.Sub(expected).Len() <= slack*expected.Len()+rounding*s.move.From.Len()
-	})
-}
-
-func (s *story) fitsKnockback(old, now knockback) bool {
-	// The last step may use only the time left, and some games count velocity by the frame.
-	times := []float64{s.tick(), old.Left - now.Left, min(old.Left, s.tick()), 1}
-	return s.covers(old.Velocity, times...) || !now.replaces(old) && s.covers(now.Velocity, times...)
-}
-
-func (s *story) fitsVelocity(velocity roles.Vec) bool {
-	if s.covers(velocity, s.tick(), 1) {
-		return true
+// contactEvent copies the event that reported a contact of the world's frame.
+func contactEvent(w *world.World, c *world.Contact) Event {
+	e := detach(w.Cursor, w.Lens, w.Steps[c.Step].Pos.Step, w.Steps[c.Step].Name, int(c.Event))
+	for i, id := range e.Entities {
+		e.Names[i] = w.Name(id)
 	}
-	// With no tick rate to go by, the direction must do, unless a contact offers another reason.
-	return s.Recording().Meta().TickRate == 0 && parallel(velocity, s.move.Delta) && !s.namedIn(s.FrameEvents(), roles.Collision)
+	return e
 }
 
-// wasStopped reports whether the step's own swept collision cut short a move by velocity.
-func (s *story) wasStopped() bool { return s.hitSomething() && s.after.velocity.Dot(s.move.Delta) > 0 }
-
-// hitSomething reports whether the step has a swept collision of the entity.
-func (s *story) hitSomething() bool {
-	for e := range s.Events().All() {
-		if c, ok := s.lens.Contact(e); ok && c.IsSwept && s.lens.Names(e, s.id) {
-			return true
-		}
-	}
-	return false
-}
-
-// reports tells whether the current step emitted an event of this kind about the entity.
-func (s *story) reports(kind roles.EventKind) bool { return s.namedIn(s.Events(), kind) }
-
-func (s *story) namedIn(events tape.EventList, kind roles.EventKind) bool {
-	for e := range events.All() {
-		if s.lens.Kind(e) == kind && s.lens.Names(e, s.id) {
-			return true
-		}
-	}
-	return false
-}
-
-// isPush chooses the events that may account for a push. Those about knockback concern later moves.
-func (s *story) isPush(e tape.Event) bool {
-	kind := s.lens.Kind(e)
-	if kind == roles.KnockbackApplied || kind == roles.KnockbackIgnored {
-		return false
-	}
-	return s.lens.Names(e, s.id) && (s.move.Kind != ByKnockback || kind == roles.Collision || kind == roles.Separated)
-}
-
-// A trail is the events behind a move, nearest first. The last few may be inferred.
-type trail struct {
-	events   []Event
-	inferred int
-}
-
-// beforeKnockback cuts a trail where it reaches the knockback, whose story is told next.
-func (t trail) beforeKnockback() trail {
-	if i := slices.IndexFunc(t.events, func(e Event) bool { return e.Kind == roles.KnockbackApplied }); i >= 0 {
-		return trail{events: t.events[:i]}
-	}
-	return t
-}
-
-// eventsBehind follows the current step's chosen events to their causes. Where the game names
-// none, it adds the frame's collisions, preferring those that push the entity the given way.
-func (s *story) eventsBehind(chosen func(tape.Event) bool, way roles.Vec) trail {
-	pos := s.Pos()
-	t := trail{events: s.ancestry(func(_ int, e tape.Event) bool { return chosen(e) })}
-	explained := slices.ContainsFunc(t.events, func(e Event) bool {
-		return e.Cause != 0 || e.Kind == roles.Collision || e.Kind == roles.Teleported
-	})
-	if s.seek(pos) && !explained {
-		likely := s.likelyCollisions(way)
-		t.events, t.inferred = append(t.events, likely...), len(likely)
-	}
-	return t
-}
-
-// likelyCollisions returns the entity's collisions in the frame so far, latest first.
-func (s *story) likelyCollisions(way roles.Vec) []Event {
-	var all, aligned []Event
-	answered := map[value.EventID]bool{}
-	heads := s.FrameSteps()
-	for step := min(s.Pos().Step, len(heads)-1); step >= 0 && len(all) < MostRelated; step-- {
-		events := s.EventsOf(step)
-		for i := events.Len() - 1; i >= 0; i-- {
-			e := events.At(i)
-			contact, ok := s.lens.Contact(e)
-			if !ok || contact.A != s.id && contact.B != s.id {
-				continue
-			}
-			if s.lens.Kind(e) == roles.Separated && step < s.Pos().Step && s.move.Kind != ByKnockback {
-				answered[e.Cause()] = true // another system has made the push for that collision
-			}
-			if s.lens.Kind(e) != roles.Collision || answered[e.ID()] {
-				continue
-			}
-			all = append(all, detach(s.Cursor, s.lens, step, heads[step].System, i))
-			if push := contact.MTV.Dot(way); contact.A == s.id && push > 0 || contact.B == s.id && push < 0 {
-				aligned = append(aligned, all[len(all)-1])
-			}
-		}
-	}
-	if len(aligned) > 0 {
-		return aligned
-	}
-	return all
-}
-
-// traceKnockback goes back to the step that began the knockback, and from there to its causes.
-func (s *story) traceKnockback() {
-	for more := !s.before.knockback.running || s.prev(); more; more = s.prev() {
-		step := s.Step()
-		if step.IsFresh() {
-			s.link("that knockback began "+priorTo(step), step.Pos)
-			return
-		}
-		if !touches(s.Cursor, s.id) {
+func (s *story) tellContacts(contacts []*world.Contact, note string) {
+	for _, c := range contacts {
+		if s.move.Kind != ByPush && !c.Swept && !s.heldBack(c) {
+			s.mention(c)
 			continue
 		}
-		old, now := s.around(s.id)
-		if !now.knockback.replaces(old.knockback) {
+		e := contactEvent(s.World, c)
+		s.tell(e, s.clause(&e)+note, int(c.Step) != s.step)
+	}
+}
+
+// heldBack reports whether the body went less far into a contact than it was heading.
+func (s *story) heldBack(c *world.Contact) bool {
+	heading := s.e.VelocityBefore(s.step)
+	if s.move.Kind == ByKnockback {
+		heading = s.knockWas.Velocity
+	}
+	return heading.Scale(s.Dt).Sub(s.move.Delta).Dot(c.MTVOf(s.e).Unit()) < -s.Noise(&s.was)
+}
+
+// mention tells of a contact that is not known to be a cause.
+func (s *story) mention(c *world.Contact) {
+	e := contactEvent(s.World, c)
+	words := "in contact with " + s.Name(c.Other(s.e).ID) + s.measures(&e)
+	if c.Swept {
+		words = s.clause(&e)
+	}
+	s.move.Links = append(s.move.Links, Link{Text: words, Pos: e.Pos, Event: &e})
+}
+
+// tellEvents follows the step's events about the entity to the causes that the game names, and reports whether they reach a Collision.
+func (s *story) tellEvents() bool {
+	trail := s.tracer.ancestry(func(_ int, e tape.Event) bool {
+		kind := s.Lens.Kind(e)
+		return (kind == roles.Separated || kind == roles.Teleported || kind == roles.OtherEvent) && s.Lens.Names(e, s.e.ID)
+	})
+	s.tracer.seek(s.move.Pos)
+	return s.tellTrail(trail, "")
+}
+
+// tellTrail tells of events, latest first, and reports whether one is a Collision. The detail goes after the first of those.
+func (s *story) tellTrail(trail []Event, detail string) (collided bool) {
+	for i, e := range trail {
+		clause := s.clause(&e)
+		switch {
+		case e.Kind == roles.KnockbackApplied && i == 0 && len(trail) > 1:
+			s.move.Causes = append(s.move.Causes, e) // the link to the knockback's beginning has said it
 			continue
+		case e.Kind == roles.OtherEvent && !slices.ContainsFunc(trail[:i], func(later Event) bool { return later.Cause == e.ID }):
+			clause = "in a step that reported " + e.Description
+		case e.Kind == roles.Collision && !collided:
+			clause, collided = clause+detail, true
 		}
-		if step.System == tape.StepEdit {
-			s.link("that knockback began "+when(step.Pos, step.System), step.Pos)
-			return
-		}
-		s.link("that knockback began "+inFrame(step.Frame), step.Pos)
-		t := s.eventsBehind(s.knockbackEvents(), now.knockback.Velocity)
-		mass := ""
-		if len(t.events) > 0 && t.events[0].Kind == roles.KnockbackApplied && t.events[0].Fields.Member("mass").Exists() {
-			mass = ", mass " + brief(t.events[0].Fields.Member("mass"))
-		}
-		s.tell(t, mass)
-		return
+		s.tell(e, clause, false)
 	}
-}
-
-// priorTo words the time before a step that states the world anew.
-func priorTo(step *tape.Step) string {
-	if step.System == tape.StepStart {
-		return "before the recording starts"
-	}
-	return when(step.Pos, step.System)
-}
-
-// knockbackEvents chooses the current step's events that tell of the entity's new knockback.
-func (s *story) knockbackEvents() func(tape.Event) bool {
-	applied := func(e tape.Event) bool { return s.lens.Kind(e) == roles.KnockbackApplied && s.lens.Subject(e) == s.id }
-	for e := range s.Events().All() {
-		if applied(e) {
-			return applied
-		}
-	}
-	return func(e tape.Event) bool {
-		subject := s.lens.Subject(e)
-		return subject == s.id || subject == value.None && s.lens.Names(e, s.id)
-	}
-}
-
-// traceVelocity says who last wrote the velocity.
-func (s *story) traceVelocity() {
-	slot, _ := s.State().Slot(s.id)
-	path, ok := s.lens.PathIn(roles.Velocity, s.State(), slot)
-	// A step may write the velocity for the next frame after moving by the old one.
-	usedOld := !s.covers(s.after.velocity, s.tick(), 1) && s.covers(s.before.velocity, s.tick(), 1)
-	if !ok || usedOld && !s.prev() {
-		return
-	}
-	if change, found := s.lastWrite(Field{s.id, path}); found {
-		s.link("that velocity, "+brief(change.New)+", was set "+when(change.Pos, change.System), change.Pos)
-	}
-}
-
-func (s *story) link(text string, pos tape.Pos) {
-	s.move.Links = append(s.move.Links, Link{Text: text, Pos: pos})
-}
-
-// tell adds a trail to the move's causes and links. The detail goes after its first collision.
-func (s *story) tell(t trail, detail string) {
-	s.move.Causes = append(s.move.Causes, t.events...)
-	s.move.Inferred = s.move.Inferred || t.inferred > 0
-	for i := range t.events {
-		e := &t.events[i]
-		if e.Kind == roles.KnockbackApplied && i == 0 && len(t.events) > 1 {
-			continue // the link to the knockback's beginning has said it
-		}
-		clause := s.clause(e)
-		if e.Kind == roles.Collision {
-			clause, detail = clause+detail, ""
-		}
-		if last := s.move.Links[len(s.move.Links)-1]; last.Pos.Frame != e.Pos.Frame {
-			clause += ", " + inFrame(e.Pos.Frame)
-		}
-		if i >= len(t.events)-t.inferred {
-			clause += " (inferred)"
-		}
-		s.move.Links = append(s.move.Links, Link{Text: clause, Pos: e.Pos, Event: e})
-	}
+	return collided
 }
 
 // clause words an event as the cause of what was told before it.
 func (s *story) clause(e *Event) string {
 	a, hasA := e.entity("a")
 	other, hasB := e.entity("b")
-	if !isContact(*e) || !hasA || !hasB || a != s.id && other != s.id {
+	if !hasA || !hasB || a != s.e.ID && other != s.e.ID || !isContact(e.Kind) && e.Kind != roles.Separated {
 		return "from " + e.Description
 	}
-	if other == s.id {
+	if other == s.e.ID {
 		other = a
 	}
-	if e.Kind == roles.Separated {
+	switch {
+	case e.Kind == roles.Separated:
 		return "to part it from " + e.nameOf(other)
-	}
-	if e.Fields.Member("toi").Exists() && e.Pos == s.move.Pos {
+	case e.Kind == roles.EngineContact:
+		return "against " + e.nameOf(other) + s.measures(e)
+	case e.Fields.Member("toi").Exists() && e.Pos == s.move.Pos:
 		return "until it hit " + e.nameOf(other)
 	}
-	clause := "from the collision with " + e.nameOf(other)
-	if mtv := e.Fields.Member("mtv"); mtv.Exists() {
-		clause += ", MTV " + brief(mtv)
+	return "from the collision with " + e.nameOf(other) + s.measures(e)
+}
+
+// measures words a contact's numbers. The game states its vectors for a, so they are turned round for b.
+func (s *story) measures(e *Event) (words string) {
+	a, _ := e.entity("a")
+	for _, name := range [...]string{"MTV", "normal", "depth", "impulse"} {
+		v := e.Fields.Member(name)
+		if x, y, ok := v.Vector(); ok && a != s.e.ID && name != "impulse" {
+			v = vectorValue(plane.XY(x, y).Neg())
+		}
+		if v.Exists() {
+			words += ", " + name + " " + brief(v)
+		}
 	}
-	return clause
+	return words
+}
+
+// traceBack takes the tracer to the latest step, from the one that it is on, at which a reading changed in a way that counts.
+// It stops at the entity's birth, and at a step that states the world anew.
+func traceBack[T any](w *walker, id value.ID, read func(*tape.State, tape.Slot) T, counts func(old, now T) bool) (now T, ok bool) {
+	for more := true; more; more = w.prev() {
+		slot, alive := w.State().Slot(id)
+		if step := w.Step(); !alive || step.IsFresh() || step.Births(slot) {
+			return read(w.State(), slot), alive
+		} else if step.Touches(slot) {
+			var old T
+			w.Before(func(s *tape.State) { old = read(s, slot) })
+			if now = read(w.State(), slot); counts(old, now) {
+				return now, true
+			}
+		}
+	}
+	return now, false
+}
+
+// traceVelocity says who gave the entity the velocity that moved it.
+func (s *story) traceVelocity(velocity plane.Vec) {
+	t := s.tracer
+	read := func(state *tape.State, slot tape.Slot) plane.Vec {
+		v, _ := t.lens.Vector(roles.Velocity, state, slot)
+		return v
+	}
+	if _, found := traceBack(t, s.e.ID, read, func(old, now plane.Vec) bool { return now == velocity && old != now }); found {
+		s.link("that velocity, "+velocity.String()+", was set "+when(t.Pos(), t.Step().System), t.Pos())
+	}
+}
+
+// traceKnockback goes back to the step that began the knockback, and from there to its causes.
+func (s *story) traceKnockback() {
+	t := s.tracer
+	if s.knockWas.Running && !t.prev() {
+		return
+	}
+	read := func(state *tape.State, slot tape.Slot) world.Knock { return knockIn(t.Cursor, t.lens, state, slot) }
+	knock, found := traceBack(t, s.e.ID, read, func(old, now world.Knock) bool { return now.Replaces(&old) })
+	switch step := t.Step(); {
+	case !found:
+	case step.System == tape.StepStart:
+		s.link("that knockback began before the recording starts", step.Pos)
+	case step.IsFresh() || step.System == tape.StepEdit:
+		s.link("that knockback began "+when(step.Pos, step.System), step.Pos)
+	default:
+		s.link("that knockback began "+inFrame(step.Frame), step.Pos)
+		s.tellHit(knock.Velocity)
+	}
+}
+
+// tellHit tells what caused the knockback that the tracer's step began.
+func (s *story) tellHit(way plane.Vec) {
+	t, id, pos := s.tracer, s.e.ID, s.tracer.Pos()
+	trail := t.ancestry(func(_ int, e tape.Event) bool {
+		return t.lens.Kind(e) == roles.KnockbackApplied && t.lens.Subject(e) == id
+	})
+	if t.seek(pos); len(trail) == 0 {
+		trail = t.ancestry(func(_ int, e tape.Event) bool {
+			kind := t.lens.Kind(e)
+			return (kind == roles.Damaged || kind == roles.OtherEvent) && t.lens.Subject(e) == id
+		})
+	}
+	mass := ""
+	if len(trail) > 0 && trail[0].Kind == roles.KnockbackApplied && trail[0].Fields.Member("mass").Exists() {
+		mass = ", mass " + brief(trail[0].Fields.Member("mass"))
+	}
+	if !s.tellTrail(trail, mass) && !slices.ContainsFunc(trail, func(e Event) bool { return e.Cause != 0 }) && t.seek(pos) {
+		for _, e := range t.likelyHits(id, way) {
+			s.tell(e, s.clause(&e), true)
+		}
+	}
+}
+
+// likelyHits returns the entity's contacts in the frame so far that best fit a knockback: those with
+// a body that is not solid, and then those that push it that way. The floor that it stands on is none.
+func (w *walker) likelyHits(id value.ID, way plane.Vec) (hits []Event) {
+	best := 1
+	for step, head := range w.FrameSteps()[:w.Pos().Step+1] {
+		for events, i := w.EventsOf(step), 0; i < events.Len() && len(hits) < MostRelated; i++ {
+			c, ok := w.lens.Contact(events.At(i))
+			if c.B == id {
+				c.A, c.B, c.MTV = c.B, c.A, c.MTV.Neg()
+			}
+			if !ok || c.A != id || !isContact(w.lens.Kind(events.At(i))) {
+				continue
+			}
+			fit := 0
+			if slot, alive := w.State().Slot(c.B); !alive || !w.lens.Is(roles.Solid, w.State(), slot) {
+				fit = 2
+			}
+			if c.MTV.Unit().Dot(way.Unit()) > world.Facing {
+				fit++
+			}
+			if fit > best {
+				best, hits = fit, nil
+			}
+			if fit == best {
+				hits = append(hits, detach(w.Cursor, w.lens, step, head.System, i))
+			}
+		}
+	}
+	return hits
 }

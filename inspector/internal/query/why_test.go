@@ -36,7 +36,7 @@ func typesOf(events []Event) string {
 
 func TestWhyInfersWhatAGameLeavesOut(t *testing.T) {
 	r := foreign(t)
-	const collision = "from the collision with Hero (#1), MTV (-2, 0) (inferred)"
+	const collision = "from the collision with Hero (#1), MTV (2, 0) (inferred)"
 	expect(t, "push", told(why(t, r, 2, 11)), "Resolve moved it 2 right; "+collision)
 	expect(t, "last frame", told(why(t, r, 2, 13)),
 		"Physics moved it 10 right by its knockback; that knockback began in frame 11; "+collision+"; Reap destroyed it")

@@ -1,6 +1,10 @@
 package view
 
-import "image/color"
+import (
+	"image/color"
+
+	"github.com/hitstop-go/hitstop/internal/plane"
+)
 
 // A head is what tells one kind of arrow from another without colour.
 type head uint8
@@ -48,21 +52,21 @@ func (a arrow) along(distance float64) vec { return a.tail.Add(a.direction.Scale
 
 func (a arrow) tip() vec { return a.along(a.length) }
 
-func (a arrow) bounds() Bounds { return spot(a.tail).Union(spot(a.tip())) }
+func (a arrow) bounds() plane.Bounds { return spot(a.tail).Union(spot(a.tip())) }
 
 // aim lays out an arrow from a pixel for a vector of the world. It fails if none of it is in view.
 func (p *painter) aim(style *arrowStyle, from, by vec) (arrow, bool) {
-	direction, length, ok := polar(by)
+	direction, length, ok := polar(p.camera.facing(by))
 	if !ok || !from.Finite() {
 		return arrow{}, false
 	}
 	shortest := p.px(style.shortest)
 	length *= p.camera.Zoom
-	enter, leave, ok := p.screen.crossing(from, direction, max(length, shortest))
+	enter, leave, ok := p.screen.Crossing(from, direction, max(length, shortest))
 	if !ok {
 		return arrow{}, false
 	}
-	a := arrow{tail: p.screen.nearest(from.Add(direction.Scale(enter))), direction: direction, stretched: length < shortest}
+	a := arrow{tail: p.screen.Nearest(from.Add(direction.Scale(enter))), direction: direction, stretched: length < shortest}
 	a.length = min(leave-enter, p.screen.Size().Len())
 	switch {
 	case a.stretched:
@@ -106,7 +110,7 @@ func (p *pen) drawArrow(style *arrowStyle, a arrow) {
 }
 
 func (p *pen) arrowShaft(style *arrowStyle, a arrow, line stroke) {
-	side, end := perp(a.direction), a.length
+	side, end := a.direction.Perp(), a.length
 	switch style.head {
 	case triangleHead, diamondHead, hollowHead:
 		end -= p.px(style.headSize - 1)
@@ -137,7 +141,7 @@ func (p *pen) arrowHead(style *arrowStyle, a arrow, line stroke) {
 	size := p.px(style.headSize)
 	// at measures back from the tip and across, in sizes of the head.
 	at := func(back, across float64) vec {
-		return a.along(a.length - back*size).Add(perp(a.direction).Scale(across * size))
+		return a.along(a.length - back*size).Add(a.direction.Perp().Scale(across * size))
 	}
 	filled := func(points ...vec) {
 		if line.width > style.width {

@@ -3,7 +3,8 @@ package view
 import (
 	"math"
 
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/plane"
 )
 
 const (
@@ -14,35 +15,50 @@ const (
 
 // A Camera maps the world to pixels, which count from the view's top-left corner.
 type Camera struct {
-	Center roles.Vec
+	Center plane.Vec
 	// Zoom is in pixels per unit.
 	Zoom          float64
 	Width, Height float64
+	// YUp shows greater y higher up.
+	YUp bool
 }
 
+// facing turns a vector of the world to the way that it points on the screen, and back.
+func (c Camera) facing(v vec) vec {
+	if c.YUp {
+		v.Y = -v.Y
+	}
+	return v
+}
+
+func (c Camera) toPixels(v vec) vec { return c.facing(v).Scale(c.Zoom) }
+
+// ToUnits returns the vector of the world that spans some pixels.
+func (c Camera) ToUnits(pixels plane.Vec) plane.Vec { return c.facing(pixels).Scale(1 / c.Zoom) }
+
 // ToScreen returns the pixel at which a point of the world is shown.
-func (c Camera) ToScreen(p roles.Vec) roles.Vec {
-	return p.Sub(c.Center).Scale(c.Zoom).Add(xy(c.Width/2, c.Height/2))
+func (c Camera) ToScreen(p plane.Vec) plane.Vec {
+	return c.toPixels(p.Sub(c.Center)).Add(xy(c.Width/2, c.Height/2))
 }
 
 // ToWorld is the inverse of ToScreen.
-func (c Camera) ToWorld(pixel roles.Vec) roles.Vec {
-	return pixel.Sub(xy(c.Width/2, c.Height/2)).Scale(1 / c.Zoom).Add(c.Center)
+func (c Camera) ToWorld(pixel plane.Vec) plane.Vec {
+	return c.ToUnits(pixel.Sub(xy(c.Width/2, c.Height/2))).Add(c.Center)
 }
 
 // Visible returns the part of the world that is in view.
-func (c Camera) Visible() Bounds {
-	return Bounds{c.ToWorld(vec{}), c.ToWorld(xy(c.Width, c.Height))}
+func (c Camera) Visible() plane.Bounds {
+	return plane.Around(c.ToWorld(vec{}), c.ToWorld(xy(c.Width, c.Height)))
 }
 
 // Pan drags the world by some pixels.
-func (c *Camera) Pan(pixels roles.Vec) {
+func (c *Camera) Pan(pixels plane.Vec) {
 	*c = c.sound()
-	c.Center = c.Center.Sub(pixels.Scale(1 / c.Zoom))
+	c.Center = c.Center.Sub(c.ToUnits(pixels))
 }
 
 // ZoomAt multiplies the zoom, and keeps what is under the pixel there.
-func (c *Camera) ZoomAt(pixel roles.Vec, factor float64) {
+func (c *Camera) ZoomAt(pixel plane.Vec, factor float64) {
 	if *c = c.sound(); !(factor > 0) || !pixel.Finite() {
 		return
 	}
@@ -52,8 +68,8 @@ func (c *Camera) ZoomAt(pixel roles.Vec, factor float64) {
 }
 
 // Fit shows all of b, with a margin in pixels. For a mere point it keeps the zoom.
-func (c *Camera) Fit(b Bounds, margin float64) {
-	if *c = c.sound(); !b.exists() || !inWorld(b.Min) || !inWorld(b.Max) {
+func (c *Camera) Fit(b plane.Bounds, margin float64) {
+	if *c = c.sound(); !b.Exists() || !world.InWorld(b.Min) || !world.InWorld(b.Max) {
 		return
 	}
 	c.Center = b.Center()
@@ -66,7 +82,7 @@ func (c *Camera) Fit(b Bounds, margin float64) {
 // allowed stops the zoom before a pixel gets finer than float64 is at the centre.
 func (c Camera) allowed(zoom float64) float64 {
 	far := max(math.Abs(c.Center.X), math.Abs(c.Center.Y))
-	return clamp(zoom, minZoom, min(maxZoom, worldLimit/far))
+	return clamp(zoom, minZoom, min(maxZoom, world.Limit/far))
 }
 
 // sound replaces whatever would make the mapping meaningless.
@@ -74,7 +90,7 @@ func (c Camera) sound() Camera {
 	if !c.Center.Finite() {
 		c.Center = vec{}
 	}
-	c.Center = spot(vec{}).Grown(worldLimit).nearest(c.Center)
+	c.Center = spot(vec{}).Grown(world.Limit).Nearest(c.Center)
 	if !(c.Zoom > 0) {
 		c.Zoom = 1
 	}
@@ -86,10 +102,12 @@ func (c Camera) sound() Camera {
 	return c
 }
 
-func (c Camera) boundsToScreen(b Bounds) Bounds { return Bounds{c.ToScreen(b.Min), c.ToScreen(b.Max)} }
+func (c Camera) boundsToScreen(b plane.Bounds) plane.Bounds {
+	return plane.Around(c.ToScreen(b.Min), c.ToScreen(b.Max))
+}
 
 // Frame is Fit into the part of the view that the title, the controls and the legend leave free.
-func (c *Camera) Frame(b Bounds, options Options) {
+func (c *Camera) Frame(b plane.Bounds, options Options) {
 	*c = c.sound()
 	scale := options.displayScale()
 	top, bottom := inset*scale, inset*scale
@@ -100,7 +118,7 @@ func (c *Camera) Frame(b Bounds, options Options) {
 	if options.Legend {
 		bottom += 68 * scale
 	}
-	if !b.exists() || top+bottom > c.Height/2 {
+	if !b.Exists() || top+bottom > c.Height/2 {
 		c.Fit(b, inset*scale)
 		return
 	}
@@ -108,5 +126,5 @@ func (c *Camera) Frame(b Bounds, options Options) {
 	free.Height -= top + bottom
 	free.Width -= 2 * inset * scale
 	free.Fit(b, 0)
-	c.Zoom, c.Center = free.Zoom, free.Center.Add(xy(0, (bottom-top)/2/free.Zoom))
+	c.Zoom, c.Center = free.Zoom, free.Center.Add(free.ToUnits(xy(0, (bottom-top)/2)))
 }

@@ -5,6 +5,8 @@ import (
 	"image/color"
 	"math"
 	"slices"
+
+	"github.com/hitstop-go/hitstop/internal/plane"
 )
 
 // A rank orders captions: the first get the best spots, and the last may get none.
@@ -25,9 +27,9 @@ type caption struct {
 	title, detail string
 	color         color.NRGBA
 	// target is what it is about, on the screen.
-	target Bounds
+	target plane.Bounds
 	// inside is the part of the target on which it may lie, if any.
-	inside Bounds
+	inside plane.Bounds
 	// close keeps it from standing off with a leader line.
 	close bool
 	// below makes it try the underside first.
@@ -37,7 +39,7 @@ type caption struct {
 
 type placedCaption struct {
 	*caption
-	box Bounds
+	box plane.Bounds
 }
 
 // captions collects text during drawing, to be placed once all that it must avoid is known.
@@ -55,7 +57,7 @@ func (c *captions) reset(size vec, scale float64) {
 }
 
 func (p *painter) say(c caption) {
-	if c.target = c.target.within(p.screen); c.target.exists() && c.title != "" {
+	if c.target = c.target.Within(p.screen); c.target.Exists() && c.title != "" {
 		p.captions.wanted = append(p.captions.wanted, c)
 	}
 }
@@ -119,7 +121,7 @@ var sideCosts = [len(sides)]float64{0, 12, 30, 34, 50, 52, 56, 58}
 var standoffs = [...]float64{3, 8, 16, 28, 42, 58, 76, 96, 120, 150}
 
 // bestSpot weighs distance against what a spot would hide.
-func (p *painter) bestSpot(c *caption) (best Bounds, found bool) {
+func (p *painter) bestSpot(c *caption) (best plane.Bounds, found bool) {
 	size, bestCost := p.captionSize(c), math.Inf(1)
 	half := size.Scale(0.5)
 	try := func(center vec, cost float64, overBodies bool) {
@@ -130,7 +132,7 @@ func (p *painter) bestSpot(c *caption) (best Bounds, found bool) {
 			best, bestCost, found = box, cost+hidden, true
 		}
 	}
-	inside := c.inside.within(p.screen)
+	inside := c.inside.Within(p.screen)
 	if room := inside.Size().Scale(0.5).Sub(half); room.X >= p.px(2) && room.Y >= -p.padding().Y {
 		rise := xy(0, max(0, room.Y-p.px(7)))
 		try(inside.Center().Sub(rise), 0, true)
@@ -156,12 +158,12 @@ func (p *painter) bestSpot(c *caption) (best Bounds, found bool) {
 }
 
 // trySpot nudges a box into the view, and prices what it would hide there.
-func (p *painter) trySpot(c *caption, center, size vec, overBodies bool) (box Bounds, cost float64, ok bool) {
+func (p *painter) trySpot(c *caption, center, size vec, overBodies bool) (box plane.Bounds, cost float64, ok bool) {
 	k, view := &p.captions, p.screen.Grown(-p.px(3))
-	corner := Bounds{view.Min, view.Max.Sub(size)}.nearest(center.Sub(size.Scale(0.5)))
+	corner := rect(view.Min, view.Max.Sub(size)).Nearest(center.Sub(size.Scale(0.5)))
 	corner = xy(math.Round(corner.X), math.Round(corner.Y))
-	box = Bounds{corner, corner.Add(size)}
-	if !p.screen.holds(box) || k.text.count(box) > 0 {
+	box = rect(corner, corner.Add(size))
+	if !p.screen.Holds(box) || k.text.count(box) > 0 {
 		return box, 0, false
 	}
 	if n := k.arrows.count(box); n > 0 {
@@ -176,9 +178,9 @@ func (p *painter) trySpot(c *caption, center, size vec, overBodies bool) (box Bo
 	return box, cost + box.Center().Sub(center).Len()/p.scale/2, true
 }
 
-func (p *painter) drawLeader(c *caption, box Bounds) {
-	to := c.target.nearest(box.Center())
-	if from := box.nearest(to); !c.close && from.Sub(to).Len() > p.px(14) {
+func (p *painter) drawLeader(c *caption, box plane.Bounds) {
+	to := c.target.Nearest(box.Center())
+	if from := box.Nearest(to); !c.close && from.Sub(to).Len() > p.px(14) {
 		center := xy(0.5, 0.5)
 		from, to = snapped(spot(from)).Min.Add(center), snapped(spot(to)).Min.Add(center)
 		p.line(solid(faded(c.color, 0.55), 1), from, to)
@@ -186,7 +188,7 @@ func (p *painter) drawLeader(c *caption, box Bounds) {
 	}
 }
 
-func (p *painter) drawCaption(c *caption, box Bounds) {
+func (p *painter) drawCaption(c *caption, box plane.Bounds) {
 	p.panel(box, backingColor)
 	at := box.Min.Add(p.padding())
 	p.text(at, p.titleSize(c), c.color, c.title)
@@ -199,7 +201,7 @@ func (p *painter) drawCaption(c *caption, box Bounds) {
 func (p *painter) pin(c caption, at, alignment vec) bool {
 	size := p.captionSize(&c)
 	corner := xy(math.Round(at.X-alignment.X*size.X), math.Round(at.Y-alignment.Y*size.Y))
-	box := Bounds{corner, corner.Add(size)}
+	box := rect(corner, corner.Add(size))
 	if !p.reserve(box) {
 		return false
 	}
@@ -208,8 +210,8 @@ func (p *painter) pin(c caption, at, alignment vec) bool {
 }
 
 // reserve keeps all later text out of a box. It fails if that is taken or not all in view.
-func (p *painter) reserve(box Bounds) bool {
-	if !p.screen.holds(box) || p.captions.text.count(box) > 0 {
+func (p *painter) reserve(box plane.Bounds) bool {
+	if !p.screen.Holds(box) || p.captions.text.count(box) > 0 {
 		return false
 	}
 	p.captions.text.mark(box)

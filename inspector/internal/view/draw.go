@@ -1,30 +1,29 @@
 package view
 
 import (
-	"github.com/hitstop-go/hitstop/internal/value"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/plane"
 )
 
 // A painter draws one picture of a stage. It is kept between pictures for its buffers.
 type painter struct {
 	pen
 	Options
-	stage  *Stage
-	camera Camera
-	// area is the world in view, and a little more for markers that reach into it.
-	area Bounds
-	// visible lists the bodies in the area.
-	visible []int
+	// sight holds the world in view, and a little more for markers that reach into it.
+	*sight
+	stage   *Stage
+	camera  Camera
 	shown   legendKeys
 	recent  recentKeys
 	dropped details
 
-	captions captions
-	words    words
-	bins     mask
-	repeats  map[string]int
-	found    []int
-	chosen   []int
-	points   []vec
+	captions             captions
+	words                words
+	bins                 mask
+	repeats              map[string]int
+	chosen               []*body
+	near                 []*world.Entity
+	points, core, window []vec
 }
 
 // Draw replaces the list's contents with a picture of the stage's moment.
@@ -59,14 +58,13 @@ func (p *painter) begin(s *Stage, list *List, camera Camera, options Options) {
 	list.reset()
 	p.stage, p.list, p.camera, p.Options = s, list, camera, options
 	p.scale = options.displayScale()
-	p.screen = Bounds{Max: xy(camera.Width, camera.Height)}
+	p.screen = plane.Bounds{Max: xy(camera.Width, camera.Height)}
 	p.clip = p.screen.Grown(p.px(8))
-	p.area = camera.Visible().Grown(p.px(8) / camera.Zoom)
-	p.visible = s.bodyIndex.find(p.area, p.visible)
-	p.shown, p.dropped = 0, 0
+	s.look(sightKey{camera.Visible().Grown(p.px(8) / camera.Zoom), options.Selected, options.Hovered})
+	p.sight, p.shown, p.dropped = &s.sight, 0, s.sight.dropped
 	p.captions.reset(p.screen.Max, p.scale)
 	if p.Controls.X > 0 {
-		p.captions.text.mark(Bounds{xy(camera.Width-p.Controls.X, 0), xy(camera.Width, p.Controls.Y)})
+		p.captions.text.mark(rect(xy(camera.Width-p.Controls.X, 0), xy(camera.Width, p.Controls.Y)))
 	}
 }
 
@@ -74,24 +72,6 @@ func (p *painter) layer(overlay Overlays, draw func()) {
 	if p.Overlays.Has(overlay) {
 		draw()
 	}
-}
-
-func (p *painter) inFocus(id value.ID) bool { return id == p.Selected || id == p.Hovered }
-
-// choose returns at most maxArrows of the items in view, evenly spread, and all those in focus.
-// The result is valid until the next call.
-func (p *painter) choose(x *index, inFocus func(i int) bool) []int {
-	p.found, p.chosen = x.find(p.area, p.found), p.chosen[:0]
-	stride := (len(p.found)-1)/maxArrows + 1
-	for n, i := range p.found {
-		if n%stride == 0 || inFocus(i) && len(p.chosen) < 2*maxArrows {
-			p.chosen = append(p.chosen, i)
-		}
-	}
-	if len(p.chosen) < len(p.found) {
-		p.dropped |= someArrows
-	}
-	return p.chosen
 }
 
 // rankAmong ranks the caption of one of so many arrows of a kind. It fails if there are too many to caption.

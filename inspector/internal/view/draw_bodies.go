@@ -4,75 +4,104 @@ import (
 	"image/color"
 	"math"
 	"slices"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/plane"
 )
 
 var kindKeys = [bodyKinds]legendKey{solidKey, pointKey, colliderKey, projectileKey}
 
-func (p *painter) drawBodies() {
-	var counts [bodyKinds]int
-	for _, i := range p.visible {
-		counts[p.stage.bodies[i].kind]++
+// A look is how a shape is drawn. The line stands off by the margin.
+type look struct {
+	fill        color.NRGBA
+	hatch, line stroke
+	margin      float64
+}
+
+// lookOf takes the length of the body's smaller side in pixels.
+func (p *pen) lookOf(kind bodyKind, tint color.NRGBA, side float64) look {
+	switch kind {
+	case solidBody:
+		return look{fill: faded(tint, 0.2), hatch: solid(faded(tint, 0.4), 1), line: solid(tint, 1)}
+	case projectileBody: // arrows must show on a large one
+		return look{fill: faded(tint, clamp(p.px(12)/side, 0.4, 1)), line: solid(faded(tint, 0.45), 1), margin: p.px(2.5)}
 	}
-	if len(p.visible) > maxDetailedBodies {
+	return look{fill: faded(tint, 0.2), line: solid(tint, clamp(side/p.px(16), 1, 2))}
+}
+
+func (p *painter) drawBodies() {
+	if len(p.bodies) > maxDetailedBodies {
 		p.drawPlainBodies()
 		return
 	}
+	solids := 0
+	for i := range p.bodies {
+		if p.bodies[i].Solid {
+			solids++
+		}
+	}
 	for kind := range bodyKinds {
-		for _, i := range p.visible {
-			if b := &p.stage.bodies[i]; b.kind == kind {
-				s := p.camera.shapeToScreen(b.shape)
-				p.drawBody(s, kind, p.stage.tint(b), counts[solidBody] <= maxHatchedSolids)
-				p.shown.add(kindKeys[kind])
-				if kind != solidBody {
-					p.captions.bodies.mark(s.bounds())
+		for i := range p.bodies {
+			if b := &p.bodies[i]; kindOf(&b.Body) == kind {
+				if p.drawBody(b, solids <= maxHatchedSolids); kind != solidBody {
+					p.captions.bodies.mark(p.camera.boundsToScreen(b.Area()))
 				}
 			}
 		}
 	}
 }
 
-func (p *painter) drawBody(s shape, kind bodyKind, tint color.NRGBA, hatched bool) {
-	switch {
+func (p *painter) drawBody(b *body, hatched bool) {
+	kind, tint := kindOf(&b.Body), p.stage.tint(b)
+	p.shown.add(kindKeys[kind])
+	switch box := p.camera.boundsToScreen(b.Area()); {
 	case kind == pointBody:
-		arm, thickness := math.Round(p.px(3)), math.Round(p.px(1))
-		dot := snapped(spot(s.center)).Min
-		middle := Bounds{dot, dot.Add(xy(thickness, thickness))}
-		p.quad(Bounds{middle.Min.Sub(xy(arm, 0)), middle.Max.Add(xy(arm, 0))}, tint)
-		p.quad(Bounds{middle.Min.Sub(xy(0, arm)), middle.Max.Add(xy(0, arm))}, tint)
-	case s.bounds().longerSide() < p.px(4):
-		p.quad(s.bounds().Union(spot(s.center).Grown(p.px(1))), tint)
-	case kind == solidBody:
-		p.fillShape(s, faded(tint, 0.2))
-		if hatched && s.smallerSide() >= p.px(4) {
-			p.hatch(s, p.camera.ToScreen(vec{}), p.px(10), solid(faded(tint, 0.4), 1))
-		}
-		p.strokeShape(s, solid(tint, 1))
-	case kind == projectileBody:
-		p.fillShape(s, faded(tint, clamp(p.px(12)/s.smallerSide(), 0.4, 1))) // arrows must show on a large one
-		p.strokeShape(s.grown(p.px(2.5)), solid(faded(tint, 0.45), 1))
+		p.drawCross(box.Min, tint)
+	case box.LongerSide() < p.px(4):
+		p.quad(box.Union(spot(box.Center()).Grown(p.px(1))), tint)
 	default:
-		p.fillShape(s, faded(tint, 0.2))
-		p.strokeShape(s, solid(tint, clamp(s.smallerSide()/p.px(16), 1, 2)))
+		p.drawCollider(b.Position, b.Collider, p.lookOf(kind, tint, b.Side*p.camera.Zoom), hatched)
+	}
+}
+
+func (p *pen) drawCross(at vec, tint color.NRGBA) {
+	arm, thickness := math.Round(p.px(3)), math.Round(p.px(1))
+	low := snapped(spot(at)).Min
+	high := low.Add(xy(thickness, thickness))
+	p.quad(rect(low.Sub(xy(arm, 0)), high.Add(xy(arm, 0))), tint)
+	p.quad(rect(low.Sub(xy(0, arm)), high.Add(xy(0, arm))), tint)
+}
+
+func (p *painter) drawCollider(at vec, c *world.Collider, l look, hatched bool) {
+	for i := range c.Parts {
+		if part := &c.Parts[i]; part.Bounds.Moved(at).Touches(p.area) {
+			f := p.figureAt(at, part.Points, part.Radius)
+			if p.fillFigure(f, l.fill); hatched && l.hatch.width > 0 && part.Width()*p.camera.Zoom >= p.px(4) {
+				p.hatch(f, p.camera.ToScreen(vec{}), l.hatch)
+			}
+		}
+	}
+	for _, shape := range c.Shapes {
+		p.strokeShape(at, shape, l.margin, l.line)
 	}
 }
 
 // drawPlainBodies draws each body as one quad. Of a multitude it draws one for every few pixels.
 func (p *painter) drawPlainBodies() {
 	p.dropped |= someShapes
-	binned := len(p.visible) > maxPlainBodies
+	binned := len(p.bodies) > maxPlainBodies
 	p.bins.reset(p.screen.Max, max(p.px(2), math.Sqrt(p.screen.Max.X*p.screen.Max.Y/(2*maxPlainBodies))))
 	large := 0
 	for _, solids := range [...]bool{true, false} {
-		for _, i := range p.visible {
-			b := &p.stage.bodies[i]
-			if (b.kind == solidBody) != solids {
+		for i := range p.bodies {
+			b := &p.bodies[i]
+			if b.Solid != solids {
 				continue
 			}
-			box := p.camera.boundsToScreen(p.stage.bodyIndex.boxes[i])
-			switch {
-			case box.longerSide() > p.px(24) && large < maxDetailedBodies:
+			switch box := p.camera.boundsToScreen(b.Area()); {
+			case box.LongerSide() > p.px(24) && large < maxDetailedBodies:
 				large++
-				p.drawBody(p.camera.shapeToScreen(b.shape), b.kind, p.stage.tint(b), false)
+				p.drawBody(b, false)
 			case !binned:
 				p.quad(box, faded(p.stage.tint(b), 0.7))
 			case p.bins.claim(box.Center()):
@@ -83,22 +112,21 @@ func (p *painter) drawPlainBodies() {
 }
 
 func (p *painter) drawSelection() {
-	if b := p.stage.body(p.Hovered); b != nil && p.Hovered != p.Selected {
-		s := p.camera.shapeToScreen(b.shape)
-		p.fillShape(s, faded(white, 0.08))
-		p.strokeShape(s.grown(max(p.px(3), p.px(6)-s.smallerSide()/2)), solid(faded(white, 0.7), 1))
+	if e := p.stage.Entity(p.Hovered); e != nil && p.Hovered != p.Selected {
+		p.fillCollider(e.Position, e.Collider, faded(white, 0.08))
+		p.strokeBody(&e.Body, p.px(3), solid(faded(white, 0.7), 1))
 	}
-	if b := p.stage.body(p.Selected); b != nil && b.bounds().touches(p.area) {
-		p.drawBrackets(p.camera.boundsToScreen(b.bounds()))
-		p.captions.bodies.mark(p.camera.boundsToScreen(b.bounds()).Grown(p.px(5)))
+	if e := p.stage.Entity(p.Selected); e != nil && e.Area().Touches(p.area) {
+		p.drawBrackets(p.camera.boundsToScreen(e.Area()))
+		p.captions.bodies.mark(p.camera.boundsToScreen(e.Area()).Grown(p.px(5)))
 	}
 }
 
 // drawBrackets marks the corners of a box, and so hides none of its edges.
-func (p *pen) drawBrackets(box Bounds) {
+func (p *pen) drawBrackets(box plane.Bounds) {
 	box = snapped(box.Union(spot(box.Center()).Grown(p.px(3))).Grown(p.px(4)))
 	arm := clamp(min(box.Size().X, box.Size().Y)/4, p.px(4), p.px(14))
-	for _, corner := range box.corners() {
+	for _, corner := range box.Corners() {
 		inward := box.Center().Sub(corner)
 		p.line(solid(white, 2), corner.Add(xy(math.Copysign(arm, inward.X), 0)), corner, corner.Add(xy(0, math.Copysign(arm, inward.Y))))
 	}
@@ -107,12 +135,11 @@ func (p *pen) drawBrackets(box Bounds) {
 func (p *painter) labelBodies() {
 	const smallest, mostRepeats, mostNamesakes = 5, 3, 24
 	p.chosen = p.chosen[:0]
-	for _, i := range p.visible {
-		b := &p.stage.bodies[i]
-		if p.inFocus(b.id) {
+	for i := range p.bodies {
+		if b := &p.bodies[i]; p.inFocus(b.ID) {
 			p.labelBody(b, selectionRank)
-		} else if b.kind == pointBody || p.stage.bodyIndex.boxes[i].longerSide()*p.camera.Zoom >= p.px(smallest) {
-			p.chosen = append(p.chosen, i)
+		} else if b.Collider == nil || b.Bounds.LongerSide()*p.camera.Zoom >= p.px(smallest) {
+			p.chosen = append(p.chosen, b)
 		}
 	}
 	if len(p.chosen) > maxDetailedBodies {
@@ -123,13 +150,12 @@ func (p *painter) labelBodies() {
 		p.repeats = map[string]int{}
 	}
 	clear(p.repeats)
-	for _, i := range p.chosen {
-		p.repeats[p.stage.label(&p.stage.bodies[i])]++
+	for _, b := range p.chosen {
+		p.repeats[p.stage.label(b)]++
 	}
 	// Tiles, bullets, sparks and hordes are told by their looks.
-	p.chosen = slices.DeleteFunc(p.chosen, func(i int) bool {
-		b := &p.stage.bodies[i]
-		if b.kind == movingBody {
+	p.chosen = slices.DeleteFunc(p.chosen, func(b *body) bool {
+		if kindOf(&b.Body) == movingBody {
 			return p.repeats[b.label] > mostNamesakes || b.inferred && p.repeats[b.label] > mostRepeats
 		}
 		return b.inferred || p.repeats[b.label] > mostRepeats
@@ -138,20 +164,27 @@ func (p *painter) labelBodies() {
 		p.dropped |= someLabels
 		return
 	}
-	for _, i := range p.chosen {
-		p.labelBody(&p.stage.bodies[i], labelRank)
+	for _, b := range p.chosen {
+		p.labelBody(b, labelRank)
 	}
 }
 
 func (p *painter) labelBody(b *body, r rank) {
 	c := caption{rank: r, title: p.stage.label(b), color: mixed(p.stage.tint(b), white, 0.55), close: r == labelRank}
-	c.target, c.inside = p.camera.boundsToScreen(b.bounds()), p.camera.boundsToScreen(b.core())
-	c.small = r == labelRank && (b.kind != movingBody || b.smallerSide()*p.camera.Zoom < p.px(48))
+	c.target = p.camera.boundsToScreen(b.Area())
+	if b.Collider != nil && b.Main != nil {
+		if c.inside = p.figureAt(b.Position, b.Main.Points, b.Main.Radius).bounds(); !(figure{core: p.core}).isBox() {
+			half := xy(0.38, 0.32).Scale(b.Main.Width() * p.camera.Zoom)
+			middle := p.camera.ToScreen(b.Position.Add(b.Main.Middle()))
+			c.inside = rect(middle.Sub(half), middle.Add(half))
+		}
+	}
+	c.small = r == labelRank && (kindOf(&b.Body) != movingBody || b.Side*p.camera.Zoom < p.px(48))
 	if b.inferred {
 		c.color = quietColor
 		p.shown.add(inferredKey)
 	}
-	if b.kind == pointBody || p.inFocus(b.id) && c.target.longerSide() < p.px(48) {
+	if b.Collider == nil || p.inFocus(b.ID) && c.target.LongerSide() < p.px(48) {
 		c.target = c.target.Grown(p.px(4))
 	}
 	p.say(c)
@@ -162,16 +195,15 @@ func (p *painter) drawGhosts() {
 		return
 	}
 	p.Ghost.catchUp()
-	p.found = p.Ghost.bodyIndex.find(p.area, p.found)
+	p.near = p.Ghost.world.In(p.area, p.near[:0])
 	drawn := 0
-	for _, i := range p.found {
-		ghost := &p.Ghost.bodies[i]
-		twin := p.stage.body(ghost.id)
-		same := twin != nil && twin.shape == ghost.shape
-		if same && (ghost.kind != movingBody || len(p.found) > maxGhosts) {
+	for _, ghost := range p.near {
+		twin := p.stage.Entity(ghost.ID)
+		same := twin != nil && twin.Area() == ghost.Area()
+		if same && (kindOf(&ghost.Body) != movingBody || len(p.near) > maxGhosts) {
 			continue
 		}
-		if drawn++; drawn > maxGhosts && !p.inFocus(ghost.id) {
+		if drawn++; drawn > maxGhosts && !p.inFocus(ghost.ID) {
 			p.dropped |= someGhosts
 			continue
 		}
@@ -179,18 +211,18 @@ func (p *painter) drawGhosts() {
 	}
 }
 
-func (p *painter) drawGhost(ghost, twin *body, same bool) {
+func (p *painter) drawGhost(ghost, twin *world.Entity, same bool) {
 	p.shown.add(ghostKey)
-	s, line := p.camera.shapeToScreen(ghost.shape), ghostLine
+	line := ghostLine
 	if same {
 		line.color = faded(line.color, 0.4)
 	}
-	p.strokeShape(s.grown(max(0, p.px(3)-s.smallerSide()/2)), line)
-	p.captions.bodies.mark(s.bounds())
-	if twin != nil && twin.center != ghost.center {
-		to := p.camera.ToScreen(twin.center)
-		p.line(solid(faded(ghostColor, 0.7), 1), s.center, to)
-		p.circle(s.center, p.px(3), ghostColor, 1)
+	p.strokeBody(&ghost.Body, 0, line)
+	p.captions.bodies.mark(p.camera.boundsToScreen(ghost.Area()))
+	if twin != nil && twin.Middle() != ghost.Middle() {
+		from, to := p.camera.ToScreen(ghost.Middle()), p.camera.ToScreen(twin.Middle())
+		p.line(solid(faded(ghostColor, 0.7), 1), from, to)
+		p.circle(from, p.px(3), ghostColor, 1)
 		p.circle(to, p.px(2.5), ghostColor, 0)
 	}
 }

@@ -4,38 +4,87 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
 // roomy is the size in pixels from which a body has room for the finer marks of a contact.
 const roomy = 56
 
-func (p *painter) contactInFocus(i int) bool {
-	c := &p.stage.contacts.all[i]
-	return p.inFocus(c.a.ID) || p.inFocus(c.b.ID)
+// A contact is a measurement, with its words once it has been drawn.
+type contact struct {
+	*world.Measurement
+	title, detail string
+	shares        [2]string
 }
 
-func (p *painter) isRoomy(c *contact) bool {
-	return min(c.a.SmallerSide(), c.b.SmallerSide())*p.camera.Zoom >= p.px(roomy)
+func (c *contact) isSwept() bool { return c.Contact != nil && c.Contact.Swept }
+
+func (c *contact) isEngines() bool { return c.Contact != nil && c.Contact.Engine }
+
+// side returns the length in pixels of the smaller side of the pair.
+func (p *painter) side(c *contact) float64 { return min(sideOf(&c.A), sideOf(&c.B)) * p.camera.Zoom }
+
+func (p *painter) isRoomy(c *contact) bool { return p.side(c) >= p.px(roomy) }
+
+// region returns where a pair overlapped, on the screen. It is valid until the next call.
+func (p *painter) region(c *contact) []vec {
+	a, b := c.Gap.A, c.Gap.B
+	if c.Gap.Depth() == 0 || c.isSwept() {
+		return nil
+	}
+	at := [2]vec{c.A.Position.Add(a.Offset), c.B.Position.Add(b.Offset)}
+	if len(b.Points) == 2 && b.Radius == 0 { // an edge has no inside to cut by
+		a, b, at = b, a, [2]vec{at[1], at[0]}
+	}
+	p.window = append(p.window[:0], p.outline(p.figureAt(at[1], b.Points, b.Radius))...)
+	p.points = append(p.points[:0], p.clipper.intersect(p.outline(p.figureAt(at[0], a.Points, a.Radius)), p.window)...)
+	return p.points
+}
+
+// place returns the pixel from which a contact's arrows start.
+func (p *painter) place(c *contact) vec {
+	if region := p.region(c); len(region) > 0 {
+		return plane.Around(region...).Center()
+	}
+	if c.Gap.A.Part == nil {
+		return p.camera.ToScreen(c.A.Middle())
+	}
+	at, _ := c.Gap.Ends(&c.A, &c.B)
+	return p.camera.ToScreen(at)
 }
 
 func (p *painter) drawOverlaps() {
-	k := &p.stage.contacts
-	for _, i := range p.choose(&k.index, p.contactInFocus) {
-		c := &k.all[i]
-		k.locate(c)
-		if p.isRoomy(c) || c.swept {
-			p.drawMeasured(&c.a)
-			p.drawMeasured(&c.b)
+	for i := range p.contacts {
+		c := &p.contacts[i]
+		if c.isEngines() {
+			continue
 		}
-		p.points = p.points[:0]
-		for _, corner := range c.region {
-			p.points = append(p.points, p.camera.ToScreen(c.a.Center).Add(corner.Scale(p.camera.Zoom)))
+		if p.isRoomy(c) || c.isSwept() {
+			p.drawMeasured(&c.A)
+			p.drawMeasured(&c.B)
 		}
-		if len(p.points) > 0 {
-			p.drawRegion(p.points)
+		if region := p.region(c); len(region) > 0 {
+			p.drawRegion(region)
 			p.shown.add(overlapKey)
+		}
+	}
+}
+
+// drawMeasured outlines a body where it was at the contact, if it has left that place.
+func (p *painter) drawMeasured(then *world.Body) {
+	if now := p.stage.Entity(then.ID); then.Collider != nil && (now == nil || now.Position.Sub(then.Position).Len()*p.camera.Zoom > p.px(3)) {
+		p.strokeBody(then, 0, measuredLine)
+		p.shown.add(measuredKey)
+	}
+}
+
+func (p *painter) drawMTVs() {
+	for i := range p.contacts {
+		if c := &p.contacts[i]; !c.isEngines() && (c.Contact != nil || !c.MTV.IsZero()) {
+			r, captioned := rankAmong(len(p.contacts), contactRank, p.inFocus(c.A.ID) || p.inFocus(c.B.ID))
+			p.drawMTV(c, r, captioned)
 		}
 	}
 }
@@ -45,48 +94,25 @@ func (p *pen) drawRegion(corners []vec) {
 	p.loop(solid(faded(mtvColor, 0.85), 1), corners)
 }
 
-// drawMeasured outlines a body where it was at the contact, if it has left that place.
-func (p *painter) drawMeasured(then *roles.Body) {
-	now := p.stage.body(then.ID)
-	if s, ok := shapeOf(then); ok && !s.isPoint() && (now == nil || now.center.Sub(s.center).Len()*p.camera.Zoom > p.px(3)) {
-		p.strokeShape(p.camera.shapeToScreen(s), measuredLine)
-		p.shown.add(measuredKey)
-	}
-}
-
-func (p *painter) drawMTVs() {
-	k := &p.stage.contacts
-	if k.incomplete {
-		p.dropped |= someOverlaps
-	}
-	chosen := p.choose(&k.index, p.contactInFocus)
-	for _, i := range chosen {
-		c := &k.all[i]
-		k.locate(c)
-		r, captioned := rankAmong(len(chosen), contactRank, p.contactInFocus(i))
-		p.drawMTV(c, r, captioned)
-	}
-}
-
 // bYields reports whether b, rather than a, is the natural one to move.
 func (c *contact) bYields() bool {
-	return !c.b.Solid && (c.a.Solid || c.b.Projectile && !c.a.Projectile)
+	return !c.B.Solid && (c.A.Solid || c.B.Projectile && !c.A.Projectile)
 }
 
 // pushes returns the move of each body: what it took, or else the whole MTV for the one that can move.
 func (c *contact) pushes() [2]vec {
 	switch {
-	case c.parted:
-		return [2]vec{c.push.Scale(c.share), c.push.Scale(c.share - 1)}
+	case c.Parted:
+		return [2]vec{c.Push.Scale(c.Share), c.Push.Scale(c.Share - 1)}
 	case c.bYields():
-		return [2]vec{1: c.mtv.Scale(-1)}
+		return [2]vec{1: c.MTV.Scale(-1)}
 	}
-	return [2]vec{0: c.mtv}
+	return [2]vec{0: c.MTV}
 }
 
 func (p *painter) mtvStyle(c *contact, captioned bool) arrowStyle {
 	style := mtvArrow
-	if c.computed {
+	if c.Contact == nil {
 		style.head = hollowHead
 	}
 	if !captioned {
@@ -103,11 +129,11 @@ func (p *painter) drawPushes(c *contact, at vec, captioned bool) (arrows [2]arro
 	style, pushes := p.mtvStyle(c, captioned), c.pushes()
 	least, most := style.shortest, style.shortest
 	if captioned && p.isRoomy(c) {
-		most = clamp(0.36*min(c.a.SmallerSide(), c.b.SmallerSide())*p.camera.Zoom/p.scale, least, 60)
+		most = clamp(0.36*p.side(c)/p.scale, least, 60)
 	}
 	for i, push := range pushes {
-		if c.parted {
-			style.shortest = max(least, most*[2]float64{c.share, 1 - c.share}[i]/max(c.share, 1-c.share))
+		if c.Parted {
+			style.shortest = max(least, most*[2]float64{c.Share, 1 - c.Share}[i]/max(c.Share, 1-c.Share))
 		} else {
 			style.shortest = (least + most) / 2
 		}
@@ -120,11 +146,11 @@ func (p *painter) drawPushes(c *contact, at vec, captioned bool) (arrows [2]arro
 }
 
 func (p *painter) drawMTV(c *contact, r rank, captioned bool) {
-	at := p.camera.ToScreen(c.at)
-	if !p.clip.holds(spot(at)) {
+	at := p.place(c)
+	if !p.clip.Holds(spot(at)) {
 		return
 	}
-	if c.computed {
+	if c.Contact == nil {
 		p.shown.add(computedKey)
 	} else {
 		p.shown.add(mtvKey)
@@ -155,32 +181,32 @@ func (s *Stage) describe(c *contact) {
 	if c.title != "" {
 		return
 	}
-	switch c.title = "MTV depth " + magnitude(c.mtv); {
-	case c.swept:
-		c.title = "swept hit, " + magnitude(c.mtv) + " cut off"
-	case c.computed:
+	switch c.title = "MTV depth " + magnitude(c.MTV); {
+	case c.isSwept():
+		c.title = "swept hit, " + magnitude(c.MTV) + " cut off"
+	case c.Contact == nil:
 		c.title += " (computed)"
-	case c.mtv == vec{}:
+	case c.MTV.IsZero():
 		c.title = "contact, no depth"
 	}
-	a, b := s.shortName(c.a.ID, c.labels[0]), s.shortName(c.b.ID, c.labels[1])
+	a, b := s.shortName(c.A.ID), s.shortName(c.B.ID)
 	relation := " out of "
-	if c.swept {
+	if c.isSwept() {
 		relation = " stopped by "
 	}
 	if c.detail = a + relation + b; c.bYields() {
 		c.detail = b + relation + a
 	}
-	if !c.parted {
+	if !c.Parted {
 		return
 	}
-	percent := int(math.Round(100 * c.share))
+	percent := int(math.Round(100 * c.Share))
 	shares := [2]string{strconv.Itoa(percent) + "%", strconv.Itoa(100-percent) + "%"}
 	c.detail = a + " " + shares[0] + "  ·  " + b + " " + shares[1]
-	if math.Abs(c.push.Len()-c.mtv.Len()) > 0.01*c.mtv.Len() {
-		c.title += ", " + magnitude(c.push) + " when pushed"
+	if math.Abs(c.Push.Len()-c.MTV.Len()) > 0.01*c.MTV.Len() {
+		c.title += ", " + magnitude(c.Push) + " when pushed"
 	}
-	if c.share > 0 && c.share < 1 {
+	if c.Share > 0 && c.Share < 1 {
 		c.shares = [2]string{magnitude(c.pushes()[0]), magnitude(c.pushes()[1])}
 	}
 }

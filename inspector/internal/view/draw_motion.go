@@ -3,29 +3,26 @@ package view
 import (
 	"image/color"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
 func (p *painter) drawKnockbacks() {
-	s := p.stage
-	inFocus := func(i int) bool { return p.inFocus(s.bodies[s.knockbacks.running[i].body].id) }
-	chosen := p.choose(&s.knockbacks.runningIndex, inFocus)
-	for _, i := range chosen {
-		k := &s.knockbacks.running[i]
-		r, captioned := rankAmong(len(chosen), knockbackRank, inFocus(i))
-		b, style := &s.bodies[k.body], knockbackArrow
+	for i := range p.knockbacks {
+		k, style := &p.knockbacks[i], knockbackArrow
+		r, captioned := rankAmong(len(p.knockbacks), knockbackRank, p.inFocus(k.ID))
 		if !captioned {
 			style = style.slight()
 		}
-		if landing := b.moved(k.reach); k.Timed && k.reach != (vec{}) && inWorld(landing.center) && b.smallerSide()*p.camera.Zoom >= p.px(5) {
-			p.drawLanding(p.camera.shapeToScreen(landing))
+		if k.Knock.Timed && !k.Reach.IsZero() && sideOf(&k.Body)*p.camera.Zoom >= p.px(5) {
+			p.drawLanding(k.Moved(k.Reach))
 		}
-		center := p.camera.ToScreen(b.center)
+		center, way := p.camera.ToScreen(k.Middle()), k.Reach
 		target := spot(center)
-		way := k.reach
-		if k.blocked && way == (vec{}) {
-			way = k.Velocity.Scale(1 / k.Velocity.Len() / p.camera.Zoom) // only its direction is left to show
+		if k.Blocked && way.IsZero() {
+			way = k.velocity.Unit().Scale(1 / p.camera.Zoom) // only its direction is left to show
 		}
 		if a, ok := p.arrow(&style, center, way); ok {
 			target = spot(a.along(max(a.length/2, a.length-p.px(34))))
@@ -39,11 +36,11 @@ func (p *painter) drawKnockbacks() {
 	}
 }
 
-func (p *painter) drawLanding(s shape) {
-	if s.bounds().touches(p.screen) {
-		p.fillShape(s, faded(knockbackColor, 0.04))
-		p.strokeShape(s, landingLine)
-		p.captions.bodies.mark(s.bounds())
+func (p *painter) drawLanding(b world.Body) {
+	if b.Area().Touches(p.area) {
+		p.fillCollider(b.Position, b.Collider, faded(knockbackColor, 0.04))
+		p.strokeBody(&b, 0, landingLine)
+		p.captions.bodies.mark(p.camera.boundsToScreen(b.Area()))
 		p.shown.add(landingKey)
 	}
 }
@@ -52,34 +49,31 @@ func (k *knockback) describe() {
 	if k.title != "" {
 		return
 	}
-	k.title = "knockback " + magnitude(k.Velocity) + "/s"
+	k.title = "knockback " + magnitude(k.velocity) + "/s"
 	switch {
-	case k.blocked && k.reach == vec{}:
-		k.detail = text.Number(k.Left) + " s left  ·  held by a solid"
-	case k.blocked:
-		k.detail = text.Number(k.Left) + " s left  ·  " + magnitude(k.reach) + " to go, against a solid"
-	case k.Timed:
-		k.detail = text.Number(k.Left) + " s left  ·  " + magnitude(k.reach) + " to go"
+	case k.Blocked && k.Reach.IsZero():
+		k.detail = text.Number(k.Knock.Left) + " s left  ·  held by a solid"
+	case k.Blocked:
+		k.detail = text.Number(k.Knock.Left) + " s left  ·  " + magnitude(k.Reach) + " to go, against a solid"
+	case k.Knock.Timed:
+		k.detail = text.Number(k.Knock.Left) + " s left  ·  " + magnitude(k.Reach) + " to go"
 	}
 }
 
 func (p *painter) drawIgnoredKnockbacks() {
-	all := p.stage.knockbacks.ignored
-	inFocus := func(i int) bool { return p.inFocus(all[i].body.id) }
-	chosen := p.choose(&p.stage.knockbacks.ignoredIndex, inFocus)
-	for _, i := range chosen {
-		k := &all[i]
-		r, captioned := rankAmong(len(chosen), knockbackRank, inFocus(i))
+	for i := range p.ignored {
+		k := &p.ignored[i]
+		r, captioned := rankAmong(len(p.ignored), knockbackRank, p.inFocus(k.ID))
 		style := ignoredArrow
 		if !captioned {
 			style = style.slight()
 		}
 		// It moves nothing, so it has no true length. It stands aside from the knockback that did count.
-		a := arrow{tail: p.camera.ToScreen(k.body.center), direction: xy(1, 0)}
-		if direction, _, ok := polar(k.velocity); ok {
-			a = arrow{tail: a.tail.Add(perp(direction).Scale(p.px(1.7 * style.headSize))), direction: direction, length: p.px(style.shortest)}
+		a := arrow{tail: p.camera.ToScreen(k.Middle()), direction: xy(1, 0)}
+		if direction, _, ok := polar(p.camera.facing(k.velocity)); ok {
+			a = arrow{tail: a.tail.Add(direction.Perp().Scale(p.px(1.7 * style.headSize))), direction: direction, length: p.px(style.shortest)}
 		}
-		if !a.bounds().touches(p.screen) {
+		if !a.bounds().Touches(p.screen) {
 			continue
 		}
 		p.commit(&style, a)
@@ -97,17 +91,15 @@ func (p *painter) drawIgnoredKnockbacks() {
 // eachMover calls draw for the bodies in view that are large enough to follow, if there
 // are at most limit, and for those in focus. It reports whether it left out a crowd.
 func (p *painter) eachMover(limit int, draw func(*body)) (crowded bool) {
-	followed := func(b *body) bool {
-		return b.kind == pointBody || b.kind == projectileBody || b.smallerSide()*p.camera.Zoom >= p.px(3)
-	}
+	followed := func(b *body) bool { return b.Collider == nil || b.Projectile || b.Side*p.camera.Zoom >= p.px(3) }
 	count := 0
-	for _, i := range p.visible {
-		if b := &p.stage.bodies[i]; b.kind != solidBody && followed(b) {
+	for i := range p.bodies {
+		if b := &p.bodies[i]; !b.Solid && followed(b) {
 			count++
 		}
 	}
-	for _, i := range p.visible {
-		if b := &p.stage.bodies[i]; p.inFocus(b.id) || count <= limit && len(p.visible) <= maxPlainBodies && followed(b) {
+	for i := range p.bodies {
+		if b := &p.bodies[i]; p.inFocus(b.ID) || count <= limit && len(p.bodies) <= maxPlainBodies && followed(b) {
 			draw(b)
 		}
 	}
@@ -115,33 +107,32 @@ func (p *painter) eachMover(limit int, draw func(*body)) (crowded bool) {
 }
 
 func (p *painter) drawVelocities() {
-	s := p.stage
-	if !s.lens.Knows(roles.Velocity) {
-		return
+	if p.stage.world.Lens.Knows(roles.Velocity) && p.eachMover(maxArrows, p.drawVelocity) {
+		p.dropped |= someArrows
 	}
-	crowded := p.eachMover(maxArrows, func(b *body) {
-		velocity, _ := s.lens.Vector(roles.Velocity, s.cursor.State(), b.slot)
-		style := velocityArrow
-		if _, knocked := s.lens.Knockback(s.cursor.State(), b.slot); knocked {
-			style.color = faded(style.color, 0.55)
-		}
-		if _, ok := p.arrow(&style, p.camera.ToScreen(b.center), velocity.Scale(glance)); ok {
+}
+
+func (p *painter) drawVelocity(b *body) {
+	style := velocityArrow
+	if b.IsKnocked() {
+		style.color = faded(style.color, 0.55)
+	}
+	// A solver leaves a trace of velocity on a body at rest.
+	if by := b.Velocity.Scale(glance); by.Len() > world.DefaultJitter*sideOf(&b.Body) {
+		if _, ok := p.arrow(&style, p.camera.ToScreen(b.Middle()), by); ok {
 			p.shown.add(velocityKey)
 		}
-	})
-	if crowded {
-		p.dropped |= someArrows
 	}
 }
 
 func (p *painter) drawTrails() {
 	s := p.stage
 	crowded := p.eachMover(maxTrails, func(b *body) {
-		p.points = s.history.appendTrail(p.points[:0], b, s.moment.pos.Frame)
+		p.points = s.history.appendTrail(p.points[:0], s.world, b.Entity)
 		for i, at := range p.points {
 			p.points[i] = p.camera.ToScreen(at)
 		}
-		if len(p.points) > 1 && boundsOfPoints(p.points).longerSide() >= p.px(3) {
+		if plane.Around(p.points...).LongerSide() >= p.px(3) {
 			p.drawTrail(p.points, s.tint(b))
 			p.shown.add(trailKey)
 		}

@@ -150,7 +150,7 @@ func TestWildValuesGiveASoundPicture(t *testing.T) {
 				Path: []vec{place(), place()}, Outlines: []world.Body{world.Dot(place(), place().X)},
 				Arrows: []checks.Arrow{{From: place(), By: place(), Label: "arrow"}},
 			}
-			c := Camera{place(), math.Pow(10, 8*random.Float64()-3), 100 + 900*random.Float64(), 100 + 500*random.Float64()}
+			c := Camera{place(), math.Pow(10, 8*random.Float64()-3), 100 + 900*random.Float64(), 100 + 500*random.Float64(), random.IntN(2) == 0}
 			if list := draw(t, s, c, options); len(list.Items) > 30000 {
 				t.Fatalf("%d items for 12 bodies", len(list.Items))
 			}
@@ -166,7 +166,7 @@ func TestGhostIsLinkedToItsTwin(t *testing.T) {
 	if got := inked(list, ghostColor); !near(got, c.boundsToScreen(around(vec{}, xy(10, 10))), 1.5) {
 		t.Errorf("the ghost covers %v", got)
 	}
-	if got := inked(list, faded(ghostColor, 0.7)); !near(got, c.boundsToScreen(Bounds{xy(-5, 0), vec{}}), 0.01) {
+	if got := inked(list, faded(ghostColor, 0.7)); !near(got, c.boundsToScreen(rect(xy(-5, 0), vec{})), 0.01) {
 		t.Errorf("the link covers %v", got)
 	}
 }

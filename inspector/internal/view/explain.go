@@ -5,60 +5,59 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 const longestCaption = 60
 
-func shapeAround(b world.Body) (shape, bool) {
-	return shape{center: b.Middle(), half: b.Area().Size().Scale(0.5)}, inWorld(b.Middle())
-}
-
 // EvidenceBounds returns what holds a finding's evidence, if it has any that can be drawn.
-func EvidenceBounds(e *checks.Evidence) (Bounds, bool) {
+func EvidenceBounds(e *checks.Evidence) (plane.Bounds, bool) {
 	if e == nil {
-		return nowhere, false
+		return plane.Nowhere, false
 	}
-	all := boundsOfPoints(e.Path)
+	all := plane.Nowhere
+	for _, at := range e.Path {
+		all = including(all, spot(at))
+	}
 	for _, a := range e.Arrows {
-		all = all.including(spot(a.From)).including(spot(a.From.Add(a.By)))
+		all = including(including(all, spot(a.From)), spot(a.From.Add(a.By)))
 	}
-	var solids []Bounds
-	for i := range e.Outlines {
-		if s, ok := shapeAround(e.Outlines[i]); ok && e.Outlines[i].Solid {
-			solids = append(solids, s.bounds())
-		} else if ok {
-			all = all.including(s.bounds())
+	var solids []plane.Bounds
+	for _, b := range e.Outlines {
+		if b.Solid {
+			solids = append(solids, b.Area())
+		} else {
+			all = including(all, b.Area())
 		}
 	}
 	// Of a long wall, only the part near the action matters.
-	near := all.Grown(all.longerSide() / 4)
+	near := all.Grown(all.LongerSide() / 4)
 	for _, b := range solids {
-		if near.longerSide() > 0 {
-			b = b.within(near)
+		if near.LongerSide() > 0 {
+			b = b.Within(near)
 		}
-		if b.exists() {
-			all = all.including(b)
+		if b.Exists() {
+			all = including(all, b)
 		}
 	}
-	return all, all.exists()
+	return all, all.Exists()
 }
 
 func (p *painter) drawEvidence() {
 	if p.Evidence == nil {
 		return
 	}
-	for i := range p.Evidence.Outlines {
-		if s, ok := shapeAround(p.Evidence.Outlines[i]); ok {
-			s = p.camera.shapeToScreen(s)
-			p.strokeShape(s.grown(max(0, p.px(3)-s.smallerSide()/2)), evidenceLine)
+	for _, b := range p.Evidence.Outlines {
+		if world.InWorld(b.Position) {
+			p.strokeBody(&b, 0, evidenceLine)
 			p.shown.add(evidenceKey)
-			p.nameIfGone(p.Evidence.Outlines[i].ID, s.bounds())
+			p.nameIfGone(b.ID, p.camera.boundsToScreen(b.Area()))
 		}
 	}
 	p.points = p.points[:0]
 	for _, at := range p.Evidence.Path {
-		if inWorld(at) {
+		if world.InWorld(at) {
 			p.points = append(p.points, p.camera.ToScreen(at))
 			p.shown.add(pathKey)
 		}
@@ -80,11 +79,11 @@ func (p *painter) drawEvidence() {
 }
 
 // nameIfGone says whose an outline is when no body is left to show that.
-func (p *painter) nameIfGone(id value.ID, target Bounds) {
-	if id == value.None || p.stage.body(id) != nil {
+func (p *painter) nameIfGone(id value.ID, target plane.Bounds) {
+	if id == value.None || p.stage.Entity(id) != nil {
 		return
 	}
-	title := p.stage.shortName(id, p.stage.contacts.labelOf(id)) + " was here"
+	title := p.stage.shortName(id) + " was here"
 	if !slices.ContainsFunc(p.captions.wanted, func(c caption) bool { return c.title == title }) {
 		p.say(caption{rank: evidenceRank, title: title, color: wrongColor, target: target})
 	}
@@ -111,7 +110,7 @@ func (p *painter) drawLegs() {
 		from := p.camera.ToScreen(leg.From)
 		if last.length > 0 && !last.cut && continues(p.Legs[i-1], leg) {
 			from = last.tip()
-			if direction, _, _ := polar(leg.By); direction.Dot(last.direction) < -0.9 {
+			if direction, _, _ := polar(p.camera.facing(leg.By)); direction.Dot(last.direction) < -0.9 {
 				from = from.Add(p.sidestep(last.direction))
 				p.line(solid(faded(legArrow.color, 0.5), 1), last.tip(), from)
 			}
@@ -134,7 +133,7 @@ func continues(first, second Leg) bool {
 
 // sidestep keeps a leg that doubles back off the one before, always to the same side.
 func (p *pen) sidestep(direction vec) vec {
-	side := perp(direction).Scale(p.px(14))
+	side := direction.Perp().Scale(p.px(14))
 	if side.X+side.Y < 0 {
 		return side.Scale(-1)
 	}

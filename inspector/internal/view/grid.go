@@ -34,11 +34,11 @@ func (p *painter) drawGrid() {
 		return faint * math.Sqrt(spread)
 	}
 	first := p.camera.Visible().Min.Scale(1 / step)
-	for i := range int(p.screen.longerSide()/(step*p.camera.Zoom)) + 1 {
+	for i := range int(p.screen.LongerSide()/(step*p.camera.Zoom)) + 1 {
 		n := xy(math.Ceil(first.X)+float64(i), math.Ceil(first.Y)+float64(i))
 		at := p.camera.ToScreen(n.Scale(step))
-		p.quad(Bounds{xy(at.X, 0), xy(at.X, p.screen.Max.Y)}, faded(gridColor, opacity(n.X)))
-		p.quad(Bounds{xy(0, at.Y), xy(p.screen.Max.X, at.Y)}, faded(gridColor, opacity(n.Y)))
+		p.quad(rect(xy(at.X, 0), xy(at.X, p.screen.Max.Y)), faded(gridColor, opacity(n.X)))
+		p.quad(rect(xy(0, at.Y), xy(p.screen.Max.X, at.Y)), faded(gridColor, opacity(n.Y)))
 	}
 }
 
@@ -53,15 +53,15 @@ func (p *painter) drawScaleBar() {
 	})
 	size, pad, width := p.font(smallSize), p.padding(), math.Round(length*p.camera.Zoom)
 	corner := snapped(spot(xy(p.px(inset), p.screen.Max.Y-p.px(inset)-size-2*pad.Y))).Min
-	box := Bounds{corner, corner.Add(xy(width+3*pad.X+p.measure(label, size), size+2*pad.Y))}
+	box := rect(corner, corner.Add(xy(width+3*pad.X+p.measure(label, size), size+2*pad.Y)))
 	if !p.reserve(box) {
 		return
 	}
 	p.panel(box, backingColor)
 	left, line := xy(corner.X+pad.X, math.Round(box.Center().Y)), math.Round(p.px(1))
-	p.quad(Bounds{left, left.Add(xy(width, line))}, quietColor)
+	p.quad(rect(left, left.Add(xy(width, line))), quietColor)
 	for _, x := range [...]float64{0, width - line} {
-		p.quad(Bounds{left.Add(xy(x, -3*line)), left.Add(xy(x+line, 4*line))}, quietColor)
+		p.quad(rect(left.Add(xy(x, -3*line)), left.Add(xy(x+line, 4*line))), quietColor)
 	}
 	p.text(corner.Add(xy(width+2*pad.X, pad.Y)), size, quietColor, label)
 }

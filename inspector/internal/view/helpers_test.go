@@ -9,6 +9,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
@@ -33,7 +34,7 @@ func stageAt(t testing.TB, pos string, lines ...string) (*Stage, *tape.Cursor) {
 			t.Error(err)
 		}
 	})
-	s, c := NewStage(file.Recording), file.Cursor()
+	s, c := &Stage{}, file.Cursor()
 	seek(t, s, c, pos)
 	return s, c
 }
@@ -63,7 +64,11 @@ func hit(separated string) []string {
 
 const separated = `{"type": "Separated", "cause": 7, "a": 2, "b": 1, "mtv": [4, 0], "share": 0.75}`
 
-func camera(x, y, zoom float64) Camera { return Camera{xy(x, y), zoom, 900, 500} }
+func camera(x, y, zoom float64) Camera {
+	return Camera{Center: xy(x, y), Zoom: zoom, Width: 900, Height: 500}
+}
+
+func around(center, half vec) plane.Bounds { return rect(center.Sub(half), center.Add(half)) }
 
 func only(overlays Overlays) Options {
 	o := DefaultOptions()
@@ -81,15 +86,15 @@ func draw(t testing.TB, s *Stage, c Camera, o Options) *List {
 	list := new(List)
 	o.MeasureText = textWidth
 	s.Draw(list, c, o)
-	view := Bounds{Max: xy(c.Width, c.Height)}
-	var texts []Bounds
+	view := plane.Bounds{Max: xy(c.Width, c.Height)}
+	var texts []plane.Bounds
 	for _, item := range list.Items {
 		points := append(slices.Clone(item.Points), item.At)
 		for _, q := range item.Quads {
 			points = append(points, q.Min, q.Max)
 		}
 		for _, p := range points {
-			if !view.Grown(400).holds(spot(widen(p))) || !(item.Radius <= 400) {
+			if !view.Grown(400).Holds(spot(widen(p))) || !(item.Radius <= 400) {
 				t.Fatalf("%+v is far outside the view", item)
 			}
 		}
@@ -97,8 +102,8 @@ func draw(t testing.TB, s *Stage, c Camera, o Options) *List {
 			continue
 		}
 		size := float64(item.Size)
-		b := Bounds{widen(item.At), widen(item.At).Add(xy(textWidth(item.Text, size), size))}
-		if !view.holds(b) || slices.ContainsFunc(texts, b.Grown(-0.5).touches) {
+		b := rect(widen(item.At), widen(item.At).Add(xy(textWidth(item.Text, size), size)))
+		if !view.Holds(b) || slices.ContainsFunc(texts, b.Grown(-0.5).Touches) {
 			t.Fatalf("%q at %v leaves the view or overlaps other text", item.Text, b)
 		}
 		texts = append(texts, b)
@@ -128,8 +133,8 @@ func wantText(t *testing.T, list *List, wanted ...string) {
 }
 
 // inked returns the part of the screen that holds the polygons and lines of a colour.
-func inked(list *List, c color.NRGBA) Bounds {
-	all := nowhere
+func inked(list *List, c color.NRGBA) plane.Bounds {
+	all := plane.Nowhere
 	for _, item := range list.Items {
 		for _, p := range item.Points {
 			if item.Color == c {
@@ -140,6 +145,6 @@ func inked(list *List, c color.NRGBA) Bounds {
 	return all
 }
 
-func near(a, b Bounds, tolerance float64) bool {
+func near(a, b plane.Bounds, tolerance float64) bool {
 	return math.Max(a.Min.Sub(b.Min).Len(), a.Max.Sub(b.Max).Len()) <= tolerance
 }

@@ -6,9 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/tape"
-	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 const (
@@ -19,52 +18,43 @@ const (
 	longestStride = 8
 )
 
-func trailLength(slots int) int64 {
-	return int64(max(2, min(trailFrames, maxTrailPoints/max(slots, 1))))
+func trailLength(c *tape.Cursor) int64 {
+	return int64(max(2, min(trailFrames, maxTrailPoints/max(len(c.State().IDs), 1))))
 }
 
-// A footprint is where the entity in a slot ended a frame.
+// A footprint is where the entity in a slot began a frame, unless it was born or jumped in it.
 type footprint struct {
-	id value.ID
-	at vec
+	slot   tape.Slot
+	broken bool
+	from   vec
 }
 
-// A sample holds the footprints of one frame, by slot.
+func footprintOf(w *world.World, e *world.Entity) footprint {
+	return footprint{e.Slot, e.Born == w.Tick || e.Jumped == w.Tick || !e.Placed, e.Before(0).Middle()}
+}
+
+// A sample holds the footprints of the entities that one frame changed, by slot.
 type sample struct {
 	frame  int64
 	prints []footprint
-	// teleported lists the entities that jumped during the frame.
-	teleported []value.ID
 	// fresh is set if nothing leads to this frame from earlier ones.
 	fresh bool
 }
 
-func (m *sample) begin(c *tape.Cursor, lens *roles.Lens) {
-	m.frame, m.fresh = c.Pos().Frame, c.Step().IsFresh()
-	m.prints, m.teleported = zeroed(m.prints, len(c.State().IDs)), appendTeleported(m.teleported[:0], c, lens)
-	for slot := range m.prints {
-		m.prints[slot].id = value.None
-	}
-}
-
-func appendTeleported(dst []value.ID, c *tape.Cursor, lens *roles.Lens) []value.ID {
-	if !lens.KnowsEvent(roles.Teleported) {
-		return dst
-	}
-	for e := range c.FrameEvents().All() {
-		if lens.Kind(e) == roles.Teleported {
-			dst = append(dst, lens.Subject(e))
+func sampleOf(w *world.World) sample {
+	m := sample{frame: w.Frame, prints: make([]footprint, 0, len(w.Changed())), fresh: w.Cursor.Step().IsFresh()}
+	for _, e := range w.Changed() {
+		if !e.Dead {
+			m.prints = append(m.prints, footprintOf(w, e))
 		}
 	}
-	return dst
+	slices.SortFunc(m.prints, func(a, b footprint) int { return cmp.Compare(a.slot, b.slot) })
+	return m
 }
 
-// history holds the ends of the frames that led to the stage's moment, oldest first.
+// history holds the frames that led to the stage's moment, oldest first.
 type history struct {
 	samples []sample
-	spare   []footprint
-	// teleported lists the entities that have jumped in the current frame.
-	teleported []value.ID
 	// loaded is the frame before which nothing is missing, if isLoaded.
 	loaded   int64
 	isLoaded bool
@@ -77,64 +67,46 @@ func (h *history) search(frame int64) (int, bool) {
 func (h *history) observe(s *Stage) {
 	frame := s.moment.pos.Frame
 	h.isLoaded = h.isLoaded && h.loaded == frame
-	h.teleported = appendTeleported(h.teleported[:0], s.cursor, s.lens)
-	h.forget(s)
-	i, known := h.search(frame)
-	if known || !s.moment.placed || !s.cursor.EndsFrame() {
-		return
+	if i, known := h.search(frame); !known && s.moment.placed && s.cursor.EndsFrame() {
+		h.samples = slices.Insert(h.samples, i, sampleOf(s.world))
 	}
-	m := sample{prints: h.spare}
-	h.spare = nil
-	m.begin(s.cursor, s.lens)
-	for i := range s.bodies {
-		b := &s.bodies[i]
-		m.prints[b.slot] = footprint{b.id, b.center}
-	}
-	h.samples = slices.Insert(h.samples, i, m)
-}
-
-// forget drops the samples that are not part of the moment's trails.
-func (h *history) forget(s *Stage) {
-	wanted := tape.Range{From: s.moment.pos.Frame - trailLength(len(s.bodyInSlot)), To: s.moment.pos.Frame}
-	h.samples = slices.DeleteFunc(h.samples, func(m sample) bool {
-		if !wanted.Has(m.frame) {
-			h.spare = m.prints
-		}
-		return !wanted.Has(m.frame)
-	})
+	wanted := tape.Range{From: frame - trailLength(s.cursor), To: frame}
+	h.samples = slices.DeleteFunc(h.samples, func(m sample) bool { return !wanted.Has(m.frame) })
 }
 
 // appendTrail appends where a body is and has been, newest first.
-func (h *history) appendTrail(dst []vec, b *body, frame int64) []vec {
-	dst = append(dst, b.center)
-	if slices.Contains(h.teleported, b.id) {
-		return dst
+func (h *history) appendTrail(dst []vec, w *world.World, e *world.Entity) []vec {
+	dst = append(dst, e.Middle())
+	extend := func(print footprint) bool {
+		if !print.broken && print.from != dst[len(dst)-1] {
+			dst = append(dst, print.from)
+		}
+		return !print.broken
 	}
-	end, _ := h.search(frame)
-	for i := end - 1; i >= 0; i-- {
+	end, _ := h.search(w.Frame)
+	unbroken, frame := extend(footprintOf(w, e)), w.Frame
+	for i := end - 1; i >= 0 && unbroken; i-- {
 		m := &h.samples[i]
-		if int(b.slot) >= len(m.prints) || m.prints[b.slot].id != b.id || !h.isLoaded && frame-m.frame > longestStride {
+		if m.fresh || w.Frame-m.frame >= trailLength(w.Cursor) || !h.isLoaded && frame-m.frame > longestStride {
 			break
 		}
-		if at := m.prints[b.slot].at; at != dst[len(dst)-1] {
-			dst = append(dst, at)
+		if at, changed := slices.BinarySearchFunc(m.prints, e.Slot, func(p footprint, slot tape.Slot) int { return cmp.Compare(p.slot, slot) }); changed {
+			unbroken = extend(m.prints[at])
 		}
-		if frame = m.frame; m.fresh || slices.Contains(m.teleported, b.id) {
-			break
-		}
+		frame = m.frame
 	}
 	return dst
 }
 
 // NeedsTrails reports whether the stage has not seen all the frames that lead to its moment, as after a seek.
 func (s *Stage) NeedsTrails() bool {
-	frames, ok := s.recording.Frames()
+	frames, ok := s.cursor.Recording().Frames()
 	if !ok || !s.moment.placed || s.history.isLoaded {
 		return false
 	}
 	frame := s.moment.pos.Frame
 	seen, _ := s.history.search(frame)
-	return int64(seen) < min(trailLength(len(s.bodyInSlot)), frame-frames.From)
+	return int64(seen) < min(trailLength(s.cursor), frame-frames.From)
 }
 
 // A Past is where the bodies were in the frames before some frame.
@@ -149,45 +121,25 @@ type Past struct {
 // and touches no stage, so with a cursor of its own it can run on any goroutine.
 func LoadTrails(ctx context.Context, c *tape.Cursor, frame int64) (*Past, error) {
 	past := &Past{recording: c.Recording(), roles: c.Recording().Meta().Roles, frame: frame}
-	lens := roles.NewLens(c.Recording())
-	for before := frame - 1; frame-before <= trailLength(len(c.State().IDs)); before = c.Pos().Frame - 1 {
-		if err := cmp.Or(ctx.Err(), c.SeekNear(tape.EndOf(before))); err != nil {
-			return nil, err
+	if err := cmp.Or(c.SeekNear(tape.EndOf(frame-1)), c.SeekNear(tape.EndOf(frame-trailLength(c)))); err != nil {
+		return nil, err
+	}
+	w := world.New(c, world.Tolerances{})
+	for w.CatchUp(); c.Pos().Frame < frame && ctx.Err() == nil; w.Advance() {
+		if c.EndsFrame() {
+			past.samples = append(past.samples, sampleOf(w))
 		}
-		if c.Pos().Frame > before {
+		if !c.Next() {
 			break
 		}
-		lens.Refresh()
-		past.samples = append(past.samples, sampleAt(c, lens))
 	}
-	slices.Reverse(past.samples)
-	return past, nil
-}
-
-func sampleAt(c *tape.Cursor, lens *roles.Lens) (m sample) {
-	m.begin(c, lens)
-	for slot := range m.prints {
-		if b, ok := lens.Body(c.State(), tape.Slot(slot)); ok && inWorld(b.Center) {
-			m.prints[slot] = footprint{b.ID, b.Center}
-		}
-	}
-	return m
+	return past, cmp.Or(ctx.Err(), c.Err())
 }
 
 // AddTrails takes over what LoadTrails read, as far as that still bears on the stage's moment.
 func (s *Stage) AddTrails(past *Past) {
-	if past.recording != s.recording || !maps.Equal(past.roles, s.roles) {
-		return
+	if past.recording == s.cursor.Recording() && maps.Equal(past.roles, s.roles) && past.frame == s.moment.pos.Frame {
+		s.history = history{past.samples, past.frame, true}
+		s.history.observe(s)
 	}
-	h := &s.history
-	for _, m := range past.samples {
-		if i, known := h.search(m.frame); !known {
-			h.samples = slices.Insert(h.samples, i, m)
-		}
-	}
-	past.samples = nil
-	if past.frame == s.moment.pos.Frame {
-		h.loaded, h.isLoaded = past.frame, true
-	}
-	h.forget(s)
 }

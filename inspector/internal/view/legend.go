@@ -1,6 +1,10 @@
 package view
 
-import "math"
+import (
+	"math"
+
+	"github.com/hitstop-go/hitstop/internal/plane"
+)
 
 // A legendKey is one kind of mark.
 type legendKey uint8
@@ -106,7 +110,7 @@ func (p *painter) drawLegend() {
 		if size.X*size.Y > p.screen.Max.X*p.screen.Max.Y/4 {
 			return // it would hide what it explains
 		}
-		if box := (Bounds{corner.Sub(size), corner}); p.reserve(box) {
+		if box := rect(corner.Sub(size), corner); p.reserve(box) {
 			p.drawKeys(keys, rows, box)
 			return
 		}
@@ -120,7 +124,7 @@ func (p *painter) columnWidth(keys []legendKey) (width float64) {
 	return width + math.Round(p.px(sampleWidth+2.5*legendGap))
 }
 
-func (p *painter) drawKeys(keys []legendKey, rows int, box Bounds) {
+func (p *painter) drawKeys(keys []legendKey, rows int, box plane.Bounds) {
 	p.panel(box, faded(rgb(0x0A0D12), 0.94))
 	size, row := p.font(smallSize), p.font(legendRow)
 	at := box.Min.Add(xy(math.Round(p.px(legendGap+2)), 2*p.padding().Y))
@@ -137,35 +141,43 @@ func (p *painter) drawKeys(keys []legendKey, rows int, box Bounds) {
 
 // drawSample draws a mark with the code that draws it in the picture.
 func (p *painter) drawSample(key legendKey, center vec) {
-	box := shape{center: center, half: xy(p.px(9), p.px(5.5))}
+	half := xy(p.px(9), p.px(5.5))
+	corners := rect(center.Sub(half), center.Add(half)).Corners()
+	box := figure{core: corners[:]}
 	a := arrow{tail: center.Sub(xy(p.px(sampleWidth/2), 0)), direction: xy(1, 0), length: p.px(sampleWidth)}
 	a.stretched, a.cut = key == stretchedKey, key == cutKey
 	if style, ok := sampleArrow(key); ok {
 		style.width, style.headSize = min(style.width, 1.9), min(style.headSize*0.75, 8)
 		p.drawArrow(&style, a)
 	} else if line, ok := sampleLine(key); ok {
-		p.strokeShape(box, line)
+		p.strokeFigure(box, line)
 	}
 	switch key {
 	case overlapKey:
-		corners := box.bounds().corners()
 		p.drawRegion(corners[:])
 	case trailKey:
 		p.drawTrail([]vec{a.tip(), a.along(a.length * 0.7), a.along(a.length * 0.4), a.along(a.length * 0.1)}, white)
 	case pathKey:
 		p.drawPath([]vec{a.along(p.px(3)), a.along(a.length - p.px(3))})
 	case colliderKey:
-		p.drawBody(box, movingBody, bodyColor, false)
+		p.drawSampleBody(box, p.lookOf(movingBody, bodyColor, 0))
 	case solidKey:
-		p.drawBody(box, solidBody, solidColor, true)
+		p.drawSampleBody(box, p.lookOf(solidBody, solidColor, 0))
 	case projectileKey:
-		p.drawBody(shape{center: center, radius: p.px(3)}, projectileBody, projectileColor, false)
+		p.drawSampleBody(figure{[]vec{center}, p.px(3)}, p.lookOf(projectileBody, projectileColor, 0))
 	case pointKey:
-		p.drawBody(shape{center: center}, pointBody, pointColor, false)
+		p.drawCross(center, pointColor)
 	case inferredKey:
 		size := p.font(textSize)
 		p.text(center.Sub(xy(p.measure(inferredMark, size), size).Scale(0.5)), size, quietColor, inferredMark)
 	}
+}
+
+func (p *pen) drawSampleBody(f figure, l look) {
+	if p.fillFigure(f, l.fill); l.hatch.width > 0 {
+		p.hatch(f, vec{}, l.hatch)
+	}
+	p.strokeFigure(f.grown(l.margin), l.line)
 }
 
 func sampleArrow(key legendKey) (style arrowStyle, ok bool) {

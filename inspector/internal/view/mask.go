@@ -3,6 +3,8 @@ package view
 import (
 	"math"
 	"math/bits"
+
+	"github.com/hitstop-go/hitstop/internal/plane"
 )
 
 // A mask marks the taken parts of the view in cells of a few pixels, so that
@@ -20,9 +22,9 @@ func (m *mask) reset(size vec, cell float64) {
 }
 
 // visit calls f with each word that has cells touched by b, and those cells.
-func (m *mask) visit(b Bounds, f func(word *uint64, cells uint64)) {
-	b = Bounds{b.Min.Scale(1 / m.cell), b.Max.Scale(1 / m.cell)}.within(Bounds{Max: xy(float64(m.columns-1), float64(m.rows-1))})
-	if !b.exists() {
+func (m *mask) visit(b plane.Bounds, f func(word *uint64, cells uint64)) {
+	b = rect(b.Min.Scale(1/m.cell), b.Max.Scale(1/m.cell)).Within(plane.Bounds{Max: xy(float64(m.columns-1), float64(m.rows-1))})
+	if !b.Exists() {
 		return
 	}
 	left, right := int(b.Min.X), int(b.Max.X)
@@ -34,10 +36,10 @@ func (m *mask) visit(b Bounds, f func(word *uint64, cells uint64)) {
 	}
 }
 
-func (m *mask) mark(b Bounds) { m.visit(b, func(word *uint64, cells uint64) { *word |= cells }) }
+func (m *mask) mark(b plane.Bounds) { m.visit(b, func(word *uint64, cells uint64) { *word |= cells }) }
 
 // count returns how many marked cells b touches.
-func (m *mask) count(b Bounds) (n int) {
+func (m *mask) count(b plane.Bounds) (n int) {
 	m.visit(b, func(word *uint64, cells uint64) { n += bits.OnesCount64(*word & cells) })
 	return n
 }
@@ -46,7 +48,7 @@ func (m *mask) count(b Bounds) (n int) {
 func (m *mask) markLine(from, to vec, radius float64) {
 	steps := math.Ceil(to.Sub(from).Len()/(2*m.cell)) + 1
 	for i := range int(steps) {
-		m.mark(spot(lerp(from, to, float64(i)/steps)).Union(spot(lerp(from, to, float64(i+1)/steps))).Grown(radius))
+		m.mark(spot(from.Lerp(to, float64(i)/steps)).Union(spot(from.Lerp(to, float64(i+1)/steps))).Grown(radius))
 	}
 }
 

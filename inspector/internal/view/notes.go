@@ -83,11 +83,11 @@ func (p *painter) drawNotes() {
 			placed = p.pin(p.shortened(c), at, xy(1, 0))
 		}
 	}
-	if p.stage.offMap > 0 {
-		note(caption{title: p.words.offMap.of(p.stage.offMap, offMapNote), color: wrongColor})
+	if offMap := len(p.stage.strays); offMap > 0 {
+		note(caption{title: p.words.offMap.of(offMap, offMapNote), color: wrongColor})
 	}
 	if dropped := p.dropped &^ someOverlaps; dropped != 0 {
-		note(caption{title: p.words.crowd.of(crowd{len(p.visible), dropped}, crowd.String), color: quietColor})
+		note(caption{title: p.words.crowd.of(crowd{len(p.bodies), dropped}, crowd.String), color: quietColor})
 	}
 	if p.dropped&someOverlaps != 0 {
 		note(caption{title: "Too many overlaps to compute them all", color: quietColor})
@@ -97,15 +97,15 @@ func (p *painter) drawNotes() {
 // drawAdvice explains an empty picture.
 func (p *painter) drawAdvice() {
 	s := p.stage
-	if p.Lost != "" && len(s.bodies) > 0 && len(p.visible) == 0 && p.shown == 0 {
+	if p.Lost != "" && len(p.bodies) == 0 && p.shown == 0 && !s.isEmpty() {
 		p.pin(p.shortened(caption{title: p.Lost, color: quietColor}), p.screen.Center(), xy(0.5, 0.5))
 	}
-	if len(s.bodies) > 0 || s.offMap > 0 || !s.moment.placed {
+	if !s.isEmpty() || len(s.strays) > 0 || !s.moment.placed {
 		return
 	}
 	advice := caption{title: "No entity has a position at this moment", color: textColor}
-	if !s.lens.Knows(roles.Position) && s.cursor.State().Len() > 0 {
-		advice.title = "Nothing to draw: no entity has " + printable(s.lens.Path(roles.Position), longestCaption)
+	if !s.world.Lens.Knows(roles.Position) && s.cursor.State().Len() > 0 {
+		advice.title = "Nothing to draw: no entity has " + printable(s.world.Lens.Path(roles.Position), longestCaption)
 		advice.detail = "Set the position role with --role position=Component.field, or in the Roles panel."
 	}
 	p.pin(p.shortened(advice), p.screen.Center(), xy(0.5, 0.5))

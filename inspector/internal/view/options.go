@@ -2,7 +2,7 @@ package view
 
 import (
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
-	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -77,7 +77,7 @@ type Options struct {
 	// Playing keeps marks in the legend for a while after they have gone, so that it does not flicker.
 	Playing bool
 	// Controls is the size in pixels of what the caller lays over the top-right corner. Text stays out of it.
-	Controls roles.Vec
+	Controls plane.Vec
 	// Lost is what to say when there are bodies, and none is in view.
 	Lost string
 	// Title and Subtitle, if any, go in the top-left corner.
@@ -92,7 +92,7 @@ func DefaultOptions() Options {
 // A Leg is one system's part in a move.
 type Leg struct {
 	Label    string
-	From, By roles.Vec
+	From, By plane.Vec
 }
 
 func (o *Options) displayScale() float64 {

@@ -4,13 +4,15 @@ import (
 	"image/color"
 	"math"
 	"slices"
+
+	"github.com/hitstop-go/hitstop/internal/plane"
 )
 
 // A pen adds to a list, clipping in float64 so that what is huge or far away costs nothing.
 type pen struct {
 	list *List
 	// screen is the view, and clip reaches far enough beyond it to hide cut edges.
-	screen, clip Bounds
+	screen, clip plane.Bounds
 	scale        float64
 	clipper      clipper
 	run, path    []vec
@@ -30,30 +32,30 @@ func solid(c color.NRGBA, width float64) stroke { return stroke{color: c, width:
 func (p *pen) px(length float64) float64 { return length * p.scale }
 
 // snapped rounds a rectangle to whole pixels, and keeps at least one.
-func snapped(b Bounds) Bounds {
+func snapped(b plane.Bounds) plane.Bounds {
 	low := xy(math.Round(b.Min.X), math.Round(b.Min.Y))
-	return Bounds{low, xy(max(math.Round(b.Max.X), low.X+1), max(math.Round(b.Max.Y), low.Y+1))}
+	return rect(low, xy(max(math.Round(b.Max.X), low.X+1), max(math.Round(b.Max.Y), low.Y+1)))
 }
 
-func (p *pen) quad(b Bounds, c color.NRGBA) {
-	if b = b.within(p.clip); b.exists() {
+func (p *pen) quad(b plane.Bounds, c color.NRGBA) {
+	if b = b.Within(p.clip); b.Exists() {
 		b = snapped(b)
 		p.list.addQuad(Quad{point(b.Min), point(b.Max), c})
 	}
 }
 
 // frame strokes the inside of a rectangle's edge with crisp quads.
-func (p *pen) frame(b Bounds, c color.NRGBA, width float64) {
-	b = snapped(b.within(p.clip))
+func (p *pen) frame(b plane.Bounds, c color.NRGBA, width float64) {
+	b = snapped(b.Within(p.clip))
 	in := b.Grown(-max(1, math.Round(p.px(width))))
 	if in.Min.X >= in.Max.X || in.Min.Y >= in.Max.Y {
 		p.quad(b, c)
 		return
 	}
-	p.quad(Bounds{b.Min, xy(b.Max.X, in.Min.Y)}, c)
-	p.quad(Bounds{xy(b.Min.X, in.Max.Y), b.Max}, c)
-	p.quad(Bounds{xy(b.Min.X, in.Min.Y), xy(in.Min.X, in.Max.Y)}, c)
-	p.quad(Bounds{xy(in.Max.X, in.Min.Y), xy(b.Max.X, in.Max.Y)}, c)
+	p.quad(rect(b.Min, xy(b.Max.X, in.Min.Y)), c)
+	p.quad(rect(xy(b.Min.X, in.Max.Y), b.Max), c)
+	p.quad(rect(xy(b.Min.X, in.Min.Y), xy(in.Min.X, in.Max.Y)), c)
+	p.quad(rect(xy(in.Max.X, in.Min.Y), xy(b.Max.X, in.Max.Y)), c)
 }
 
 // polygon fills convex points that go clockwise.
@@ -64,12 +66,12 @@ func (p *pen) polygon(c color.NRGBA, points ...vec) {
 }
 
 // panel fills a rectangle with rounded corners.
-func (p *pen) panel(b Bounds, c color.NRGBA) {
+func (p *pen) panel(b plane.Bounds, c color.NRGBA) {
 	r := min(p.px(4), b.Size().Y/2)
 	p.path = p.path[:0]
 	from := xy(-r, 0)
-	for _, corner := range b.Grown(-r).corners() {
-		to := perp(from)
+	for _, corner := range b.Grown(-r).Corners() {
+		to := from.Perp()
 		p.path = append(p.path, corner.Add(from), corner.Add(from.Add(to).Scale(math.Sqrt2/2)), corner.Add(to))
 		from = to
 	}
@@ -78,7 +80,7 @@ func (p *pen) panel(b Bounds, c color.NRGBA) {
 
 // circle fills, or with a width strokes, a circle of modest radius.
 func (p *pen) circle(center vec, radius float64, c color.NRGBA, width float64) {
-	if spot(center).Grown(radius).touches(p.clip) {
+	if spot(center).Grown(radius).Touches(p.clip) {
 		p.list.Items = append(p.list.Items, Item{Kind: Circle, Color: c, At: point(center), Radius: float32(radius), Width: float32(p.px(width))})
 	}
 }
@@ -96,7 +98,7 @@ func (p *pen) trace(s stroke, points []vec, closed bool) {
 	if len(points) < 2 {
 		return
 	}
-	if s.dash == 0 && !slices.ContainsFunc(points, func(v vec) bool { return !p.clip.holds(spot(v)) }) {
+	if s.dash == 0 && !slices.ContainsFunc(points, func(v vec) bool { return !p.clip.Holds(spot(v)) }) {
 		p.list.addPath(Item{Kind: Polyline, Color: s.color, Width: float32(p.px(s.width)), Closed: closed}, points)
 		return
 	}
@@ -107,9 +109,9 @@ func (p *pen) trace(s stroke, points []vec, closed bool) {
 		if !ok {
 			continue
 		}
-		if enter, leave, ok := p.clip.crossing(from, direction, length); ok {
-			start := p.clip.nearest(from.Add(direction.Scale(enter)))
-			p.stretch(s, start, direction, min(leave-enter, 2*p.clip.longerSide()), travelled+enter)
+		if enter, leave, ok := p.clip.Crossing(from, direction, length); ok {
+			start := p.clip.Nearest(from.Add(direction.Scale(enter)))
+			p.stretch(s, start, direction, min(leave-enter, 2*p.clip.LongerSide()), travelled+enter)
 		}
 		travelled += length
 	}
@@ -119,7 +121,7 @@ func (p *pen) trace(s stroke, points []vec, closed bool) {
 // stretch draws a visible piece of a line, which begins so far along the dash pattern.
 func (p *pen) stretch(s stroke, from, direction vec, length, along float64) {
 	at := func(distance float64) vec {
-		return p.clip.nearest(from.Add(direction.Scale(clamp(distance, 0, length))))
+		return p.clip.Nearest(from.Add(direction.Scale(clamp(distance, 0, length))))
 	}
 	if s.dash == 0 {
 		p.extend(s, from, at(length))
@@ -152,11 +154,11 @@ func (p *pen) lift(s stroke) {
 // A clipper intersects convex polygons that go clockwise. A result is valid until the next call.
 type clipper struct{ kept, spare []vec }
 
-func (c *clipper) toBounds(points []vec, b Bounds) []vec {
-	corners := b.corners()
+func (c *clipper) toBounds(points []vec, b plane.Bounds) []vec {
+	corners := b.Corners()
 	inside := c.intersect(points, corners[:])
 	for i, p := range inside {
-		inside[i] = b.nearest(p) // a cut between far points is rounded coarsely
+		inside[i] = b.Nearest(p) // a cut between far points is rounded coarsely
 	}
 	return inside
 }
@@ -168,12 +170,12 @@ func (c *clipper) intersect(points, window []vec) []vec {
 		c.kept, c.spare = c.spare[:0], c.kept
 		for j, p := range c.spare {
 			q := c.spare[(j+1)%len(c.spare)]
-			sideP, sideQ := cross(edge, p.Sub(corner)), cross(edge, q.Sub(corner))
+			sideP, sideQ := edge.Cross(p.Sub(corner)), edge.Cross(q.Sub(corner))
 			if sideP >= 0 {
 				c.kept = append(c.kept, p)
 			}
 			if sideP > 0 && sideQ < 0 || sideP < 0 && sideQ > 0 {
-				c.kept = append(c.kept, lerp(p, q, sideP/(sideP-sideQ)))
+				c.kept = append(c.kept, p.Lerp(q, sideP/(sideP-sideQ)))
 			}
 		}
 	}

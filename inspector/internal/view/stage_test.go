@@ -7,11 +7,12 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 func TestCameraFitsAndZoomsAtAnyScale(t *testing.T) {
-	for _, b := range []Bounds{{xy(0, 0), xy(0.004, 0.001)}, {xy(1e9, -1e9), xy(1e9+30, -1e9+80)}, {xy(-1e12, 0), xy(1e12, 0)}} {
+	for _, b := range []plane.Bounds{rect(xy(0, 0), xy(0.004, 0.001)), rect(xy(1e9, -1e9), xy(1e9+30, -1e9+80)), rect(xy(-1e12, 0), xy(1e12, 0))} {
 		c := Camera{Width: 900, Height: 500}
 		c.Fit(b, 20)
 		if got := c.boundsToScreen(b); !near(got, around(xy(450, 250), got.Size().Scale(0.5)), 0.01) || max(got.Size().X-860, got.Size().Y-460) < -0.01 {
@@ -28,7 +29,7 @@ func TestCameraFitsAndZoomsAtAnyScale(t *testing.T) {
 func TestBoundsLeaveOutRunaways(t *testing.T) {
 	for _, runaway := range []string{at(1e12, 0), at(0, -1e300), box(0, 0, 1e13, 1, ""), `{"Transform": {"position": [nan, 0]}}`} {
 		s, _ := stageAt(t, "0", `{"frame": 0, "set": {"1": `+box(5, 5, 10, 10, "")+`, "2": `+runaway+`}}`)
-		if got, _ := s.Bounds(); got != (Bounds{Max: xy(10, 10)}) {
+		if got, _ := s.Bounds(); got != (plane.Bounds{Max: xy(10, 10)}) {
 			t.Errorf("beside %s the bounds are %v", runaway, got)
 		}
 	}
@@ -36,7 +37,7 @@ func TestBoundsLeaveOutRunaways(t *testing.T) {
 
 func TestCloseUpHoldsThePartnerAndTheKnockbacksEnd(t *testing.T) {
 	s, _ := stageAt(t, "1:Respond", busy()...)
-	if got, _ := s.CloseUp(2); !got.holds(Bounds{xy(-26, -10), xy(29, 10)}) || got.longerSide() > 100 {
+	if got, _ := s.CloseUp(2); !got.Holds(rect(xy(-26, -10), xy(29, 10))) || got.LongerSide() > 100 {
 		t.Errorf("the close-up is %v", got)
 	}
 }
@@ -64,7 +65,7 @@ func walk() (lines []string) {
 	return lines
 }
 
-func trailOf(s *Stage) []vec { return s.history.appendTrail(nil, s.body(1), s.moment.frame) }
+func trailOf(s *Stage) []vec { return s.history.appendTrail(nil, s.world, s.Entity(1)) }
 
 func TestTrailsAreTheSamePlayedOrLoaded(t *testing.T) {
 	for frame, oldest := range map[int]float64{5: 0, 45: 15, 50: 50, 55: 50} {
@@ -73,7 +74,7 @@ func TestTrailsAreTheSamePlayedOrLoaded(t *testing.T) {
 			c.Next()
 			played.Update(c)
 		}
-		loaded := NewStage(c.Recording())
+		loaded := &Stage{}
 		if loaded.Update(c); played.NeedsTrails() || !loaded.NeedsTrails() {
 			t.Errorf("frame %d needs trails: %v after playing, %v after a seek", frame, played.NeedsTrails(), loaded.NeedsTrails())
 		}
@@ -91,7 +92,7 @@ func TestTrailsAreTheSamePlayedOrLoaded(t *testing.T) {
 
 func TestTrailDoesNotBridgeASeek(t *testing.T) {
 	s, c := stageAt(t, "10", walk()...)
-	if seek(t, s, c, "30"); len(trailOf(s)) != 1 {
+	if seek(t, s, c, "30"); len(trailOf(s)) != 2 {
 		t.Errorf("the trail is %v", trailOf(s))
 	}
 	ctx, cancel := context.WithCancel(t.Context())

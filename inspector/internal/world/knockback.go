@@ -51,7 +51,7 @@ func (e *Entity) IsKnocked() bool { return e.Knock != nil && e.Knock.Running }
 // KnockIn reads an entity's knockback from any state, given the length of a frame.
 func (r *Reader) KnockIn(state *tape.State, slot tape.Slot, dt float64) (k Knock) {
 	k.Knockback, k.Running = r.Lens.Knockback(state, slot)
-	k.Running = k.Running && k.Velocity.Finite() && (!k.Timed || k.Left > timerResidue*dt)
+	k.Running = k.Running && k.Velocity.Finite() && (!k.Timed || r.CountsResidue || k.Left > timerResidue*dt)
 	return k
 }
 

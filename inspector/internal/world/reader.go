@@ -29,7 +29,9 @@ type Reader struct {
 	Lens *roles.Lens
 	// Problem, if set, is told why some of an entity's collider could not be read.
 	Problem func(state *tape.State, id value.ID, err error)
-	models  map[recipe]*model
+	// CountsResidue takes a timer on which rounding has left a trace as running, since that buys the body one more move.
+	CountsResidue bool
+	models        map[recipe]*model
 }
 
 // A recipe is all that a collider is made from.
