@@ -131,17 +131,8 @@ func lastBugIn(dir string) (last int) {
 // watchHunt runs a hunt, and shows how it goes: on one line of a terminal, and otherwise in a line now and then.
 func (in *invocation) watchHunt(ctx context.Context, h *hunt.Hunt) error {
 	const onTerminal, inLog = 200 * time.Millisecond, 15 * time.Second
-	done := make(chan error, 1)
-	go func() { done <- h.Run(ctx) }()
-	ticks := time.NewTicker(onTerminal)
-	defer ticks.Stop()
-	for told, logged := 0, time.Now(); ; {
-		select {
-		case err := <-done:
-			return err
-		case <-ticks.C:
-		}
-		status := h.Status()
+	told, logged := 0, time.Now()
+	return h.Watch(ctx, onTerminal, func(status hunt.Status) {
 		for ; told < len(status.Bugs) && in.bar.terminal != nil; told++ {
 			in.tell("found " + status.Bugs[told].Name())
 		}
@@ -149,7 +140,7 @@ func (in *invocation) watchHunt(ctx context.Context, h *hunt.Hunt) error {
 			logged = time.Now()
 			in.tell(status.String())
 		}
-	}
+	})
 }
 
 type huntReport struct {

@@ -163,6 +163,7 @@ func (b *Branch) oddities() error {
 
 func (s *Session) clear() {
 	s.following.Cancel()
+	s.forgetHunt()
 	old := s.branches
 	s.branches, s.branch, s.cursor, s.following, s.Followed = nil, nil, nil, nil, ""
 	s.Selected, s.Finding, s.Failure, s.Notice, s.Breakpoints = value.None, nil, nil, "", nil

@@ -31,6 +31,8 @@ type Session struct {
 	// Speed multiplies the recording's own rate.
 	Speed       float64
 	Breakpoints []*Breakpoint
+	// Hunting is nil until a hunt is started.
+	Hunting *Hunting
 	linking
 
 	ctx    context.Context

@@ -47,7 +47,7 @@ type actions struct {
 	start, end, goTo, slower, faster, contactBack, contactOn           *action
 	findingBack, findingOn, difference, search, breakpoint, deselect   *action
 	fit, closeUp, track, legend, whyArrows, nextBranch, reset, keyHelp *action
-	sound                                                              *action
+	sound, hunt                                                        *action
 	overlays                                                           []*action
 }
 
@@ -123,7 +123,8 @@ func (a *actions) defineFinding(w *window) []*action {
 		w.Pause()
 		w.Selected, w.Finding, w.Failure = value.None, nil, nil
 	}}
-	return w.withMoment(a.contactBack, a.contactOn, a.findingBack, a.findingOn, a.difference, a.search, a.breakpoint, a.deselect)
+	a.hunt = w.huntAction()
+	return w.withMoment(a.contactBack, a.contactOn, a.findingBack, a.findingOn, a.difference, a.search, a.breakpoint, a.hunt, a.deselect)
 }
 
 func (w *window) toggle(name, help string, key imgui.Key, off *bool) *action {

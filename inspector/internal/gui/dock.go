@@ -25,6 +25,7 @@ const (
 	plotsPanel       = "Plots"
 	breakpointsPanel = "Breakpoints"
 	branchesPanel    = "Branches"
+	huntPanelTitle   = "Hunt"
 )
 
 type panel struct {
@@ -50,6 +51,7 @@ func (w *window) definePanels() []panel {
 		{title: plotsPanel, draw: w.plots.draw, empty: "Fields over time."},
 		{title: breakpointsPanel, draw: w.breakpoints.draw, empty: "Conditions to stop on or search for.", badge: func() int { return len(w.Breakpoints) }},
 		{title: branchesPanel, draw: w.branches.draw, empty: "Other runs of the same game, to compare with."},
+		{title: huntPanelTitle, draw: w.hunts.draw, empty: "Plays the game to find bugs.", badge: func() int { return w.hunts.count(w) }},
 		{title: timelinePanel, draw: w.timeline.draw, empty: "Contacts, knockbacks and findings over time.", bare: true},
 		{title: viewportPanel, draw: w.viewport.draw, bare: true},
 	}

@@ -80,6 +80,7 @@ type window struct {
 	plots       plotList
 	breakpoints breakpointList
 	branches    branchList
+	hunts       huntPanel
 }
 
 func newWindow(p program.Program, request program.WindowRequest, f folders) *window {

@@ -40,6 +40,8 @@ type Bug struct {
 	Frames int64
 	// Unrepeatable is set if the same inputs did not show it again.
 	Unrepeatable bool
+	// Settled is set once it has been shrunk as far as it will be.
+	Settled bool
 	// At is where it is, if it is Placed.
 	At     plane.Vec
 	Placed bool
@@ -65,7 +67,6 @@ type bug struct {
 	Bug
 	check, kinds string
 	sightings    []sighting
-	shrinking    bool
 }
 
 // isLike also takes in what has been a symptom of the bug, which another time may be all that is seen of it.
@@ -167,6 +168,9 @@ func (h *Hunt) judge(ctx context.Context, trip *seat, ending error) error {
 			if err = h.confirm(ctx, b, trip); err == nil {
 				err = h.shrink(ctx, b)
 			}
+			h.mu.Lock()
+			b.Settled = err == nil
+			h.mu.Unlock()
 			h.countSearchers(1)
 		}
 	}
@@ -279,13 +283,14 @@ func (h *Hunt) shrink(ctx context.Context, b *bug) error {
 	if b.Data == nil || b.Unrepeatable || b.check == Crash {
 		return nil
 	}
-	h.noteShrinking(b, true)
-	defer h.noteShrinking(b, false)
 	c, err := (&reel{data: b.Data}).open(h.options.Roles, 0)
 	if err != nil {
 		return err
 	}
 	options := lab.ShrinkOptions{Checks: h.options.Checks, Roles: h.options.Roles, KeepEntities: true, MostTrials: shrinkTrials}
+	if h.player != nil {
+		options.Detours = h.player.detours
+	}
 	shrunk, err := lab.ShrinkRun(ctx, h.target, c.Recording(), b.Finding, options, nil)
 	if errors.Is(err, lab.ErrNotAgain) {
 		return h.report(b, sighting{Finding: b.Finding, at: b.At, placed: b.Placed}, b.Data, b.Frames, true)
@@ -307,10 +312,4 @@ func (h *Hunt) shrink(ctx context.Context, b *bug) error {
 		return nil
 	}
 	return h.report(b, s, shrunk.Data, shrunk.Frames, false)
-}
-
-func (h *Hunt) noteShrinking(b *bug, shrinking bool) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	b.shrinking = shrinking
 }

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"sync"
@@ -123,6 +124,20 @@ func (h *Hunt) Run(ctx context.Context) error {
 	return h.whyBlind()
 }
 
+// Watch is Run, with a look at the status every so often and at the end, on the caller's goroutine.
+func (h *Hunt) Watch(ctx context.Context, every time.Duration, look func(Status)) error {
+	done := make(chan error)
+	go func() { done <- h.Run(ctx) }()
+	for ticks := time.Tick(every); ; look(h.Status()) {
+		select {
+		case err := <-done:
+			look(h.Status())
+			return err
+		case <-ticks:
+		}
+	}
+}
+
 // whyBlind returns the reason, if there is one, that finding nothing means nothing.
 func (h *Hunt) whyBlind() error {
 	switch {
@@ -163,6 +178,12 @@ func (h *Hunt) searchTogether(parent context.Context, first *explorer) error {
 func (x *explorer) searchWhile(ctx context.Context, wanted func() bool) (err error) {
 	x.countSearchers(1)
 	defer x.countSearchers(-1)
+	// A fault of the hunt's own must not take its findings with it, nor the window.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
+		}
+	}()
 	for err == nil && wanted() {
 		// No game is started for a budget that is spent.
 		if _, err = x.spend(0); err == nil {

@@ -60,7 +60,7 @@ func (h *Hunt) Status() Status {
 	s := Status{Frames: h.frames, Elapsed: h.clock.read(), Skipped: h.skipped}
 	s.Done = h.spent()
 	for _, b := range h.reported {
-		if s.Bugs = append(s.Bugs, b.Bug); b.shrinking {
+		if s.Bugs = append(s.Bugs, b.Bug); !b.Settled {
 			s.Shrinking = b.Name()
 		}
 	}

@@ -38,6 +38,8 @@ type ShrinkOptions struct {
 	KeepEntities bool
 	// MostTrials bounds the runs of the game. Zero means no bound for a scene, and DefaultTrials for a run.
 	MostTrials int
+	// Detours, if set, lists stretches of a run that are likely to be needless, the likeliest first. Only ShrinkRun heeds it.
+	Detours func(*tape.Recording) []tape.Range
 }
 
 // A shrinker keeps cutting turns and entities from the best that it has, for as long as the finding stays.

@@ -39,6 +39,7 @@ func ShrinkRun(ctx context.Context, t target.Target, r *tape.Recording, finding 
 	s.cutEnd()
 	s.simplify(0, len(s.turns), func(t *turn) { t.changes = nil })
 	s.simplify(0, len(s.turns), func(t *turn) { t.input.Dt = 0 })
+	s.cutDetours()
 	s.cutInputs(1)
 	for _, parts := range runParts {
 		for before := 0; len(s.turns) != before; {
@@ -120,6 +121,24 @@ func (s *runShrinker) runTurns(without []value.ID, turns []turn) ([]byte, *tape.
 		return nil, nil, spool.Close()
 	}
 	return data.Bytes(), spool.Recording(), nil
+}
+
+// cutDetours takes up to half of the trials.
+func (s *runShrinker) cutDetours() {
+	first := s.start.Pos().Frame
+	for cut := s.options.Detours != nil; cut && s.err == nil; {
+		best, err := spooled(func(out io.Writer) error { _, err := out.Write(s.data); return err })
+		if s.err = err; err != nil {
+			return
+		}
+		best.SetRoles(s.options.Roles)
+		detours := s.options.Detours(best)
+		s.err = best.Close()
+		cut = slices.ContainsFunc(detours, func(d tape.Range) bool {
+			from, to := int(d.From-first), int(d.To-first)+1
+			return s.trials < s.options.MostTrials/2 && from > 0 && to <= s.findingTurn && s.try(nil, slices.Concat(s.turns[:from], s.turns[to:]))
+		})
+	}
 }
 
 // cutBystanders removes only what leaves the finding exactly as it is. Without its
