@@ -104,6 +104,17 @@ func (a *atlas) at(at plane.Vec) *place {
 	return a.places[c]
 }
 
+// reachedAround counts the reached places that border on a point's.
+func (a *atlas) reachedAround(at plane.Vec) (count int) {
+	c, _ := a.cellAt(at)
+	for _, by := range [...]cell{{1, 0}, {-1, 0}, {0, 1}, {0, -1}} {
+		if p := a.places[cell{c.x + by.x, c.y + by.y}]; p != nil && p.visits > 0 {
+			count++
+		}
+	}
+	return count
+}
+
 func (a *atlas) floorAt(foothold cell) *wear {
 	const footholdsLong = 4
 	c := cell{int(math.Floor(float64(foothold.x) / footholdsLong)), foothold.y}

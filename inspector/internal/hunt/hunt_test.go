@@ -39,6 +39,7 @@ func TestFindsTheBugDeepInEachMaze(t *testing.T) {
 			if len(s.Bugs) != 1 || s.Bugs[0].Unrepeatable || s.Bugs[0].Finding.Entities[0] != 1 {
 				t.Errorf("%v: %+v", s, s.Bugs)
 			}
+			t.Log(s)
 		})
 	}
 }

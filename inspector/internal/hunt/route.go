@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// mostCells and mostFootholds bound the work of finding one route.
-	mostCells, mostFootholds = 5000, 800
+	// nearCells and farCells bound the work of finding one route. A foothold, with all its leaps, is the work of several.
+	nearCells, farCells, cellsInFoothold = 5000, 60_000, 6
 	// lookAhead is how many steps along its route the player aims at, and mostStalls when it gives up.
 	lookAhead, mostStalls = 2, 5
 	// Costs are in steps through the open. A way that has gone wrong costs more each time.
@@ -51,10 +51,10 @@ func (f *frontier) Pop() any {
 }
 
 // routeTo leads to the cell for which the way there plus the penalty is least.
-func (x *explorer) routeTo(onFoot bool, penalty func(cell) float64) route {
-	start, stepsFrom, most := &step{cell: cellOf(x.me.Middle(), x.pitch())}, x.glides, mostCells
+func (x *explorer) routeTo(onFoot bool, most int, penalty func(cell) float64) route {
+	start, stepsFrom := &step{cell: cellOf(x.me.Middle(), x.pitch())}, x.glides
 	if onFoot {
-		start.cell, stepsFrom, most = x.foothold(), x.strides, mostFootholds
+		start.cell, stepsFrom, most = x.foothold(), x.strides, most/cellsInFoothold
 	}
 	x.mu.Lock()
 	level := x.atlas.level

@@ -1,6 +1,7 @@
 package hunt
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -10,13 +11,13 @@ import (
 	"github.com/hitstop-go/hitstop/internal/plane"
 )
 
-// Distances, in widths of the player.
+// Distances, in widths of the player. Beyond chaseSides a body is sought out only for its first few meetings.
 const (
-	nearSides  = 6
-	chaseSides = 30
+	nearSides, chaseSides = 6, 30
+	firstMeetings         = 2
 )
 
-// A tactic plays for a second or so. One that finds nothing to do wanders instead, so each plays at least a move.
+// A tactic plays for a second or so.
 type tactic func(*explorer, context.Context) error
 
 func (x *explorer) nextTactic() tactic {
@@ -36,10 +37,14 @@ func (x *explorer) nextTactic() tactic {
 			exploring = 60
 		}
 	}
+	chasing := 3
+	if _, isNew := x.choosePrey(); isNew {
+		chasing = 12
+	}
 	tactics := [...]struct {
 		share int
 		play  tactic
-	}{{exploring, (*explorer).explore}, {3, (*explorer).chase}, {2, (*explorer).press}, {2, (*explorer).wander}}
+	}{{exploring, (*explorer).explore}, {chasing, (*explorer).chase}, {2, (*explorer).press}, {2, (*explorer).wander}}
 	var chosen tactic
 	total := 0
 	for _, t := range tactics {
@@ -79,7 +84,7 @@ func (x *explorer) wander(ctx context.Context) error {
 // explore goes to a near place that has not been reached, or else to one that is seldom visited. Where there are
 // jumps it goes on foot to a floor. Once those run out it also aims through the air, as there may be other ways to get about.
 func (x *explorer) explore(ctx context.Context) error {
-	const jumble, onFootOdds = 12, 2
+	const jumble, perNeighbour, onFootOdds = 12, 8, 2
 	if err := x.land(ctx); err != nil || x.me == nil {
 		return err
 	}
@@ -91,12 +96,15 @@ func (x *explorer) explore(ctx context.Context) error {
 		return &x.atlas.at(c.middle(x.pitch())).wear
 	}
 	costs := map[*wear]float64{}
-	r := x.routeTo(onFoot, func(c cell) float64 {
+	r := x.routeTo(onFoot, nearCells, func(c cell) float64 {
 		x.mu.Lock()
 		defer x.mu.Unlock()
 		w := wearOf(c)
 		if _, known := costs[w]; !known {
-			costs[w] = w.staleness() + jumble*x.random.Float64()
+			if costs[w] = w.staleness() + jumble*x.random.Float64(); !onFoot {
+				// The gaps between known places can wait until the unknown has been seen.
+				costs[w] += perNeighbour * float64(x.atlas.reachedAround(c.middle(x.pitch())))
+			}
 		}
 		return costs[w]
 	})
@@ -105,16 +113,13 @@ func (x *explorer) explore(ctx context.Context) error {
 		return x.wander(ctx)
 	}
 	x.mu.Lock()
-	goal, before, began := wearOf(r.end().cell), len(x.atlas.reached), x.seat.path
+	goal, before := wearOf(r.end().cell), len(x.atlas.reached)
 	goal.aims++
 	fresh := *goal == wear{aims: 1}
 	x.mu.Unlock()
 	arrived, err := x.follow(ctx, r)
 	if arrived && err == nil && !onFoot { // what lies just beyond is likely to be new too
 		err = x.head(ctx, r.end().middle(1).Sub(r.steps[max(len(r.steps)-1-lookAhead, 0)].middle(1)), longestMove)
-	}
-	if err == nil && x.seat.path == began {
-		err = x.move(ctx, target.Input{}, shortestHold)
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
@@ -140,26 +145,31 @@ func (x *explorer) bodiesWithin(sides float64) []*world.Entity {
 	})
 }
 
-// chase picks a body to run into: a near one, that has been left alone.
-func (x *explorer) chase(ctx context.Context) error {
-	const perPester = 8
-	var prey *world.Entity
-	least := math.Inf(1)
+// choosePrey picks a body to run into: a near one, that has been left alone. It also reports whether that has yet to be met.
+func (x *explorer) choosePrey() (prey *world.Entity, isNew bool) {
+	const perPester, stillFactor, farSides = 8, 2, 300
+	least, bodies := math.Inf(1), x.bodiesWithin(farSides)
 	x.mu.Lock()
-	for _, e := range x.bodiesWithin(chaseSides) {
-		sides := e.Middle().Sub(x.me.Middle()).Len() / x.player.side
-		if cost := (sides + float64(perPester*x.atlas.pestered[e.ID])) * (1 + x.random.Float64()); cost < least {
-			prey, least = e, cost
+	defer x.mu.Unlock()
+	for _, e := range bodies {
+		sides, pestered := e.Middle().Sub(x.me.Middle()).Len()/x.player.side, x.atlas.pestered[e.ID]
+		unmet := pestered < firstMeetings && x.player.company[e.ID]
+		cost := (sides + float64(perPester*pestered)) * (1 + x.random.Float64())
+		if !e.HasVelocity && !e.EverMoved {
+			cost *= stillFactor
+		}
+		if (unmet || sides < chaseSides) && cost < least {
+			prey, least, isNew = e, cost, unmet
 		}
 	}
-	if prey != nil {
-		x.atlas.pestered[prey.ID]++
+	return prey, isNew
+}
+
+func (x *explorer) chase(ctx context.Context) error {
+	if prey, _ := x.choosePrey(); prey != nil {
+		return x.runInto(ctx, prey)
 	}
-	x.mu.Unlock()
-	if prey == nil {
-		return x.press(ctx)
-	}
-	return x.runInto(ctx, prey)
+	return x.press(ctx)
 }
 
 // runInto comes at a body, often so as to drive it into a wall, and sometimes then waits to be hit, carried or crushed.
@@ -177,14 +187,27 @@ func (x *explorer) runInto(ctx context.Context, prey *world.Entity) error {
 			goal = goal.Add(goal.Sub(wall).Unit().Scale(reach))
 		}
 	}
-	r := x.routeTo(x.isOnFoot(), func(c cell) float64 {
+	x.mu.Lock()
+	x.atlas.pestered[prey.ID]++
+	most := nearCells
+	if x.atlas.pestered[prey.ID] <= firstMeetings {
+		most = farCells
+	}
+	x.mu.Unlock()
+	r := x.routeTo(x.isOnFoot(), most, func(c cell) float64 {
 		const stepsPerSide = 100 // far more than it takes, so that any way round is worth it
 		return stepsPerSide * max(c.middle(x.pitch()).Sub(goal).Len()/x.player.side-0.5, 0)
 	})
-	if len(r.steps) > stepsInSide*2*chaseSides { // it is near only as the crow flies
-		return x.explore(ctx)
+	isNear := func(at plane.Vec) bool { return at.Sub(goal).Len() < reach+2*nearSides*x.player.side }
+	if !isNear(r.end().middle(x.pitch())) || most == nearCells && len(r.steps) > stepsInSide*2*chaseSides {
+		return x.explore(ctx) // there is no way to it, or only a long one
 	}
-	_, err := x.follow(ctx, r)
+	journey := int64(2 * r.end().cost * x.pitch() / cmp.Or(x.speed, x.pitch()))
+	x.endAt = max(x.endAt, min(x.seat.path.length()+journey, x.endAt+longestReplayed))
+	arrived, err := x.follow(ctx, r)
+	if x.me == nil || !arrived && !isNear(x.me.Middle()) {
+		return err
+	}
 	boards := prey.Solid && x.isOnFoot() && x.random.IntN(2) == 0
 	if err == nil && boards {
 		err = x.board(ctx, prey)

@@ -119,7 +119,11 @@ func (x *explorer) roam(ctx context.Context, from *spot) (err error) {
 	}
 	for err == nil {
 		x.learnKeys(false)
-		err = x.nextTactic()(x, ctx)
+		before := x.seat.path
+		// A tactic may find that there is nothing to do.
+		if err = x.nextTactic()(x, ctx); err == nil && x.seat.path == before {
+			err = x.move(ctx, target.Input{}, shortestHold)
+		}
 	}
 	return err
 }
