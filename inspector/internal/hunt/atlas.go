@@ -46,8 +46,9 @@ type atlas struct {
 	floors map[cell]*wear
 	// meetings has the quickest way to each of the level's bodies, which is likely to find it undisturbed.
 	meetings []*spot
-	// pestered counts the times that each body has been sought out.
+	// pestered counts the times that each body has been sought out, and met has those that were reached.
 	pestered map[value.ID]int
+	met      map[value.ID]bool
 }
 
 // wear counts the times that the player has been somewhere, and has set out for it.
@@ -84,7 +85,8 @@ func start() *spot { return &spot{meets: value.None} }
 
 func newAtlas(side float64, bodies plane.Bounds) *atlas {
 	size := placeSides * side
-	return &atlas{size: size, level: bodies.Grown(marginPlaces * size), places: map[cell]*place{}, floors: map[cell]*wear{}, pestered: map[value.ID]int{}}
+	return &atlas{size: size, level: bodies.Grown(marginPlaces * size), places: map[cell]*place{}, floors: map[cell]*wear{},
+		pestered: map[value.ID]int{}, met: map[value.ID]bool{}}
 }
 
 // cellAt makes places outside the level ever larger, so that an endless fall is not endlessly new.

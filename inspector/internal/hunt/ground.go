@@ -92,6 +92,18 @@ func (x *explorer) terrainOf(c cell) terrain {
 	return t
 }
 
+// sees reports whether no wall stands between a point and a body.
+func (x *explorer) sees(from plane.Vec, e *world.Entity) bool {
+	way := e.Middle().Sub(from)
+	// The two ends lie close to their own floors.
+	for along := x.pitch(); along < way.Len()-x.player.side; along += x.pitch() / 2 {
+		if x.terrainOf(cellOf(from.Add(way.Unit().Scale(along)), x.pitch())) == blocked {
+			return false
+		}
+	}
+	return true
+}
+
 // isFoothold reports whether the player can stand with its middle in a cell.
 func (x *explorer) isFoothold(c cell) bool {
 	return x.terrainOf(c) == open && x.terrainOf(cell{c.x, c.y + x.jump.down}) != open

@@ -11,10 +11,10 @@ import (
 	"github.com/hitstop-go/hitstop/internal/plane"
 )
 
-// Distances, in widths of the player. Beyond chaseSides a body is sought out only for its first few meetings.
+// Distances, in widths of the player. Beyond chaseSides a body is sought out only until it has been met, and only so often.
 const (
 	nearSides, chaseSides = 6, 30
-	firstMeetings         = 2
+	mostSearches          = 4
 )
 
 // A tactic plays for a second or so.
@@ -153,7 +153,7 @@ func (x *explorer) choosePrey() (prey *world.Entity, isNew bool) {
 	defer x.mu.Unlock()
 	for _, e := range bodies {
 		sides, pestered := e.Middle().Sub(x.me.Middle()).Len()/x.player.side, x.atlas.pestered[e.ID]
-		unmet := pestered < firstMeetings && x.player.company[e.ID]
+		unmet := x.isUnmet(e)
 		cost := (sides + float64(perPester*pestered)) * (1 + x.random.Float64())
 		if !e.HasVelocity && !e.EverMoved {
 			cost *= stillFactor
@@ -163,6 +163,11 @@ func (x *explorer) choosePrey() (prey *world.Entity, isNew bool) {
 		}
 	}
 	return prey, isNew
+}
+
+// isUnmet needs the lock.
+func (x *explorer) isUnmet(e *world.Entity) bool {
+	return x.player.company[e.ID] && x.atlas.pestered[e.ID] < mostSearches && !x.atlas.met[e.ID]
 }
 
 func (x *explorer) chase(ctx context.Context) error {
@@ -188,17 +193,27 @@ func (x *explorer) runInto(ctx context.Context, prey *world.Entity) error {
 		}
 	}
 	x.mu.Lock()
-	x.atlas.pestered[prey.ID]++
 	most := nearCells
-	if x.atlas.pestered[prey.ID] <= firstMeetings {
+	if x.isUnmet(prey) {
 		most = farCells
 	}
+	x.atlas.pestered[prey.ID]++
 	x.mu.Unlock()
 	r := x.routeTo(x.isOnFoot(), most, func(c cell) float64 {
-		const stepsPerSide = 100 // far more than it takes, so that any way round is worth it
-		return stepsPerSide * max(c.middle(x.pitch()).Sub(goal).Len()/x.player.side-0.5, 0)
+		// Any way round is better than to stand on the wrong side of a wall.
+		const otherSide, outOfReach, stepsPerSide = 30, 1e5, 100
+		switch at := c.middle(x.pitch()); {
+		case at.Sub(goal).Len() < x.pitch():
+			return 0
+		case at.Sub(prey.Middle()).Len() < reach:
+			return otherSide
+		default:
+			return outOfReach + stepsPerSide*at.Sub(goal).Len()/x.player.side
+		}
 	})
-	isNear := func(at plane.Vec) bool { return at.Sub(goal).Len() < reach+2*nearSides*x.player.side }
+	isNear := func(at plane.Vec) bool {
+		return at.Sub(goal).Len() < reach+2*nearSides*x.player.side && x.sees(at, prey)
+	}
 	if !isNear(r.end().middle(x.pitch())) || most == nearCells && len(r.steps) > stepsInSide*2*chaseSides {
 		return x.explore(ctx) // there is no way to it, or only a long one
 	}
@@ -208,6 +223,9 @@ func (x *explorer) runInto(ctx context.Context, prey *world.Entity) error {
 	if x.me == nil || !arrived && !isNear(x.me.Middle()) {
 		return err
 	}
+	x.mu.Lock()
+	x.atlas.met[prey.ID] = x.atlas.met[prey.ID] || arrived
+	x.mu.Unlock()
 	boards := prey.Solid && x.isOnFoot() && x.random.IntN(2) == 0
 	if err == nil && boards {
 		err = x.board(ctx, prey)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
@@ -214,13 +215,13 @@ func (x *explorer) noteSpeed(speed float64) {
 }
 
 func (x *explorer) offerSpot(ctx context.Context) error {
-	near := x.bodiesWithin(nearSides)
+	near := slices.DeleteFunc(x.bodiesWithin(nearSides), func(e *world.Entity) bool { return !x.player.company[e.ID] || !x.sees(x.me.Middle(), e) })
 	s := &spot{path: x.seat.path, gone: x.gone, meets: value.None, aloft: x.jump.known() && !x.isOnFoot()}
 	x.mu.Lock()
 	here := x.atlas.at(x.me.Middle())
 	kept, richer := here.offer(s)
 	for _, e := range near {
-		if x.player.company[e.ID] && !s.aloft && x.atlas.meet(e, *s) {
+		if !s.aloft && x.atlas.meet(e, *s) {
 			kept = true
 		}
 	}
