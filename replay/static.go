@@ -87,8 +87,14 @@ func appendOutline(dst []byte, v reflect.Value) []byte {
 func (k *tracker) settle(entitiesChanged bool) {
 	if k.auditing && !k.stale && !k.warned && (entitiesChanged || slices.ContainsFunc(k.slots[:k.count], k.wrote)) {
 		k.warned = true
-		k.recorder.warn("%s is in Options.Static, but has changed, which was recorded up to %v late. Call Reread(%q) when it changes",
-			k.what, auditEvery, k.component)
+		advice := fmt.Sprintf("Call Reread(%q) when it changes", k.component)
+		for _, p := range k.plans {
+			if field := p.ChangedField(); field != "" && field != k.component && !entitiesChanged {
+				advice += fmt.Sprintf(", or add %q to Options.Omit if that field does not matter", field)
+				break
+			}
+		}
+		k.recorder.warn("%s is in Options.Static, but has changed, which was recorded up to %v late. %s", k.what, auditEvery, advice)
 	}
 	k.stale, k.auditing = false, false
 }

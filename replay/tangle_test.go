@@ -216,10 +216,7 @@ func TestBodyInAGridOfUntrackedWalls(t *testing.T) {
 	for _, players := range []int{1, 5} {
 		now, _ := last(t, replay.Options{}, func(r *replay.Recorder) {
 			const side = 40
-			s := &space{make([][]*cell, side)}
-			for i := range side * side {
-				s.Cells[i/side] = append(s.Cells[i/side], &cell{X: i % side, Y: i / side})
-			}
+			s := newSpace(side)
 			for i := range (side - 1) * (side - 1) {
 				s.add(i%(side-1), i/(side-1), nil)
 			}
@@ -235,6 +232,42 @@ func TestBodyInAGridOfUntrackedWalls(t *testing.T) {
 		reads(t, now, "Player-1", map[string]string{
 			"Player.Obj.X": "5.5", "Player.Obj.tags": `["solid"]`, "Player.Obj.Data": "#Player-1", "Player.Obj.Space": "<", "Player.Obj.Touching": "<",
 		})
+	}
+}
+
+func newSpace(side int) *space {
+	s := &space{make([][]*cell, side)}
+	for i := range side * side {
+		s.Cells[i/side] = append(s.Cells[i/side], &cell{X: i % side, Y: i / side})
+	}
+	return s
+}
+
+func TestGridOfOtherEntitiesIsLeftOut(t *testing.T) {
+	type player struct {
+		Space *space
+		Floor *object
+	}
+	now, _ := last(t, replay.Options{Roles: replay.Roles{Grounded: "Player.Floor"}}, func(r *replay.Recorder) {
+		s := newSpace(40)
+		walls := []*object{s.add(30, 30, nil), s.add(33, 30, nil)}
+		replay.TrackVar(r, "Wall", &walls)
+		replay.TrackVar(r, "Player", &player{s, walls[1]})
+	})
+	reads(t, now, "Player", map[string]string{"Player.Space.Cells": "<left out", "Player.Floor": "#Wall-2"})
+}
+
+func TestAChangeToStaticDataIsNamed(t *testing.T) {
+	_, warnings := last(t, replay.Options{Static: []string{"Wall"}}, func(r *replay.Recorder) {
+		s := newSpace(4)
+		replay.TrackVar(r, "Wall", &[]*object{s.add(0, 0, nil)})
+		s.add(1, 1, nil)
+		for range 130 {
+			r.EndFrame()
+		}
+	})
+	if len(warnings) != 1 || !strings.Contains(warnings[0], `add "Wall.Touching" to Options.Omit`) {
+		t.Errorf("the warnings are %q", warnings)
 	}
 }
 

@@ -111,7 +111,7 @@ func (p *Planner) remembered(m *blobField, kept *memo, at unsafe.Pointer, from r
 		return kept.blob
 	}
 	if blob := p.encode(m, at, from, &kept.reading); string(blob) != kept.blob {
-		kept.blob = string(blob)
+		kept.blob, m.changedIn = string(blob), p.looks
 	}
 	kept.at, kept.generation, kept.moves = at, p.generation, p.moves
 	kept.large = append(kept.large[:0], p.walk.large...)

@@ -44,6 +44,7 @@ type Planner struct {
 	claims map[claim]value.ID
 	// A memo is out of date once generation has changed, and one that may hold links once moves has.
 	generation, moves int
+	looks             int
 	// filled counts the rows that belong to no entity.
 	filled value.ID
 }
@@ -84,6 +85,8 @@ type blobField struct {
 	encoder *encoder
 	limit   int    // on the weight of the encoder's walks
 	memos   []memo // by slot
+	// changedIn is the last look in which it changed, for any entity.
+	changedIn int
 }
 
 // Plan studies a component or event type, and adds its layout to the recording.

@@ -70,6 +70,7 @@ func (p *Planner) link(w *walk, t reflect.Type, to unsafe.Pointer, s *site) bool
 		owner.Path = "" // which goes without saying
 	}
 	w.weight += linkWeight
+	w.links++
 	w.put(value.OfLink(owner.Entity, owner.Path))
 	return true
 }

@@ -139,6 +139,7 @@ func (p *Planner) StartLook() {
 		p.claims = map[claim]value.ID{}
 	}
 	clear(p.claims)
+	p.looks++
 }
 
 // Generation changes when rows that were written earlier would now be written differently.

@@ -49,6 +49,16 @@ func (plan *Plan) WriteAll(slots []tape.Slot, p unsafe.Pointer) {
 // Wrote reports whether this step has changed the slot's row.
 func (plan *Plan) Wrote(slot tape.Slot) bool { return plan.column.Written(slot) }
 
+// ChangedField names a field that is not flat and that this look has changed, or returns "".
+func (plan *Plan) ChangedField() string {
+	for _, m := range plan.blobs {
+		if m.changedIn == plan.planner.looks {
+			return m.encoder.site.name()
+		}
+	}
+	return ""
+}
+
 // Remove takes the component from the entity in a slot, and lets go of the game's memory that it led to.
 func (plan *Plan) Remove(slot tape.Slot) {
 	plan.column.Remove(slot)

@@ -13,11 +13,14 @@ import (
 // Pruning says what a recorder may leave out of a game's values, and what it must.
 type Pruning struct {
 	omit, keep []string
-	// needed holds the paths that roles read, and inlined those among them that must not end in a link.
+	// needed holds the paths that roles read, and inlined the part of each that must not be a link.
 	needed, inlined []string
 	// used holds the entries of omit and keep that have matched a field.
 	used map[string]bool
 }
+
+// takeLinks are the roles that can read a link, as a pointer to the floor says that a body is grounded.
+var takeLinks = roles.SetOf(roles.Ignores, roles.Meets, roles.Grounded)
 
 // NewPruning takes fields to leave out and to keep whole, each as a path ("Player.Body.Space"), a
 // type's field ("physics.Body.Space") or a type ("physics.Space"). What the roles read is always kept.
@@ -26,8 +29,11 @@ func NewPruning(omit, keep []string, set map[string]string) *Pruning {
 	for role := range roles.Count {
 		paths := role.Reads(set)
 		p.needed = append(p.needed, paths...)
-		if role != roles.Ignores && role != roles.Meets {
-			p.inlined = append(p.inlined, paths...)
+		for _, path := range paths {
+			if dot := strings.LastIndexByte(path, '.'); dot > 0 && takeLinks.Has(role) {
+				path = path[:dot]
+			}
+			p.inlined = append(p.inlined, path)
 		}
 		if roles.SetOf(roles.Shapes, roles.Polygon, roles.Tiles, roles.TileKinds).Has(role) {
 			p.keep = append(p.keep, paths...)

@@ -32,6 +32,8 @@ type walk struct {
 	exhausted     bool
 	// knots counts the times that the walk came back to where it had been, or to its own entity.
 	knots int
+	// links counts the pointers that were written as links.
+	links int
 	// large lists the references that may have to be left out, inner ones first.
 	large []finished
 	// cut is set once something has been left out, which makes the blob out of date.
@@ -51,8 +53,8 @@ type root struct {
 // An entered reference remembers how far the walk had got.
 type entered struct {
 	*reference
-	at                   unsafe.Pointer
-	weight, knots, large int
+	at                          unsafe.Pointer
+	weight, knots, links, large int
 }
 
 // A finished reference knows what it held.
@@ -116,7 +118,7 @@ func (w *walk) enter(ref *reference, at unsafe.Pointer) bool {
 		w.knots++
 		w.put(value.OfOpaque("cycle"))
 	default:
-		w.inside = append(w.inside, entered{ref, at, w.weight, w.knots, len(w.large)})
+		w.inside = append(w.inside, entered{ref, at, w.weight, w.knots, w.links, len(w.large)})
 		w.reading.endSpan()
 		if ref.isPointer() {
 			w.pointers++
@@ -133,7 +135,11 @@ func (w *walk) leave() {
 	if e.isPointer() {
 		w.pointers--
 	}
-	if weight := w.weight - e.weight; e.site.pruning != nil && (weight > largeWeight || e.suspect) {
+	weight := w.weight - e.weight
+	if !e.isPointer() && weight > bulkyWeight && w.links > e.links {
+		w.knots++ // a grid or an index of entities, though this one is not in it
+	}
+	if e.site.pruning != nil && (weight > largeWeight || e.suspect) {
 		w.judge(finished{e.reference, e.at, weight, w.knots > e.knots, w.pointers}, w.large[e.large:])
 	}
 }
