@@ -33,6 +33,7 @@ var layers = [][]string{
 	{"inspector/internal/lab"},
 	{"inspector/internal/link", "inspector/internal/game"},
 	{"inspector/internal/target"},
+	{"inspector/internal/settings"},
 	{"inspector/internal/picture"},
 	{"inspector/internal/view"},
 	{"inspector/internal/query/...", "inspector/internal/fonts"},

@@ -25,6 +25,7 @@ func TestRolesThatAreExpressions(t *testing.T) {
 		{roles.Solid, "=!has(Hero)", "-|false|true|-"},
 		{roles.Solid, "=label startsWith 'wall' || id == 2", "-|true|true|-"},
 		{roles.Radius, "=Hero.r ?? 8", "-|3|8|-"},
+		{roles.Radius, "=Hero.r ?? Enemy.r ?? Object.kind", "-|3|0|-"},
 		{roles.Layer, "=[4, 16][Object.kind]", "-|16|4|-"},
 		{roles.Mask, "=has(Hero) ? 2 ** Hero.r : -1", "-|8|-1|-"},
 		{roles.Shapes, "=[{circle: Hero.r}]", "-|[{circle: 3}]|-|-"},

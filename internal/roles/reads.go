@@ -1,6 +1,7 @@
 package roles
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -21,4 +22,42 @@ func (r Role) Reads(set map[string]string) []string {
 		}
 	}
 	return paths
+}
+
+// Candidates lists the paths whose values have the form that a role needs.
+func Candidates(r Role, layouts []*value.Layout) (paths []string) {
+	var visit func(l *value.Layout, path string, shape value.Value)
+	visit = func(l *value.Layout, path string, shape value.Value) {
+		if full := value.Join(l.Name, path); r.couldBe(l, path, shape) && !slices.Contains(paths, full) {
+			paths = append(paths, full)
+		}
+		for _, f := range shape.Fields() {
+			if shape.Kind() == value.Object {
+				visit(l, value.Join(path, f.Name), f.Value)
+			}
+		}
+	}
+	for _, l := range layouts {
+		if !l.IsEvent {
+			visit(l, "", l.Shape)
+		}
+	}
+	return paths
+}
+
+func (r Role) couldBe(l *value.Layout, path string, shape value.Value) bool {
+	storage, isLeaf := shape.Text()
+	isFlag, isText, isAny := storage == "bool", storage == "string", storage == "any"
+	switch definitions[r].form {
+	case point, extent:
+		return Fits(r, l, path) && (!isLeaf || r == TileSize) || isAny
+	case flag:
+		return path == "" || isFlag
+	case scalar:
+		return isLeaf && !isText && (!isFlag || r == Invulnerable)
+	case word:
+		return isLeaf && !isFlag
+	default:
+		return isAny || shape.Kind() == value.List || r == OneWay && (isFlag || Fits(Offset, l, path)) || !isLeaf && (r == TileKinds || r == LayerNames)
+	}
 }

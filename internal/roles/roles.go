@@ -134,6 +134,16 @@ func (r Role) Path(set map[string]string) string {
 	return definitions[r].path
 }
 
+// Default returns what a role or a setting is when nobody has set it.
+func Default(name string) string {
+	for r := range Count {
+		if r.String() == name {
+			return r.Path(nil)
+		}
+	}
+	return Settings[name][0]
+}
+
 // A Set is a set of roles.
 type Set uint64
 

@@ -6,36 +6,19 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
-	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/inspector/internal/settings"
+	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
-
-// toleranceFlags are the tolerances, each a part of a collider's smaller side.
-type toleranceFlags struct{ slop, penetration, graze, jitter amountFlag }
-
-var defaultTolerances = toleranceFlags{world.DefaultSlop, world.DefaultPenetration, world.DefaultGraze, world.DefaultJitter}
-
-func (f *toleranceFlags) add(cmd *cobra.Command) {
-	*f = defaultTolerances
-	cmd.Flags().Var(&f.slop, "slop", "the overlap, gap or error in an MTV that counts as none, as a `PART` of the smaller side")
-	cmd.Flags().Var(&f.penetration, "penetration", "how deep a body may stay in a solid, as a `PART` of its smaller side")
-	cmd.Flags().Var(&f.graze, "graze", "how deep a body may cut into a solid on its way past, as a `PART` of its smaller side")
-	cmd.Flags().Var(&f.jitter, "jitter", "the longest move that is no jitter, as a `PART` of the smaller side")
-}
-
-func (f toleranceFlags) options(custom []checks.Custom) checks.Options {
-	// To the checks, zero means the default.
-	part := func(x amountFlag) float64 { return max(float64(x), 1e-12) }
-	return checks.Options{Slop: part(f.slop), Penetration: part(f.penetration), Graze: part(f.graze), Jitter: part(f.jitter), Custom: custom}
-}
 
 // checkFlags are those that check and test share.
 type checkFlags struct {
@@ -46,6 +29,7 @@ type checkFlags struct {
 
 func (f *checkFlags) add(in *invocation, cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.junit, "junit", "", "also write a JUnit XML report to `FILE`")
+	cmd.Flags().BoolVar(&in.showMuted, "muted", false, "also list the findings that the settings mute")
 	f.addChoice(in, cmd)
 }
 
@@ -73,7 +57,7 @@ func (in *invocation) checkCommand() *cobra.Command {
 		Short: "Look for collision and knockback bugs",
 		Long: `Run the checks over some files. A bug is one finding, at its first frame, with
 what other checks saw of it listed as symptoms. A hint is something that a game
-might do on purpose; it counts as a finding only if --enable names its check.
+might do on purpose; it counts as a finding only if --enable or the settings name its check.
 A check that a file cannot settle is listed as skipped, with what it lacked.
 
 The exit status is 1 if there are findings or damage, and 2 if a file could not
@@ -132,13 +116,22 @@ func (in *invocation) listChecks() error {
 	return nil
 }
 
-// A checkedFile is the outcome for one FILE.
+// A checkedFile is the outcome for one FILE, or for one run of a FILE that has several.
 type checkedFile struct {
 	name string
-	checks.Report
+	run  int
+	took time.Duration
+	settings.Report
 	damaged []tape.Range
 	// fault says why the file was not checked in full, if it was not.
 	fault string
+}
+
+func (f *checkedFile) title() string {
+	if f.run > 0 {
+		return fmt.Sprintf("%s, run %d", text.Clean(f.name), f.run)
+	}
+	return text.Clean(f.name)
 }
 
 // An examiner fills in the outcome for a file.
@@ -152,22 +145,14 @@ func (in *invocation) check(ctx context.Context, names []string, flags checkFlag
 	if err := in.mayWrite(junit, source.Report); err != nil {
 		return err
 	}
-	files := make([]checkedFile, len(names))
-	for i, name := range names {
+	var files []checkedFile
+	for _, name := range names {
 		if err := refuseToReplace(name, junit); err != nil {
 			return err
 		}
-		file := &files[i]
-		file.name = name
-		err := in.withFile(ctx, name, func(f *input) error { return examine(ctx, f, options, file) })
-		switch {
-		case ctx.Err() != nil:
+		files = append(files, in.checkRuns(ctx, name, options, examine)...)
+		if ctx.Err() != nil {
 			return ctx.Err()
-		case err != nil:
-			file.fault = err.Error()
-			in.fail(err)
-		case len(file.Findings) > 0 || file.fault != "":
-			in.found()
 		}
 	}
 	// One unreadable file gets only its message, as from every other command.
@@ -182,9 +167,44 @@ func (in *invocation) check(ctx context.Context, names []string, flags checkFlag
 	return nil
 }
 
+// checkRuns gives an outcome for each run in a file. One that fails does not stop the others.
+func (in *invocation) checkRuns(ctx context.Context, name string, options checks.Options, examine examiner) (files []checkedFile) {
+	started := time.Now()
+	finish := func(file checkedFile, err error) {
+		switch {
+		case ctx.Err() != nil:
+		case err != nil:
+			file.fault = err.Error()
+			in.fail(err)
+		case len(file.Findings) > 0 || file.fault != "" || file.Omitted > 0 && len(file.Muted) > 0:
+			in.found()
+		}
+		file.took, started = time.Since(started), time.Now()
+		files = append(files, file)
+	}
+	f, err := in.openRuns(ctx, name)
+	if err != nil {
+		finish(checkedFile{name: name}, err)
+		return files
+	}
+	defer in.close(f)
+	for _, run := range f.EachRun() {
+		file := checkedFile{name: name}
+		if run.Count > 1 {
+			file.run = run.Number
+		}
+		err := examine(ctx, &input{run}, options, &file)
+		finish(file, f.wrap(err))
+	}
+	return files
+}
+
 func (in *invocation) checkFile(ctx context.Context, f *input, options checks.Options, file *checkedFile) (err error) {
 	if file.Report, err = f.Check(ctx, options, in.bar.start("Checking "+f.Name)); err != nil {
 		return err
+	}
+	if guesses := roles.Guess(f.Recording); guesses != nil {
+		file.Warnings = append(file.Warnings, "the file does not give its roles; if these guesses are right, add "+roleFlags(guesses))
 	}
 	if damage := f.Damage(); damage.Any() {
 		file.damaged, file.fault = damage.Frames, strings.TrimSuffix("the file is damaged: "+rangesText(damage.Frames), ": ")
@@ -204,6 +224,13 @@ func findingsText(n int) string {
 	return text.Count(n, "finding")
 }
 
+func mutedText(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", and %d muted", n)
+}
+
 // printChecked lists the bugs, or with each what every check saw.
 func (in *invocation) printChecked(file *checkedFile, each bool) {
 	findings, hints := file.Findings, file.Hints
@@ -214,7 +241,7 @@ func (in *invocation) printChecked(file *checkedFile, each bool) {
 	if len(hints) > 0 {
 		count += " and " + text.Count(len(hints), "hint")
 	}
-	fmt.Fprintf(in.out, "%s: %s from %s\n", text.Clean(file.name), count, text.Count(len(file.Checks)-len(file.Skipped), "check"))
+	fmt.Fprintf(in.out, "%s: %s from %s%s\n", file.title(), count, text.Count(len(file.Checks)-len(file.Skipped), "check"), mutedText(len(file.Muted)))
 	for _, warning := range file.Warnings {
 		fmt.Fprintf(in.out, "  warning: %s\n", warning)
 	}
@@ -228,6 +255,11 @@ func (in *invocation) printChecked(file *checkedFile, each bool) {
 	}
 	if file.Omitted > 0 {
 		fmt.Fprintf(in.out, "  ... and %d more; only the first %d of each check are kept\n", file.Omitted, checks.MaxFindings)
+	}
+	for _, m := range file.Muted {
+		if in.showMuted {
+			fmt.Fprintf(in.out, "  muted: %s at %s\n    %s\n    Reason: %s\n", text.Clean(m.Check), text.Clean(positionText(m.Pos.Frame, m.System)), m.Message, text.Clean(m.By.Reason))
+		}
 	}
 	in.printSkipped(file.Skipped)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/internal/outfile"
@@ -16,6 +17,7 @@ import (
 type checkReport struct {
 	Findings []findingReport `json:"findings"`
 	Hints    []findingReport `json:"hints"`
+	Muted    []mutedReport   `json:"muted"`
 	Skipped  []skipReport    `json:"skipped"`
 	Files    []fileReport    `json:"files"`
 }
@@ -28,8 +30,15 @@ type findingReport struct {
 	Message  string   `json:"message"`
 	Cure     string   `json:"cure"`
 	File     string   `json:"file"`
+	// Run is given if the file holds several.
+	Run int `json:"run,omitempty"`
 	// SymptomOf names the check that leads this finding's episode, if another does.
 	SymptomOf string `json:"symptomOf,omitempty"`
+}
+
+type mutedReport struct {
+	findingReport
+	Reason string `json:"reason"`
 }
 
 type skipReport struct {
@@ -40,7 +49,9 @@ type skipReport struct {
 
 type fileReport struct {
 	File     string       `json:"file"`
+	Run      int          `json:"run,omitempty"`
 	Findings int          `json:"findings"`
+	Muted    int          `json:"muted"`
 	Omitted  int          `json:"omitted"`
 	Damaged  []tape.Range `json:"damaged"`
 	Warnings []string     `json:"warnings,omitempty"`
@@ -48,22 +59,30 @@ type fileReport struct {
 }
 
 func findingReportOf(f checks.Finding, file string) findingReport {
-	return findingReport{f.Check, f.Pos.Frame, f.System, idStrings(f.Entities), f.Message, f.Cure, file, f.SymptomOf}
+	return findingReport{f.Check, f.Pos.Frame, f.System, idStrings(f.Entities), f.Message, f.Cure, file, 0, f.SymptomOf}
 }
 
 func checkReportOf(files []checkedFile) checkReport {
-	report := checkReport{Findings: []findingReport{}, Hints: []findingReport{}, Skipped: []skipReport{}}
+	report := checkReport{Findings: []findingReport{}, Hints: []findingReport{}, Muted: []mutedReport{}, Skipped: []skipReport{}}
 	for _, file := range files {
+		reportOf := func(f checks.Finding) findingReport {
+			r := findingReportOf(f, file.name)
+			r.Run = file.run
+			return r
+		}
+		for _, m := range file.Muted {
+			report.Muted = append(report.Muted, mutedReport{reportOf(m.Finding), m.By.Reason})
+		}
 		for _, finding := range file.Findings {
-			report.Findings = append(report.Findings, findingReportOf(finding, file.name))
+			report.Findings = append(report.Findings, reportOf(finding))
 		}
 		for _, hint := range file.Hints {
-			report.Hints = append(report.Hints, findingReportOf(hint, file.name))
+			report.Hints = append(report.Hints, reportOf(hint))
 		}
 		for _, skip := range file.Skipped {
 			report.Skipped = append(report.Skipped, skipReport{skip.Check, skip.Lacks, file.name})
 		}
-		report.Files = append(report.Files, fileReport{file.name, len(file.Findings), file.Omitted, listed(file.damaged), file.Warnings, file.fault})
+		report.Files = append(report.Files, fileReport{file.name, file.run, len(file.Findings), len(file.Muted), file.Omitted, listed(file.damaged), file.Warnings, file.fault})
 	}
 	return report
 }
@@ -82,13 +101,15 @@ type (
 		Cases   []junitCase `xml:"testcase"`
 	}
 	junitCounts struct {
-		Tests    int `xml:"tests,attr"`
-		Failures int `xml:"failures,attr"`
-		Errors   int `xml:"errors,attr"`
+		Tests    int     `xml:"tests,attr"`
+		Failures int     `xml:"failures,attr"`
+		Errors   int     `xml:"errors,attr"`
+		Time     seconds `xml:"time,attr"`
 	}
 	junitCase struct {
 		Name    string     `xml:"name,attr"`
 		Class   string     `xml:"classname,attr"`
+		Time    seconds    `xml:"time,attr"`
 		Failure *junitNote `xml:"failure"`
 		Error   *junitNote `xml:"error"`
 		Skipped *junitNote `xml:"skipped"`
@@ -99,12 +120,19 @@ type (
 	}
 )
 
+// seconds are written with no exponent, which JUnit's readers do not take.
+type seconds time.Duration
+
+func (s seconds) MarshalText() ([]byte, error) {
+	return fmt.Appendf(nil, "%.3f", time.Duration(s).Seconds()), nil
+}
+
 func writeJUnit(path string, files []checkedFile) error {
 	var all junitSuites
 	for _, file := range files {
 		suite := junitSuiteOf(file)
 		all.Suites = append(all.Suites, suite)
-		all.junitCounts = junitCounts{all.Tests + suite.Tests, all.Failures + suite.Failures, all.Errors + suite.Errors}
+		all.junitCounts = junitCounts{all.Tests + suite.Tests, all.Failures + suite.Failures, all.Errors + suite.Errors, all.Time + suite.Time}
 	}
 	document, err := xml.MarshalIndent(all, "", "  ")
 	if err != nil {
@@ -117,7 +145,7 @@ func writeJUnit(path string, files []checkedFile) error {
 }
 
 func junitSuiteOf(file checkedFile) junitSuite {
-	suite := junitSuite{Name: text.Clean(file.name)}
+	suite := junitSuite{Name: file.title()}
 	for _, check := range file.Checks {
 		test := junitCase{Name: check, Class: suite.Name, Failure: junitFailure(file.Findings, check)}
 		if test.Failure != nil {
@@ -132,7 +160,10 @@ func junitSuiteOf(file checkedFile) junitSuite {
 		suite.Cases = append(suite.Cases, junitCase{Name: "read", Class: suite.Name, Error: &junitNote{Message: text.Clean(file.fault)}})
 		suite.Errors++
 	}
-	suite.Tests = len(suite.Cases)
+	suite.Tests, suite.Time = len(suite.Cases), seconds(file.took)
+	for i := range suite.Cases {
+		suite.Cases[i].Time = suite.Time / seconds(suite.Tests) // the checks share one pass
+	}
 	return suite
 }
 

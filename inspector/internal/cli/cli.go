@@ -44,9 +44,9 @@ type invocation struct {
 	status int
 
 	// Flags that most commands share.
-	json, force bool
-	roles       roleFlag
-	runNumber   int
+	json, force, showMuted bool
+	roles                  roleFlag
+	runNumber              int
 }
 
 // Main runs the command that args name, and returns the exit status.

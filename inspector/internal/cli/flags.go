@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -33,11 +34,23 @@ func (f roleFlag) Set(setting string) error {
 	return err
 }
 
+// roleFlags writes some roles so that they can be pasted into a command.
+func roleFlags(set map[string]string) string {
+	var words []string
+	for _, name := range roles.Names() {
+		if setting, ok := set[name]; ok {
+			words = append(words, "--role", text.ShellWord(name+"="+setting))
+		}
+	}
+	return text.Clean(strings.Join(words, " "))
+}
+
 // readsFiles gives a command what all those have whose arguments are FILEs.
 func (in *invocation) readsFiles(cmd *cobra.Command) {
 	cmd.ValidArgsFunction = in.completeFiles("hsr", "jsonl", "json", "gz")
 	cmd.Flags().Var(in.roles, "role", "say where meaning lives, as `NAME=PATH`, such as position=Body.pos (repeatable)")
 	cmd.Flags().IntVar(&in.runNumber, "run", 0, "read run `N`, from 1, of a file in which the game starts over")
+	cmd.Flags().StringVar(&in.SettingsFile, "settings", "", "use the settings in `FILE`, or "+settings.None+", in place of the nearest "+settings.FileName)
 	complete(cmd, "role", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		names := slices.Clone(roles.Names())
 		for i := range names {

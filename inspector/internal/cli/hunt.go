@@ -47,10 +47,16 @@ Ctrl-C keeps what has been found. The exit status is 1 if there are findings.`,
 		if err := flags.validate(cmd); err != nil {
 			return usageError(cmd, err)
 		}
+		var scene debugger.Source
 		if !game.Linked() {
 			if _, err := in.useScene(game, args[0]); err != nil {
 				return err
 			}
+			scene.Path = args[0]
+			scene.Example, _ = in.builtIn(args[0]) // useScene has met any error
+		}
+		if err := game.FindSettings(scene); err != nil {
+			return err
 		}
 		return in.hunt(ctx, game, flags)
 	})

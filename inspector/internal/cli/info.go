@@ -82,7 +82,12 @@ func infoRows(r debugger.Description) (t table) {
 		}
 	}
 	t.addWrapped("roles", used)
-	if r.Roles[roles.Position.String()] == "" {
+	if r.Settings != "" {
+		t.add("settings", r.Settings)
+	}
+	if len(r.Guesses) > 0 {
+		t.add("guesses", roleFlags(r.Guesses))
+	} else if r.Roles[roles.Position.String()] == "" {
 		t.add("note", noPosition)
 	}
 	if r.Panic != nil {

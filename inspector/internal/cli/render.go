@@ -50,7 +50,13 @@ The overlays are ` + strings.Join(overlayKeys(), ", ") + ".",
 		if err != nil {
 			return usageError(cmd, err)
 		}
-		return in.withFile(ctx, args[0], func(f *input) error { return in.render(ctx, f, flags, options) })
+		return in.withFile(ctx, args[0], func(f *input) error {
+			if guesses := roles.Guess(f.Recording); guesses != nil {
+				in.warn(f.Name, "it does not give its roles, so it is drawn by these guesses: "+roleFlags(guesses))
+				f.SetRoles(guesses)
+			}
+			return in.render(ctx, f, flags, options)
+		})
 	})
 	addOutputFlag(cmd, &flags.output, "write the picture to `OUT`, a .png or a .gif", "png", "gif")
 	flags.frames.add(cmd)

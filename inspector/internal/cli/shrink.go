@@ -40,9 +40,6 @@ until the bug is mended. Any other gives a recording, for the command test.`,
 		if flags.testDir != "" && game.Linked() {
 			return errors.New("--test writes a Go test for a game that is built in; for this one, give OUT to the command test")
 		}
-		if flags.testDir != "" && flags.tolerances != defaultTolerances {
-			return errors.New("the test that --test writes uses the default tolerances, so it cannot go with others")
-		}
 		if err := refuseToReplace(args[0], flags.output); err != nil {
 			return err
 		}
@@ -94,12 +91,16 @@ func (in *invocation) shrink(ctx context.Context, game *debugger.Game, f *input,
 	if err := game.Target.CanRun(f.Recording); err != nil {
 		return err
 	}
-	options := flags.tolerances.options(in.Checks)
+	options := f.Settings.Options(flags.tolerances.options(in.Checks))
+	if flags.testDir != "" && !lab.FitsTest(options) {
+		return lab.ErrOtherTolerances
+	}
 	finding, err := in.firstFinding(ctx, f, options, flags.check, flags.entities)
 	if err != nil {
 		return err
 	}
 	flags.limits.Checks = options
+	flags.limits.Checks.Disable = nil // it is named, so it runs
 	shrunk, err := game.Shrink(ctx, f.Recording, finding, flags.limits, in.bar.start("Shrinking"))
 	if err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
+	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 )
 
 func (in *invocation) testCommand() *cobra.Command {
@@ -53,7 +54,7 @@ func testFiles(args []string, withScenes bool) (names []string, err error) {
 		}
 		before := len(names)
 		if err := fs.WalkDir(os.DirFS(arg), ".", func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && entry.Name() != "hitstop.json" && slices.Contains(extensions, extension(strings.TrimSuffix(path, ".gz"))) {
+			if err == nil && !entry.IsDir() && entry.Name() != settings.FileName && slices.Contains(extensions, extension(strings.TrimSuffix(path, ".gz"))) {
 				names = append(names, filepath.Join(arg, path))
 			}
 			return err

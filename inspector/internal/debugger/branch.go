@@ -10,6 +10,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
@@ -27,6 +28,7 @@ type Branch struct {
 
 	// What the checks have found so far.
 	Findings, Hints []checks.Finding
+	Muted           []settings.Muted
 	BlindSpots      []string
 	Skipped         []checks.Skip
 	Marks           *query.Marks
@@ -52,7 +54,10 @@ type Branch struct {
 	mayHoldEdits bool
 
 	scanner          *checks.Scanner
+	sieve            *settings.Sieve
 	checking, marked Upkeep
+	guessing         Upkeep
+	hasRoles         bool
 	toldOfDamage     bool
 }
 
@@ -110,24 +115,25 @@ func (u *Upkeep) Stop() {
 // examine keeps the findings and the timeline's marks up with the recording.
 func (b *Branch) examine(s *Session) {
 	if b.scanner == nil {
-		scanner, err := checks.NewScanner(b.Recording, checks.Options{Custom: s.Program.Checks})
+		scanner, err := checks.NewScanner(b.Recording, s.CheckOptions())
 		if !s.Check(err) {
 			return
 		}
-		b.scanner = scanner
+		b.scanner, b.sieve = scanner, s.Settings.NewSieve(b.Recording, s.CheckOptions())
 	}
 	b.marked.Keep(s, "", b.Marks.Extend)
 	b.tellOfDamage(s)
-	scanner := b.scanner
+	scanner, sieve := b.scanner, b.sieve
 	b.checking.Keep(s, "Checking", func(ctx context.Context, progress tape.Progress) error {
 		published := time.Now()
 		publish := func() {
-			report := scanner.Report()
+			report := sieve.Sift(scanner.Report())
 			findings, hints := report.Bugs()
 			published = time.Now()
 			s.mail.post(func() {
 				if b.scanner == scanner {
 					b.Findings, b.Hints, b.Skipped, b.BlindSpots = findings, hints, report.Skipped, report.Warnings
+					b.Muted = report.Muted
 				}
 			})
 		}
@@ -155,7 +161,7 @@ func (b *Branch) forgetExamination() {
 	b.checking.Stop()
 	b.marked.Stop()
 	b.Findings, b.Hints, b.Skipped, b.BlindSpots = nil, nil, nil, nil
-	b.scanner, b.Marks = nil, query.NewMarks(b.Recording)
+	b.scanner, b.Muted, b.Marks = nil, nil, query.NewMarks(b.Recording)
 }
 
 // close frees the branch. Errors are dropped: either the recording is being

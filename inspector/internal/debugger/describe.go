@@ -1,6 +1,8 @@
 package debugger
 
 import (
+	"maps"
+	"os"
 	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/game"
@@ -29,9 +31,13 @@ type Description struct {
 	Resources  []string          `json:"resources"`
 	Events     []string          `json:"events"`
 	Roles      map[string]string `json:"roles"`
-	Damaged    []tape.Range      `json:"damaged"`
+	// Guesses are the roles that a file which lacks them seems to have.
+	Guesses map[string]string `json:"guesses"`
+	Damaged []tape.Range      `json:"damaged"`
 	// Lost lists the frames that were left out when the file was salvaged.
-	Lost       []tape.Range `json:"lost"`
+	Lost []tape.Range `json:"lost"`
+	// Settings is the path of the settings file, if there is one.
+	Settings   string       `json:"settings"`
 	Unfinished bool         `json:"unfinished"`
 	Panic      *panicReport `json:"panic"`
 }
@@ -58,6 +64,11 @@ func (f *File) Describe() (Description, error) {
 		TickRate: meta.Rate(), Systems: listed(meta.SystemNames()), Roles: rolesInUse(f.Recording), Rules: map[string]bool{},
 		Damaged: listed(damage.Frames), Lost: listed(meta.Lost), Unfinished: damage.Unfinished, Panic: (*panicReport)(f.Crash),
 		Disabled: []string{}, Components: []string{}, Resources: []string{}, Events: []string{},
+	}
+	report.Guesses = map[string]string{}
+	maps.Copy(report.Guesses, roles.Guess(f.Recording))
+	if _, err := os.Stat(f.Settings.Path); err == nil {
+		report.Settings = f.Settings.Path
 	}
 	if c.Placed() {
 		report.addState(c)

@@ -13,6 +13,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/query/condition"
+	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -24,13 +25,18 @@ import (
 type File struct {
 	*source.File
 	// Crash is the panic that ended the recording, if one did.
-	Crash *game.Panic
+	Crash    *game.Panic
+	Settings settings.Settings
 }
 
-// OpenFile is the one way to open a source. The roles, in canonical spelling, are laid over its own.
+// OpenFile is the one way to open a source. The roles, in canonical spelling, are laid over the settings' and its own.
 func OpenFile(ctx context.Context, p program.Program, from Source, given map[string]string, progress tape.Progress) (*File, error) {
-	f, options := &File{}, source.Options{Roles: given, Run: from.Run, Private: from.private, RunScene: game.SceneRunner(p.Game), Progress: progress}
-	var err error
+	found, err := from.findSettings(p.SettingsFile)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{Settings: found}
+	options := source.Options{Roles: found.RolesUnder(given), Run: from.Run, Private: from.private, RunScene: game.SceneRunner(p.Game), Progress: progress}
 	if from.Example.Data != nil {
 		f.File, err = source.OpenBytes(ctx, cmp.Or(from.Path, from.Example.Name), from.Example.Data, options)
 	} else {
@@ -40,6 +46,9 @@ func OpenFile(ctx context.Context, p program.Program, from Source, given map[str
 		return nil, err
 	}
 	lens := roles.NewLens(f.Recording)
+	if from.settings == nil {
+		f.Warnings = append(f.Warnings, found.Warnings...)
+	}
 	f.warnOfUnusedRoles(lens, given)
 	f.findCrash(lens)
 	return f, nil
@@ -66,6 +75,8 @@ func (f *File) warnOfUnusedRoles(lens *roles.Lens, given map[string]string) {
 		case path == "" || lens.Knows(role):
 		case given[role.String()] != "":
 			whose = "--role"
+		case f.Settings.Roles[role.String()] != "" && (role == roles.Position || slices.ContainsFunc(f.Layouts(), holdsPath)):
+			whose = f.Settings.Path + "'s role"
 		case role == roles.Position || slices.ContainsFunc(f.Layouts(), holdsPath):
 			whose = "its role"
 		}
@@ -142,9 +153,9 @@ func (f *File) Watch(ctx context.Context, watcher *condition.Watcher, frames tap
 	return c.Err()
 }
 
-// Check runs the checks, and tests every checksum so that Damage is complete.
-func (f *File) Check(ctx context.Context, options checks.Options, progress tape.Progress) (checks.Report, error) {
-	report, err := checks.Run(ctx, f.Recording, options, progress)
+// Check runs the checks under the settings, and tests every checksum so that Damage is complete.
+func (f *File) Check(ctx context.Context, options checks.Options, progress tape.Progress) (settings.Report, error) {
+	report, err := f.Settings.Check(ctx, f.Recording, options, progress)
 	if err != nil {
 		return report, err
 	}
@@ -160,8 +171,8 @@ func (f *File) FirstFinding(ctx context.Context, options checks.Options, check s
 	if err != nil {
 		return checks.Finding{}, err
 	}
-	options.Enable = []string{check}
-	report, err := checks.Run(ctx, f.Recording, options, progress)
+	options.Enable, options.Disable = []string{check}, nil
+	report, err := f.Settings.Check(ctx, f.Recording, options, progress)
 	if err != nil {
 		return checks.Finding{}, err
 	}
@@ -173,6 +184,8 @@ func (f *File) FirstFinding(ctx context.Context, options checks.Options, check s
 	switch {
 	case len(report.Skipped) > 0:
 		err = fmt.Errorf("the check %s cannot run: the recording has no %s", check, report.Skipped[0].Lacks)
+	case len(report.Muted) > 0 && len(report.Findings) == 0:
+		err = fmt.Errorf("every finding of %s is muted in %s; --settings %s leaves that aside", check, f.Settings.Path, settings.None)
 	case len(report.Findings) > 0:
 		err = fmt.Errorf("no finding of %s names %s", check, text.Quote(strings.Join(entities, ", ")))
 	default:

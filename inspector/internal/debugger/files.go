@@ -13,6 +13,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/source"
@@ -30,6 +31,8 @@ type Source struct {
 	Run int
 	// private asks for a copy, which stays whole when the game writes the file again.
 	private bool
+	// settings, if set, are used in place of any that would be found.
+	settings *settings.Settings
 }
 
 // opened is a file and the moment to show first.
@@ -137,7 +140,7 @@ func PanicAt(c *tape.Cursor, lens *roles.Lens) value.Value {
 func (s *Session) Open(from Source, done func()) {
 	s.load(from, func(b *Branch, o opened) {
 		s.clear()
-		s.branches = o.runs
+		s.branches, s.Settings = o.runs, o.file.Settings
 		s.Switch(b)
 		s.showCursor(o.cursor)
 		s.Aim = &Aim{}
@@ -170,6 +173,7 @@ func (s *Session) clear() {
 	s.carried = nil
 	s.seeker.show(nil)
 	s.Compare(nil)
+	s.preferences = preferences{}
 	for _, b := range old {
 		s.release(b)
 	}
@@ -202,7 +206,8 @@ func (s *Session) Follow(path string) {
 	s.loading.Cancel()
 	s.clear()
 	s.Followed = path
-	options := source.Options{Roles: s.roles}
+	s.useSettings(settings.Find(s.Program.SettingsFile, path))
+	options := source.Options{Roles: s.overrides()}
 	var lastFault error // of the run before, so it goes when the game restarts
 	s.following = start(s.ctx, s, "", func(ctx context.Context, _ tape.Progress) (struct{}, error) {
 		source.Follow(ctx, path, options, func(file *source.File) {

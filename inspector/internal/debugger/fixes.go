@@ -32,9 +32,9 @@ func (s *Session) ShowDifference(d query.Difference) {
 
 func (s *Session) shrinking(f checks.Finding) Work[lab.Shrunk] {
 	s.Pause()
-	g, p, r := s.Game(), s.Program, s.branch.Recording
+	g, r, options := s.Game(), s.branch.Recording, s.CheckOptions()
 	return func(ctx context.Context, progress tape.Progress) (lab.Shrunk, error) {
-		return g.Shrink(ctx, r, f, lab.ShrinkOptions{Checks: checks.Options{Custom: p.Checks}}, progress)
+		return g.Shrink(ctx, r, f, lab.ShrinkOptions{Checks: options}, progress)
 	}
 }
 
@@ -46,7 +46,7 @@ func sizeOf(shrunk lab.Shrunk) string {
 func (s *Session) Shrink(f checks.Finding) {
 	Start(s, "Shrinking", s.shrinking(f), func(shrunk lab.Shrunk) {
 		example := program.Example{Name: s.freeName("shrunk " + f.Check), Data: shrunk.Data}
-		s.load(Source{Example: example, At: "start"}, func(b *Branch, _ opened) {
+		s.load(Source{Example: example, At: "start", settings: new(s.Settings)}, func(b *Branch, _ opened) {
 			s.branches = append(s.branches, b)
 			s.Compare(nil)
 			s.Switch(b)
@@ -58,6 +58,10 @@ func (s *Session) Shrink(f checks.Finding) {
 
 // MakeTest shrinks a finding, and writes it into a folder: as a scene with a Go test, or as a recording for the command test.
 func (s *Session) MakeTest(f checks.Finding, dir string) {
+	if !s.Game().Linked() && !lab.FitsTest(s.CheckOptions()) {
+		s.Check(lab.ErrOtherTolerances)
+		return
+	}
 	shrink, g, setup := s.shrinking(f), s.Game(), s.Program.Test
 	Start(s, "Making a test", func(ctx context.Context, progress tape.Progress) (string, error) {
 		shrunk, err := shrink(ctx, progress)

@@ -15,6 +15,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/link"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -25,6 +26,8 @@ type Game struct {
 	Target target.Target
 	// Warn is told what does not stop the work, but bears on its result.
 	Warn func(string)
+	// Settings are those for runs that come from no file.
+	Settings settings.Settings
 
 	program program.Program
 	// roles are laid over those of each run.
@@ -54,6 +57,19 @@ func (noGame) CanRun(r *tape.Recording) error { return target.CanRun(nil, r) }
 
 func (noGame) Start(context.Context, target.Start, io.Writer) (target.Run, error) {
 	return nil, ErrNoGame
+}
+
+// FindSettings looks for those of the linked game, or else of the built-in game's scene.
+func (g *Game) FindSettings(scene Source) (err error) {
+	if g.Linked() {
+		g.Settings, err = settings.ForCommand(g.program.SettingsFile, g.launcher.Command)
+	} else {
+		g.Settings, err = scene.findSettings(g.program.SettingsFile)
+	}
+	for _, warning := range g.Settings.Warnings {
+		g.Warn(warning)
+	}
+	return err
 }
 
 // Linked reports whether the game is behind the link.
@@ -192,7 +208,7 @@ func (g *Game) Test(ctx context.Context, f *File, progress tape.Progress) (again
 	if _, ignored := errors.AsType[*IgnoredInput](unfinished); unfinished != nil && !ignored && !target.Ended(unfinished) {
 		return nil, nil, unfinished
 	}
-	again, err = OpenFile(ctx, g.program, Source{Path: f.Name, Example: program.Example{Data: data.Bytes()}}, g.roles, nil)
+	again, err = OpenFile(ctx, g.program, Source{Path: f.Name, Example: program.Example{Data: data.Bytes()}, settings: &f.Settings}, g.roles, nil)
 	if err == nil && again.Crash != nil {
 		unfinished = cmp.Or(unfinished, error(again.Crash))
 	}

@@ -14,7 +14,7 @@ import (
 
 // Hunt prepares a hunt in the game.
 func (g *Game) Hunt(options hunt.Options) (*hunt.Hunt, error) {
-	options.Roles = g.roles
+	options.Roles, options.Settings = g.Settings.RolesUnder(g.roles), g.Settings
 	return hunt.New(g.Target, options)
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -119,6 +120,9 @@ func (s *Session) startRun(ctx context.Context, how target.Start) (startedRun, e
 
 // attach lists a run as a branch, in place of the game that was running. It returns nil if the run did not start.
 func (s *Session) attach(started startedRun, name string, err error) *Branch {
+	if s.Settings.Path == "" {
+		s.useSettings(settings.ForCommand(s.Program.SettingsFile, s.linked.launcher.Command))
+	}
 	if started.spool == nil {
 		s.Check(err)
 		return nil

@@ -59,7 +59,7 @@ func (s *Session) stopWatching(path string) {
 // OpenNewRun adds what an Outdated branch's file holds now, and switches to that. The branch stays as it is.
 func (s *Session) OpenNewRun(old *Branch) {
 	old.unwatch()
-	s.load(Source{Path: old.Path}, func(b *Branch, o opened) {
+	s.load(Source{Path: old.Path, settings: new(s.Settings)}, func(b *Branch, o opened) {
 		old.Path = ""
 		s.addBranches(o.runs)
 		s.Switch(b)

@@ -21,6 +21,7 @@ type Session struct {
 	Program program.Program
 	// Selected is an entity, value.World for the resources, or value.None.
 	Selected value.ID
+	preferences
 	// Finding is the one whose evidence is on show, or nil.
 	Finding *checks.Finding
 	// Aim asks the viewport to look at something. The viewport clears it.
@@ -91,7 +92,7 @@ func (s *Session) Tick(elapsed time.Duration, input target.Input) {
 	s.play(elapsed, input)
 	s.seeker.work(s)
 	s.ghostSeeker.work(s)
-	s.lens.Refresh()
+	s.settleRoles()
 	s.branch.examine(s)
 	s.drive()
 }
@@ -189,16 +190,6 @@ func (s *Session) Show(pos tape.Pos, entities ...value.ID) {
 		}
 	}
 	s.Selected = entities[0]
-}
-
-// SetRole gives every branch a role, in canonical spelling, and starts the checks over.
-func (s *Session) SetRole(name, path string) {
-	for _, b := range s.branches {
-		b.Recording.SetRoles(map[string]string{name: path})
-		b.forgetExamination()
-	}
-	s.lens.Refresh()
-	s.Finding, s.Aim = nil, &Aim{}
 }
 
 // Unsaved lists the branches that closing would lose.

@@ -32,6 +32,9 @@ func (w *window) drawBanners(origin, size imgui.Vec2) {
 	if !w.Ready() {
 		return
 	}
+	if len(w.Guesses) > 0 {
+		drawOfferOfGuesses(w, width)
+	}
 	for _, b := range w.Branches() {
 		if b.Outdated {
 			drawOfferOfNewRun(w, b, width)

@@ -108,6 +108,7 @@ func drawFewFindings(w *window, chosen int) {
 	})
 	if chosen < 0 {
 		drawCheckStatus(b)
+		drawMuted(w)
 		return
 	}
 	imgui.Spacing()
@@ -154,6 +155,7 @@ func (l *findingList) drawList(w *window, chosen int, height float32) {
 		})
 		if chosen < 0 {
 			drawCheckStatus(b)
+			drawMuted(w)
 		}
 	})
 }
@@ -168,6 +170,8 @@ func drawCheckStatus(b *debugger.Branch) {
 	case !b.Checked():
 		ui.Hint("The checks are running. Bugs that they find will be listed here.")
 	case len(b.BlindSpots) > 0:
+	case len(b.Muted) > 0 && len(b.Hints) == 0:
+		ui.Hint("No findings but those that are muted.")
 	case len(b.Hints) > 0:
 		ui.Hint("No findings. A hint is something that a game might do on purpose.")
 	case origin != nil && len(origin.Findings) > 0:
@@ -223,6 +227,9 @@ func drawFindingDetails(w *window, f checks.Finding, withMessage bool) {
 		}
 		a.button()
 		first = false
+	}
+	if ui.Flow("Mute this…"); ui.Button("Mute this…", "Set findings like this one aside, for a game that does it on purpose") {
+		w.askToMute(f)
 	}
 	if ui.Flow("Copy"); ui.Button("Copy", "Copy the finding as text") {
 		w.copy("the finding", fmt.Sprintf("%s in frame %d, %s: %s", f.Check, f.Pos.Frame, f.System, f.Message))

@@ -202,9 +202,9 @@ func TestLabelsStayText(t *testing.T) {
 }
 
 func TestRolesCanBePickedAndEditingSaysWhyNot(t *testing.T) {
-	d := openText(t, "own.jsonl", `{"frame":0,"set":{"1":{"Pos":{"x":0,"y":0},"Box":{"w":10,"h":10}},"2":{"Pos":{"x":7,"y":0},"Box":{"w":10,"h":10}}}}`)
+	d := openText(t, "own.jsonl", `{"frame":0,"set":{"1":{"Spot":[0,0],"Box":[10,10]},"2":{"Spot":[7,0],"Box":[10,10]}}}`)
 	d.see("--role position")
-	d.click("Roles", "Role position", "Pos", "Role size", "Box")
+	d.click("Roles", "Role position", "Spot", "Role size", "Box")
 	d.see("computed")
 	d.press(imgui.KeyL)
 	d.see("needs the game linked in")

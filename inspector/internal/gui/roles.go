@@ -4,77 +4,122 @@ package gui
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/internal/roles"
-	"github.com/hitstop-go/hitstop/internal/value"
+	"github.com/hitstop-go/hitstop/internal/text"
 )
 
 // rolesPanel lets the user say which fields mean what, for a file that does not.
-type rolesPanel struct{}
+type rolesPanel struct {
+	// typed and problem belong to the list that is open.
+	typed   string
+	problem error
+}
 
 func (p *rolesPanel) draw(w *window) {
-	ui.Wrapped(ui.Dim, "Drawing and the checks read the game through these fields. Saving keeps your choices.")
-	r := w.Branch().Recording
+	ui.Wrapped(ui.Dim, "Drawing and the checks read the game through these fields.")
+	drawSaveRoles(w, "Save to the settings")
 	ui.Table("roles", 0, []float32{ui.Width("knockbackVelocity"), -1}, func() {
 		for role := range roles.Count {
-			shown, c := w.Lens().Path(role), ui.Plain
-			if !w.Lens().Knows(role) {
-				shown, c = "(none)", ui.Dim
+			p.drawRole(w, role)
+			if role == roles.Position {
+				drawSetting(w, roles.Anchor, "Whether a box's position is its centre, or its corner of least x and y (min)")
+				drawSetting(w, roles.Up, "The direction that the player sees as up")
+			} else if role == roles.Mask {
+				drawSetting(w, roles.Filter, "Whose mask must meet the other's layer: both, either one, or only the mover's")
 			}
-			drawRole(w, role.String(), shown, c, func() []string { return append(candidates(role, r.Layouts()), "") })
 		}
-		anchor := cmp.Or(r.Meta().Roles[roles.Anchor], "center")
-		drawRole(w, roles.Anchor, anchor, ui.Plain, func() []string { return []string{"center", "min"} })
 	})
 }
 
-func drawRole(w *window, name, shown string, c ui.Color, choices func() []string) {
+func drawSaveRoles(w *window, words string) {
+	var reason error
+	unsaved := w.UnsavedRoles()
+	if len(unsaved) == 0 {
+		reason = errors.New("no role has been changed")
+	}
+	tip := "Keep " + text.Count(len(unsaved), "role") + " in " + cmp.Or(w.Settings.Path, "this session") + ", for every run of this game"
+	if ui.ButtonIf(reason, words, tip) {
+		w.SaveRoles()
+	}
+}
+
+// drawRoleName ends in the cell beside the name, which it leaves to the caller.
+func drawRoleName(w *window, name string, inUse bool) {
 	imgui.TableNextColumn()
 	imgui.AlignTextToFramePadding()
-	ui.Text(c, name)
-	imgui.TableNextColumn()
-	tip := "The field that holds the " + name
-	if name == roles.Anchor {
-		tip = "Whether a box's position is its centre, or its top-left corner (min)"
+	switch _, guessed := w.Guesses[name]; {
+	case guessed:
+		ui.Text(ui.Changed, name+"?")
+		ui.Tip("A guess. Saving confirms it")
+	case inUse:
+		ui.Text(ui.Plain, name)
+	default:
+		ui.Text(ui.Dim, name)
 	}
-	ui.Combo("Role "+name, shown, imgui.ContentRegionAvail().X, tip, func() {
-		for _, path := range choices() {
-			if ui.Choice(cmp.Or(path, "(none)"), path == shown) {
-				w.SetRole(name, path)
+	imgui.TableNextColumn()
+}
+
+func drawSetting(w *window, name, tip string) {
+	drawRoleName(w, name, true)
+	current := w.Lens().Setting(name)
+	ui.Combo("Role "+name, current, imgui.ContentRegionAvail().X, tip, func() {
+		for _, word := range roles.Settings[name] {
+			if ui.Choice(word, word == current) {
+				w.Check(w.SetRole(name, word))
 			}
 		}
 	})
 }
 
-// candidates lists the paths whose values have the form that a role needs.
-func candidates(role roles.Role, layouts []*value.Layout) (paths []string) {
-	isFlag := role == roles.Solid || role == roles.Projectile
-	var visit func(l *value.Layout, path string, shape value.Value)
-	visit = func(l *value.Layout, path string, shape value.Value) {
-		storage, isLeaf := shape.Text()
-		fits := isLeaf && storage != "bool" && (storage != "string" || role == roles.Label || role == roles.Color)
-		if role.IsVector() {
-			fits = !isLeaf && roles.Fits(role, l, path)
-		} else if isFlag {
-			fits = path == "" || storage == "bool"
+func (p *rolesPanel) drawRole(w *window, role roles.Role) {
+	name, current, known := role.String(), w.Lens().Path(role), w.Lens().Knows(role)
+	drawRoleName(w, name, known)
+	shown := current
+	if !known && (current == "" || current == roles.Default(name)) {
+		shown = "(none)"
+	} else if !known {
+		shown = "(not found) " + current
+	}
+	ui.Combo("Role "+name, shown, imgui.ContentRegionAvail().X, name+": "+shown, func() {
+		if imgui.IsWindowAppearing() {
+			p.typed, p.problem = current, nil
+			imgui.SetKeyboardFocusHere()
 		}
-		if full := value.Join(l.Name, path); fits && !slices.Contains(paths, full) {
-			paths = append(paths, full)
-		}
-		for i, f := range shape.Fields() {
-			if shape.Kind() == value.Object {
-				visit(l, value.Join(path, shape.NameOf(i)), f.Value)
+		if ui.Field("Path or expression", "Body.pos, or =[12, 16]", &p.typed, ui.Em(22)) {
+			if p.problem = w.SetRole(name, p.typed); p.problem == nil {
+				imgui.CloseCurrentPopup()
+			} else {
+				imgui.SetKeyboardFocusHereV(-1)
 			}
 		}
-	}
-	for _, l := range layouts {
-		if !l.IsEvent {
-			visit(l, "", l.Shape)
+		if p.problem != nil {
+			ui.WrappedTo(ui.Em(22), ui.Bad, ui.Sentence(p.problem))
+		} else {
+			ui.WrappedTo(ui.Em(22), ui.Dim, "Pick a field, or type a path, or = and an expression, and press Enter.")
 		}
-	}
-	return paths
+		imgui.Separator()
+		for _, path := range slices.Concat(roles.Candidates(role, w.Branch().Recording.Layouts()), []string{""}) {
+			if ui.Choice(cmp.Or(path, "(none)"), path == current) {
+				w.Check(w.SetRole(name, path))
+			}
+		}
+	})
+}
+
+func drawOfferOfGuesses(w *window, width float32) {
+	offer("guesses", width, "The file does not say what its fields mean, so this view and the findings rest on guesses.", func() {
+		drawSaveRoles(w, "They are right")
+		if imgui.SameLine(); ui.Button("Show them", "Look at the guesses in the Roles panel, and change any") {
+			w.dock.show(rolesPanelTitle)
+		}
+		if imgui.SameLine(); ui.Button("Drop them", "Go back to the file's own roles") {
+			w.DropGuesses()
+		}
+	})
 }

@@ -83,7 +83,7 @@ func (b *bug) covers(s sighting) bool {
 
 // sightings runs the checks on a recording, whose run ended with an error or nil.
 func (h *Hunt) sightings(ctx context.Context, r *tape.Recording, ending error) (all []sighting, skipped []checks.Skip, err error) {
-	report, err := checks.Run(ctx, r, h.options.Checks, nil)
+	report, err := h.options.Settings.Check(ctx, r, h.options.Checks, nil)
 	if err != nil {
 		return nil, nil, err
 	}

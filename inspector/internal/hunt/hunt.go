@@ -20,6 +20,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/query/condition"
+	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -55,6 +56,8 @@ type Options struct {
 	// Until is a condition that ends the hunt when it comes true.
 	Until  string
 	Checks checks.Options
+	// Settings fill in what Checks leaves open, and say which findings are no bugs.
+	Settings settings.Settings
 	// Roles, in canonical spelling, are laid over those of the game.
 	Roles map[string]string
 	// Numbered is the number that the first bug's follows.
@@ -101,6 +104,7 @@ func New(t target.Target, options Options) (*Hunt, error) {
 	if options.Frames == 0 && options.Time == 0 {
 		h.options.Frames = DefaultFrames
 	}
+	h.options.Checks = options.Settings.Options(options.Checks)
 	if c := &h.options.Checks; options.Until != "" {
 		c.Custom = append(slices.Clip(c.Custom), checks.Custom{Info: checks.Info{Name: Until}, New: h.watchUntil})
 		if len(c.Enable) > 0 {

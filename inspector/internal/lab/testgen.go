@@ -15,6 +15,8 @@ import (
 	"text/template"
 	"unicode"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 )
 
@@ -126,4 +128,14 @@ func packageIn(dir string) string {
 		}
 	}
 	return name
+}
+
+// ErrOtherTolerances is why no test is written for options that do not pass FitsTest.
+var ErrOtherTolerances = errors.New("a test that is written uses the default tolerances, so it cannot go with others")
+
+// FitsTest reports whether a written test would judge as these options do.
+func FitsTest(o checks.Options) bool {
+	usual := func(given, standard float64) bool { return given == 0 || given == standard }
+	return usual(o.Slop, world.DefaultSlop) && usual(o.Penetration, world.DefaultPenetration) &&
+		usual(o.Graze, world.DefaultGraze) && usual(o.Jitter, world.DefaultJitter)
 }

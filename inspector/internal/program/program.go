@@ -23,6 +23,8 @@ type Program struct {
 	Gallery []Example
 	Checks  []checks.Custom
 	Test    lab.TestSetup
+	// SettingsFile, if set, is used in place of the one beside the game. It may be settings.None.
+	SettingsFile string
 }
 
 // An Example is a scene or trace that is built in.

@@ -28,6 +28,12 @@ func CompileAhead(source string, r *tape.Recording) (*Condition, error) {
 	return compile(source, r, true)
 }
 
+// Validate reports the mistakes in a condition that show without a recording.
+func Validate(source string) error {
+	_, err := expression.Compile(source, expression.Names{Ahead: true})
+	return err
+}
+
 func compile(source string, r *tape.Recording, ahead bool) (*Condition, error) {
 	e, err := expression.Compile(source, expression.Names{Layouts: r.Layouts(), Systems: r.Meta().SystemNames(), Ahead: ahead})
 	if err != nil {

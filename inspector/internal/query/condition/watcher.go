@@ -72,6 +72,21 @@ func (w *Watcher) Check(c *tape.Cursor) []Match {
 	return w.judge()
 }
 
+// HoldsFor reports whether the condition is true of an entity in the cursor's step, whether or not it was before.
+// One that the step destroyed is judged as it last was.
+func (w *Watcher) HoldsFor(c *tape.Cursor, id value.ID) bool {
+	w.bind(c)
+	w.findResources()
+	w.noteEvents()
+	w.ids = append(w.ids[:0], id)
+	w.readAll()
+	_, after := w.scopes(0)
+	if _, alive := slotOf(c.State(), id); !alive && id != value.None {
+		after.Now = after.Old
+	}
+	return w.condition.Holds(&after)
+}
+
 // bind catches up with the cursor's recording.
 func (w *Watcher) bind(c *tape.Cursor) {
 	if w.cursor = c; w.recording != c.Recording() {

@@ -1,0 +1,171 @@
+package debugger
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
+	"github.com/hitstop-go/hitstop/inspector/internal/settings"
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
+)
+
+// A Mute sets some findings aside.
+type Mute = settings.Mute
+
+// preferences say how the game that is open is to be read and judged.
+type preferences struct {
+	Settings settings.Settings
+	// Guesses are the roles in use that the user has yet to confirm.
+	Guesses map[string]string
+	// chosen are the roles that were set in this session. guessed is set once there have been Guesses.
+	chosen  map[string]string
+	guessed bool
+}
+
+// findSettings gives what is built in no settings but those that are asked for, as it is no part of the user's game.
+func (from Source) findSettings(chosen string) (settings.Settings, error) {
+	switch {
+	case from.settings != nil:
+		return *from.settings, nil
+	case from.Example.Data != nil && chosen == "":
+		return settings.Settings{}, nil
+	}
+	return settings.Find(chosen, from.Path)
+}
+
+// useSettings takes on the settings of a game that is yet to be read.
+func (s *Session) useSettings(found settings.Settings, err error) {
+	if s.Settings = found; s.Check(err) && len(found.Warnings) > 0 {
+		s.Failure = errors.New(strings.Join(found.Warnings, "\n"))
+	}
+}
+
+// CheckOptions returns the game's own checks, and the settings' choice of checks and tolerances.
+func (s *Session) CheckOptions() checks.Options {
+	return s.Settings.Options(checks.Options{Custom: s.Program.Checks})
+}
+
+// overrides returns the roles that are laid over each run's own.
+func (s *Session) overrides() map[string]string {
+	return s.Settings.RolesUnder(s.roles, s.Guesses, s.chosen)
+}
+
+// settleRoles gives a new branch the session's roles, and guesses them where there would be nothing to see.
+func (s *Session) settleRoles() {
+	b := s.branch
+	if !b.hasRoles {
+		b.hasRoles = true
+		b.Recording.SetRoles(s.overrides())
+	}
+	if s.lens.Refresh(); s.guessed || !s.lens.NeedsGuess() {
+		return
+	}
+	b.guessing.Keep(s, "", func(ctx context.Context, _ tape.Progress) error {
+		guesses := roles.Guess(b.Recording)
+		s.mail.post(func() {
+			if guesses != nil && s.branch == b && !s.guessed {
+				s.Guesses, s.guessed = guesses, true
+				s.applyRoles(guesses)
+			}
+		})
+		return ctx.Err()
+	})
+}
+
+func (s *Session) applyRoles(set map[string]string) {
+	for _, b := range s.branches {
+		b.Recording.SetRoles(set)
+	}
+	s.lens.Refresh()
+	s.Aim = &Aim{}
+	s.checkAgain()
+}
+
+func (s *Session) checkAgain() {
+	for _, b := range s.branches {
+		b.forgetExamination()
+	}
+	s.Finding = nil
+}
+
+// SetRole gives every branch a role, as the user writes it, and starts the checks over.
+func (s *Session) SetRole(name, setting string) error {
+	set, err := roles.Canonical(map[string]string{name: setting})
+	if err == nil {
+		s.choose(set)
+		s.applyRoles(set)
+	}
+	return err
+}
+
+func (s *Session) choose(set map[string]string) {
+	s.chosen = settings.Settings{}.RolesUnder(s.chosen, set)
+	maps.DeleteFunc(s.Guesses, func(name, _ string) bool { _, ok := set[name]; return ok })
+}
+
+// DropGuesses puts the roles that were guessed back to their defaults.
+func (s *Session) DropGuesses() {
+	for name := range s.Guesses {
+		s.Guesses[name] = roles.Default(name)
+	}
+	s.applyRoles(s.Guesses)
+	s.Guesses = nil
+}
+
+// UnsavedRoles returns the roles that were given, chosen or guessed, and that the settings lack.
+func (s *Session) UnsavedRoles() map[string]string {
+	set := s.overrides()
+	maps.DeleteFunc(set, func(name, setting string) bool { saved, ok := s.Settings.Roles[name]; return ok && saved == setting })
+	return set
+}
+
+// SaveRoles puts the UnsavedRoles in the settings, which confirms any guesses.
+func (s *Session) SaveRoles() {
+	set := s.UnsavedRoles()
+	if changed, err := s.Settings.WithRoles(set); s.Check(err) {
+		s.choose(set)
+		s.changeSettings(changed, "Saved "+text.Count(len(set), "role"))
+	}
+}
+
+// Mute sets findings aside, here and wherever the settings are used.
+func (s *Session) Mute(m settings.Mute) error {
+	changed, err := s.Settings.WithMute(m)
+	if err == nil {
+		s.changeSettings(changed, "Saved the mute")
+	}
+	return err
+}
+
+// LabelsIn returns the labels by which a mute could know a finding's entities.
+func (s *Session) LabelsIn(f checks.Finding) (labels []string) {
+	c := s.branch.Recording.Cursor()
+	for _, id := range f.Entities {
+		if c.SeekNear(f.Pos) != nil {
+			break
+		}
+		if label := settings.LabelOf(c, s.lens, id); label != "" && !slices.Contains(labels, label) {
+			labels = append(labels, label)
+		}
+	}
+	return labels
+}
+
+// Unmute undoes Mute.
+func (s *Session) Unmute(m settings.Mute) {
+	if changed, err := s.Settings.WithoutMute(m); s.Check(err) {
+		s.changeSettings(changed, "Removed the mute")
+	}
+}
+
+func (s *Session) changeSettings(changed settings.Settings, done string) {
+	if s.Settings, s.Notice = changed, done+" in "+changed.Path+"."; changed.Path == "" {
+		s.Notice = done + " only until this is closed, as it has no settings file."
+	}
+	s.checkAgain()
+}

@@ -1,0 +1,290 @@
+package roles
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// A guess looks at so many frames, entities in each, and levels of fields, and offers so many paths for a role.
+const guessFrames, guessEntities, guessDepth, guessPaths = 120, 2000, 4, 6
+
+// usualNames lists what games call each role, likeliest first, as plainName spells it.
+var usualNames = map[Role]string{
+	Label:      "label name debugname kind type tag class",
+	Position:   "position pos location loc translation center centre coords xy at origin",
+	Rotation:   "rotation rot angle",
+	Size:       "size dimensions dims",
+	Radius:     "radius r",
+	Layer:      "collisionlayer categorybits category",
+	Mask:       "collisionmask maskbits",
+	Solid:      "solid wall static obstacle block blocking platform floor terrain",
+	Projectile: "projectile bullet missile",
+	Velocity:   "velocity vel linearvelocity linvel v speed",
+	Shapes:     "shapes",
+	Polygon:    "polygon vertices verts",
+	Sensor:     "sensor trigger",
+	OneWay:     "oneway",
+	Grounded:   "grounded onground onfloor",
+	Health:     "hp health hitpoints",
+}
+
+// usualRectangles are those that a game collides, as against those that it draws.
+const usualRectangles = "hitbox collider aabb bbox box bounds body rect"
+
+// usualAxes lists the names of vectors that are kept as two fields.
+var usualAxes = map[Role][][2]string{
+	Position: {{"posx", "posy"}, {"positionx", "positiony"}, {"px", "py"}, {"x", "y"}},
+	Velocity: {{"vx", "vy"}, {"velx", "vely"}, {"velocityx", "velocityy"}, {"speedx", "speedy"}, {"hspeed", "vspeed"}, {"hsp", "vsp"}, {"dx", "dy"}},
+	Size:     {{"sizex", "sizey"}, {"w", "h"}, {"width", "height"}},
+}
+
+// NeedsGuess reports whether a recording lacks what drawing needs, and nobody has said where that is.
+func (l *Lens) NeedsGuess() bool {
+	if _, said := l.set[Position.String()]; !said && !l.Knows(Position) {
+		return true
+	}
+	return len(l.set) == 0 && !slices.ContainsFunc([]Role{Size, Radius, Shapes, Polygon, Tiles}, l.Knows)
+}
+
+// Guess works out, from the names and forms of the fields in a recording's first frames, the roles
+// that are neither set nor in their default places. It returns nil if that leaves nothing to draw.
+func Guess(r *tape.Recording) map[string]string {
+	lens, c := NewLens(r), r.Cursor()
+	if !lens.NeedsGuess() {
+		return nil
+	}
+	g := guesser{found: map[Role]map[candidate]int{}, seen: map[value.ID]sighting{}}
+	for frames := 0; frames < guessFrames && c.Next(); {
+		if c.EndsFrame() {
+			g.look(c.State(), c.Frame())
+			frames++
+		}
+	}
+	set := map[string]string{}
+	for role, tally := range g.found {
+		if _, said := lens.set[role.String()]; !said && !lens.Knows(role) {
+			set[role.String()] = g.setting(role, tally, r.Meta().Rate())
+		}
+	}
+	placed := set[Position.String()] != ""
+	if _, said := lens.set[Anchor]; !said && placed && g.corners > g.centres {
+		set[Anchor] = "min"
+	}
+	if !placed && (!lens.Knows(Position) || set[Size.String()]+set[Radius.String()]+set[Shapes.String()]+set[Polygon.String()] == "") {
+		return nil
+	}
+	return set
+}
+
+// A candidate is where one entity seems to keep a role: at a path, in two fields, or as a word in a field.
+type candidate struct {
+	rank             int
+	path, x, y, word string
+}
+
+type sighting struct {
+	frame int64
+	best  map[Role]candidate
+	at    Vec
+}
+
+type guesser struct {
+	found map[Role]map[candidate]int
+	seen  map[value.ID]sighting
+	// corners and centres count the boxes whose position is beside their size, as in {x, y, w, h}, and the others.
+	corners, centres int
+	// perFrame and perSecond count the moves that suit each unit of velocity.
+	perFrame, perSecond int
+}
+
+func (g *guesser) look(s *tape.State, frame int64) {
+	for _, slot := range s.Entities() {
+		before, known := g.seen[s.ID(slot)]
+		if !known && len(g.seen) >= guessEntities {
+			continue
+		}
+		now := sighting{frame: frame, best: before.best}
+		if now.best[Position] == (candidate{}) {
+			now.best = g.meet(s.Components(slot))
+		}
+		now.at = now.best[Position].vector(s, slot)
+		moved, speed := now.at.Sub(before.at).Len(), now.best[Velocity].vector(s, slot).Len()
+		if ratio := moved / speed / float64(frame-before.frame); known && moved > 0 && math.Abs(ratio-1) < 0.5 {
+			g.perFrame++
+		} else if known && moved > 0 && ratio < 0.2 {
+			g.perSecond++
+		}
+		g.seen[s.ID(slot)] = now
+	}
+}
+
+func (c candidate) vector(s *tape.State, slot tape.Slot) (v Vec) {
+	if c.path != "" {
+		v, _ = vectorOf(respell(s.Get(slot, c.path), point), point, false)
+	} else if c.x != "" {
+		v.X, _ = s.Get(slot, c.x).Float()
+		v.Y, _ = s.Get(slot, c.y).Float()
+	}
+	return v
+}
+
+// meet finds one entity's likeliest field for each role.
+func (g *guesser) meet(components value.Value) map[Role]candidate {
+	best := map[Role]candidate{}
+	visit(components, "", "", 0, func(role Role, c candidate) {
+		if old, ok := best[role]; !ok || c.rank < old.rank {
+			best[role] = c
+		}
+	})
+	for role, c := range best {
+		if g.found[role] == nil {
+			g.found[role] = map[candidate]int{}
+		}
+		g.found[role][c]++
+	}
+	if position, size := best[Position], best[Size]; size.path != "" && size.path == position.path {
+		g.corners++
+	} else if size != (candidate{}) {
+		g.centres++
+	}
+	return best
+}
+
+// plainName makes one name of is_solid, IsSolid and m_solid.
+func plainName(name string) string {
+	name = strings.ToLower(name[strings.LastIndexAny(name, ":.")+1:])
+	name = strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.TrimPrefix(name, "m_"))
+	return strings.TrimPrefix(strings.TrimSuffix(name, "component"), "is")
+}
+
+func rankAmong(names, name string) int { return slices.Index(strings.Fields(names), name) }
+
+// visit offers each role that a value, or one inside it, could play. A lower rank is likelier.
+func visit(v value.Value, path, name string, depth int, offer func(Role, candidate)) {
+	const byName, byAxes, byForm = 20, 40, 60
+	for role, names := range usualNames {
+		if rank := rankAmong(names, name); rank >= 0 && suits(role, v, depth) {
+			offer(role, candidate{rank: byName + rank, path: path})
+		}
+	}
+	if rankAmong(usualNames[Label]+" tags groups", name) >= 0 {
+		offerWords(v, path, offer)
+	}
+	if v.Kind() != value.Object || depth > guessDepth {
+		return
+	}
+	numbers := map[string]string{}
+	for _, f := range v.Fields() {
+		if _, ok := respellScalar(f.Value).Float(); ok {
+			numbers[plainName(f.Name)] = value.Join(path, f.Name)
+		}
+		inner := plainName(f.Name)
+		if len(v.Fields()) == 1 && depth == 1 && !f.Value.IsNested() || inner == "value" || inner == "current" {
+			visit(f.Value, value.Join(path, f.Name), name, depth+1, offer) // as in Health{value}
+		}
+		visit(f.Value, value.Join(path, f.Name), inner, depth+1, offer)
+	}
+	has := func(axes [2]string) bool { return numbers[axes[0]] != "" && numbers[axes[1]] != "" }
+	isPoint, isSize := has([2]string{"x", "y"}), has([2]string{"w", "h"}) || has([2]string{"width", "height"})
+	_, hasCorners := ofCorners(v, point, false)
+	if rank := rankAmong(usualRectangles, name); (isPoint && isSize || hasCorners) && rank >= 0 {
+		offer(Position, candidate{rank: byAxes - 10 + rank, path: path})
+		offer(Size, candidate{rank: rank + 1, path: path})
+	}
+	for role, all := range usualAxes {
+		i := slices.IndexFunc(all, has)
+		switch {
+		case i < 0:
+		case path != "" && (all[i][0] == "x" || all[i][0] == "w" || all[i][0] == "width"):
+			if role == Size || rankAmong(usualNames[Velocity]+" "+usualNames[Size]+" scale offset", name) < 0 {
+				offer(role, candidate{rank: byForm + depth, path: path})
+			}
+		case isPath(numbers[all[i][0]]) && isPath(numbers[all[i][1]]):
+			offer(role, candidate{rank: byAxes + i, x: numbers[all[i][0]], y: numbers[all[i][1]]})
+		}
+	}
+}
+
+var plainPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$`) })
+
+// isPath reports whether a path can stand in an expression.
+func isPath(path string) bool { return plainPath().MatchString(path) }
+
+// offerWords finds the roles that a game gives by a kind or a tag, such as "wall".
+func offerWords(v value.Value, path string, offer func(Role, candidate)) {
+	const byWord = 80
+	items := v.Fields()
+	if v.Kind() != value.List {
+		items = []value.Field{{Value: v}}
+	}
+	for _, item := range items {
+		word, _ := item.Value.Text()
+		for role, names := range map[Role]string{Solid: usualNames[Solid] + " ground tile", Projectile: usualNames[Projectile]} {
+			if rankAmong(names, strings.ToLower(word)) >= 0 && isPath(path) {
+				offer(role, candidate{rank: byWord, x: path, word: word})
+			}
+		}
+	}
+}
+
+func suits(role Role, v value.Value, depth int) bool {
+	v = respell(v, definitions[role].form)
+	_, isNumber := v.Float()
+	_, isVector := vectorOf(v, definitions[role].form, false)
+	switch definitions[role].form {
+	case word:
+		return v.Kind() == value.String
+	case point, extent:
+		return isVector
+	case scalar:
+		return isNumber
+	case flag:
+		return v.Kind() == value.Bool || isNumber && role != Solid || depth == 1 && !isNumber
+	default:
+		return v.Kind() == value.List || role == OneWay && v.Kind() == value.Bool
+	}
+}
+
+// setting joins the candidates of all the entities into one role.
+func (g *guesser) setting(role Role, tally map[candidate]int, rate float64) string {
+	all := slices.SortedFunc(maps.Keys(tally), func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(tally[b], tally[a]), strings.Compare(a.path+a.x+a.word, b.path+b.x+b.word))
+	})
+	all = all[:min(len(all), guessPaths)]
+	var paths, xs, ys, tests []string
+	for _, c := range all {
+		switch {
+		case c.word != "":
+			tests = append(tests, fmt.Sprintf("'%s' in (%s ?? '')", c.word, c.x))
+		case c.path == "":
+			xs, ys = append(xs, c.x), append(ys, c.y)
+		case !slices.Contains(paths, c.path):
+			paths = append(paths, c.path)
+		}
+	}
+	perFrame := role == Velocity && g.perFrame > g.perSecond
+	if len(xs)+len(tests) == 0 && !perFrame || slices.ContainsFunc(paths, func(path string) bool { return !isPath(path) }) {
+		return strings.Join(paths, "|")
+	}
+	for _, path := range paths {
+		xs, ys, tests = append(xs, path+".x"), append(ys, path+".y"), append(tests, "("+path+" ?? false)")
+	}
+	if !role.IsVector() {
+		return "=" + strings.Join(tests, " || ")
+	}
+	vector := fmt.Sprintf("=[%s, %s]", strings.Join(xs, " ?? "), strings.Join(ys, " ?? "))
+	if perFrame {
+		vector += " * " + text.Number(rate)
+	}
+	return vector
+}
