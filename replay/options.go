@@ -43,7 +43,7 @@ type Options struct {
 }
 
 // Roles says where meaning lives, for drawing and for the checks. An empty one
-// keeps the default, given beside it. docs/traces.md describes each.
+// keeps the default, given beside it. docs/worlds.md describes each.
 //
 // A role is a path such as "Body.Pos", in any letter case. A path may name a
 // whole component, may start with * for any component, and may list

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
@@ -100,6 +101,11 @@ func (in *invocation) close(f *input) {
 }
 
 func (in *invocation) tellOfDamage(f *source.File) {
+	for _, note := range f.Unknown() {
+		if !slices.Contains(f.Warnings, f.Name+": "+note) { // records are met only by reading
+			in.warn(f.Name, note)
+		}
+	}
 	damage := f.Damage()
 	for _, problem := range damage.Problems {
 		in.warn(f.Name, problem)
