@@ -1,11 +1,11 @@
 // Package gallery holds small scenes and traces that each show one bug, and are named after the check that finds it.
+// A second word in a name, as in tunnelling.one-way.jsonl, is a kind of collider.
 package gallery
 
 import (
 	"bytes"
 	"embed"
 	"encoding/json"
-	"path"
 	"strings"
 )
 
@@ -15,7 +15,7 @@ var files embed.FS
 // An Item is a scene of the bundled game, or a trace.
 type Item struct {
 	File string
-	// Check is the one check that it sets off.
+	// Check is the one check that it sets off, symptoms aside.
 	Check string
 	// About is a line on what to look for.
 	About string
@@ -34,7 +34,8 @@ func All() []Item {
 		// A scene and the header of a trace are each the file's first JSON value.
 		var head struct{ About string }
 		must(json.NewDecoder(bytes.NewReader(data)).Decode(&head))
-		items[i] = Item{File: name, Check: strings.TrimSuffix(name, path.Ext(name)), About: head.About, Data: data}
+		check, _, _ := strings.Cut(name, ".")
+		items[i] = Item{File: name, Check: check, About: head.About, Data: data}
 	}
 	return items
 }

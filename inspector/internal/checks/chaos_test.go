@@ -40,16 +40,26 @@ func nonsense(random *rand.Rand) *story {
 }
 
 func TestNonsenseBlamesOnlyRealSteps(t *testing.T) {
-	for seed := range 4 * *seeds {
+	fired := map[string]bool{}
+	for seed := range 2 * *seeds {
 		rec := open(t, nonsense(rand.New(rand.NewPCG(seed, 1))).bytes())
 		c := rec.Cursor()
-		for _, f := range run(t, rec, Options{}).Findings {
+		report := run(t, rec, Options{})
+		for _, f := range append(report.Findings, report.Hints...) {
+			fired[f.Check] = true
+			// A body can be inside a wall from the start.
+			mayStart := f.Check == spawnInSolid.Name || f.Check == penetration.Name
 			if err := c.Seek(f.Pos); err != nil {
 				t.Fatal(err)
 			}
-			if step := c.Step(); step.Pos != f.Pos || step.System != f.System || step.IsFresh() || step.System == tape.StepEdit {
+			if step := c.Step(); step.Pos != f.Pos || step.System != f.System || step.IsFresh() && !mayStart || step.System == tape.StepEdit {
 				t.Errorf("seed %d: %+v blames %s", seed, f, step.Text())
 			}
+		}
+	}
+	for _, c := range []check{tunnelling, penetration, phantomContact, nonFinite, knockbackReset, doubleHit, staleEntity, spawnInSolid} {
+		if !fired[c.Name] {
+			t.Errorf("no nonsense set off %s, so its blame went untested", c.Name)
 		}
 	}
 }

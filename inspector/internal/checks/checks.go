@@ -40,6 +40,8 @@ type check struct {
 var builtIn = []check{
 	tunnelling, wallEjection, penetration, jitter, seamSnag, badMTV, missedContact, phantomContact,
 	nonFinite, stuckKnockback, knockbackReset, knockbackFight, doubleHit, staleEntity,
+	spawnInSolid, crushed, snap, rattle, speedBuildup, groundedFlicker, platformSlip, roundingBias, skippedMove, pile,
+	filteredOut, wallStick, knockbackInward, fastDiagonal, bounceGain, harmlessHazard,
 }
 
 // All lists the built-in checks.

@@ -48,8 +48,8 @@ func TestMissedContact(t *testing.T) {
 		{"walls left out", overlapping(mover(3, 100, 0), wall(4, 106, 0, 10, 10)).then(1, "Collide", first), "missed-contact 1:Collide 3"},
 		{"shots left out", overlapping(with(3, at(100, 0), circle(2), isShot), mover(4, 106, 0)).then(1, "Collide", first), "missed-contact 1:Collide 3"},
 
-		{"walls dealt with elsewhere", overlapping(mover(3, 100, 0), wall(4, 106, 0, 10, 10)).
-			then(1, "Collide", first).then(1, "Tiles", set(to(3, 96, 0))), ""},
+		{"walls dealt with elsewhere", overlapping(mover(3, 100, 0), wall(4, 108, 0, 10, 10)).
+			then(1, "Collide", first).then(1, "Tiles", set(to(3, 98, 0))), ""},
 		{"shots dealt with elsewhere", overlapping(with(3, at(100, 0), circle(2), isShot), mover(4, 106, 0)).
 			then(1, "Collide", first).then(1, "Shots", destroy(3)), ""},
 		{"reports walls only", overlapping(mover(3, 100, 0), wall(4, 106, 0, 10, 10)).then(1, "Collide", second), ""},

@@ -48,14 +48,15 @@ type reteller struct {
 	lens    *roles.Lens
 	out     strings.Builder
 	printed map[string]string // by id
+	solids  map[string]vec
 	events  []string
 }
 
 func retell(t testing.TB, rec *tape.Recording, d dialect) []byte {
 	t.Helper()
-	r := &reteller{dialect: d, lens: roles.NewLens(rec), printed: map[string]string{}}
+	r := &reteller{dialect: d, lens: roles.NewLens(rec), printed: map[string]string{}, solids: map[string]vec{}}
 	anchor := map[bool]string{false: "center", true: "min"}[d.corner]
-	fmt.Fprintf(&r.out, `{"trace": 1, "tickRate": 60, "roles": {"anchor": %q}}`+"\n", anchor)
+	fmt.Fprintf(&r.out, `{"trace": 1, "tickRate": %v, "roles": {"anchor": %q}}`+"\n", rec.Meta().Rate(), anchor)
 	c := rec.Cursor()
 	for c.Next() {
 		if d.every > 0 && c.Frame()%d.every != 0 {
@@ -125,8 +126,11 @@ func (r *reteller) writeStep(c *tape.Cursor) {
 	}
 	for _, s := range state.Entities() {
 		id := state.IDs[s].String()
-		if _, known := r.printed[id]; known && r.lens.Is(roles.Solid, state, s) {
-			continue // none of them move, and there are many
+		position, _ := r.lens.Vector(roles.Position, state, s)
+		if last, known := r.solids[id]; known && last == position {
+			continue // few of them move, and there are many
+		} else if r.lens.Is(roles.Solid, state, s) {
+			r.solids[id] = position
 		}
 		if now := r.components(state, s); now != r.printed[id] {
 			changed, r.printed[id] = append(changed, fmt.Sprintf(`%q: {%s}`, id, now)), now
@@ -158,11 +162,18 @@ func (r *reteller) components(state *tape.State, s tape.Slot) string {
 	}
 	parts := []string{
 		fmt.Sprintf(`"Transform": {"position": %s, "rotation": %s}`, r.vector(position), r.number(rotation)),
-		fmt.Sprintf(`"Collider": {"size": %s, "radius": %s, "mask": %d}`, r.vector(size), r.number(r.length(radius)), uint32(r.lens.Bits(roles.Mask, state, s))),
+		fmt.Sprintf(`"Collider": {"size": %s, "radius": %s, "layer": %d, "mask": %d}`, r.vector(size), r.number(r.length(radius)),
+			uint32(r.lens.Bits(roles.Layer, state, s)), uint32(r.lens.Bits(roles.Mask, state, s))),
 		fmt.Sprintf(`"Knockback": {"velocity": %s, "remainingTime": %s}`, r.vector(k.Velocity), strings.ToLower(fmt.Sprintf("%.2f", k.Left))),
 	}
 	if v, ok := r.lens.Vector(roles.Velocity, state, s); ok {
 		parts = append(parts, fmt.Sprintf(`"Velocity": {"linear": %s}`, r.vector(v)))
+	}
+	if r.lens.Value(roles.Grounded, state, s).Exists() {
+		parts = append(parts, grounded(r.lens.Is(roles.Grounded, state, s)))
+	}
+	if hp, ok := r.lens.Number(roles.Health, state, s); ok && r.lens.Value(roles.Invulnerable, state, s).Exists() {
+		parts = append(parts, fmt.Sprintf(`"Health": {"hp": %v, "invulnerable": %v}`, hp, r.lens.Is(roles.Invulnerable, state, s)))
 	}
 	if r.lens.Is(roles.Solid, state, s) {
 		parts = append(parts, isSolid)

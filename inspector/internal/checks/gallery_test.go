@@ -19,7 +19,7 @@ func TestGalleryShowsEachCheckAlone(t *testing.T) {
 			if item.About == "" {
 				t.Error("it has no about line")
 			}
-			found := run(t, rec, Options{}).Findings
+			found := bugsIn(t, rec)
 			if got := checksIn(found); !slices.Equal(got, []string{item.Check}) {
 				t.Fatalf("found %q", summary(found))
 			}
@@ -42,19 +42,43 @@ func TestGalleryShowsEachCheckAlone(t *testing.T) {
 	}
 }
 
+// hides reports whether a dialect loses a check's evidence. In any other, the fault must still be found.
+func (d dialect) hides(check string) bool {
+	var lost []string
+	if d.every > 0 { // too few frames are left of these short scenes for the checks that count them
+		return !slices.Contains([]string{"non-finite", "stuck-knockback", "seam-snag"}, check)
+	}
+	if d.scale != 0 {
+		lost = append(lost, "rounding-bias")
+	}
+	if d.oneStep {
+		lost = append(lost, "wall-stick")
+	}
+	if d.oneStep || d.unnamed {
+		lost = append(lost, "phantom-contact")
+	}
+	if d.silent {
+		lost = append(lost, "bad-mtv", "missed-contact", "phantom-contact", "double-hit", "stale-entity", "harmless-hazard", "knockback-inward")
+	}
+	return slices.Contains(lost, check)
+}
+
 func TestFaultsAreFoundInAnyDialect(t *testing.T) {
 	for _, item := range gallery.All() {
-		rec := open(t, item.Data)
-		want := summary(run(t, rec, Options{}).Findings)
-		for _, d := range faithful {
-			if got := summary(run(t, open(t, retell(t, rec, d)), Options{}).Findings); withoutEntities(got) != withoutEntities(want) {
-				t.Errorf("%s, %s: found %q, want %q", item.File, d.name, got, want)
-			}
+		if strings.Count(item.File, ".") > 1 {
+			continue // the dialects have only boxes and circles
 		}
-		for _, d := range lossy {
-			found := run(t, open(t, retell(t, rec, d)), Options{}).Findings
-			if slices.ContainsFunc(found, func(f Finding) bool { return f.Check != item.Check && !alike(f.Check, item.Check) }) {
-				t.Errorf("%s, %s: found %q", item.File, d.name, summary(found))
+		rec := open(t, item.Data)
+		want := summary(bugsIn(t, rec))
+		for i, d := range slices.Concat(faithful, lossy) {
+			found := bugsIn(t, open(t, retell(t, rec, d)))
+			switch got := summary(found); {
+			case d.hides(item.Check):
+				if slices.ContainsFunc(found, func(f Finding) bool { return f.Check != item.Check && !isSymptom(f.Check, item.Check) }) {
+					t.Errorf("%s, %s: found %q, want at most its symptoms", item.File, d.name, got)
+				}
+			case i < len(faithful) && withoutEntities(got) != withoutEntities(want), !slices.Equal(checksIn(found), []string{item.Check}):
+				t.Errorf("%s, %s: found %q, want %q", item.File, d.name, got, want)
 			}
 		}
 	}
@@ -64,8 +88,15 @@ func withoutEntities(summary string) string {
 	return strings.Join(slices.DeleteFunc(strings.Fields(summary), func(word string) bool { return !strings.ContainsAny(word, ":abcdefghijklmnopqrstuvwxyz") }), " ")
 }
 
-// alike allows for an ejection looking like tunnelling, where the push is not recorded.
-func alike(got, want string) bool { return got == tunnelling.Name && want == wallEjection.Name }
+// isSymptom also allows for an ejection looking like tunnelling, where the push is not recorded.
+func isSymptom(got, cause string) bool {
+	for _, rule := range symptomsOf {
+		if rule.cause == cause && slices.Contains(rule.symptoms, got) {
+			return true
+		}
+	}
+	return got == tunnelling.Name && cause == wallEjection.Name
+}
 
 func TestArenaHasOneBugThatSweepCures(t *testing.T) {
 	found := run(t, open(t, systems.Arena()), Options{}).Findings

@@ -36,6 +36,13 @@ func run(t testing.TB, rec *tape.Recording, options Options) Report {
 	return report
 }
 
+// bugsIn returns the findings and then the hints, with symptoms folded into their causes.
+func bugsIn(t testing.TB, rec *tape.Recording) []Finding {
+	t.Helper()
+	findings, hints := run(t, rec, Options{}).Bugs()
+	return append(findings, hints...)
+}
+
 // summary writes findings as "check frame:system entity", joined by semicolons.
 func summary(findings []Finding) string {
 	lines := make([]string, len(findings))
@@ -102,6 +109,8 @@ func box(w, h float64) string   { return fmt.Sprintf(`"Collider": {"size": [%v, 
 func circle(r float64) string   { return fmt.Sprintf(`"Collider": {"radius": %v}`, r) }
 func going(x, y float64) string { return fmt.Sprintf(`"Velocity": {"linear": [%v, %v]}`, x, y) }
 
+func grounded(is bool) string { return fmt.Sprintf(`"Body": {"grounded": %v}`, is) }
+
 func knocked(x, y, left float64) string {
 	return fmt.Sprintf(`"Knockback": {"velocity": [%v, %v], "remainingTime": %v}`, x, y, left)
 }
@@ -135,7 +144,7 @@ func tell(t *testing.T, tales []tale) {
 	t.Helper()
 	for _, tale := range tales {
 		t.Run(tale.name, func(t *testing.T) {
-			found := run(t, open(t, tale.story.bytes()), Options{}).Findings
+			found := bugsIn(t, open(t, tale.story.bytes()))
 			if got := summary(found); got != tale.want {
 				t.Errorf("found %q, want %q\n%+v", got, tale.want, found)
 			}

@@ -36,6 +36,9 @@ type shared struct {
 	crossings crossings
 	// longFrames words each unusually long frame.
 	longFrames map[int64]string
+	// hits counts the Damaged events of the frame hitsTick, by victim.
+	hits     map[value.ID]int
+	hitsTick world.Tick
 }
 
 // A subject is who an episode is about.
@@ -89,6 +92,16 @@ func (p *pass) add(describe func() Finding) (kept *Finding) {
 	return kept
 }
 
+// retract withdraws a finding, if there is one, that later frames have shown to be the game's design.
+func (p *pass) retract(f *Finding) {
+	p.results.Lock()
+	defer p.results.Unlock()
+	if i := slices.Index(p.results.findings, f); i >= 0 {
+		p.results.findings = slices.Delete(p.results.findings, i, i+1)
+		p.kept--
+	}
+}
+
 func (p *pass) noteLongFrame() {
 	if p.IsLongFrame() {
 		p.shared.longFrames[p.Frame] = fmt.Sprintf(" That frame was unusually long: %s s, where %s s is usual.", text.Number(p.Dt), text.Number(p.UsualDt()))
@@ -121,48 +134,12 @@ func wallOutline(x *world.Wall) world.Body { return x.Solid.Only(x.B) }
 
 func (p *pass) wallName(x *world.Wall) string { return p.NameOf(x.Solid.ID, x.B) }
 
-// isSteady reports whether an entity has a collider, and a path in this frame that can be judged.
-func (p *pass) isSteady(e *entity) bool {
-	return e.Collider != nil && !e.Dead && e.Jumped != p.Tick && e.Born != p.Tick && !p.AfterGap
-}
-
-// perEntity is a check's own state for each entity. A new life starts from the zero value.
-type perEntity[T any] struct {
-	owners []*entity
-	states []T
-}
-
-func (t *perEntity[T]) of(e *entity) *T {
-	if more := int(e.Slot) + 1 - len(t.owners); more > 0 {
-		t.owners, t.states = append(t.owners, make([]*entity, more)...), append(t.states, make([]T, more)...)
-	}
-	if t.owners[e.Slot] != e {
-		var fresh T
-		t.owners[e.Slot], t.states[e.Slot] = e, fresh
-	}
-	return &t.states[e.Slot]
-}
-
-// A streak is a run of frames in a row.
-type streak struct {
-	last   world.Tick
-	frames int32
-}
-
-// isBroken reports whether a frame has passed without the streak, so that this one would start another.
-func (s *streak) isBroken(now world.Tick) bool { return s.frames == 0 || s.last+1 < now }
-
-// extend adds this frame, and returns how many there are.
-func (s *streak) extend(now world.Tick) int {
-	if s.isBroken(now) {
-		s.frames = 0
-	}
-	s.last = now
-	s.frames++
-	return int(s.frames)
-}
-
 // knockArrow draws a knockback as the distance that it has still to go.
 func knockArrow(from vec, k *world.Knock, label string, wrong bool) Arrow {
 	return Arrow{From: from, By: k.Velocity.Scale(k.Left), Label: label, Wrong: wrong}
+}
+
+// velocityArrow shows which way a velocity points, at a length that suits the body.
+func velocityArrow(e *entity, velocity vec, label string, wrong bool) Arrow {
+	return Arrow{From: e.Middle(), By: velocity.Unit().Scale(2 * e.Side), Label: label, Wrong: wrong}
 }

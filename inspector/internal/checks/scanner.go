@@ -153,6 +153,7 @@ func (s *Scanner) endFrame() {
 		s.passes[0].noteLongFrame()
 	}
 	s.census.countChanges(s.world)
+	s.world.Piles()
 	s.call(func(h *world.Hooks) func() { return h.EndFrame })
 	for _, p := range s.passes {
 		p.nextFrame()

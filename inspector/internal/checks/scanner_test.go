@@ -113,7 +113,8 @@ func TestGrowingRecordingGivesTheSameFindings(t *testing.T) {
 			if _, err := importer.Write(line); err != nil {
 				t.Fatal(err)
 			}
-			if bytes.Contains(line, []byte(`"system"`)) {
+			// A frame that was shown unfinished is judged only when the next begins.
+			if bytes.Contains(line, []byte(`"system"`)) && !bytes.HasSuffix(item.Data, line) {
 				if err := importer.Sync(); err != nil {
 					t.Fatal(err)
 				}
@@ -125,7 +126,7 @@ func TestGrowingRecordingGivesTheSameFindings(t *testing.T) {
 		}
 		scan(t, s)
 		if got, want := s.Report(), run(t, open(t, item.Data), Options{}); !reflect.DeepEqual(got, want) {
-			t.Errorf("%s: found %+v while it grew, and %+v at once", item.File, got, want)
+			t.Errorf("%s: found %+v while it grew,\nand %+v at once", item.File, got, want)
 		}
 		if err := spool.Close(); err != nil {
 			t.Fatal(err)

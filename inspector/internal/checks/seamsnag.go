@@ -194,16 +194,6 @@ func (c *seamCheck) bumped(e *entity, s snag) bool {
 	return c.bodyInTheWay(e, s.normal.Neg(), &c.near)
 }
 
-// bodyInTheWay reports whether a body that is not solid touches an entity on one side, and can block it.
-func (p *pass) bodyInTheWay(e *entity, way vec, near *[]*entity) bool {
-	skin := p.Skin(&e.Body)
-	*near = p.OthersIn(e.Area().Grown(skin), (*near)[:0])
-	return slices.ContainsFunc(*near, func(other *entity) bool {
-		g, touches := world.Nearest(&e.Body, &other.Body, skin, p.Rule.Block)
-		return other != e && touches && g.Normal.Dot(way) < -world.Aslant
-	})
-}
-
 func (c *seamCheck) describe(e *entity, cover *world.Wall, s snag) Finding {
 	when, push := c.MomentOf(s.step), s.normal.Scale(s.push)
 	caught := e.At(s.wall.Solid.PositionBefore(s.step + 1).Add(s.end).Sub(push))

@@ -78,7 +78,7 @@ func TestWallEjection(t *testing.T) {
 
 		{"pushed back", thinWall().then(1, "Move", set(to(1, 29, 0))).then(1, "Respond", set(to(1, 23, 0))), ""},
 		{"spawned inside", begin(wall(2, 30, 0, 4, 100)).then(1, "Spawn", set(mover(1, 29, 0))).
-			then(1, "Move", in).then(1, "Collide", told).then(1, "Respond", out), ""},
+			then(1, "Move", in).then(1, "Collide", told).then(1, "Respond", out), "spawn-in-solid 1:Spawn 1"},
 		{"teleported inside", thinWall().then(1, "Portal", in, events(teleported(1))).then(1, "Collide", told).then(1, "Respond", out), ""},
 		{"out of the end", begin(mover(1, 0, 52), wall(2, 30, 0, 4, 100)).then(1, "Move", set(to(1, 31, 52))).then(1, "Respond", set(to(1, 31, 55))), ""},
 		{"walks through", ghost.then(1, "Move", set(to(1, 25, 0))).then(2, "Move", in).then(3, "Collide", told).then(3, "Move", out), ""},

@@ -1,0 +1,96 @@
+package checks
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/text"
+)
+
+const (
+	flickerChanges = 6
+	// flickerGap is the most frames between two changes of one flicker.
+	flickerGap = 20
+)
+
+var groundedFlicker = check{
+	Info: Info{
+		Name:  "grounded-flicker",
+		Finds: "The grounded flag changes 6 times while the body rests on a solid.",
+		Cure:  "Apply gravity on the ground too, so that every frame finds the floor, or probe a little way below the feet.",
+	},
+	needs: wallsAnd(needRole("grounded flags", roles.Grounded)),
+	start: func(p *pass) world.Hooks {
+		c := &flickerCheck{pass: p}
+		return world.Hooks{AfterStep: c.afterStep, EndFrame: c.endFrame}
+	},
+}
+
+type flickerCheck struct {
+	*pass
+	rests perEntity[rest]
+	// writer is the latest step to write any grounded flag.
+	writer world.Moment
+}
+
+// A rest is a run of frames in which a body lay on a solid at one height.
+type rest struct {
+	streak
+	grounded bool
+	changes  int
+	changed  world.Tick
+	first    world.Moment
+}
+
+func (c *flickerCheck) afterStep() {
+	changes := c.Cursor.Step().Changes
+	for i := range changes {
+		if c.Lens.PlayedBy(changes[i].Layout).Has(roles.Grounded) {
+			c.writer = c.Now()
+		}
+	}
+}
+
+func (c *flickerCheck) endFrame() {
+	if !c.Lens.Knows(roles.Grounded) {
+		return
+	}
+	for _, n := range c.Encounters() {
+		if floor := c.restsOn(n); floor != nil {
+			c.extend(n.Body, floor)
+		}
+	}
+}
+
+func (c *flickerCheck) restsOn(n world.Encounter) *world.Wall {
+	for x := range c.Touching(n) {
+		e := n.Body
+		if x.Normal.Dot(c.Up) > world.Facing && c.isSteady(e) && math.Abs(e.Travel().Sub(x.Solid.Travel()).Dot(c.Up)) <= c.Still(&e.Body)*e.Bounds.LongerSide()/e.Side {
+			return x
+		}
+	}
+	return nil
+}
+
+func (c *flickerCheck) extend(e *entity, floor *world.Wall) {
+	r, grounded := c.rests.of(e), c.Value(roles.Grounded, e).Truthy()
+	if r.extend(c.Tick) == 1 || r.changed+flickerGap < c.Tick {
+		r.changes = 0
+	}
+	if r.frames > 1 && grounded != r.grounded {
+		if r.changes++; r.changes == 1 {
+			r.first = c.writer
+		}
+		r.changed = c.Tick
+	}
+	if r.grounded = grounded; r.changes < flickerChanges {
+		return
+	}
+	c.report(alone(e), func() Finding {
+		message := fmt.Sprintf("%s rested on %s at one height, yet its grounded flag changed %d times in %s.",
+			c.Name(e.ID), c.wallName(floor), r.changes, text.Count(int(c.Frame-r.first.Pos.Frame)+1, "frame"))
+		return finding(r.first, message, Evidence{Outlines: []world.Body{e.Body, wallOutline(floor)}}, e, floor.Solid)
+	})
+}
