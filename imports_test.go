@@ -73,6 +73,7 @@ var restricted = []struct{ packages, importers []string }{
 // unknown says what some packages must not reach, even through others.
 var unknown = []struct{ packages, reached []string }{
 	{[]string{"replay"}, append([]string{"ecs/...", "systems", "golang.org/x/image/..."}, graphics...)},
+	{[]string{"internal/plane"}, []string{"internal/tape", "internal/value"}},
 	{[]string{"systems", "ecs/..."}, []string{"replay", "inspector/...", "internal/tape"}},
 	{[]string{"inspector/app", "inspector/bugtest", "inspector/internal/live"}, []string{"systems"}},
 	{

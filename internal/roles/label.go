@@ -82,7 +82,9 @@ func (l *Lens) mostTelling(s *tape.State, slot tape.Slot) (best string) {
 func (l *Lens) Name(s *tape.State, id value.ID) string {
 	number := "#" + text.Clean(text.Shorten(id.String(), 40))
 	if slot, ok := s.Slot(id); ok {
-		if label := l.Label(s, slot); label != "" {
+		if label := l.Label(s, slot); label == id.String() {
+			return number[1:]
+		} else if label != "" {
 			return text.Clean(text.Shorten(label, 40)) + " (" + number + ")"
 		}
 	}

@@ -54,7 +54,8 @@ func (c *bounceCheck) bouncedOff(n world.Encounter, w world.Write) (wall *world.
 	if w.From.X*w.To.X >= 0 && w.From.Y*w.To.Y >= 0 || !c.isSteady(e) {
 		return nil, normal
 	}
-	least, slow := c.Skin(&e.Body)+w.From.Len()*c.Dt, c.Still(&e.Body)/c.Dt
+	// A solver adds a frame of gravity to each bounce, which outweighs the loss in a slow one.
+	least, slow := c.Skin(&e.Body)+w.From.Len()*c.Dt, c.Skin(&e.Body)/c.Dt
 	for x := range n.Stopping() {
 		if g := x.GapAt(world.OffsetBefore(e, x.Solid, w.Step)); g.Distance < least && w.From.Dot(g.Normal) < -slow && w.To.Dot(g.Normal) > slow {
 			wall, normal, least = x, g.Normal, g.Distance

@@ -51,6 +51,9 @@ func (d dialect) hides(check string) bool {
 	if d.scale != 0 {
 		lost = append(lost, "rounding-bias")
 	}
+	if d.scale != 0 && d.format != "" {
+		lost = append(lost, "fast-diagonal")
+	}
 	if d.oneStep {
 		lost = append(lost, "wall-stick")
 	}

@@ -146,7 +146,10 @@ func (w *World) Advance() {
 		w.Frame = step.Frame
 	}
 	if step.Frame != w.Frame {
-		w.EndFrame()
+		if w.judged && w.Hooks.EndFrame != nil { // the hook must not see what this step has done
+			w.Cursor.Before(func(*tape.State) { w.EndFrame() })
+		}
+		w.judged = false
 		w.nextFrame(step.Frame)
 	}
 	w.begin(step)
