@@ -94,6 +94,7 @@ func (v *viewport) options(w *window) view.Options {
 	options.Overlays, options.Legend, options.Selected = w.settings.overlays(), !w.settings.HideLegend, w.Selected
 	options.Scale, options.MeasureText = float64(w.host.Scale()), v.painter.measure
 	options.Playing, options.Controls = w.Mode() != debugger.Paused, pixel(buttonsSize(w))
+	options.Coverage = w.hunts.coverage(w)
 	options.Lost = "Nothing is in view. F fits the world."
 	if ghost, c := w.Ghost(); c != nil {
 		v.ghost.Update(c)

@@ -99,7 +99,7 @@ func (h *Hunt) Picture(out io.Writer) error {
 		return err
 	}
 	overlays := view.Grid | view.Colliders | view.Labels
-	return picture.PNG(out, c, picture.Options{Width: width, Height: height, Overlays: &overlays, Note: h.Status().Summary()})
+	return picture.PNG(out, c, picture.Options{Width: width, Height: height, Overlays: &overlays, Note: h.Status().Summary(), Coverage: h.Coverage()})
 }
 
 // A clock counts the time in which any explorer is searching, rather than confirming or shrinking.

@@ -45,6 +45,8 @@ type Options struct {
 	Ghost *tape.Recording
 	// Note is a line to go under the frame's number.
 	Note string
+	// Coverage is painted, and the picture takes all of it in.
+	Coverage view.Coverage
 }
 
 // PNG writes a picture of the moment at the cursor, which it leaves there.
@@ -133,6 +135,8 @@ func newStudio(r *tape.Recording, o Options) (*studio, error) {
 	if len(o.Entities) > 0 {
 		d.Selected = o.Entities[0]
 	}
+	d.Coverage = o.Coverage
+	s.world.add(o.Coverage.Bounds())
 	if o.Ghost != nil {
 		s.ghost, s.ghostCursor = &view.Stage{}, o.Ghost.Cursor()
 	}

@@ -33,6 +33,7 @@ func (s *Stage) Draw(list *List, camera Camera, options Options) {
 	p.begin(s, list, camera.sound(), options)
 	p.quad(p.screen, backgroundColor)
 	p.layer(Grid, p.drawGrid)
+	p.drawReached()
 	p.layer(Colliders, p.drawBodies)
 	p.layer(Trails, p.drawTrails)
 	p.drawGhosts()
@@ -44,6 +45,7 @@ func (s *Stage) Draw(list *List, camera Camera, options Options) {
 	p.layer(MTVs, p.drawMTVs)
 	p.drawLegs()
 	p.drawEvidence()
+	p.drawMarks()
 	p.layer(Labels, p.labelBodies)
 
 	p.drawTitle()

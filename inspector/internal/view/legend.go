@@ -30,13 +30,15 @@ const (
 	solidKey
 	projectileKey
 	pointKey
+	reachedKey
+	bugKey
 	ghostKey
 	inferredKey
 	keyCount
 )
 
 var keyNames = [keyCount]string{
-	mtvKey: "MTV", computedKey: "MTV, computed", overlapKey: "overlap", measuredKey: "at contact",
+	mtvKey: "MTV", computedKey: "MTV, computed", reachedKey: "reached", bugKey: "bug", overlapKey: "overlap", measuredKey: "at contact",
 	knockbackKey: "knockback", landingKey: "where it ends", ignoredKey: "ignored", velocityKey: "velocity × 0.1 s",
 	trailKey: "trail", legKey: "moved by", wrongKey: "what happened", rightKey: "expected", pathKey: "path taken",
 	evidenceKey: "evidence", stretchedKey: "drawn longer", cutKey: "drawn shorter", colliderKey: "collider",
@@ -155,6 +157,10 @@ func (p *painter) drawSample(key legendKey, center vec) {
 	switch key {
 	case overlapKey:
 		p.drawRegion(corners[:])
+	case reachedKey:
+		p.quad(rect(center.Sub(half), center.Add(half)), faded(velocityColor, 0.3))
+	case bugKey:
+		p.circle(center, half.Y, wrongColor, p.px(2))
 	case trailKey:
 		p.drawTrail([]vec{a.tip(), a.along(a.length * 0.7), a.along(a.length * 0.4), a.along(a.length * 0.1)}, white)
 	case pathKey:

@@ -76,6 +76,8 @@ type Options struct {
 	Legend   bool
 	// Playing keeps marks in the legend for a while after they have gone, so that it does not flicker.
 	Playing bool
+	// Coverage is painted if it is not empty.
+	Coverage Coverage
 	// Controls is the size in pixels of what the caller lays over the top-right corner. Text stays out of it.
 	Controls plane.Vec
 	// Lost is what to say when there are bodies, and none is in view.
