@@ -10,4 +10,7 @@ import "embed"
 //go:embed godot3/*.gd
 //go:embed godot4/*.gd
 //go:embed love/hitstop
+//go:embed web/*.js web/*.d.ts
+//go:embed pygame/hitstop/*.py
+//go:embed box2d/*.h
 var Files embed.FS

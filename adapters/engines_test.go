@@ -58,4 +58,10 @@ var engines = []engine{
 	love,
 	godot3,
 	godot4,
+	phaser,
+	matter,
+	planck,
+	canvas,
+	pygame,
+	box2d,
 }

@@ -47,6 +47,37 @@ lint_gdscript() {
 	[[ -z $errors ]] || { echo "$errors" >&2 && exit 1; }
 }
 
+lint_python() {
+	local game games=(examples/pygame/game.py adapters/testdata/*/pygame/game.py)
+	if has flake8; then
+		flake8 --max-line-length 140 adapters/pygame "${games[@]}"
+	fi
+	if has mypy; then
+		for game in "${games[@]}"; do
+			MYPYPATH=adapters/pygame mypy --strict --cache-dir "${TMPDIR:-/tmp}/hitstop-mypy-$UID" "$game"
+		done
+	fi
+}
+
+lint_javascript() {
+	local tools=adapters/testdata/web
+	if has npm; then
+		scripts/npm-packages.sh
+		"$tools/node_modules/.bin/eslint" --config "$tools/eslint.config.mjs" adapters examples
+		"$tools/node_modules/.bin/tsc" --project "$tools"
+	fi
+}
+
+lint_cpp() {
+	local games=(examples/box2d/game.cpp adapters/testdata/*/box2d/game.cpp)
+	# A game's own flags apply to the header too, so it must pass strict ones.
+	if has cppcheck; then
+		c++ -std=c++11 -fsyntax-only -fno-exceptions -fno-rtti -Werror -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast \
+			-I adapters/box2d "${games[@]}"
+		cppcheck --quiet --error-exitcode=1 --std=c++11 --enable=warning,performance,portability -I adapters/box2d "${games[@]}"
+	fi
+}
+
 languages=("$@")
 ((${#languages[@]})) || mapfile -t languages < <(compgen -A function lint_ | sed 's/^lint_//')
 for language in "${languages[@]}"; do

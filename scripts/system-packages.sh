@@ -9,6 +9,7 @@ packages=(
 	libgl1 libgl1-mesa-dri libglx-mesa0
 	libx11-6 libxcursor1 libxext6 libxi6 libxinerama1 libxrandr2 libxrender1
 	love lua-check godot3-server
+	chromium python3-pygame flake8 mypy g++ libbox2d-dev cppcheck
 )
 
 if [[ $(uname -s) != Linux ]]; then

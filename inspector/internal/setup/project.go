@@ -2,7 +2,6 @@ package setup
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -82,12 +81,9 @@ func (p *project) isAdapter(name string) bool {
 // copyAdapter plans to copy a file or folder of adapters.Files into the game. It never replaces a file of the game's own.
 func (p *project) copyAdapter(from, to string) {
 	p.eachAdapterFile(from, to, func(source, name string) {
-		if p.has(name) && !p.isAdapter(name) {
-			p.fail(fmt.Errorf("%s is the game's own file, and the adapter needs its name; rename it", p.path(name)))
-		}
 		data, err := adapters.Files.ReadFile(source)
 		p.fail(err)
-		p.write(name, string(data))
+		p.writeAdapter(name, string(data))
 	})
 }
 

@@ -26,6 +26,9 @@ var engines = []engine{
 	godot3,
 	love,
 	golang,
+	pygame,
+	box2d,
+	web,
 }
 
 // Engines lists the names that Options.Engine takes.

@@ -1,0 +1,202 @@
+// The bodies, tile layers and bounds of Phaser's Arcade physics.
+
+import { Entity, fold } from "./world.js";
+
+/** @typedef {Phaser.Physics.Arcade.Body} ArcadeBody */
+/** @typedef {{layer: number, mask: number, isOverlapped: boolean}} Filter */
+/**
+ * What the entities need to know about their scene.
+ * @typedef {object} Surroundings
+ * @property {(object: object) => string} nameOf
+ * @property {(object: object) => Filter} filterOf
+ * @property {boolean} isStepping
+ * @property {boolean} isBetweenFrames Whether every sprite has caught up with its body.
+ * @property {number} version Changes when any filter may have.
+ */
+
+const STATIC_BODY = 1;
+const UP = 1, DOWN = 2, LEFT = 4, RIGHT = 8, ALL_SIDES = 15;
+/** The outward normal of a side that blocks alone. @type {Record<number, number[]>} */
+const LONE_SIDES = { [UP]: [0, -1], [DOWN]: [0, 1], [LEFT]: [-1, 0], [RIGHT]: [1, 0], [UP | LEFT | RIGHT]: [0, -1] };
+const ROUNDING = 1e-6;
+// A larger map is searched for changes over several frames.
+const CELLS_A_LOOK = 5000;
+
+/** @param {{up: boolean, down: boolean, left: boolean, right: boolean}} sides */
+const sidesOf = ({ up, down, left, right }) => (up ? UP : 0) | (down ? DOWN : 0) | (left ? LEFT : 0) | (right ? RIGHT : 0);
+
+/** @param {Phaser.Tilemaps.Tile | null} tile */
+const sidesOfTile = (tile) => !tile || tile.index < 0 ? 0
+  : (tile.collideUp ? UP : 0) | (tile.collideDown ? DOWN : 0) | (tile.collideLeft ? LEFT : 0) | (tile.collideRight ? RIGHT : 0);
+
+export class ArcadeEntity extends Entity {
+  /** Where Phaser last had the body. */
+  bodyX = NaN;
+  bodyY = NaN;
+
+  /** @param {ArcadeBody} body @param {Surroundings} scene */
+  constructor(body, scene) {
+    super();
+    this.body = body;
+    this.scene = scene;
+    this.isStill = body.physicsType === STATIC_BODY;
+  }
+
+  /** @override */
+  label() { return this.scene.nameOf(this.body.gameObject ?? this.body); }
+
+  /** @override */
+  read() {
+    const { position, velocity, immovable, blocked } = this.body;
+    const isLed = (this.scene.isBetweenFrames || !this.isPlaced) && this.followSprite();
+    if (!isLed && (position.x !== this.bodyX || position.y !== this.bodyY)) this.place(position.x, position.y, 0);
+    this.bodyX = position.x;
+    this.bodyY = position.y;
+    if (this.isStill) return;
+    this.speed(velocity.x, velocity.y);
+    // Phaser forgets what a body stands on as it steps, and finds it again.
+    if (!immovable && !this.scene.isStepping) this.stand(blocked.down);
+  }
+
+  /** A body whose sprite the game has moved stays behind until its next step, so it is shown where it will be. */
+  followSprite() {
+    const { body } = this, sprite = /** @type {Phaser.GameObjects.Sprite | undefined} */ (body.gameObject);
+    if (this.isStill || !sprite || sprite.parentContainer) return false;
+    const x = sprite.x + sprite.scaleX * (body.offset.x - sprite.displayOriginX);
+    const y = sprite.y + sprite.scaleY * (body.offset.y - sprite.displayOriginY);
+    const isApart = Math.abs(x - body.x) + Math.abs(y - body.y) > ROUNDING;
+    if (isApart) this.place(x, y, 0);
+    return isApart;
+  }
+
+  /** @override */
+  fingerprint() {
+    const { body } = this;
+    const shape = fold(fold(fold(body.width, body.height), body.isCircle), body.immovable);
+    return fold(fold(fold(shape, sidesOf(body.checkCollision)), body.checkCollision.none), this.scene.version);
+  }
+
+  /** @override */
+  describe() {
+    const { body } = this, { width, height, halfWidth, halfHeight } = body;
+    const { layer, mask, isOverlapped } = this.scene.filterOf(body);
+    const sides = body.checkCollision.none ? 0 : sidesOf(body.checkCollision), solid = this.isStill || body.immovable;
+    const shape = body.isCircle ? { circle: halfWidth, offset: [halfWidth, halfHeight] } : { box: [width, height], offset: [width / 2, height / 2] };
+    this.length = Math.max(width, height);
+    // A moving body with a side switched off passes through things on that side, which no role can say.
+    const disabled = !sides || (!solid && sides !== ALL_SIDES) || undefined;
+    return { shapes: [{ ...shape, disabled }], solid, sensor: isOverlapped, oneWay: solid ? LONE_SIDES[sides] : undefined, layer, mask };
+  }
+
+  /** @override @param {number} x @param {number} y */
+  setPosition(x, y) {
+    const { body } = this, sprite = /** @type {Phaser.GameObjects.Sprite | undefined} */ (body.gameObject);
+    if (sprite) sprite.setPosition(sprite.x + x - body.x, sprite.y + y - body.y);
+    const tree = this.isStill ? Object(body.world.staticTree) : undefined;
+    tree?.remove(body);
+    body.position.set(x, y);
+    body.prevFrame?.set(x, y);
+    body.updateCenter();
+    tree?.insert(body);
+  }
+
+  /** @override @param {number} x @param {number} y */
+  setVelocity(x, y) {
+    if (this.isStill) throw new Error("a static body has no velocity");
+    this.body.setVelocity(x, y);
+  }
+
+  /** @override */
+  destroy() {
+    // The game may still use the sprite, so it is put away as a pooled one would be.
+    const sprite = /** @type {Phaser.GameObjects.Sprite | undefined} */ (this.body.gameObject);
+    sprite?.setActive(false).setVisible?.(false);
+    this.body.enable = false;
+  }
+}
+
+export class TileLayerEntity extends Entity {
+  /** @type {number[][]} */
+  cells = [];
+  changeCount = 0;
+  nextRow = 0;
+
+  /** @param {Phaser.Tilemaps.TilemapLayer} layer @param {Surroundings} scene */
+  constructor(layer, scene) {
+    super();
+    this.layer = layer;
+    this.scene = scene;
+    this.isStill = true;
+  }
+
+  /** @override */
+  label() { return this.scene.nameOf(this.layer); }
+
+  /** @override */
+  read() { this.place(this.layer.x, this.layer.y, 0); }
+
+  /** @override */
+  fingerprint() {
+    const { data, width } = this.layer.layer;
+    const count = this.cells.length === data.length ? Math.min(data.length, Math.ceil(CELLS_A_LOOK / width)) : data.length;
+    this.cells.length = data.length;
+    for (let i = 0; i < count; i++) {
+      this.nextRow = (this.nextRow + 1) % data.length;
+      const tiles = data[this.nextRow], cells = (this.cells[this.nextRow] ??= []);
+      for (let column = 0; column < tiles.length; column++) {
+        const sides = sidesOfTile(tiles[column]);
+        if (sides !== cells[column]) this.changeCount++;
+        cells[column] = sides;
+      }
+    }
+    return fold(fold(fold(this.changeCount, this.layer.scaleX), this.layer.scaleY), this.scene.version);
+  }
+
+  /** @override */
+  describe() {
+    const { layer: { baseTileWidth, baseTileHeight }, scaleX, scaleY } = this.layer;
+    const tileSize = [baseTileWidth * scaleX, baseTileHeight * scaleY];
+    const { layer, mask, isOverlapped } = this.scene.filterOf(this.layer);
+    /** @param {number} sides */
+    const letter = (sides) => (!sides ? "." : LONE_SIDES[sides] ? sides.toString(16) : "#");
+    const kinds = Object.fromEntries([ALL_SIDES, ...Object.keys(LONE_SIDES).map(Number)]
+      .map((sides) => [letter(sides), [{ box: tileSize, oneWay: LONE_SIDES[sides] }]]));
+    return { tileMap: { rows: this.cells.map((row) => row.map(letter).join("")), tileSize, kinds }, sensor: isOverlapped, layer, mask };
+  }
+}
+
+export class BoundsEntity extends Entity {
+  /** @param {Phaser.Physics.Arcade.World} physics @param {Surroundings} scene */
+  constructor(physics, scene) {
+    super();
+    this.physics = physics;
+    this.scene = scene;
+    this.isStill = true;
+  }
+
+  /** @override */
+  label() { return "world bounds"; }
+
+  /** @override */
+  read() { this.place(this.physics.bounds.x, this.physics.bounds.y, 0); }
+
+  /** @override */
+  fingerprint() {
+    const { bounds, checkCollision } = this.physics;
+    return fold(fold(fold(bounds.width, bounds.height), sidesOf(checkCollision)), this.scene.version);
+  }
+
+  /** @override */
+  describe() {
+    const { bounds: { width, height }, checkCollision: { up, down, left, right } } = this.physics;
+    const { layer, mask } = this.scene.filterOf(this.physics);
+    // Each side blocks from within, so a body that starts outside is let in.
+    const shapes = [
+      up && { chain: [[0, 0], [width, 0]], oneWay: [0, 1] },
+      down && { chain: [[0, height], [width, height]], oneWay: [0, -1] },
+      left && { chain: [[0, 0], [0, height]], oneWay: [1, 0] },
+      right && { chain: [[width, 0], [width, height]], oneWay: [-1, 0] },
+    ].filter((side) => side !== false);
+    return { shapes, solid: true, layer, mask };
+  }
+}

@@ -1,0 +1,220 @@
+// planck, the JavaScript port of Box2D.
+
+import { Entity, fold } from "./world.js";
+
+/** @typedef {import("planck").World} PlanckWorld */
+/** @typedef {import("planck").Body} PlanckBody */
+/** @typedef {import("planck").Vec2Value} PlanckPoint */
+/**
+ * The fields that its four kinds of shape have between them.
+ * @typedef {object} PlanckShape
+ * @property {string} m_type
+ * @property {number} m_radius
+ * @property {PlanckPoint} m_p
+ * @property {PlanckPoint} m_vertex1
+ * @property {PlanckPoint} m_vertex2
+ * @property {PlanckPoint[]} m_vertices
+ * @property {number} m_count
+ */
+
+/** @param {object} object @returns {object is PlanckWorld} */
+export const isPlanckWorld = (object) => "getBodyList" in object && "step" in object;
+
+/** @param {PlanckPoint} point */
+const pairOf = (point) => [point.x, point.y];
+
+/** @param {import("planck").Fixture} fixture */
+const planckShape = (fixture) => /** @type {PlanckShape} */ (/** @type {unknown} */ (fixture.getShape()));
+
+/** @param {unknown} data A body's or a fixture's user data. @returns {string | undefined} */
+function nameInUserData(data) {
+  const { name, label, type, kind, id, constructor } = Object(data ?? {});
+  const own = typeof data === "object" && constructor !== Object ? constructor?.name : undefined;
+  return [data, name, label, type, kind, id, own].find((each) => each && typeof each === "string");
+}
+
+/** @param {PlanckShape} shape */
+function outline({ m_type, m_radius, m_p, m_vertex1, m_vertex2, m_vertices, m_count }) {
+  if (m_type === "circle") return { circle: m_radius, offset: pairOf(m_p) };
+  const points = (m_type === "edge" ? [m_vertex1, m_vertex2] : m_vertices.slice(0, m_count)).map(pairOf);
+  return { [m_type === "polygon" ? "polygon" : "chain"]: points, radius: m_radius };
+}
+
+class PlanckEntity extends Entity {
+  /** Every fixture that it has had. @type {import("planck").Fixture[]} */
+  fixtures = [];
+
+  /** @param {PlanckBody} body @param {import("./world.js").World} world */
+  constructor(body, world) {
+    super();
+    this.body = body;
+    this.world = world;
+  }
+
+  /** @param {PlanckBody} body */
+  idOf(body) { return this.world.entities.get(body)?.id; }
+
+  /** @override */
+  label() {
+    const { body } = this;
+    return nameInUserData(body.getUserData()) ?? nameInUserData(body.getFixtureList()?.getUserData()) ?? body.getType();
+  }
+
+  /** @override */
+  read() {
+    const { body } = this, position = body.getPosition(), velocity = body.getLinearVelocity();
+    this.place(position.x, position.y, body.getAngle());
+    if (!this.isStill || this.hasVelocity) this.speed(velocity.x, velocity.y);
+  }
+
+  /** @override */
+  fingerprint() {
+    const { body } = this;
+    let print = body.isStatic() ? 0 : body.isDynamic() ? 1 : 2;
+    for (let fixture = body.getFixtureList(); fixture; fixture = fixture.getNext()) {
+      // A fixture cannot be reshaped, only replaced, so a number for each one will do for its shape.
+      print = fold(fold(print, this.numberOf(fixture)), fixture.isSensor());
+      print = fold(fold(fold(print, fixture.getFilterCategoryBits()), fixture.getFilterMaskBits()), fixture.getFilterGroupIndex());
+    }
+    for (let edge = body.getJointList(); edge; edge = edge.next) print = fold(print, edge.other ? (this.idOf(edge.other) ?? 0) : 0);
+    return print;
+  }
+
+  /** @param {import("planck").Fixture} fixture */
+  numberOf(fixture) {
+    const index = this.fixtures.lastIndexOf(fixture);
+    return index < 0 ? this.fixtures.push(fixture) - 1 : index;
+  }
+
+  /** @override */
+  describe() {
+    const { body } = this, shapes = [], ignores = [];
+    let reach = 0;
+    for (let fixture = body.getFixtureList(); fixture; fixture = fixture.getNext()) {
+      const { lowerBound, upperBound } = fixture.getAABB(0);
+      reach = Math.max(reach, upperBound.x - lowerBound.x, upperBound.y - lowerBound.y);
+      shapes.unshift({
+        ...outline(planckShape(fixture)),
+        name: nameInUserData(fixture.getUserData()),
+        sensor: fixture.isSensor() || undefined,
+        layer: fixture.getFilterCategoryBits() >>> 0,
+        mask: fixture.getFilterMaskBits() >>> 0,
+        group: fixture.getFilterGroupIndex() || undefined,
+      });
+    }
+    for (let edge = body.getJointList(); edge; edge = edge.next) {
+      const id = edge.other && !edge.joint?.getCollideConnected() && this.idOf(edge.other);
+      if (id) ignores.push(id);
+    }
+    this.isStill = body.isStatic();
+    this.length = reach;
+    const sensor = shapes.length > 0 && shapes.every((shape) => shape.sensor);
+    return { shapes, solid: !body.isDynamic(), sensor, ignores: ignores.length ? ignores : undefined };
+  }
+
+  /** @override @param {number} x @param {number} y */
+  setPosition(x, y) {
+    this.body.setPosition({ x, y });
+    this.body.setAwake(true);
+  }
+
+  /** @override @param {number} x @param {number} y */
+  setVelocity(x, y) {
+    if (this.body.isStatic()) throw new Error("a static body has no velocity");
+    this.body.setLinearVelocity({ x, y });
+  }
+
+  /** @override */
+  destroy() { this.body.getWorld().destroyBody(this.body); }
+}
+
+export class PlanckSource {
+  /** @type {WeakSet<PlanckWorld>} */
+  known = new WeakSet();
+  /** @type {PlanckWorld | undefined} */
+  lastStepped = undefined;
+  /** @type {ReturnType<import("planck").Contact["getWorldManifold"]> | null} */
+  manifold = null;
+
+  /** @param {import("./session.js").Session} session @param {PlanckWorld} physics @param {boolean} makesFrames Whether no other engine does. */
+  constructor(session, physics, makesFrames) {
+    this.session = session;
+    this.world = session.world;
+    this.physics = physics;
+    this.makesFrames = makesFrames;
+    this.known.add(physics);
+    this.hook(Object.getPrototypeOf(physics));
+  }
+
+  /** Hooks every world, since a game often makes a new one for each level. @param {PlanckWorld} prototype */
+  hook(prototype) {
+    const source = this, { session } = this, { step, rayCast } = prototype;
+    prototype.step = function (dt, ...iterations) {
+      if (!source.follows(this)) return step.call(this, dt, ...iterations);
+      const length = session.guard(() => source.beforeStep(dt)) ?? dt;
+      step.call(this, length, ...iterations);
+      session.guard(() => source.afterStep());
+    };
+    prototype.rayCast = function (from, to, report) {
+      if (this !== source.physics || session.isClosed) return rayCast.call(this, from, to, report);
+      /** @type {Record<string, unknown>} */
+      const ray = { type: "Ray", from: pairOf(from), to: pairOf(to) };
+      let nearest = Infinity;
+      rayCast.call(this, from, to, (fixture, point, normal, fraction) => {
+        const found = { hit: source.world.entities.get(fixture.getBody())?.id, point: pairOf(point), normal: pairOf(normal) };
+        const answer = report(fixture, point, normal, fraction);
+        if (answer !== -1 && fraction < nearest) {
+          nearest = fraction;
+          Object.assign(ray, found);
+        }
+        return answer;
+      });
+      source.world.event(ray);
+    };
+  }
+
+  /** A world takes over if it is new, or if it steps twice while ours does not. @param {PlanckWorld} physics */
+  follows(physics) {
+    if (!this.known.has(physics) || physics === this.lastStepped) this.physics = physics;
+    this.known.add(physics);
+    this.lastStepped = physics;
+    return physics === this.physics;
+  }
+
+  /** @param {number} dt */
+  beforeStep(dt) {
+    const { session } = this;
+    if (this.makesFrames) session.beforeEngine(dt);
+    if (this.makesFrames && session.isNode && dt > 0) dt = this.world.dt = session.step.dt ?? dt;
+    session.survey();
+    return dt;
+  }
+
+  afterStep() {
+    if (this.session.isInFrame) {
+      for (let contact = this.physics.getContactList(); contact; contact = contact.getNext()) if (contact.isTouching()) this.report(contact);
+      this.world.follow("Step");
+    }
+    if (this.makesFrames) this.session.afterEngine();
+  }
+
+  /** @param {import("planck").Contact} contact */
+  report(contact) {
+    const a = contact.getFixtureA(), b = contact.getFixtureB();
+    if (!a.getBody().isAwake() && !b.getBody().isAwake() && contact.isEnabled()) return;
+    if (a.isSensor() || b.isSensor()) return this.world.overlap(a.getBody(), b.getBody());
+    if (!contact.isEnabled()) return this.world.excuse(a.getBody(), b.getBody());
+    const manifold = (this.manifold = contact.getWorldManifold(this.manifold ?? null));
+    // The normal points from A to B.
+    if (manifold) this.world.contact(b.getBody(), a.getBody(), manifold.normal.x, manifold.normal.y, undefined, manifold.points[0]);
+  }
+
+  /** @param {PlanckBody} body */
+  make = (body) => new PlanckEntity(body, this.world);
+
+  look() {
+    for (let body = this.physics.getBodyList(); body; body = body.getNext()) if (body.isActive()) this.world.see(body, this.make);
+  }
+
+  isUpward() { return this.physics.getGravity().y < 0; }
+}
