@@ -46,10 +46,7 @@ func Patch(target reflect.Value, recorded, wanted value.Value) error {
 }
 
 func patchStruct(target reflect.Value, recorded, wanted value.Value) error {
-	names := make([]string, target.NumField())
-	for i := range names {
-		names[i] = fieldName(target.Type().Field(i))
-	}
+	names := fieldNames(target.Type())
 	for _, f := range wanted.Fields() {
 		i := text.Match(f.Name, names)
 		if i < 0 {

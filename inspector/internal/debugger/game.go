@@ -145,22 +145,33 @@ func unlessQuit(err error) error {
 }
 
 func (g *Game) finish(run target.Run, err error) (int64, error) {
-	if playable, ok := run.(target.Playable); ok {
-		for _, warning := range playable.Warnings() {
-			g.Warn(warning)
-		}
+	for _, warning := range run.Warnings() {
+		g.Warn(warning)
 	}
 	return run.Frame(), target.Finish(run, err)
+}
+
+// rerunOnce is lab.Rerun with the run's warnings.
+func (g *Game) rerunOnce(ctx context.Context, r *tape.Recording, switches []target.Edit, out io.Writer, progress tape.Progress) error {
+	c, err := lab.Beginning(g.Target, r)
+	if err != nil {
+		return err
+	}
+	run, err := g.Target.Start(ctx, target.Start{From: c, Switches: switches}, out)
+	if err == nil {
+		_, err = g.finish(run, lab.Replay(ctx, run, c, tape.MaxFrame, progress))
+	}
+	return err
 }
 
 // Rerun plays a recording through today's code. A linked game plays it twice, so as not to pass off chance as a fix.
 func (g *Game) Rerun(ctx context.Context, r *tape.Recording, switches []target.Edit, out io.Writer, progress tape.Progress) (err error) {
 	if !g.Linked() {
-		return lab.Rerun(ctx, g.Target, r, switches, out, progress)
+		return g.rerunOnce(ctx, r, switches, out, progress)
 	}
 	again := tape.NewSpool()
 	defer func() { err = errors.Join(err, again.Close()) }()
-	if err := lab.Rerun(ctx, g.Target, r, switches, io.MultiWriter(out, again), progress); err != nil {
+	if err := g.rerunOnce(ctx, r, switches, io.MultiWriter(out, again), progress); err != nil {
 		return err
 	}
 	if err := tookInputs(ctx, r, again.Recording()); err != nil {

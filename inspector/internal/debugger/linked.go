@@ -11,6 +11,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -242,7 +243,23 @@ func (s *Session) playAgain(again secondRun) {
 			if b.rerun = nil; s.branch == b {
 				s.arrive(again, at, err == nil)
 			}
+			if err == nil && s.Ticket == "" && again.last == tape.MaxFrame {
+				s.warnIfUnsteady(b)
+			}
 		})
+	})
+}
+
+// warnIfUnsteady plays a fresh branch once more, unseen, so that chance is not taken for a fix.
+func (s *Session) warnIfUnsteady(b *Branch) {
+	size := b.Recording.Size()
+	start(b.ctx, s, "Making sure that it repeats", func(ctx context.Context, progress tape.Progress) (*query.Difference, error) {
+		return lab.Unsteady(ctx, s.linked.Target, b.Recording, progress)
+	}, func(d *query.Difference, err error) {
+		// A game that cannot run unseen is no fault here, and one that has been edited since would differ for that.
+		if err == nil && b.Recording.Size() == size {
+			s.linked.warnIfUnsteady(d)
+		}
 	})
 }
 

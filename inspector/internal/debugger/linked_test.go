@@ -229,3 +229,9 @@ func TestAListeningSessionTakesEachRunOfAGame(t *testing.T) {
 	d.isAt("55:Move")
 	d.has(hero, "Body.Pos.X", "54")
 }
+
+func TestRunningAgainSaysIfTheGameDoesNotRepeatItself(t *testing.T) {
+	d := toFinding(t, "-clock")
+	d.RunAgain()
+	d.fails("does not repeat itself", "Body.Luck")
+}

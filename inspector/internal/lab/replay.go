@@ -140,6 +140,9 @@ func redo(run target.Run, edits []target.Edit) error {
 		}
 		return false
 	})
+	for i, edit := range edits {
+		edits[i] = target.Recorded{Edit: edit}
+	}
 	err := editor.Edit(edits...)
 	if err != nil && !target.Ended(err) {
 		return fmt.Errorf("repeating the edit of frame %d: %w", run.Frame(), err)

@@ -36,16 +36,13 @@ func ShrinkScene(ctx context.Context, g target.Game, r *tape.Recording, finding 
 	}
 	s := &sceneShrinker{shrinker: newShrinker(ctx, finding, options, progress), game: g}
 	s.trial = s.runScene
-	start, err := s.cutStart(r, finding, shortEpisode)
-	if errors.Is(err, ErrNotAgain) {
-		start, err = s.cutStart(r, finding, longEpisode)
-	}
+	start, err := s.findStart(r, finding)
 	if err != nil {
 		return Shrunk{}, err
 	}
 	frames, _ := r.Frames()
 	before := len(start)
-	for kept := start; ; {
+	for kept := start[:before-len(s.removed)]; ; {
 		size := len(kept) + len(s.turns)
 		kept = s.cutEntities(kept)
 		s.cutEnd()
@@ -95,9 +92,27 @@ func deletions(ids []value.ID) []target.Edit {
 // ErrNotAgain is shrinking's error for a finding that a re-run does not show.
 var ErrNotAgain = errors.New("running the recording's inputs again does not give")
 
+// findStart first tries a crowded world without all but the finding's neighbours, since one trial of the whole can cost more than all the others.
+func (s *sceneShrinker) findStart(r *tape.Recording, finding checks.Finding) (entities []value.ID, err error) {
+	const neighbours, everyone = 256, math.MaxInt
+	c := r.Cursor()
+	if err := c.SeekNear(finding.Pos); err != nil {
+		return nil, err
+	}
+	if err = ErrNotAgain; c.State().Len() > 4*neighbours {
+		entities, err = s.cutStart(r, finding, shortEpisode, neighbours)
+	}
+	for _, episode := range []int64{shortEpisode, longEpisode} {
+		if errors.Is(err, ErrNotAgain) {
+			entities, err = s.cutStart(r, finding, episode, everyone)
+		}
+	}
+	return entities, err
+}
+
 // cutStart finds a late start from which the finding still comes, and returns
-// the entities there, nearest to the finding first.
-func (s *sceneShrinker) cutStart(r *tape.Recording, finding checks.Finding, episode int64) (entities []value.ID, err error) {
+// the entities there, nearest to the finding first, of which it has kept only so many.
+func (s *sceneShrinker) cutStart(r *tape.Recording, finding checks.Finding, episode int64, nearest int) (entities []value.ID, err error) {
 	defer func() { s.restored = nil }()
 	frames, _ := r.Frames()
 	c, lens := r.Cursor(), roles.NewLens(r)
@@ -126,7 +141,7 @@ func (s *sceneShrinker) cutStart(r *tape.Recording, finding checks.Finding, epis
 		for i, input := range inputs {
 			turns[i+1].input = input
 		}
-		if s.try(nil, turns) || s.err != nil {
+		if s.try(entities[min(nearest, len(entities)):], turns) || s.err != nil {
 			return entities, s.err
 		}
 		if back = finding.Pos.Frame - frame; frame < frames.From {

@@ -40,6 +40,10 @@ func (r *run) Edit(edits ...target.Edit) error {
 	made := false
 	for _, edit := range edits {
 		command, err := r.editLine(edit)
+		if _, repeated := edit.(target.Recorded); repeated && errors.Is(err, errNoField) {
+			r.warn(fmt.Sprintf("the edit of frame %d is not all repeated, since now %v", r.Frame(), err))
+			continue
+		}
 		if err == nil {
 			if err = r.ask(ctx, command, nil); err != nil && !errors.As(err, new(refusal)) {
 				return err
@@ -55,6 +59,8 @@ func (r *run) Edit(edits ...target.Edit) error {
 
 func (r *run) editLine(edit target.Edit) ([]byte, error) {
 	switch e := edit.(type) {
+	case target.Recorded:
+		return r.editLine(e.Edit)
 	case target.Set:
 		fields, err := r.setFields(e)
 		return line("set", fields...), cmp.Or(r.Can(target.CanSet), err)
@@ -63,6 +69,8 @@ func (r *run) editLine(edit target.Edit) ([]byte, error) {
 	}
 	return nil, target.ErrNeedsECS
 }
+
+var errNoField = errors.New("there is no field")
 
 // setFields turns a path of any depth into one of the component's own fields, spelled as the game spells it.
 func (r *run) setFields(e target.Set) (fields []value.Field, err error) {
@@ -73,7 +81,7 @@ func (r *run) setFields(e target.Set) (fields []value.Field, err error) {
 	component, path := member(all, e.Path)
 	changed, ok := component.Value.With(path, e.Value)
 	if !ok || !component.Value.Exists() {
-		return nil, fmt.Errorf("there is no field %s", text.Quote(e.Path))
+		return nil, fmt.Errorf("%w %s", errNoField, text.Quote(e.Path))
 	}
 	if e.Entity != value.World {
 		fields = append(fields, wire.Text("entity", e.Entity.String()))

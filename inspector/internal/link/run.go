@@ -48,6 +48,7 @@ type run struct {
 	inputs []target.Input
 	// onReply, while a command waits, takes the game's answer.
 	onReply func(refusal error)
+	remarks []string
 	// hung is how long the game was waited for in vain, if it was.
 	hung time.Duration
 	// err is why nothing more is recorded.
@@ -105,7 +106,13 @@ func (r *run) Err() error {
 func (r *run) Warnings() []string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.warnings()
+	return slices.Concat(r.warnings(), r.remarks)
+}
+
+func (r *run) warn(remark string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.remarks = append(r.remarks, remark)
 }
 
 func (r *run) Output() string { return r.process.lastOutput() }

@@ -33,6 +33,8 @@ func (w *world) Edit(edits ...target.Edit) error {
 
 func (w *world) apply(edit target.Edit) error {
 	switch e := edit.(type) {
+	case target.Recorded:
+		return w.redo(e.Edit)
 	case target.Set:
 		return w.set(e)
 	case target.Remove:
@@ -92,7 +94,7 @@ func (w *world) current(id value.ID, name string) (reflect.Value, error) {
 	if err != nil {
 		return reflect.Value{}, err
 	}
-	if e := ecs.Entity(id); column.Has(e) {
+	if e := ecs.Entity(id); w.Has(id) && column.Has(e) {
 		return column.Values().Index(e.Slot()), nil
 	}
 	return column.Default(), nil

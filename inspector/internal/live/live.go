@@ -62,6 +62,9 @@ func (g *Game) adopt(w *ecs.World) *world { return &world{game: g, ecs: w, syste
 
 // world implements target.World.
 type world struct {
+	// dropped holds the paths that were recorded, and that today's code lacks.
+	dropped map[string]bool
+
 	game     *Game
 	ecs      *ecs.World
 	systems  []ecs.System

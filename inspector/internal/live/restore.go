@@ -16,7 +16,7 @@ import (
 )
 
 // Restore makes a world that stands where the cursor does. It goes by names,
-// so today's code may have components, fields and systems that the recording lacks.
+// so today's code may have components, fields and systems that the recording lacks, and may lack some that it has.
 func (g *Game) Restore(at *tape.Cursor) (target.World, error) {
 	if err := target.CanRun(g, at.Recording()); err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (w *world) restoreState(state *tape.State) error {
 			if slot == tape.WorldSlot && (name == target.SetupResource || name == target.CountersResource) {
 				continue
 			}
-			if _, err := w.put(state.IDs[slot], name, t.Value(slot)); err != nil {
+			if err := w.putRecorded(state.IDs[slot], name, t.Value(slot)); err != nil {
 				return err
 			}
 		}
@@ -143,7 +143,18 @@ func (w *world) restoreTime(at *tape.Cursor) error {
 }
 
 // push tries each type that has the event's name, fewest fields first, since a type with more would also take it.
-func (w *world) push(event tape.Event) (err error) {
+func (w *world) push(event tape.Event) error {
+	fields := event.Fields()
+	err := w.pushFields(event, fields)
+	for _, q := range w.ecs.Queues() {
+		if err != nil && q.Name() == event.Layout.Name {
+			err = w.pushFields(event, w.knownOfEvent(q.Type(), q.Name(), fields))
+		}
+	}
+	return err
+}
+
+func (w *world) pushFields(event tape.Event, fields value.Value) (err error) {
 	var best ecs.Queue
 	var held reflect.Value
 	for _, q := range w.ecs.Queues() {
@@ -151,7 +162,7 @@ func (w *world) push(event tape.Event) (err error) {
 			continue
 		}
 		into := reflect.New(q.Type()).Elem()
-		if err = capture.AssignEvent(into, event.Fields()); err == nil {
+		if err = capture.AssignEvent(into, fields); err == nil {
 			best, held = q, into
 		}
 	}

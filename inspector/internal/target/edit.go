@@ -46,6 +46,9 @@ type SwitchSystem struct {
 	On   bool
 }
 
+// Recorded is an edit that is being repeated from a recording. It passes over fields that today's code no longer has.
+type Recorded struct{ Edit }
+
 func (e Set) String() string {
 	return fmt.Sprintf("%s%s = %s", owner(e.Entity), text.Clean(e.Path), text.Shorten(e.Value.Brief(), 30))
 }

@@ -59,6 +59,8 @@ type Run interface {
 	Frame() int64
 	// Play runs a frame for each input. If the game ends on the way, the error is a *Panic or a *Stopped.
 	Play(ctx context.Context, inputs ...Input) error
+	// Warnings lists what was odd, but did not stop the run.
+	Warnings() []string
 	// Sync waits until every frame so far has been written.
 	Sync() error
 	// Close ends the run and finishes its recording.
@@ -95,7 +97,7 @@ type Saver interface {
 
 // A Playable is a run with a window of its own, in which a person can play it. With an audience it is
 // never ended for being slow to answer, since it may be in its menu or in a debugger.
-// Its Frame, Sync, Close and the methods that only report may be called from any goroutine.
+// Its Frame, Warnings, Sync, Close and the methods that only report may be called from any goroutine.
 type Playable interface {
 	Run
 	// Resume lets the game run freely, on the player's input.
@@ -108,8 +110,6 @@ type Playable interface {
 	// Done is closed when the game has gone. Err then says how.
 	Done() <-chan struct{}
 	Err() error
-	// Warnings lists what was odd about the game's trace.
-	Warnings() []string
 	// Output is what it printed last, if the inspector started it.
 	Output() string
 }

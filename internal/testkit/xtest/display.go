@@ -101,6 +101,18 @@ func (d *Display) startServer(screenDir string) string {
 	return strings.TrimSpace(number)
 }
 
+// Name returns the display's name, for DISPLAY.
+func (d *Display) Name() string { return ":" + d.number }
+
+// Focus waits for a window that another program has opened, and gives it the keyboard.
+func (d *Display) Focus(title string) {
+	d.t.Helper()
+	d.WaitFor("the window "+title, func() bool {
+		_, err := d.tryXdotool("search", "--onlyvisible", "--name", title, "windowfocus", "--sync")
+		return err == nil
+	})
+}
+
 // Setenv sets a variable for the programs that are started from now on.
 func (d *Display) Setenv(name, value string) {
 	d.env = append(d.env, name+"="+value)
