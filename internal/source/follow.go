@@ -26,7 +26,7 @@ const (
 // and another whenever the file starts over. Each run is a private copy, which
 // stays readable, and which the caller must close after Follow returns. It calls
 // grew after reading more, with an error if that stops the run from being read
-// further, and once more with each warning about a trace.
+// further, and before that with each Oddity of a trace.
 func Follow(ctx context.Context, path string, options Options, started func(*File), grew func(error)) {
 	f := &follower{path: path, options: options, buffer: make([]byte, 1<<20)}
 	defer f.endRun()
@@ -34,15 +34,15 @@ func Follow(ctx context.Context, path string, options Options, started func(*Fil
 	f.started = func(run *File) { reported = ""; started(run) }
 	for ticker := time.Tick(pollEvery); ; {
 		more, err := f.poll(ctx)
+		for ; f.importer != nil && f.warned < len(f.importer.Warnings()); f.warned++ {
+			grew(Oddity(f.importer.Warnings()[f.warned]))
+		}
 		if err != nil && err.Error() != reported {
 			reported = err.Error()
 			grew(err)
 		} else if more && err == nil {
 			reported = ""
 			grew(nil)
-		}
-		for ; f.importer != nil && f.warned < len(f.importer.Warnings()); f.warned++ {
-			grew(errors.New(f.importer.Warnings()[f.warned]))
 		}
 		select {
 		case <-ctx.Done():
@@ -51,6 +51,11 @@ func Follow(ctx context.Context, path string, options Options, started func(*Fil
 		}
 	}
 }
+
+// An Oddity does not stop a file being read.
+type Oddity string
+
+func (o Oddity) Error() string { return string(o) }
 
 type follower struct {
 	path    string

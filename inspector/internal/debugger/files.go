@@ -156,12 +156,17 @@ func (s *Session) Open(from Source, done func()) {
 	})
 }
 
+// A Warning is a Failure that stopped nothing.
+type Warning struct{ lines []string }
+
+func (w *Warning) Error() string { return strings.Join(w.lines, "\n") }
+
 // oddities returns what was odd about a file that opened all the same, or nil.
 func (b *Branch) oddities() error {
 	if len(b.Warnings) == 0 {
 		return nil
 	}
-	return errors.New(strings.Join(b.Warnings, "\n"))
+	return &Warning{b.Warnings}
 }
 
 func (s *Session) clear() {
@@ -221,6 +226,9 @@ func (s *Session) Follow(path string) {
 				}
 			})
 		}, func(err error) {
+			if oddity, ok := errors.AsType[source.Oddity](err); ok {
+				err = &Warning{[]string{oddity.Error()}}
+			}
 			s.mail.post(func() {
 				if !s.Check(err) {
 					lastFault = err

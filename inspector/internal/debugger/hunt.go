@@ -56,7 +56,7 @@ func (s *Session) StartHunt(until, player string) {
 	}
 	options.Seed, s.Hunting = now.seed, now
 	g, b := *s.Game(), s.branch
-	g.roles = b.Recording.Meta().Roles
+	g.roles, g.Settings = b.Recording.Meta().Roles, s.Settings
 	from := tape.Pos{Frame: -tape.MaxFrame}
 	if len(b.edits) > 0 {
 		from = tape.EndOf(b.forkedAt.Frame)

@@ -2,10 +2,8 @@ package debugger
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/settings"
@@ -41,7 +39,7 @@ func (from Source) findSettings(chosen string) (settings.Settings, error) {
 // useSettings takes on the settings of a game that is yet to be read.
 func (s *Session) useSettings(found settings.Settings, err error) {
 	if s.Settings = found; s.Check(err) && len(found.Warnings) > 0 {
-		s.Failure = errors.New(strings.Join(found.Warnings, "\n"))
+		s.Failure = &Warning{found.Warnings}
 	}
 }
 

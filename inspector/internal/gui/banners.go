@@ -3,6 +3,7 @@
 package gui
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -21,7 +22,11 @@ func (w *window) drawBanners(origin, size imgui.Vec2) {
 	defer imgui.EndGroup()
 	width := size.X - ui.Em(1.2)
 	if w.Failure != nil {
-		banner("failure", width, ui.Sentence(w.Failure), func() {
+		draw := banner
+		if _, mild := errors.AsType[*debugger.Warning](w.Failure); mild {
+			draw = offer
+		}
+		draw("failure", width, ui.Sentence(w.Failure), func() {
 			if ui.Button("Dismiss", "Dismiss  (Esc)") {
 				w.Failure = nil
 			} else if imgui.SameLine(); ui.Button("Copy", "Copy this message") {
@@ -68,9 +73,9 @@ func banner(name string, width float32, message string, buttons func()) {
 	drawBanner(name, width, background, ui.Bad, message, buttons)
 }
 
-// offer is a calmer banner, for a choice.
+// offer is a calmer banner, for a choice or a warning.
 func offer(name string, width float32, message string, buttons func()) {
-	drawBanner(name, width, ui.Fade(ui.Raised, 242), ui.Accent, message, buttons)
+	drawBanner(name, width, ui.Fade(ui.Panel, 242), ui.Accent, message, buttons)
 }
 
 func drawBanner(name string, width float32, background, border ui.Color, message string, buttons func()) {

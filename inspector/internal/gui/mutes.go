@@ -91,7 +91,7 @@ func drawMuted(w *window) {
 			ui.Fitted(ui.Dim, fmt.Sprintf("frame %d", m.Pos.Frame))
 			imgui.TableNextColumn()
 			ui.Fitted(ui.Dim, m.By.Reason)
-			if imgui.TableNextColumn(); ui.Link(ui.Accent, "Unmute", "Remove this mute from the settings") {
+			if imgui.TableNextColumn(); ui.SmallButton("Unmute", "Remove this mute from the settings") {
 				w.Unmute(m.By)
 			}
 		}

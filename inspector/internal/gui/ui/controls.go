@@ -28,6 +28,14 @@ func Button(words string, tip ...string) bool {
 	return pressed
 }
 
+// SmallButton is a Button no taller than a line of text, for a row of a list.
+func SmallButton(words string, tip ...string) bool {
+	pressed := imgui.SmallButton(label(words))
+	Name(words)
+	Tip(tip...)
+	return pressed
+}
+
 // ButtonIf is a Button that is disabled, and says why, when there is a reason.
 func ButtonIf(reason error, words, tip string) bool {
 	imgui.BeginDisabledV(reason != nil)
