@@ -92,10 +92,10 @@ func (x *explorer) terrainOf(c cell) terrain {
 	return t
 }
 
-// sees reports whether no wall stands between a point and a body.
-func (x *explorer) sees(from plane.Vec, e *world.Entity) bool {
-	way := e.Middle().Sub(from)
-	// The two ends lie close to their own floors.
+// isClear reports whether no wall stands between two points.
+func (x *explorer) isClear(from, to plane.Vec) bool {
+	way := to.Sub(from)
+	// Either end may lie close to a wall of its own.
 	for along := x.pitch(); along < way.Len()-x.player.side; along += x.pitch() / 2 {
 		if x.terrainOf(cellOf(from.Add(way.Unit().Scale(along)), x.pitch())) == blocked {
 			return false

@@ -17,7 +17,7 @@ const (
 	longestAction = 30
 )
 
-// urges are the chances that a trip gives an action of being pressed at each move. Many trips never
+// urges are the chances that a hand gives an action of being pressed at each move. Many hands never
 // press a given one, since firing all the time would clear the level of the bodies to run into.
 var urges = [...]float64{0, 0, 0, 0.1, 0.3, 0.7}
 
@@ -30,13 +30,14 @@ type hand struct {
 	urge map[key]float64
 	// releaseAt has the actions that are down, each with the frame at which it is let go.
 	releaseAt map[key]int64
-	// onARoll is set while exploring keeps reaching new places.
-	onARoll bool
+	// until is the frame at which other urges take over.
+	until int64
 }
 
 func (x *explorer) takeUpHand() {
+	const lasts = 400
 	x.mu.Lock()
-	x.hand = hand{x.Hunt.answers.pad(), map[key]float64{}, map[key]int64{}, true}
+	x.hand = hand{x.Hunt.answers.pad(), map[key]float64{}, map[key]int64{}, x.seat.path.length() + lasts}
 	x.mu.Unlock()
 	for k, way := range x.hand.way {
 		if x.jump.known() && way.X == 0 {

@@ -199,7 +199,7 @@ func (x *explorer) searchWhile(ctx context.Context, wanted func() bool) (err err
 
 func (h *Hunt) newExplorer(job int) *explorer {
 	return &explorer{Hunt: h, seat: seat{hunt: h}, random: rand.New(rand.NewPCG(uint64(h.options.Seed), uint64(job))),
-		hops: map[key]int{}, mishaps: map[edge]int{}}
+		hops: map[key]int{}, rams: map[face]int{}, mishaps: map[edge]int{}}
 }
 
 func (h *Hunt) start() target.Start { return target.Start{Seed: strconv.FormatInt(h.options.Seed, 10)} }

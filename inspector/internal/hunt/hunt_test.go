@@ -3,6 +3,9 @@ package hunt
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
@@ -42,4 +45,55 @@ func TestFindsTheBugDeepInEachMaze(t *testing.T) {
 			t.Log(s)
 		})
 	}
+}
+
+func checksOf(s Status) (names []string) {
+	for _, b := range s.Bugs {
+		names = append(names, b.Finding.Check)
+	}
+	return names
+}
+
+func TestJumpsToTheFarEndOfAPlatformer(t *testing.T) {
+	t.Parallel()
+	for name, game := range map[string]target.Target{"restored": cliffs(), "replayed": replayed{cliffs()}} {
+		if s := untilFirstBug(t, game, Options{Frames: budget}); len(s.Bugs) != 1 || !strings.Contains(s.Bugs[0].Finding.Message, "fence") {
+			t.Errorf("%s: %v: %v", name, s, checksOf(s))
+		}
+	}
+}
+
+func TestFindsNothingInAHealthyLevel(t *testing.T) {
+	t.Parallel()
+	for name, game := range map[string]target.Target{"maze": maze{1, 32, 1, true}.target(), "vault": vault(t, healthy)} {
+		if s := hunted(t, game, Options{Frames: 6000}); len(s.Bugs) > 0 || s.Frames != 6000 || s.Places < 100 {
+			t.Errorf("%s: %v: %v", name, s, checksOf(s))
+		}
+	}
+}
+
+func TestLinkedGame(t *testing.T) {
+	t.Run("a bug behind a door is reported once, and shrunk", func(t *testing.T) {
+		t.Parallel()
+		var lengths []int64
+		s := hunted(t, vault(t, dashes), Options{Frames: 12_000, Found: func(b Bug) error { lengths = append(lengths, b.Frames); return nil }})
+		if !slices.Equal(checksOf(s), []string{"tunnelling"}) || !strings.HasPrefix(s.Player, "ada") || s.Bugs[0].Unrepeatable || len(lengths) != 2 || lengths[1] >= lengths[0] {
+			t.Errorf("%s %v, of lengths %v", s.Summary(), checksOf(s), lengths)
+		}
+		t.Log(s, lengths)
+	})
+	t.Run("a crash is a bug, and the hunt goes on", func(t *testing.T) {
+		t.Parallel()
+		s := hunted(t, vault(t, crashes), Options{Frames: 4000, Jobs: 2})
+		if !slices.Equal(checksOf(s), []string{Crash}) || s.Frames != 4000 || !strings.Contains(s.Bugs[0].Finding.Message, "does not fit") {
+			t.Errorf("%v: %v", s, checksOf(s))
+		}
+	})
+	t.Run("a bug that will not repeat is said to be one", func(t *testing.T) {
+		t.Parallel()
+		s := untilFirstBug(t, vault(t, onceOnly, filepath.Join(t.TempDir(), "dashed")), Options{Frames: budget})
+		if len(s.Bugs) != 1 || !s.Bugs[0].Unrepeatable || len(s.Bugs[0].Data) == 0 {
+			t.Errorf("%v: %v", s, checksOf(s))
+		}
+	})
 }

@@ -39,6 +39,7 @@ type explorer struct {
 	jump    jump
 	// hops counts the times that each key has been tried as the jump.
 	hops map[key]int
+	rams map[face]int
 	// speed is how far the player has lately gone in a frame, when it has gone anywhere.
 	speed float64
 
@@ -51,6 +52,8 @@ type explorer struct {
 	myID value.ID
 	here *place
 	gone int
+	// onARoll is set while exploring keeps reaching new places.
+	onARoll bool
 	// The trip ends at the first of these frames: when it has been dull, lost or simply on for too long.
 	dullAt, lostAt, endAt int64
 	patience              int64
@@ -102,6 +105,7 @@ func (x *explorer) roam(ctx context.Context, from *spot) (err error) {
 	x.myID, x.here, x.gone = x.player.id, nil, from.gone
 	x.me = x.player.in(x.world, x.myID)
 	x.takeUpHand()
+	x.onARoll = true
 	now := x.seat.path.length()
 	switch {
 	case x.options.blind:
@@ -119,7 +123,9 @@ func (x *explorer) roam(ctx context.Context, from *spot) (err error) {
 		err = x.runInto(ctx, prey)
 	}
 	for err == nil {
-		x.learnKeys(false)
+		if x.learnKeys(false); x.seat.path.length() >= x.hand.until {
+			x.takeUpHand()
+		}
 		before := x.seat.path
 		// A tactic may find that there is nothing to do.
 		if err = x.nextTactic()(x, ctx); err == nil && x.seat.path == before {
@@ -215,7 +221,7 @@ func (x *explorer) noteSpeed(speed float64) {
 }
 
 func (x *explorer) offerSpot(ctx context.Context) error {
-	near := slices.DeleteFunc(x.bodiesWithin(nearSides), func(e *world.Entity) bool { return !x.player.company[e.ID] || !x.sees(x.me.Middle(), e) })
+	near := slices.DeleteFunc(x.bodiesWithin(nearSides), func(e *world.Entity) bool { return !x.player.company[e.ID] || !x.isClear(x.me.Middle(), e.Middle()) })
 	s := &spot{path: x.seat.path, gone: x.gone, meets: value.None, aloft: x.jump.known() && !x.isOnFoot()}
 	x.mu.Lock()
 	here := x.atlas.at(x.me.Middle())

@@ -17,7 +17,7 @@ type Mark struct {
 
 // Bounds holds the places and the marks.
 func (c Coverage) Bounds() (plane.Bounds, bool) {
-	all := plane.Around()
+	all := plane.Nowhere
 	for _, place := range c.Places {
 		all = all.Union(place)
 	}
