@@ -130,10 +130,17 @@ func (a *answers) pad() pad {
 			continue
 		}
 		p.way[k] = squared(effect)
+		// Momentum and chance give an idle key some effect too, but not as much as the key that really goes that way.
+		const outdone = 1.5
+		opposed, rivalled := false, false
 		for j := range a.keys {
-			if other := a.effect(j); other.Len() >= leastEffect && squared(other).Dot(p.way[k]) < -1+alongCosine/2 {
-				p.steers[k] = true
-			}
+			along := a.effect(j).Dot(p.way[k])
+			opposed, rivalled = opposed || along <= -leastEffect, rivalled || along > outdone*effect.Len()
+		}
+		if rivalled {
+			delete(p.way, k)
+		} else if opposed {
+			p.steers[k] = true
 		}
 	}
 	return p
