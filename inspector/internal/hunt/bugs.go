@@ -301,7 +301,13 @@ func (h *Hunt) shrink(ctx context.Context, b *bug) error {
 	if c, err = (&reel{data: shrunk.Data}).open(h.options.Roles, 0); err != nil {
 		return err
 	}
-	s := h.sight(c, shrunk.Finding)
+	// The shrinker knows neither the mutes nor the other checks.
+	all, _, err := h.sightings(ctx, c.Recording(), nil)
+	i := slices.IndexFunc(all, func(s sighting) bool { return s.Check == b.check && s.Pos == shrunk.Finding.Pos })
+	if i < 0 {
+		return err
+	}
+	s := all[i]
 	h.mu.Lock()
 	isAnother := !b.covers(s) && slices.ContainsFunc(h.bugs, func(other *bug) bool { return other.covers(s) })
 	if !isAnother {

@@ -16,7 +16,8 @@ type key struct {
 }
 
 // notPlay matches the inputs that lead out of the game, and would only waste frames.
-var notPlay = regexp.MustCompile(`(?i)(^|[^a-z]|toggle)(pause|esc|escape|quit|exit|menu|cancel|restart|reset|fullscreen|screenshot|debug)($|[^a-z]|game|menu|level)`)
+// By custom P pauses and R starts again.
+var notPlay = regexp.MustCompile(`(?i)^(key_?)?(p|r|f\d+)$|(^|[^a-z]|toggle)(pause|esc|escape|quit|exit|menu|cancel|restart|reset|fullscreen|screenshot|debug)($|[^a-z]|game|menu|level)`)
 
 func keysOf(controls target.Controls, all bool) (keys []key) {
 	for _, button := range controls.Buttons {
@@ -33,10 +34,28 @@ func keysOf(controls target.Controls, all bool) (keys []key) {
 // learnKeys adds the inputs that the game has named since, as many do only when they first read one.
 func (x *explorer) learnKeys(all bool) {
 	for _, k := range keysOf(x.seat.run.Controls(), all) {
-		if !slices.Contains(x.keys, k) {
+		if !slices.Contains(x.keys, k) && x.quits[k] < mostQuits {
 			x.keys = append(x.keys, k)
 		}
 	}
+}
+
+// mostQuits is how often the game may quit on a key before that is left alone.
+const mostQuits = 2
+
+// blameQuit suspects the keys that went down just as the game quit.
+func (x *explorer) blameQuit(lastFrame int64) {
+	const soon = 2
+	last := x.seat.path
+	if last == nil || lastFrame > last.before.length()+soon {
+		return
+	}
+	x.keys = slices.DeleteFunc(x.keys, func(k key) bool {
+		if k.isIn(last.input) && (last.before == nil || !k.isIn(last.before.input)) && !x.hand.steers[k] && k != x.jump.key {
+			x.quits[k]++
+		}
+		return x.quits[k] >= mostQuits
+	})
 }
 
 // inputOf holds some keys, with the axes at a part of their travel. Buttons keep their order.

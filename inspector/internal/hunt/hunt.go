@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"runtime/debug"
 	"slices"
@@ -125,7 +126,7 @@ func (h *Hunt) Run(ctx context.Context) error {
 	if !errors.Is(err, errOver) {
 		return err
 	}
-	return h.whyBlind()
+	return h.whyBlind(first.probing)
 }
 
 // Watch is Run, with a look at the status every so often and at the end, on the caller's goroutine.
@@ -143,12 +144,15 @@ func (h *Hunt) Watch(ctx context.Context, every time.Duration, look func(Status)
 }
 
 // whyBlind returns the reason, if there is one, that finding nothing means nothing.
-func (h *Hunt) whyBlind() error {
+func (h *Hunt) whyBlind(p probing) error {
+	const ampleFrames = 5000
 	switch {
 	case h.untilUnseen != nil:
 		return h.untilUnseen
 	case h.player != nil || len(h.reported) > 0 || h.options.blind:
 		return nil
+	case p.rounds < leastRounds && h.frames < ampleFrames:
+		return nil // there was no time to tell, and the status says as much
 	case h.options.Player != "":
 		return fmt.Errorf("no entity with a position had the id or label %s", text.Quote(h.options.Player))
 	}
@@ -164,7 +168,7 @@ func (h *Hunt) searchTogether(parent context.Context, first *explorer) error {
 	explorers := []*explorer{first}
 	for job := 1; job < h.options.Jobs; job++ {
 		x := h.newExplorer(job)
-		x.keys = slices.Clone(first.keys)
+		x.keys, x.quits = slices.Clone(first.keys), maps.Clone(first.quits)
 		explorers = append(explorers, x)
 	}
 	for _, x := range explorers {
@@ -199,7 +203,7 @@ func (x *explorer) searchWhile(ctx context.Context, wanted func() bool) (err err
 
 func (h *Hunt) newExplorer(job int) *explorer {
 	return &explorer{Hunt: h, seat: seat{hunt: h}, random: rand.New(rand.NewPCG(uint64(h.options.Seed), uint64(job))),
-		hops: map[key]int{}, rams: map[face]int{}, mishaps: map[edge]int{}}
+		hops: map[key]int{}, quits: map[key]int{}, rams: map[face]int{}, mishaps: map[edge]int{}}
 }
 
 func (h *Hunt) start() target.Start { return target.Start{Seed: strconv.FormatInt(h.options.Seed, 10)} }

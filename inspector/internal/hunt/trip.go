@@ -37,9 +37,9 @@ type explorer struct {
 	// mishaps counts the times that each step of a route has gone wrong.
 	mishaps map[edge]int
 	jump    jump
-	// hops counts the times that each key has been tried as the jump.
-	hops map[key]int
-	rams map[face]int
+	// For each key, hops counts the times that it has been tried as the jump, and quits those that the game has quit on it.
+	hops, quits map[key]int
+	rams        map[face]int
 	// speed is how far the player has lately gone in a frame, when it has gone anywhere.
 	speed float64
 
@@ -82,6 +82,9 @@ func (x *explorer) trip(ctx context.Context) error {
 		} else {
 			err = x.roam(ctx, from)
 		}
+	}
+	if stopped, ok := errors.AsType[*target.Stopped](err); ok && stopped.How == target.Quit {
+		x.blameQuit(stopped.Frame)
 	}
 	ended := target.Ended(err)
 	if !ended && err != nil && !errors.Is(err, errTripOver) && !errors.Is(err, errOver) {

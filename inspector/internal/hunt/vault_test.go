@@ -33,8 +33,8 @@ const (
 	onceOnly fault = "once"
 )
 
-// vault is a game in a process of its own, which can only start over. It has a title screen,
-// a hero with momentum, a camera that follows, a drone that does not, and a key to a door.
+// vault is a game in a process of its own, which can only start over. It has a title screen, a key that quits,
+// a hero with momentum, a camera that follows, a drone that does not, and a door to unlock.
 func vault(tb testing.TB, f fault, file ...string) target.Target {
 	launcher := &link.Launcher{Command: append([]string{os.Args[0], vaultFlag, string(f)}, file...)}
 	tb.Cleanup(launcher.Close)
@@ -83,7 +83,7 @@ func playVault(f fault) {
 	g.rec = replay.Connect(replay.Options{TickRate: 60, Roles: replay.Roles{Label: "Thing.Name", Position: "Thing.Pos", Size: "Thing.Size",
 		Velocity: "Thing.Vel", Solid: "Thing.Solid", Sensor: "Thing.Sensor"}})
 	replay.TrackVar(g.rec, "Thing", &g.things)
-	for g.rec != nil {
+	for g.rec != nil && !g.rec.Button("q", false) {
 		if g.hero != nil {
 			g.update()
 		} else if g.rec.Button("start", false) {
