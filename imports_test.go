@@ -31,7 +31,7 @@ var layers = [][]string{
 	{"inspector/internal/program"},
 	{"inspector/internal/hunt"},
 	{"inspector/internal/lab"},
-	{"inspector/internal/link", "inspector/internal/game"},
+	{"inspector/internal/link"},
 	{"inspector/internal/target"},
 	{"inspector/internal/settings"},
 	{"inspector/internal/picture"},

@@ -15,9 +15,9 @@ import (
 
 	"github.com/hitstop-go/hitstop/ecs"
 	"github.com/hitstop-go/hitstop/inspector/check"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/inspector/internal/live"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/source"
@@ -51,7 +51,7 @@ func Run(t testing.TB, g ecs.Game, scenePath, checkName string, options Options)
 		return
 	}
 	defer recording.Close() //nolint:errcheck // it is a temporary copy
-	if p := (*game.Panic)(nil); errors.As(err, &p) {
+	if p := (*target.Panic)(nil); errors.As(err, &p) {
 		t.Errorf("%v\n%s", p, keep(t, recording, options, fmt.Sprintf("%d:%s", p.Frame, p.System)))
 		return
 	}
@@ -76,9 +76,9 @@ func record(t testing.TB, g ecs.Game, scenePath string, options Options) (*tape.
 	if err != nil {
 		return nil, err
 	}
-	var rules []game.Edit
+	var rules []target.Edit
 	for _, name := range options.Rules {
-		rules = append(rules, game.SwitchRule{Name: name, On: true})
+		rules = append(rules, target.SwitchRule{Name: name, On: true})
 	}
 	return lab.RecordScene(t.Context(), live.New(g).WithRoles(set), scenePath, scene, rules...)
 }

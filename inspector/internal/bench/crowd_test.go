@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/hitstop-go/hitstop/ecs"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/live"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/testkit/workload"
 	"github.com/hitstop-go/hitstop/systems"
@@ -42,8 +42,8 @@ func eachSize(b *testing.B, run func(b *testing.B, n int)) {
 
 // A crowd is workload.Crowd, run as the debugger runs it.
 type crowd struct {
-	game.World
-	script game.Script
+	target.World
+	script target.Script
 	ecs    *ecs.World
 }
 
@@ -59,7 +59,7 @@ func warmCrowd(tb testing.TB, n int) *crowd {
 
 func (c *crowd) run(tb testing.TB, frames int) {
 	for range frames {
-		check(tb, game.RunFrame(c, c.script.Input(c.Frame()+1)))
+		check(tb, target.RunFrame(c, c.script.Input(c.Frame()+1)))
 	}
 }
 

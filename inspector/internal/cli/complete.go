@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -40,7 +40,7 @@ func (in *invocation) completeFiles(extensions ...string) cobra.CompletionFunc {
 
 func (in *invocation) ruleNames() (names []string) {
 	in.withEmptyRun(func(c *tape.Cursor) {
-		for _, rule := range game.SetupFrom(c.Get(value.World, game.SetupResource)).Rules {
+		for _, rule := range target.SetupFrom(c.Get(value.World, target.SetupResource)).Rules {
 			names = append(names, rule.Name)
 		}
 	})

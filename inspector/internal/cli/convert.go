@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -105,7 +105,7 @@ func (in *invocation) convert(ctx context.Context, f *input, flags convertFlags)
 }
 
 func (in *invocation) exportScene(ctx context.Context, f *input, flags convertFlags) error {
-	if err := errors.Join(game.CanRun(in.Game, f.Recording), cmp.Or(refuseToReplace(f.Name, flags.output), in.mayWrite(flags.output, source.Scene))); err != nil {
+	if err := errors.Join(target.CanRun(in.Game, f.Recording), cmp.Or(refuseToReplace(f.Name, flags.output), in.mayWrite(flags.output, source.Scene))); err != nil {
 		return err
 	}
 	c, err := f.Seek(flags.at)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/settings"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -134,20 +134,20 @@ func (f *switchFlags) add(in *invocation, cmd *cobra.Command) {
 	complete(cmd, "enable", completeWords(in.systemNames))
 }
 
-func (f *switchFlags) edits() (edits []game.Edit, err error) {
+func (f *switchFlags) edits() (edits []target.Edit, err error) {
 	for _, rule := range f.rules {
 		name, state, hasState := strings.Cut(rule, "=")
 		on := !hasState || text.Match(state, []string{"on", "true", "1"}) >= 0
 		if !on && text.Match(state, []string{"off", "false", "0"}) < 0 {
 			return nil, fmt.Errorf("--rule %s: write NAME, NAME=on or NAME=off", text.Quote(rule))
 		}
-		edits = append(edits, game.SwitchRule{Name: name, On: on})
+		edits = append(edits, target.SwitchRule{Name: name, On: on})
 	}
 	for _, name := range f.enable {
-		edits = append(edits, game.SwitchSystem{Name: name, On: true})
+		edits = append(edits, target.SwitchSystem{Name: name, On: true})
 	}
 	for _, name := range f.disable {
-		edits = append(edits, game.SwitchSystem{Name: name})
+		edits = append(edits, target.SwitchSystem{Name: name})
 	}
 	return edits, nil
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
@@ -69,7 +69,7 @@ func infoRows(r debugger.Description) (t table) {
 	t.addWrapped("disabled", r.Disabled)
 	var rules, used []string
 	for name, on := range r.Rules {
-		rules = append(rules, game.SwitchRule{Name: name, On: on}.String())
+		rules = append(rules, target.SwitchRule{Name: name, On: on}.String())
 	}
 	slices.Sort(rules)
 	t.addWrapped("rules", rules)
@@ -91,7 +91,7 @@ func infoRows(r debugger.Description) (t table) {
 		t.add("note", noPosition)
 	}
 	if r.Panic != nil {
-		t.add("panic", (*game.Panic)(r.Panic).Error())
+		t.add("panic", (*target.Panic)(r.Panic).Error())
 	}
 	if len(r.Lost) > 0 {
 		t.add("missing", rangesText(r.Lost)+", lost before this file was salvaged")
@@ -104,5 +104,5 @@ func infoRows(r debugger.Description) (t table) {
 
 // isBookkeeping reports whether a resource is there for restoring a linked-in game, and not for people.
 func isBookkeeping(gameName, resource string) bool {
-	return gameName != "" && resource == game.CountersResource
+	return gameName != "" && resource == target.CountersResource
 }

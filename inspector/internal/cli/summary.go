@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -70,7 +70,7 @@ func (in *invocation) suggestions(f *input, at string, findings []checks.Finding
 	if len(findings) > 0 && len(findings[0].Entities) > 0 {
 		first := findings[0]
 		rows.add(in.commandLine("why", f.Name, "--entity", first.Entities[0].String(), "--at", fmt.Sprint(first.Pos.Frame)))
-		if game.CanRun(in.Game, f.Recording) == nil {
+		if target.CanRun(in.Game, f.Recording) == nil {
 			rows.add(in.commandLine("shrink", f.Name, "--check", first.Check, "-o", "bug.json"))
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -83,7 +83,7 @@ func (r *Description) addState(c *tape.Cursor) {
 		r.Resources = append(r.Resources, t.Layout.Name)
 	}
 	if r.Game != "" {
-		setup := game.SetupFrom(c.Get(value.World, game.SetupResource))
+		setup := target.SetupFrom(c.Get(value.World, target.SetupResource))
 		r.Disabled = listed(setup.Disabled)
 		for _, rule := range setup.Rules {
 			r.Rules[rule.Name] = rule.On

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/query/condition"
 	"github.com/hitstop-go/hitstop/inspector/internal/settings"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -25,7 +25,7 @@ import (
 type File struct {
 	*source.File
 	// Crash is the panic that ended the recording, if one did.
-	Crash    *game.Panic
+	Crash    *target.Panic
 	Settings settings.Settings
 }
 
@@ -36,7 +36,7 @@ func OpenFile(ctx context.Context, p program.Program, from Source, given map[str
 		return nil, err
 	}
 	f := &File{Settings: found}
-	options := source.Options{Roles: found.RolesUnder(given), Run: from.Run, Private: from.private, RunScene: game.SceneRunner(p.Game), Progress: progress}
+	options := source.Options{Roles: found.RolesUnder(given), Run: from.Run, Private: from.private, RunScene: target.SceneRunner(p.Game), Progress: progress}
 	if from.Example.Data != nil {
 		f.File, err = source.OpenBytes(ctx, cmp.Or(from.Path, from.Example.Name), from.Example.Data, options)
 	} else {
@@ -95,7 +95,7 @@ func (f *File) findCrash(lens *roles.Lens) {
 	for system, event := range query.EventsSoFar(c) {
 		if lens.Kind(event) == roles.Panic {
 			message, _ := event.Fields().Member("message").Text()
-			f.Crash = &game.Panic{Frame: c.Frame(), System: system, Message: message}
+			f.Crash = &target.Panic{Frame: c.Frame(), System: system, Message: message}
 		}
 	}
 }

@@ -36,7 +36,7 @@ type linking struct {
 // for the game if the request says so; otherwise StartGame starts it.
 func (s *Session) Link(request program.Link) {
 	s.linked = NewGame(s.Program, request, s.roles)
-	s.linked.Warn = func(warning string) { s.mail.post(func() { s.Failure = errors.New(warning) }) }
+	s.linked.Warn = func(warning string) { s.mail.post(func() { s.Failure = &Warning{[]string{warning}} }) }
 	if !request.Listen {
 		return
 	}
@@ -138,7 +138,6 @@ func (s *Session) attach(started startedRun, name string, err error) *Branch {
 		return nil
 	}
 	s.letGameGo()
-	b.Recording.SetRoles(s.roles)
 	b.Unsaved, b.played, b.watched, b.linked = true, true, true, true
 	s.branches, s.lastRun, s.Failure = append(s.branches, b), started.run, nil
 	s.control(b, started.run)

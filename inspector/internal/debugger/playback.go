@@ -96,7 +96,10 @@ func (s *Session) JumpToStart() { s.Jump(tape.Pos{Frame: -tape.MaxFrame}) }
 
 // JumpToEnd goes to the last step, and stays with the end of a watched file.
 func (s *Session) JumpToEnd() {
-	if s.Jump(tape.EndOf(tape.MaxFrame)); s.branch.watched && s.branch.remote == nil {
+	s.Jump(tape.EndOf(tape.MaxFrame))
+	if r := s.branch.remote; r != nil {
+		r.pausedAt = new(s.cursor.Pos())
+	} else if s.branch.watched {
 		s.mode = Tailing
 	}
 }

@@ -15,10 +15,10 @@ import (
 
 	"github.com/hitstop-go/hitstop/ecs"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/inspector/internal/live"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/value"
 	"github.com/hitstop-go/hitstop/systems"
 )
@@ -111,7 +111,7 @@ func TestSavedEditsAreUndoneOneAtATime(t *testing.T) {
 
 func TestAnEditWaitsForTheLastOneToBeRerun(t *testing.T) {
 	d := demo(t)
-	edit := game.Set{Entity: charger, Path: "Mass.value", Value: value.OfInt(7)}
+	edit := target.Set{Entity: charger, Path: "Mass.value", Value: value.OfInt(7)}
 	d.w.Edit(edit)
 	// The session hears of a job's end only in a later frame than the one that started it.
 	d.until("the fork", func() bool { return len(d.w.Branches()) == 2 })
@@ -122,7 +122,7 @@ func TestAnEditWaitsForTheLastOneToBeRerun(t *testing.T) {
 
 func TestABranchCanBeClosedWhileItIsRerun(t *testing.T) {
 	d := demo(t)
-	d.w.Edit(game.Set{Entity: charger, Path: "Mass.value", Value: value.OfInt(7)})
+	d.w.Edit(target.Set{Entity: charger, Path: "Mass.value", Value: value.OfInt(7)})
 	d.until("the fork", func() bool { return len(d.w.Branches()) == 2 })
 	d.w.Undo()
 	d.rest()

@@ -12,8 +12,8 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -195,12 +195,12 @@ func drawCheckStatus(b *debugger.Branch) {
 }
 
 // likelyCures lists the game's rules, starting with any that the finding's cure mentions.
-func likelyCures(w *window, f checks.Finding) []game.SwitchRule {
-	rules := game.SetupFrom(w.Cursor().Get(value.World, game.SetupResource)).Rules
-	mention := func(rule game.SwitchRule) int {
+func likelyCures(w *window, f checks.Finding) []target.SwitchRule {
+	rules := target.SetupFrom(w.Cursor().Get(value.World, target.SetupResource)).Rules
+	mention := func(rule target.SwitchRule) int {
 		return strings.Index(strings.ToLower(f.Cure), strings.ToLower(rule.Name))
 	}
-	slices.SortStableFunc(rules, func(a, b game.SwitchRule) int { return mention(b) - mention(a) })
+	slices.SortStableFunc(rules, func(a, b target.SwitchRule) int { return mention(b) - mention(a) })
 	return rules
 }
 
@@ -213,7 +213,7 @@ func drawFindingDetails(w *window, f checks.Finding, withMessage bool) {
 			}
 			if first = false; ui.ButtonIf(w.CanRun(), words, "Switch this rule on half a second earlier, and re-run the same inputs on a new branch") {
 				w.Jump(f.Pos)
-				w.TryBefore(game.SwitchRule{Name: rule.Name, On: true})
+				w.TryBefore(target.SwitchRule{Name: rule.Name, On: true})
 			}
 		}
 	}

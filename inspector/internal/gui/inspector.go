@@ -11,9 +11,9 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -135,7 +135,7 @@ func (p *inspector) draw(w *window) {
 // componentOrder puts first the components that bear on movement, and takes in those that only the past or the other run has.
 func (p *inspector) componentOrder(w *window, other value.Value) (names []string) {
 	for _, f := range slices.Concat(p.sheet.now.Fields(), p.sheet.before.Fields(), other.Fields()) {
-		if !slices.Contains(names, f.Name) && (f.Name != game.CountersResource || subject(w) != value.World) {
+		if !slices.Contains(names, f.Name) && (f.Name != target.CountersResource || subject(w) != value.World) {
 			names = append(names, f.Name)
 		}
 	}

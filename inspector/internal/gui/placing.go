@@ -9,8 +9,8 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
@@ -27,7 +27,7 @@ func (v *viewport) dragBody(w *window, by plane.Vec, options *view.Options) {
 	}
 	if imgui.IsItemDeactivated() {
 		if path, moved, ok := w.movedPosition(e.Slot, by); ok {
-			w.Edit(game.Set{Entity: w.Selected, Path: path, Value: moved})
+			w.Edit(target.Set{Entity: w.Selected, Path: path, Value: moved})
 		}
 		return
 	}
@@ -60,7 +60,7 @@ func (w *window) spawnAt(at plane.Vec) {
 	w.viewport.stage.Update(w.Cursor())
 	e := w.viewport.stage.Entity(w.Selected)
 	if e == nil {
-		w.Edit(game.Spawn{Components: w.plainBox(at)})
+		w.Edit(target.Spawn{Components: w.plainBox(at)})
 		return
 	}
 	components := w.Cursor().State().Components(e.Slot)
@@ -70,7 +70,7 @@ func (w *window) spawnAt(at plane.Vec) {
 	if path, moved, ok := w.movedPosition(e.Slot, at.Sub(e.Middle())); ok {
 		components, _ = components.With(path, moved)
 	}
-	w.Edit(game.Spawn{Components: components})
+	w.Edit(target.Spawn{Components: components})
 }
 
 // plainBox builds an entity from the components that hold the position and size roles.

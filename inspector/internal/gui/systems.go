@@ -8,8 +8,8 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -46,7 +46,7 @@ func systemRows(systems []tape.System, steps []tape.StepHead) (rows []systemRow)
 
 func (l *systemList) draw(w *window) {
 	c := w.Cursor()
-	setup := game.SetupFrom(c.Get(value.World, game.SetupResource))
+	setup := target.SetupFrom(c.Get(value.World, target.SetupResource))
 	drawRules(w, setup.Rules)
 	systems := w.Branch().Recording.Meta().Systems
 	rows := systemRows(systems, c.FrameSteps())
@@ -74,7 +74,7 @@ func (l *systemList) draw(w *window) {
 	})
 }
 
-func drawRules(w *window, rules []game.SwitchRule) {
+func drawRules(w *window, rules []target.SwitchRule) {
 	if len(rules) == 0 {
 		return
 	}
@@ -109,7 +109,7 @@ func drawSystem(w *window, row systemRow, current, toCome, on bool) {
 	if tape.IsSystem(row.Name) && w.Branch().Recording.Meta().Game != "" {
 		imgui.BeginDisabledV(w.CanRun() != nil)
 		if ui.Tick("Switch "+row.Name, &on, "Switch "+row.Name+" from this moment on, and re-run on a new branch", ui.Sentence(w.CanRun())) {
-			w.Edit(game.SwitchSystem{Name: row.Name, On: on})
+			w.Edit(target.SwitchSystem{Name: row.Name, On: on})
 		}
 		imgui.EndDisabled()
 	}

@@ -6,14 +6,14 @@ import (
 	"unsafe"
 
 	"github.com/hitstop-go/hitstop/ecs"
-	"github.com/hitstop-go/hitstop/inspector/internal/game"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/capture"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// setup is the resource game.SetupResource.
+// setup is the resource target.SetupResource.
 type setup struct {
 	Seed     uint64          `json:"seed"`
 	Rules    map[string]bool `json:"rules"`
@@ -33,7 +33,7 @@ func setupOf(w *ecs.World) setup {
 	return s
 }
 
-// counters is the resource game.CountersResource.
+// counters is the resource target.CountersResource.
 type counters struct {
 	LastEntity uint64 `json:"lastEntity"`
 	LastEvent  uint64 `json:"lastEvent"`
@@ -87,14 +87,14 @@ func newRecorder(w *ecs.World, pipe *tape.Pipeline) *recorder {
 		}
 	}
 	for _, res := range w.Resources() {
-		if res.Name() == game.ControlsResource {
+		if res.Name() == target.ControlsResource {
 			r.controls = resource{r.plan(res.Name(), false, reflect.TypeFor[plainControls]()), unsafe.Pointer(&r.plain)}
 			continue
 		}
 		r.resources = append(r.resources, resource{r.plan(res.Name(), false, res.Value().Type()), res.Value().Addr().UnsafePointer()})
 	}
-	r.resources = append(r.resources, resource{r.plan(game.CountersResource, false, reflect.TypeFor[counters]()), unsafe.Pointer(&r.counters)})
-	r.setup.plan = r.plan(game.SetupResource, false, reflect.TypeFor[setup]())
+	r.resources = append(r.resources, resource{r.plan(target.CountersResource, false, reflect.TypeFor[counters]()), unsafe.Pointer(&r.counters)})
+	r.setup.plan = r.plan(target.SetupResource, false, reflect.TypeFor[setup]())
 	for _, q := range w.Queues() {
 		r.queues = append(r.queues, queue{plan: r.plan(q.Name(), true, q.Type())})
 	}
@@ -177,7 +177,7 @@ func (r *recorder) lookAtControls() {
 		return
 	}
 	if r.pausing.plan == nil {
-		r.pausing = resource{r.plan(game.ControlsResource, false, reflect.TypeFor[ecs.Input]()), unsafe.Pointer(input)}
+		r.pausing = resource{r.plan(target.ControlsResource, false, reflect.TypeFor[ecs.Input]()), unsafe.Pointer(input)}
 	}
 	r.set(r.pausing)
 }
