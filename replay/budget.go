@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hitstop-go/hitstop/internal/clock"
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
@@ -23,6 +24,7 @@ type budget struct {
 	// spent is for this frame, and total for all of framesOver.
 	spent, total time.Duration
 	framesOver   int
+	lastEnd      time.Time
 	// silent is set once there is nothing more to say.
 	silent bool
 }
@@ -32,11 +34,23 @@ func newBudget(options Options, meta tape.Meta) budget {
 	return budget{frame: time.Duration(frame), allowed: time.Duration(frame * cmp.Or(options.Budget, defaultBudget)), silent: !(options.Budget >= 0)}
 }
 
+// waitFor hands a frame to the encoder. A game that runs faster than real time, as a test does,
+// is bound to wait there, so the wait counts only if the frame is late.
+func (b *budget) waitFor(handOver func()) {
+	began := clock.Now()
+	handOver()
+	end := clock.Now()
+	if end.Sub(b.lastEnd) > b.frame {
+		b.spent += end.Sub(began)
+	}
+	b.lastEnd = end
+}
+
 // judgeCost ends a frame's account. The trackers are timed from the first frame that is over.
 func (r *Recorder) judgeCost() {
 	b := &r.budget
 	spent := b.spent
-	if b.spent = 0; b.silent || spent <= b.allowed || len(r.trackers) == 0 {
+	if b.spent = 0; b.silent || spent <= b.allowed || len(r.trackers) == 0 && r.pictures.every <= 0 {
 		b.framesOver = 0
 		return
 	}
@@ -58,6 +72,13 @@ func (r *Recorder) judgeCost() {
 }
 
 func (r *Recorder) causeOfCost() string {
+	var reading time.Duration
+	for _, k := range r.trackers {
+		reading += k.took
+	}
+	if r.pictures.every > 0 && reading <= r.budget.total/2 {
+		return "The cause is the game's picture: raise Options.PictureEvery"
+	}
 	k := slices.MaxFunc(r.trackers, func(a, b *tracker) int { return cmp.Compare(a.took, b.took) })
 	var field string
 	var most int

@@ -10,6 +10,8 @@ import (
 	"image/png"
 	"os"
 	"strconv"
+
+	"github.com/hitstop-go/hitstop/internal/clock"
 )
 
 // longestPictureSide is in pixels. A picture is only there to show what the colliders belong to.
@@ -53,7 +55,9 @@ func (r *Recorder) Picture(img image.Image, worldMin, worldMax Vec) {
 		return
 	}
 	p.nextFrame, p.min, p.max = r.frame+p.every, worldMin, worldMax
+	began := clock.Now()
 	r.call("the picture", func() { p.waiting = p.shrink(img) })
+	r.budget.spent += clock.Since(began)
 }
 
 // shrink copies every n-th pixel, which is quick and keeps pixel art sharp. It returns nil for an empty image.

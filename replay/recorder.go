@@ -160,11 +160,11 @@ func (r *Recorder) endFrame() {
 	r.inputs.releaseUnread(r.frame)
 	r.system = cmp.Or(r.system, tape.StepFrame)
 	r.endStep(arrived)
-	r.pipe.EndFrame()
+	r.budget.spent += clock.Since(arrived)
+	r.budget.waitFor(r.pipe.EndFrame)
 	r.fail(r.pipe.Err())
 	r.frame++
 	r.scheduleAudit()
-	r.budget.spent += clock.Since(arrived)
 	r.judgeCost()
 	r.reportFrame(unannounced)
 }

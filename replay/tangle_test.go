@@ -335,6 +335,18 @@ func TestEveryChangeIsSeen(t *testing.T) {
 	}
 }
 
+func TestCostOfPicturesIsExplained(t *testing.T) {
+	_, warnings := last(t, replay.Options{Budget: 1e-9, PictureEvery: 1}, func(r *replay.Recorder) {
+		for range 60 {
+			r.Picture(image.NewRGBA(image.Rect(0, 0, 64, 64)), replay.Vec{}, replay.Vec{X: 1, Y: 1})
+			r.EndFrame()
+		}
+	})
+	if len(warnings) != 1 || !strings.HasSuffix(warnings[0], "raise Options.PictureEvery") {
+		t.Errorf("the warnings are %q", warnings)
+	}
+}
+
 func TestCostIsExplainedOnce(t *testing.T) {
 	type trail struct{ Points []float64 }
 	type comet struct {
