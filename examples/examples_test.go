@@ -1,11 +1,14 @@
 package examples
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
+	"github.com/hitstop-go/hitstop/inspector/check"
 	"github.com/hitstop-go/hitstop/internal/testkit/walkthrough"
 	"github.com/hitstop-go/hitstop/internal/testkit/xtest"
 	"github.com/hitstop-go/hitstop/replay"
@@ -40,8 +43,32 @@ func TestReadmesOfRecordedGames(t *testing.T) {
 func TestReadmeOfOwnECS(t *testing.T) { copyOf(t, "ownecs").Follow("ownecs/README.md") }
 
 func TestYourGameFromAnEmptyFolder(t *testing.T) {
-	if len(walkthrough.New(t).Follow("../docs/your-game.md")) == 0 {
+	shell := walkthrough.New(t)
+	shell.InstallInspector()
+	if len(shell.Follow("../docs/your-game.md")) == 0 {
 		t.Error("the window never opened on an MTV")
+	}
+}
+
+func TestPlatformerHasOnlyItsPlantedBug(t *testing.T) {
+	shell := copyOf(t, "platformer")
+	for flag, want := range map[string][]string{"": {"seam-snag"}, "-fix": nil} {
+		shell.Run(0, "go run . -script -o run.hsr "+flag)
+		recording, err := replay.Open(filepath.Join(shell.Dir, "run.hsr"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := check.Scan(t.Context(), recording, check.Options{})
+		if err := errors.Join(err, recording.Close()); err != nil {
+			t.Fatal(err)
+		}
+		found := result.Warnings
+		for _, f := range slices.Concat(result.Findings, result.Hints) {
+			found = append(found, f.Check)
+		}
+		if found = slices.Compact(found); !slices.Equal(found, want) {
+			t.Errorf("with the flags %q, the checks say %q", flag, found)
+		}
 	}
 }
 

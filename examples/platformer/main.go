@@ -59,7 +59,7 @@ func playScript(w *world) {
 		controls
 	}{
 		{121, controls{Run: 1}}, {20, controls{}}, {1, controls{Jump: true}}, {40, controls{}},
-		{70, controls{Run: 1}}, {60, controls{Run: -1}},
+		{70, controls{Run: 1}}, {45, controls{Run: -1}},
 	} {
 		for range move.frames {
 			w.update(move.controls)

@@ -128,7 +128,7 @@ const windowStandIn = `inspector() {
 // Follow does what the fenced blocks of a Markdown file say, in order, and
 // returns the commands that opened the inspector's window on an MTV arrow.
 //
-// A block that starts with a comment such as "// game/main.go" is that file.
+// A block that starts with a comment such as "// game/main.go" is that file, and one that starts with "// from main.go" quotes it.
 // Each line of an sh block is a command, which must exit 0, or 1 if its comment
 // says "exits 1"; one whose comment starts with "play" needs a person, and is left out.
 // Each line of a text block must be in what the last sh block printed.
@@ -143,6 +143,8 @@ func (s *Shell) Follow(page string) (showedMTV []string) {
 		switch language, body, file := block[1], block[2], fileComment.FindStringSubmatch(block[2]); {
 		case file != nil:
 			s.write(file[1], body)
+		case strings.HasPrefix(body, quoteComment):
+			s.checkQuote(page, body)
 		case language == "sh":
 			printed = ""
 			for line := range strings.Lines(body) {
@@ -161,6 +163,21 @@ func (s *Shell) Follow(page string) (showedMTV []string) {
 		}
 	}
 	return showedMTV
+}
+
+const quoteComment = "// from "
+
+// checkQuote ignores how the lines are indented.
+func (s *Shell) checkQuote(page, block string) {
+	s.t.Helper()
+	name, quote, _ := strings.Cut(strings.TrimPrefix(block, quoteComment), "\n")
+	file, err := os.ReadFile(filepath.Join(s.Dir, name))
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	if !strings.Contains(strings.ReplaceAll(string(file), "\t", ""), strings.ReplaceAll(quote, "\t", "")) {
+		s.t.Errorf("%s quotes what %s does not have:\n%s", page, name, quote)
+	}
 }
 
 func (s *Shell) runLine(line string) string {
