@@ -89,6 +89,9 @@ func TestGroundedFlicker(t *testing.T) {
 	}
 	tell(t, []tale{
 		{"every third frame", flips(3, 0), "grounded-flicker 3:Ground 1"},
+		{"on the ceiling", begin(wall(9, 0, -15, 400, 20), mover(1, 0, 0)).each(1, 8, func(s *story, f int) {
+			s.then(f, "Ground", set(with(1, grounded(f%2 == 0))))
+		}), "grounded-flicker 2:Ground 1"},
 		{"hops", flips(3, 0.4), ""},
 		{"now and then", flips(30, 0), ""},
 	})

@@ -64,10 +64,17 @@ func (c *flickerCheck) endFrame() {
 	}
 }
 
+// restsOn takes any side of a solid for a floor, since gravity may point anywhere.
 func (c *flickerCheck) restsOn(n world.Encounter) *world.Wall {
+	e := n.Body
+	if !c.isSteady(e) {
+		return nil
+	}
+	still := c.Still(&e.Body) * e.Bounds.LongerSide() / e.Side
 	for x := range c.Touching(n) {
-		e := n.Body
-		if x.Normal.Dot(c.Up) > world.Facing && c.isSteady(e) && math.Abs(e.Travel().Sub(x.Solid.Travel()).Dot(c.Up)) <= c.Still(&e.Body)*e.Bounds.LongerSide()/e.Side {
+		// Hopping beside a wall is no rest.
+		move := e.Travel().Sub(x.Solid.Travel())
+		if math.Abs(move.Dot(x.Normal)) <= still && math.Abs(move.Dot(c.Up)) <= still {
 			return x
 		}
 	}

@@ -44,8 +44,8 @@ func (c *slipCheck) endFrame() {
 	for _, n := range c.Encounters() {
 		for x := range n.Stopping() {
 			e, platform := n.Body, x.Solid
-			if platform.EverMoved && x.Normal.Dot(c.Up) > world.Facing && c.isSteady(e) && c.isSteady(platform) &&
-				x.Distance <= c.Skin(&e.Body)+math.Abs(platform.Travel().Dot(c.Up)) {
+			if platform.EverMoved && c.isSteady(e) && c.isSteady(platform) &&
+				x.Distance <= c.Skin(&e.Body)+math.Abs(platform.Travel().Dot(x.Normal)) {
 				c.extend(e, x)
 				break
 			}

@@ -2,7 +2,6 @@ package checks
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -66,10 +65,11 @@ func (c *stickCheck) holder(n world.Encounter) (*world.Wall, vec) {
 
 // isFooting reports a floor or a slope. Friction or the edge of the screen may hold a body there, unless a contact plainly undid its move.
 func (c *stickCheck) isFooting(e *entity, x *world.Wall) bool {
-	undone := len(e.Moves) == 2 && c.Collided(e, x.Solid) && math.Abs(e.Moves[0].By().Unit().Dot(c.Up)) < world.Parallel
+	undone := len(e.Moves) == 2 && c.Collided(e, x.Solid) && e.Moves[0].By().Cross(c.Up) != 0
 	return x.Normal.Dot(c.Up) > world.Aslant && !undone
 }
 
+// roundsAway reports a move that whole-number positions may have lost.
 func (c *stickCheck) roundsAway(e *entity, along vec) bool {
 	return len(e.Moves) == 0 && c.Quantum(&e.Body) >= 0.01 && isWhole(e.Position) && along.Len() < 1 && e.Side > 1 && !e.Velocity.IsZero()
 }
