@@ -65,7 +65,8 @@ func findLeads(findings []Finding) []int {
 				for _, check := range rule.symptoms {
 					for _, j := range seen[sighting{check, body}] {
 						if leadOf[j] == j && cause.mayExplain(&findings[j]) {
-							leadOf[j] = leadOf[i]
+							// The episode lasts as long as its symptoms do.
+							leadOf[j], cause.Until = leadOf[i], max(cause.Until, findings[j].Until)
 						}
 					}
 				}
