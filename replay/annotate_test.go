@@ -94,6 +94,24 @@ func TestPictures(t *testing.T) {
 	}
 }
 
+func TestALatePictureIsPointedOutOnce(t *testing.T) {
+	for late, want := range map[bool]int{false: 0, true: 1} {
+		_, warnings := last(t, replay.Options{PictureEvery: 1}, func(r *replay.Recorder) {
+			for range 3 {
+				if r.System("Move"); late {
+					r.EndFrame()
+				}
+				if r.Picture(image.NewRGBA(image.Rect(0, 0, 2, 2)), replay.Vec{}, replay.Vec{X: 1, Y: 1}); !late {
+					r.EndFrame()
+				}
+			}
+		})
+		if len(warnings) != want {
+			t.Errorf("late is %v, and the warnings are %q", late, warnings)
+		}
+	}
+}
+
 func TestValueGivesLengthKeysAndExactIntegers(t *testing.T) {
 	now, _ := last(t, replay.Options{}, func(r *replay.Recorder) {
 		replay.TrackResource(r, "R", &struct {

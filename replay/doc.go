@@ -25,7 +25,7 @@
 // Fields are named by their json tag or else their Go name. Unexported fields,
 // slices, maps, pointers and interfaces are recorded. A pointer to something that
 // is tracked is recorded as a link to it. Funcs, channels, cycles and pointers to
-// other packages' machinery, such as textures and files, are shown as such.
+// other packages' machinery, such as textures and files, are shown as such, unless a role or Options.Keep names them.
 //
 // Something large is left out, and shown as left out, if entities share it or it
 // leads back to them, as a level or a collision grid does. The tag `hitstop:"keep"`

@@ -22,6 +22,7 @@ type pictures struct {
 	every, nextFrame int64
 	waiting          *image.RGBA
 	min, max         Vec
+	warned           bool
 	// whole is room for all the pixels of an image that gives them at once.
 	whole []byte
 }
@@ -38,7 +39,8 @@ type pictureEvent struct {
 }
 
 // Picture records what the game has drawn, and the corners of the part of the world that it shows.
-// The debugger draws it behind the colliders, from the end of the running system or else the next one.
+// The debugger draws it behind the colliders. Call it before the EndFrame of the frame that it shows;
+// a game that draws after its update, as on Ebitengine, can end each frame at the start of the next update.
 // It does nothing unless Options.PictureEvery says that one is due. The image is scaled down
 // and copied at once, and compressed on another goroutine. An *ebiten.Image will do.
 func (r *Recorder) Picture(img image.Image, worldMin, worldMax Vec) {
@@ -53,6 +55,11 @@ func (r *Recorder) Picture(img image.Image, worldMin, worldMax Vec) {
 	if img == nil {
 		r.fail(errors.New("the picture is a nil image"))
 		return
+	}
+	if r.system == "" && r.marksSystems && !p.warned {
+		p.warned = true
+		r.warn("Picture was called between frames, so it is shown a frame behind the colliders. " +
+			"End the update with System(\"Draw\"), and call EndFrame at the start of the next")
 	}
 	p.nextFrame, p.min, p.max = r.frame+p.every, worldMin, worldMax
 	began := clock.Now()

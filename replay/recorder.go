@@ -49,9 +49,10 @@ type Recorder struct {
 	unnamed value.EventID
 	lines   map[uintptr]string
 
-	frame  int64
-	system string
-	began  time.Time
+	frame        int64
+	system       string
+	began        time.Time
+	marksSystems bool
 }
 
 // Create records into a new file at path, replacing any that is there. The
@@ -138,6 +139,7 @@ func (r *Recorder) startSystem(name string, from uintptr) {
 	arrived := clock.Now()
 	r.endStep(arrived)
 	if name != "" {
+		r.marksSystems = true
 		emitUnnamed(r, sourceEventType, sourceEvent{r.line(from)})
 	}
 	r.system, r.began = name, clock.Now()
