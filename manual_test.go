@@ -22,7 +22,7 @@ func read(t *testing.T, path string) string {
 
 func TestTheReadmesCommandsWork(t *testing.T) {
 	// The commands before this heading build the window and run these very tests.
-	_, rest, _ := strings.Cut(read(t, "README.md"), "## Your own game")
+	_, rest, _ := strings.Cut(read(t, "README.md"), "## Without a window")
 	page := filepath.Join(t.TempDir(), "README.md")
 	if err := os.WriteFile(page, []byte(rest), 0o666); err != nil {
 		t.Fatal(err)

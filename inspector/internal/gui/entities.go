@@ -47,8 +47,13 @@ func (l *entityList) draw(w *window) {
 	}
 	ui.Child("list", ui.V(0, 0), func() {
 		idWidth := ui.Em(1.8)
-		if len(l.ids) > 0 {
-			idWidth = min(max(idWidth, ui.Width(idText(l.ids[len(l.ids)-1]))), imgui.ContentRegionAvail().X*0.45)
+		// Numbered ids are longest at the end of the list, and few enough have names to measure them all.
+		const measured = 64
+		state := w.Cursor().State()
+		for _, id := range l.ids[max(len(l.ids)-measured, 0):] {
+			if slot, alive := state.Slot(id); !alive || w.Lens().Label(state, slot) != id.String() {
+				idWidth = min(max(idWidth, ui.Width(idText(id))), imgui.ContentRegionAvail().X*0.45)
+			}
 		}
 		ui.Table("entities", 0, []float32{idWidth, -1, ui.Em(0.8)}, func() {
 			for i := range ui.Rows(len(l.ids)+1, reveal) {
@@ -129,7 +134,9 @@ func (l *entityList) drawRow(w *window, id value.ID) {
 		note += " K: it is under a knockback."
 	}
 	ui.Tip(idText(id)+"  "+words, strings.TrimSpace(note), "Double-click to zoom in on it  (Z)")
-	ui.Fitted(ui.Dim, idText(id))
+	if words != id.String() { // many engines' ids are their names
+		ui.Fitted(ui.Dim, idText(id))
+	}
 	imgui.TableNextColumn()
 	ui.Fitted(c, words)
 	if imgui.TableNextColumn(); knocked {
