@@ -29,6 +29,7 @@ var cases = []struct {
 	{"repeats", inputsAndSeedDecideTheRun},
 	{"edit", positionAndVelocityCanBeSet},
 	{"styles", gameInOtherStylesIsSeenAndRepeats},
+	{"link", obeysAndOutlivesTheInspector},
 	{"bug", plantedBugIsNamedShrunkAndTested},
 }
 
