@@ -8,7 +8,7 @@ import "embed"
 // Files holds the adapters, under paths such as "love/hitstop/init.lua".
 //
 //go:embed godot3/*.gd
-//go:embed godot4/*.gd
+//go:embed godot4
 //go:embed love/hitstop
 //go:embed web/*.js web/*.d.ts
 //go:embed pygame/hitstop/*.py

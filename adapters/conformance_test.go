@@ -131,7 +131,7 @@ func (e engine) tour() (inputs []held, frames int) {
 }
 
 type checkReport struct {
-	Findings []struct {
+	Findings, Skipped []struct {
 		Check, Message string
 	}
 }
@@ -140,7 +140,11 @@ func healthyLevelHasNoFindings(t *testing.T, e engine) {
 	g := e.example(t)
 	inputs, frames := e.tour()
 	g.play("tour.jsonl", frames, 1, inputs)
-	g.inspector(0, "check", "tour.jsonl")
+	for _, skipped := range decode[checkReport](t, g.inspector(0, "check", "tour.jsonl", "--json")).Skipped {
+		if skipped.Check == "tunnelling" || skipped.Check == "penetration" {
+			t.Errorf("%s could see nothing", skipped.Check)
+		}
+	}
 
 	run := g.readTrace("tour.jsonl")
 	if run.last != frames {

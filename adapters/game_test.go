@@ -146,7 +146,7 @@ func (g game) inspector(status int, args ...string) []byte {
 // linked is inspector with the game's command after the arguments.
 func (g game) linked(status int, args ...string) []byte {
 	g.tb.Helper()
-	return g.inspector(status, slices.Concat(args, []string{"--"}, g.command)...)
+	return g.inspector(status, slices.Concat(args, []string{"--timeout", patience.String(), "--"}, g.command)...)
 }
 
 // play records the game on some inputs.

@@ -48,11 +48,18 @@ func _init(link: HitstopLink, folder: String) -> void:
 	_scripts.read("res://", folder)
 	_scripts.take_over_chance()
 	if ClassDB.class_exists("Logger"):
-		_logger = (load(folder + "/logger.gd") as GDScript).new(report)
-		OS.call("add_logger", _logger)
+		_add_logger(FileAccess.get_file_as_string(folder + "/logger.txt"))
 	link.write(HitstopTrace.encode({"trace": 1, "tickRate": _tick_rate, "roles": {"filter": "mover"}}))
 	trace.resource("Setup", {"seed": str(chance)})
 	trace.resource("Layers", {"names": _layer_names()})
+
+
+func _add_logger(source: String) -> void:
+	var script := GDScript.new()
+	script.source_code = source
+	if source and script.reload() == OK:
+		_logger = script.new(report)
+		OS.call("add_logger", _logger)
 
 
 static func _layer_names() -> Array[String]:

@@ -116,7 +116,7 @@ end
 ---@type fun(message: unknown)
 local report_crash = link.guard(function(message)
   physics.settle()
-  trace.event(json.encode({ type = "Panic", message = tostring(message), stack = debug.traceback("", 4) }))
+  trace.event(json.encode({ type = "Panic", message = tostring(message), stack = debug.traceback("", 6) }))
   trace.step(system, system_line)
   link.drain(PARTING_SECONDS)
   link.close()

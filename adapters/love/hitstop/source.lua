@@ -72,8 +72,8 @@ end
 function source.name()
   local fallback
   for info in callers() do
-    local line = line_of(info):gsub("^%s*local%s", ""):gsub("%b[]", "")
-    local name = telling_word(line:match("^%s*([%w_.]+)%s*=[^=]") or line:match("insert%(([%w_.]+)"))
+    local line = line_of(info):gsub("%b[]", ""):gsub("function%s*%(", "")
+    local name = telling_word(line:match("([%w_.]+)%s*=%s*[%w_.:]+%s*[({]") or line:match("insert%(([%w_.]+)"))
     if name then return name end
     fallback = fallback or telling_word(info.name) or telling_word(info.source:match("([%w_]+)%.lua$"))
   end

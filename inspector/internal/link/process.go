@@ -78,7 +78,7 @@ func environment(ticket wire.Ticket) []string {
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, wire.TraceVariable+"=") })
 	if ticket.Mode == wire.Headless && runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
 		// Of two values for a name the last counts, so these give way to the user's.
-		env = append([]string{"SDL_VIDEODRIVER=offscreen", "SDL_AUDIODRIVER=dummy"}, env...)
+		env = append([]string{"SDL_VIDEODRIVER=offscreen", "SDL_AUDIODRIVER=dummy", "ALSOFT_DRIVERS=null"}, env...)
 	}
 	return append(env, wire.TicketVariable+"="+ticket.String())
 }

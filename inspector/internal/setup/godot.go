@@ -26,6 +26,7 @@ const (
 
 var (
 	godot3Settings  = regexp.MustCompile(`(?m)^config_version\s*=\s*[34]\b`)
+	earlyGodot4     = regexp.MustCompile(`(?m)^config/features\s*=.*"(4\.[01])"`)
 	autoloadHeading = regexp.MustCompile(`(?m)^\[autoload\][ \t]*\r?\n(\r?\n)?`)
 	ownAutoload     = regexp.MustCompile(`(?m)^` + autoloadName + `\s*=`)
 	ownClass        = regexp.MustCompile(`\bclass_name\s+` + autoloadName + `\b`)
@@ -49,6 +50,9 @@ func installGodot(p *project, adapter string) (string, error) {
 	settings, exists := p.read(godotSettings)
 	if !exists {
 		return "", fmt.Errorf("%s is missing", p.path(godotSettings))
+	}
+	if early := earlyGodot4.FindStringSubmatch(settings); early != nil {
+		return "", fmt.Errorf("%s is for Godot %s, and the adapter needs 4.2 or later", p.path(godotSettings), early[1])
 	}
 	p.copyAdapter(adapter, godotFolder)
 	if !ourAutoload(p).MatchString(settings) {
