@@ -25,12 +25,12 @@ import (
 const legendKey = "legend"
 
 type renderFlags struct {
-	output, at, compare, check string
-	frames                     rangeFlags
-	entities, show, hide       []string
-	width, height              int
-	scale                      amountFlag
-	why                        bool
+	output, at, compare, check, with string
+	frames                           rangeFlags
+	entities, show, hide             []string
+	width, height                    int
+	scale                            amountFlag
+	why                              bool
 }
 
 func (in *invocation) renderCommand() *cobra.Command {
@@ -64,7 +64,8 @@ The overlays are ` + strings.Join(overlayKeys(), ", ") + ".",
 	set.StringVar(&flags.at, "at", "", atUsage)
 	set.StringArrayVar(&flags.entities, "entity", nil, "close in on `ENTITY`, an id or a label (repeatable)")
 	set.StringVar(&flags.check, "check", "", "draw the evidence of the first finding of the check `NAME`, at its frame unless told otherwise")
-	set.BoolVar(&flags.why, "why", false, "draw each system's share of the first --entity's move in that frame")
+	set.BoolVar(&flags.why, "why", false, "draw each system's share of the first --entity's move in that frame, or what holds it")
+	set.StringVar(&flags.with, "with", "", "draw why the first --entity did or did not collide with `OTHER`")
 	set.StringVar(&flags.compare, "compare", "", "draw `FILE` over the first, as ghosts")
 	set.StringSliceVar(&flags.show, "show", nil, "switch on `OVERLAY` (repeatable)")
 	set.StringSliceVar(&flags.hide, "hide", nil, "switch off `OVERLAY` (repeatable)")
@@ -97,6 +98,8 @@ func (f renderFlags) validate() error {
 		return errors.New("a PNG holds one moment: use --at, or end OUT in .gif")
 	case f.why && (len(f.entities) == 0 || f.frames.given()):
 		return errors.New("--why needs --entity, and one moment")
+	case f.with != "" && (len(f.entities) == 0 || f.frames.given()):
+		return errors.New("--with needs --entity, and one moment")
 	case f.width <= 0 || f.height <= 0 || f.scale == 0:
 		return errors.New("--width, --height and --scale must be above 0")
 	}
@@ -167,9 +170,14 @@ func (in *invocation) renderMoment(ctx context.Context, f *input, flags renderFl
 		if err != nil {
 			return err
 		}
-		for _, move := range motion.Moves {
-			options.Legs = append(options.Legs, view.Leg{Label: text.Clean(move.System), From: move.From, By: move.Delta})
+		options.Legs, options.Holds = view.LegsOf(&motion, tape.EndOf(c.Frame())), motion.Holds
+	}
+	if flags.with != "" {
+		meeting, err := meetingAt(ctx, c, flags.entities[0], flags.with)
+		if err != nil {
+			return err
 		}
+		options.Meeting, options.Note = &meeting, meeting.Message
 	}
 	frames := tape.Range{From: c.Frame(), To: c.Frame()}
 	return in.writePicture(f, flags.output, frames, func(out io.Writer) error {

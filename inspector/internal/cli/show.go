@@ -150,7 +150,14 @@ func (m moment) componentRows(slot tape.Slot) (rows table) {
 
 func (m moment) eventRows() (rows table) {
 	for system, event := range m.events() {
+		kind := m.lens.Kind(event)
+		if kind == roles.Source {
+			continue
+		}
 		fields := fieldsText(event.Fields(), func(v value.Value) string {
+			if encoded, ok := v.Text(); ok && kind == roles.Picture {
+				return query.PictureSize(encoded)
+			}
 			if id, _ := v.ID(); v.Kind() == value.Entity {
 				return m.lens.Name(m.State(), id)
 			}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -12,17 +13,20 @@ import (
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-type whyFlags struct{ at, entity, field string }
+type whyFlags struct{ at, entity, field, with string }
 
 func (in *invocation) whyCommand() *cobra.Command {
 	var flags whyFlags
 	cmd := &cobra.Command{
 		Use:   "why FILE --entity ENTITY --at FRAME",
-		Short: "Say who moved an entity, and because of what",
+		Short: "Say why an entity moved, stopped, or did not collide with another",
 		Long: `List each system's share of an entity's move in one frame, and follow each back
-to the events that caused it. With --field, say who last wrote that field instead.`,
+to the events that caused it. If it did not move, name what holds it.
+
+With --with, say why the two did or did not collide, and why its rays missed.
+With --field, say who last wrote that field.`,
 		Example: in.examples("why demo --entity imp --at 250", "why game.hsr --entity 7 --at 212 --json",
-			"why demo --entity player --at 100 --field Health.hp"),
+			"why demo --entity player --with imp --at 240", "why demo --entity player --at 100 --field Health.hp"),
 		Args: takes("FILE"), PreRunE: needs("entity", "at"),
 		RunE: interruptible(func(ctx context.Context, args []string) error {
 			return in.withFile(ctx, args[0], func(f *input) error { return in.why(ctx, f, flags) })
@@ -31,6 +35,8 @@ to the events that caused it. With --field, say who last wrote that field instea
 	cmd.Flags().StringVar(&flags.entity, "entity", "", "the `ENTITY`, an id or a label")
 	cmd.Flags().StringVar(&flags.at, "at", "", "the `FRAME` in which it moved")
 	cmd.Flags().StringVar(&flags.field, "field", "", "explain the field at `PATH`, such as Health.hp")
+	cmd.Flags().StringVar(&flags.with, "with", "", "say why it did or did not collide with `OTHER`, an id or a label")
+	cmd.MarkFlagsMutuallyExclusive("with", "field")
 	in.readsFiles(cmd)
 	return cmd
 }
@@ -39,6 +45,9 @@ func (in *invocation) why(ctx context.Context, f *input, flags whyFlags) error {
 	c, err := f.Seek(flags.at)
 	if err != nil {
 		return err
+	}
+	if flags.with != "" {
+		return in.whyNot(ctx, c, flags)
 	}
 	id, err := oneEntityAt(ctx, c, flags.entity)
 	if err != nil {
@@ -65,10 +74,41 @@ func (in *invocation) why(ctx context.Context, f *input, flags whyFlags) error {
 			if i > 0 {
 				system, delta = "", ""
 			}
-			rows.add(system, delta, link.Text)
+			rows.add(system, delta, link.String())
 		}
 	}
 	rows.print(in.out, "  ")
+	for _, hold := range motion.Holds {
+		fmt.Fprintln(in.out, " ", hold.Link)
+	}
+	for _, link := range motion.Remarks {
+		fmt.Fprintln(in.out, " ", link)
+	}
+	return nil
+}
+
+// meetingAt takes entities that need not exist at the cursor, since that is one of the answers.
+func meetingAt(ctx context.Context, c *tape.Cursor, first, second string) (query.Meeting, error) {
+	a, errA := query.ResolveNear(ctx, c, first)
+	b, errB := query.ResolveNear(ctx, c, second)
+	if err := cmp.Or(errA, errB); err != nil {
+		return query.Meeting{}, err
+	}
+	return query.WhyNot(ctx, c.Recording(), a, b, c.Frame())
+}
+
+func (in *invocation) whyNot(ctx context.Context, c *tape.Cursor, flags whyFlags) error {
+	meeting, err := meetingAt(ctx, c, flags.entity, flags.with)
+	if err != nil {
+		return err
+	}
+	if in.json {
+		return printJSON(in.out, meeting)
+	}
+	fmt.Fprintf(in.out, "%s: %s\n", meeting.Reason, meeting.Message)
+	for _, ray := range meeting.Rays {
+		fmt.Fprintf(in.out, "  %s: %v\n", ray.Reason, ray.Link())
+	}
 	return nil
 }
 

@@ -141,8 +141,13 @@ func (a *actions) defineView(w *window) []*action {
 		checked: func() bool { return w.viewport.tracking }, run: func() { w.viewport.tracking = !w.viewport.tracking },
 	}
 	for i, overlay := range view.AllOverlays() {
+		const digits = 9
+		key := imgui.Key1 + imgui.Key(i%digits)
+		if i >= digits {
+			key |= imgui.ModShift
+		}
 		a.overlays = append(a.overlays, &action{
-			name: overlay.Name, help: overlay.Help, key: imgui.Key1 + imgui.Key(i), whileLive: true,
+			name: overlay.Name, help: overlay.Help, key: key, whileLive: true,
 			checked: func() bool { return w.settings.shows(overlay) },
 			run:     func() { w.settings.Overlays[overlay.Key] = !w.settings.shows(overlay) },
 		})

@@ -175,7 +175,8 @@ type helpDialog struct{}
 func (helpDialog) heading() string { return "Keys and mouse" }
 
 var mouseHelp = [][2]string{
-	{"Select", "Click a body"}, {"Pan", "Drag"}, {"Zoom the view or time", "Wheel"}, {"Move a body", "Drag the selection"},
+	{"Select", "Click a body"}, {"Why did they not collide?", "Shift-click another"},
+	{"Pan", "Drag"}, {"Zoom the view or time", "Wheel"}, {"Move a body", "Drag the selection"},
 	{"Edit, plot or copy", "Click a field"}, {"Move the player", "W A S D, arrows"}, {"Fire", "X or J"},
 }
 
@@ -200,7 +201,7 @@ func (helpDialog) draw(w *window) bool {
 			for _, a := range group.actions {
 				rows = append(rows, [2]string{a.name, a.keyName()})
 			}
-			if list(group.title, rows); i == 2 {
+			if list(group.title, rows); i == 1 {
 				list("Mouse, and live play", mouseHelp)
 			}
 		}

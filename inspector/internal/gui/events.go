@@ -60,7 +60,7 @@ func (l *eventList) draw(w *window) {
 			l.reach = len(reaches)
 		}
 	}
-	ui.Field("Filter events", "Type, system or entity", &l.filter, ui.Em(14), "Show the events that match every word")
+	ui.Field("Filter events", "Type, system or entity", &l.filter, ui.Em(14), "Show the events that match every word", "Draw, Picture and Source events show only when named here")
 	imgui.SameLine()
 	ui.Combo("Frames", reaches[l.reach-1].name, ui.Em(10), "Which frames to list", func() {
 		for i, reach := range reaches {
@@ -170,6 +170,7 @@ func (l *eventList) choose(w *window, e query.Event) {
 func (l *eventList) drawRelated(w *window) {
 	r, e := w.Branch().Recording, l.chosen
 	ui.Wrapped(ui.Plain, e.Description)
+	drawSources(w, e.Source)
 	if ui.Button("Copy", "Copy the event as JSON") {
 		w.copy("the event", string(e.Object(true).AppendJSON(nil)))
 	}
@@ -179,7 +180,7 @@ func (l *eventList) drawRelated(w *window) {
 			w.dock.show(breakpointsPanel)
 		}
 	}
-	if (e.Kind == roles.Collision || e.Kind == roles.Separated) && len(e.Entities) == 2 {
+	if (e.Kind == roles.Collision || e.Kind == roles.Separated || e.Kind == roles.EngineContact) && len(e.Entities) == 2 {
 		if ui.Flow("Plot depth"); ui.Button("Plot depth", "Pin how deep this pair overlaps under Plots") {
 			w.plots.pinDepth(w, e.Entities[0], e.Entities[1])
 		}

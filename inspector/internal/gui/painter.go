@@ -25,7 +25,7 @@ func (p *painter) measure(words string, size float64) float64 {
 	return float64(imgui.CurrentFont().CalcTextSizeA(fontSize(size), math.MaxFloat32, 0, words).X)
 }
 
-func (p *painter) paint(picture *view.List, origin imgui.Vec2) {
+func (p *painter) paint(host *backend.Host, picture *view.List, origin imgui.Vec2) {
 	list := imgui.WindowDrawList()
 	at := func(point view.Point) imgui.Vec2 { return ui.V(origin.X+point.X, origin.Y+point.Y) }
 	for i := range picture.Items {
@@ -51,6 +51,9 @@ func (p *painter) paint(picture *view.List, origin imgui.Vec2) {
 			list.AddCircleV(at(item.At), item.Radius+0.5, c, 0, item.Width)
 		case item.Kind == view.Circle:
 			list.AddCircleFilledV(at(item.At), item.Radius, c, 0)
+		case item.Kind == view.Image:
+			part := picture.ImagePart
+			host.AddImage(list, picture.Image, p.points[0], p.points[1], ui.V(part[0].X, part[0].Y), ui.V(part[1].X, part[1].Y), c)
 		case item.Kind == view.Text:
 			list.AddTextFontPtr(imgui.CurrentFont(), fontSize(float64(item.Size)), at(item.At), c, item.Text)
 			ui.Seen(item.Text, at(item.At))

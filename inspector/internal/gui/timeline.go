@@ -83,6 +83,8 @@ func (t *timeline) interact(w *window, r ruler, pointed *checks.Finding) {
 		ui.Tooltip(fmt.Sprintf("%s in frame %d", pointed.Check, pointed.Pos.Frame), pointed.Message)
 	case slices.ContainsFunc(w.Branch().Recording.Missing(), func(lost tape.Range) bool { return lost.Has(frame) }):
 		ui.Tip(fmt.Sprintf("Frame %d was lost to damage in the file", frame))
+	case slices.ContainsFunc(w.Branch().Marks.Buckets(frame, frame, 1), func(m query.Mark) bool { return m.Logs > 0 }):
+		ui.Tip(fmt.Sprintf("Frame %d", frame), "The game logged something here.")
 	default:
 		ui.Tip(fmt.Sprintf("Frame %d", frame), "Drag to scrub. The wheel zooms, and a right drag pans.")
 	}
@@ -146,6 +148,9 @@ func drawMarks(marks *query.Marks, r ruler, contacts, knockbacks lane) {
 		}
 		bar(contacts, b.Contacts, most[0], ui.Changed)
 		bar(knockbacks, b.Knockbacks, most[1], ui.Knockback)
+		if b.Logs > 0 { // a tick that hangs from the ruler
+			quads = append(quads, backend.Rect(ui.V(left, contacts.top-ui.Em(0.3)), ui.V(right, contacts.top), ui.Good))
+		}
 	}
 	backend.AddQuads(imgui.WindowDrawList(), quads)
 }

@@ -65,7 +65,7 @@ func (v *viewport) draw(w *window) {
 	v.interact(w, pixel(imgui.MousePos().Sub(origin)), &options)
 	options.Hovered = v.hovered
 	v.stage.Draw(&v.list, v.camera, options)
-	v.painter.paint(&v.list, origin)
+	v.painter.paint(w.host, &v.list, origin)
 	v.drawButtons(w, origin, size)
 	w.drawBanners(origin, size)
 	v.drawMenu(w)
@@ -107,7 +107,12 @@ func (v *viewport) options(w *window) view.Options {
 	} else if !w.settings.HideWhy && !w.why.wasPushed(w) {
 		options.Legs = w.why.legs(w)
 	}
-	if w.why.hovered {
+	if motion, ok := w.why.motion(w); ok && (w.why.hovered || !w.settings.HideWhy && options.Evidence == nil) && w.Cursor().EndsFrame() {
+		options.Holds = motion.Holds
+	}
+	if meeting, ok := w.pair.meeting(w); ok {
+		options.Meeting, options.Evidence, options.Legs, options.Holds = meeting, nil, nil, nil
+	} else if w.why.hovered {
 		options.Evidence, options.Legs = nil, w.why.legs(w)
 	}
 	return options
@@ -116,7 +121,7 @@ func (v *viewport) options(w *window) view.Options {
 // loadTrails reads the frames before a jump in the background; playing forwards needs none.
 func (v *viewport) loadTrails(w *window) {
 	now := moment{cursor: w.Cursor(), frame: w.Cursor().Frame()}
-	if !w.settings.overlays().Has(view.Trails) || !v.stage.NeedsTrails() || w.Mode() != debugger.Paused || v.trailsFor == now {
+	if !v.stage.NeedsTrails(w.settings.overlays()) || w.Mode() != debugger.Paused || v.trailsFor == now {
 		return
 	}
 	r := w.Branch().Recording
@@ -233,7 +238,7 @@ func (v *viewport) interact(w *window, mouse plane.Vec, options *view.Options) {
 		v.camera.Pan(pixel(input.MouseDelta()))
 		v.aimed, v.tracking = nil, false
 	case imgui.IsItemDeactivated() && imgui.IsMouseReleased(imgui.MouseButtonLeft) && !moved:
-		w.Selected = v.hovered
+		w.choose(v.hovered)
 	}
 	v.dragging = v.dragging && imgui.IsItemActive()
 }

@@ -25,11 +25,16 @@ type whyPanel struct {
 }
 
 type whyKey struct {
-	cursor *tape.Cursor
-	id     value.ID
-	frame  int64
-	steps  int // a live frame may still be growing
-	roles  string
+	recording *tape.Recording
+	id        value.ID
+	frame     int64
+	steps     int // a live frame may still be growing
+	roles     string
+}
+
+func (w *window) whyKey(id value.ID) whyKey {
+	c, r := w.Cursor(), w.Branch().Recording
+	return whyKey{r, id, c.Frame(), len(c.FrameSteps()), fmt.Sprint(r.Meta().Roles)}
 }
 
 // motion returns the explanation, if it is ready.
@@ -38,23 +43,19 @@ func (p *whyPanel) motion(w *window) (query.Motion, bool) {
 	if !ok || w.Mode() != debugger.Paused {
 		return query.Motion{}, false
 	}
-	c, r := w.Cursor(), w.Branch().Recording
-	key := whyKey{c, id, c.Frame(), len(c.FrameSteps()), fmt.Sprint(r.Meta().Roles)}
+	key := w.whyKey(id)
 	ready := p.query.Ask(w.Session, key, "", func(ctx context.Context, _ tape.Progress) (query.Motion, error) {
-		return query.Why(ctx, r, id, key.frame)
+		return query.Why(ctx, key.recording, id, key.frame)
 	})
 	return p.query.Answer, ready && p.query.Err == nil
 }
 
 // legs returns the moves up to the cursor, as arrows.
-func (p *whyPanel) legs(w *window) (legs []view.Leg) {
-	motion, ok := p.motion(w)
-	for _, move := range motion.Moves {
-		if ok && !w.Cursor().Pos().Before(move.Pos) {
-			legs = append(legs, view.Leg{Label: text.Clean(move.System), From: move.From, By: move.Delta})
-		}
+func (p *whyPanel) legs(w *window) []view.Leg {
+	if motion, ok := p.motion(w); ok {
+		return view.LegsOf(&motion, w.Cursor().Pos())
 	}
-	return legs
+	return nil
 }
 
 // wasPushed reports whether the arrows would lie over the selection's MTV. They then wait for the pointer to be on this panel.
@@ -67,11 +68,12 @@ func (p *whyPanel) wasPushed(w *window) bool {
 
 func (p *whyPanel) draw(w *window) {
 	p.hovered = imgui.IsWindowHovered()
+	w.pair.draw(w)
 	id, selected := w.selectedEntity()
 	motion, ready := p.motion(w)
 	switch {
 	case !selected:
-		ui.Hint("Select an entity to see which systems moved it in this frame, and because of what.")
+		ui.Hint("Select an entity to see which systems moved it in this frame, and because of what. Then Shift-click another to see why the two did not collide.")
 	case w.Mode() != debugger.Paused:
 		ui.Hint("Pause to see why it moved.")
 	case !ready && !p.query.Busy():
@@ -97,6 +99,14 @@ func drawStory(w *window, motion query.Motion) {
 		imgui.Spacing()
 		drawLink(w, ui.Plain, link)
 	}
+	for _, hold := range motion.Holds {
+		imgui.Spacing()
+		drawLink(w, ui.Plain, hold.Link)
+	}
+	for _, link := range motion.Remarks {
+		imgui.Spacing()
+		drawLink(w, ui.Dim, link)
+	}
 }
 
 func drawMove(w *window, move query.Move) {
@@ -113,7 +123,8 @@ func drawMove(w *window, move query.Move) {
 }
 
 func drawLink(w *window, c ui.Color, link query.Link) {
-	if !ui.Link(c, link.Text, fmt.Sprintf("Go to frame %d", link.Pos.Frame)) {
+	clicked := ui.Link(c, link.Text, fmt.Sprintf("Go to frame %d", link.Pos.Frame))
+	if drawSources(w, link.Sources...); !clicked {
 		return
 	}
 	if link.Event == nil {
@@ -122,4 +133,24 @@ func drawLink(w *window, c ui.Color, link query.Link) {
 	}
 	w.Show(link.Pos, link.Event.Entities...)
 	w.Notice = fmt.Sprintf("Frame %d: %s", link.Pos.Frame, link.Event.Description)
+}
+
+// drawSources shows lines of the game's code after the last item. A click opens one in the user's editor, or else copies it.
+func drawSources(w *window, sources ...string) {
+	for _, source := range sources {
+		if source == "" {
+			continue
+		}
+		words, tip := text.Clean(source), "Click to open it in your editor, and right-click to copy it"
+		if debugger.Editor() == "" {
+			tip = "Click to copy it. With EDITOR set, a click opens it."
+		}
+		ui.Flow(words)
+		clicked := ui.Link(ui.Good, words, tip)
+		if clicked && debugger.Editor() != "" {
+			w.OpenInEditor(source, func(err error) { w.Notice = "Cannot open " + words + ": " + err.Error() + "." })
+		} else if clicked || imgui.IsItemClickedV(imgui.MouseButtonRight) {
+			w.copy(words, source)
+		}
+	}
 }

@@ -74,6 +74,7 @@ type window struct {
 	systems     systemList
 	inspector   inspector
 	why         whyPanel
+	pair        pairQuestion
 	roles       rolesPanel
 	findings    findingList
 	events      eventList

@@ -3,9 +3,10 @@ package picture
 import (
 	"image"
 	"image/color"
-	"image/draw"
 	"math"
 
+	"golang.org/x/image/draw"
+	"golang.org/x/image/math/f64"
 	"golang.org/x/image/vector"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
@@ -45,7 +46,18 @@ func (c *canvas) draw(list *view.List) {
 			c.fill(item.Color)
 		case view.Text:
 			c.fonts.draw(c.image, item)
+		case view.Image:
+			c.stretch(list, item)
 		}
+	}
+}
+
+func (c *canvas) stretch(list *view.List, item *view.Item) {
+	from, to, part, size := item.Points[0], item.Points[1], list.ImagePart, list.Image.Rect.Size()
+	x, y := float64(to.X-from.X)/float64(part[1].X-part[0].X), float64(to.Y-from.Y)/float64(part[1].Y-part[0].Y)
+	if !math.IsInf(x+y, 0) {
+		placing := f64.Aff3{x / float64(size.X), 0, float64(from.X) - x*float64(part[0].X), 0, y / float64(size.Y), float64(from.Y) - y*float64(part[0].Y)}
+		draw.NearestNeighbor.Transform(c.image, placing, list.Image, list.Image.Rect, draw.Over, &draw.Options{SrcMask: image.NewUniform(color.Alpha{A: item.Color.A})})
 	}
 }
 

@@ -89,6 +89,7 @@ func GIF(ctx context.Context, w io.Writer, r *tape.Recording, frames tape.Range,
 	if err != nil {
 		return err
 	}
+	s.drawing.Playing = true // so that the legend holds still
 	size := s.canvas.image.Rect.Size()
 	film := film{studio: s, cursor: r.Cursor(), pace: paceOf(frames.To-frames.From+1, r.Meta().Rate(), size.X*size.Y), progress: progress}
 	for frame := frames.From; frame < frames.To; frame += film.pace.stride {

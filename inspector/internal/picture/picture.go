@@ -13,6 +13,7 @@ import (
 	"strconv"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -41,6 +42,9 @@ type Options struct {
 	// Evidence is drawn and shown close up.
 	Evidence *checks.Evidence
 	Legs     []view.Leg
+	Holds    []query.Hold
+	// Meeting is drawn, and shown close up in place of the Entities.
+	Meeting *query.Meeting
 	// Ghost is another run, drawn dashed at the same moment.
 	Ghost *tape.Recording
 	// Note is a line to go under the frame's number.
@@ -127,7 +131,7 @@ func newStudio(r *tape.Recording, o Options) (*studio, error) {
 	}
 	d := &s.drawing
 	d.Scale, d.MeasureText, d.Evidence, d.Legs, d.Legend = o.Scale, fonts.measure, o.Evidence, o.Legs, !o.NoLegend
-	d.Playing = true  // an animation's legend holds still, and a lone picture has no past to linger
+	d.Holds, d.Meeting = o.Holds, o.Meeting
 	d.Title = "frame" // so that the camera leaves room for one
 	if o.Overlays != nil {
 		d.Overlays = *o.Overlays
@@ -173,7 +177,7 @@ func seekLike(c, model *tape.Cursor) error {
 }
 
 func (s *studio) loadTrails(ctx context.Context, c *tape.Cursor) error {
-	if !s.drawing.Overlays.Has(view.Trails) || !s.stage.NeedsTrails() {
+	if !s.stage.NeedsTrails(s.drawing.Overlays) {
 		return nil
 	}
 	past, err := view.LoadTrails(ctx, s.trailCursor, c.Pos().Frame)
@@ -200,6 +204,9 @@ func (s *studio) aim() {
 	}
 	for _, leg := range s.options.Legs {
 		s.closeUp.add(plane.Bounds{Min: leg.From, Max: leg.From}, s.closeUp.known && leg.From.Finite())
+	}
+	if b, ok := view.MeetingBounds(s.options.Meeting); ok {
+		s.closeUp = extent{b, true}
 	}
 	subject := s.world
 	s.camera.YUp = s.stage.YUp()

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"encoding/base64"
 	"iter"
 	"slices"
 	"strconv"
@@ -32,6 +33,8 @@ type Event struct {
 	Names    []string
 	// Description is one line for people, as in "Collision of player (#1) and #2, MTV (-1, 0)".
 	Description string
+	// Source is the line of the game's code that reported it, or "".
+	Source string
 }
 
 // Detach copies the i-th event of the cursor's current step.
@@ -59,6 +62,9 @@ func detach(c *tape.Cursor, lens *roles.Lens, step int, system string, i int) Ev
 	}
 	for _, id := range e.Entities {
 		e.Names = append(e.Names, nameAt(c, lens, id))
+	}
+	if source := e.Fields.Member("source"); source.Kind() == value.String {
+		e.Source, _ = source.Text()
 	}
 	e.Description = text.Shorten(e.describe(), longestDescription)
 	return e
@@ -90,10 +96,13 @@ func (e *Event) describe() string {
 	var parts []string
 	for i, f := range e.Fields.Fields() {
 		name := e.Fields.NameOf(i)
-		if slices.Contains(told, strings.ToLower(name)) {
+		if slices.Contains(told, strings.ToLower(name)) || e.Source != "" && strings.EqualFold(name, "source") {
 			continue
 		}
 		shown := brief(f.Value)
+		if encoded, ok := f.Value.Text(); ok && e.Kind == roles.Picture {
+			shown = PictureSize(encoded)
+		}
 		if id, ok := e.entity(name); ok {
 			shown = e.nameOf(id)
 		}
@@ -109,6 +118,11 @@ func (e *Event) describe() string {
 		return head + ": " + strings.Join(parts, ", ")
 	}
 	return head + ", " + strings.Join(parts, ", ")
+}
+
+// PictureSize stands for a Picture's base64, which nobody can read.
+func PictureSize(encoded string) string {
+	return "of " + text.Count(base64.StdEncoding.DecodedLen(len(encoded)), "byte")
 }
 
 // brief writes a value for a sentence, with vectors in one style however the game holds them.

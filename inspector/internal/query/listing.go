@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -40,6 +41,10 @@ func ListEvents(ctx context.Context, r *tape.Recording, frames tape.Range, filte
 		}
 		for list, i := w.Events(), 0; i < list.Len(); i++ {
 			e := list.At(i)
+			// There are so many of these that they are listed only when asked for by name.
+			if kind := w.lens.Kind(e); (kind == roles.Source || kind == roles.Picture || kind == roles.Draw) && !slices.Contains(words, strings.ToLower(e.Layout.Name)) {
+				continue
+			}
 			named = w.lens.Entities(named[:0], e)
 			if !anyAmong(named, filter.Entities) || !w.matchesWords(e, named, words) {
 				continue

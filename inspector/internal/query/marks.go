@@ -4,18 +4,19 @@ import (
 	"context"
 	"sync"
 
+	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
 // A Mark counts what happened in a span. Its ends are steps in which something did.
 type Mark struct {
 	Span
-	// Contacts counts Collision and Contact events, and Knockbacks the knockbacks begun.
-	Contacts, Knockbacks int64
+	// Contacts counts Collision and Contact events, Knockbacks the knockbacks begun, and Logs the lines logged.
+	Contacts, Knockbacks, Logs int64
 }
 
 func (m Mark) merged(later Mark) Mark {
-	return Mark{Span{m.From, later.To}, m.Contacts + later.Contacts, m.Knockbacks + later.Knockbacks}
+	return Mark{Span{m.From, later.To}, m.Contacts + later.Contacts, m.Knockbacks + later.Knockbacks, m.Logs + later.Logs}
 }
 
 // Marks counts contacts and knockbacks by frame, for a timeline. Like a Series
@@ -41,11 +42,13 @@ func (m *Marks) count() {
 	c, lens := m.follower.cursor, m.follower.lens
 	mark := Mark{Span: Span{c.Pos(), c.Pos()}, Knockbacks: int64(len(knockbacksBegun(c, lens)))}
 	for e := range c.Events().All() {
-		if isContact(lens.Kind(e)) {
+		if kind := lens.Kind(e); isContact(kind) {
 			mark.Contacts++
+		} else if kind == roles.Log {
+			mark.Logs++
 		}
 	}
-	if mark.Contacts+mark.Knockbacks > 0 {
+	if mark.Contacts+mark.Knockbacks+mark.Logs > 0 {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		m.track.add(mark)

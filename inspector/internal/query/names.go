@@ -214,3 +214,11 @@ func MomentText(c *tape.Cursor) string {
 	}
 	return c.Step().Text()
 }
+
+// ResolveNear is Resolve, but prefers an entity that died in the cursor's frame to those of other frames.
+func ResolveNear(ctx context.Context, c *tape.Cursor, name string) (value.ID, error) {
+	if ids, err := NamedAt(ctx, c, name); err == nil {
+		return OnlyOne(name, ids)
+	}
+	return Resolve(ctx, c.Recording(), name, c.Pos())
+}

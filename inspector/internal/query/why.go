@@ -39,6 +39,18 @@ type Link struct {
 	Pos  tape.Pos
 	// Event is the event that the clause is about, or nil.
 	Event *Event
+	// Sources are the lines of the game's code behind it, such as "player.gd:41".
+	Sources []string
+}
+
+func linkTo(e Event, words string) Link { return Link{words, e.Pos, &e, sourceList(e.Source)} }
+
+// String gives the sources too.
+func (l Link) String() string {
+	if len(l.Sources) == 0 {
+		return l.Text
+	}
+	return l.Text + "  [" + text.Clean(strings.Join(l.Sources, ", ")) + "]"
 }
 
 // A Move is one step's share of an entity's displacement.
@@ -67,6 +79,10 @@ type Motion struct {
 	Summary string
 	// Notes tell of the entity's birth or death in this frame, in order.
 	Notes []Link
+	// Holds are what stands in its way, if it did not move.
+	Holds []Hold
+	// Remarks tell what else bears on it: a velocity that was cut, its rays, and what the game drew and logged.
+	Remarks []Link
 }
 
 // Why explains an entity's displacement in one frame. It fails if the entity does not exist at any time in the frame.
@@ -97,6 +113,8 @@ func Why(ctx context.Context, r *tape.Recording, id value.ID, frame int64) (Moti
 	}
 	m.addLives(w.world)
 	m.summarise(w.world, e)
+	m.explainStop(w.world, e)
+	m.tellAnnotations(w.world)
 	return m, nil
 }
 
@@ -199,16 +217,33 @@ func (m Move) MarshalJSON() ([]byte, error) {
 		Kind     MoveKind      `json:"kind"`
 		Inferred bool          `json:"inferred"`
 		Story    []string      `json:"story"`
-	}{m.System, vectorValue(m.Delta), causes, vectorValue(m.From), m.Kind, m.Inferred, story})
+		Sources  []string      `json:"sources,omitempty"`
+	}{m.System, vectorValue(m.Delta), causes, vectorValue(m.From), m.Kind, m.Inferred, story, m.Links[0].Sources})
 }
 
 // MarshalJSON writes the form that the why command prints.
 func (m Motion) MarshalJSON() ([]byte, error) {
+	var notes []string
+	for _, link := range slices.Concat(m.Notes, m.Remarks) {
+		notes = append(notes, link.Text)
+	}
 	return json.Marshal(struct {
 		Moves   []Move      `json:"moves"`
 		Entity  string      `json:"entity"`
 		Frame   int64       `json:"frame"`
 		Total   value.Value `json:"total"`
 		Message string      `json:"message"`
-	}{append([]Move{}, m.Moves...), m.Entity.String(), m.Frame, vectorValue(m.Total), m.Summary})
+		HeldBy  []Hold      `json:"heldBy,omitempty"`
+		Notes   []string    `json:"notes,omitempty"`
+	}{append([]Move{}, m.Moves...), m.Entity.String(), m.Frame, vectorValue(m.Total), m.Summary, m.Holds, notes})
+}
+
+// MarshalJSON writes a hold as the why command prints it.
+func (h Hold) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Entity  string         `json:"entity"`
+		Normal  value.Value    `json:"normal"`
+		Face    [2]value.Value `json:"face"`
+		Message string         `json:"message"`
+	}{h.By.String(), vectorValue(h.Normal), [2]value.Value{vectorValue(h.Face[0]), vectorValue(h.Face[1])}, h.Text})
 }

@@ -30,7 +30,7 @@ func (s *story) tell(e Event, clause string, inferred bool) {
 		clause, s.move.Inferred = clause+inferredMark, true
 	}
 	s.move.Causes = append(s.move.Causes, e)
-	s.move.Links = append(s.move.Links, Link{Text: clause, Pos: e.Pos, Event: &e})
+	s.move.Links = append(s.move.Links, linkTo(e, clause))
 }
 
 // contactEvent copies the event that reported a contact of the world's frame.
@@ -65,11 +65,11 @@ func (s *story) heldBack(c *world.Contact) bool {
 // mention tells of a contact that is not known to be a cause.
 func (s *story) mention(c *world.Contact) {
 	e := contactEvent(s.World, c)
-	words := "in contact with " + s.Name(c.Other(s.e).ID) + s.measures(&e)
+	words := "in contact with " + s.Name(c.Other(s.e).ID) + measures(&e, s.e.ID)
 	if c.Swept {
 		words = s.clause(&e)
 	}
-	s.move.Links = append(s.move.Links, Link{Text: words, Pos: e.Pos, Event: &e})
+	s.move.Links = append(s.move.Links, linkTo(e, words))
 }
 
 // tellEvents follows the step's events about the entity to the causes that the game names, and reports whether they reach a Collision.
@@ -114,19 +114,19 @@ func (s *story) clause(e *Event) string {
 	case e.Kind == roles.Separated:
 		return "to part it from " + e.nameOf(other)
 	case e.Kind == roles.EngineContact:
-		return "against " + e.nameOf(other) + s.measures(e)
+		return "against " + e.nameOf(other) + measures(e, s.e.ID)
 	case e.Fields.Member("toi").Exists() && e.Pos == s.move.Pos:
 		return "until it hit " + e.nameOf(other)
 	}
-	return "from the collision with " + e.nameOf(other) + s.measures(e)
+	return "from the collision with " + e.nameOf(other) + measures(e, s.e.ID)
 }
 
 // measures words a contact's numbers. The game states its vectors for a, so they are turned round for b.
-func (s *story) measures(e *Event) (words string) {
+func measures(e *Event, of value.ID) (words string) {
 	a, _ := e.entity("a")
 	for _, name := range [...]string{"MTV", "normal", "depth", "impulse"} {
 		v := e.Fields.Member(name)
-		if x, y, ok := v.Vector(); ok && a != s.e.ID && name != "impulse" {
+		if x, y, ok := v.Vector(); ok && a != of && name != "impulse" {
 			v = vectorValue(plane.XY(x, y).Neg())
 		}
 		if v.Exists() {
@@ -163,6 +163,7 @@ func (s *story) traceVelocity(velocity plane.Vec) {
 	}
 	if _, found := traceBack(t, s.e.ID, read, func(old, now plane.Vec) bool { return now == velocity && old != now }); found {
 		s.link("that velocity, "+velocity.String()+", was set "+when(t.Pos(), t.Step().System), t.Pos())
+		s.move.Links[len(s.move.Links)-1].Sources = world.Sources(t.lens, t.Events(), s.e.ID)
 	}
 }
 

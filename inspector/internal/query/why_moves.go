@@ -62,6 +62,7 @@ func (s *story) explain(tracer *walker) (Move, bool) {
 func (s *story) open(kind MoveKind, how string) {
 	s.move.Kind = kind
 	s.link(actor(s.MomentOf(s.step))+" moved it "+direction(s.move.Delta, s.Up)+how, s.move.Pos)
+	s.move.Links[0].Sources = world.Sources(s.Lens, s.Cursor.Events(), s.e.ID)
 }
 
 // reports tells whether the step emitted an event of this kind about the entity.

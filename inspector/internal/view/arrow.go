@@ -35,6 +35,7 @@ var (
 	knockbackArrow = arrowStyle{knockbackColor, doubleHead, 2.5, 9, 40, false}
 	ignoredArrow   = arrowStyle{ignoredColor, crossHead, 2, 9, 40, false}
 	velocityArrow  = arrowStyle{velocityColor, openHead, 1.25, 6, 18, false}
+	normalArrow    = arrowStyle{mtvColor, openHead, 1.5, 6, 16, false}
 	legArrow       = arrowStyle{white, diamondHead, 2, 12, 30, false}
 	wrongArrow     = arrowStyle{wrongColor, hollowHead, 2.5, 13, 40, false}
 	rightArrow     = arrowStyle{rightColor, triangleHead, 2.5, 13, 40, false}

@@ -17,6 +17,11 @@ type painter struct {
 	recent  recentKeys
 	dropped details
 
+	// ink is the area, in pixels, that may still be filled.
+	ink          float64
+	backdrop     backdrop
+	shownPicture *world.Picture
+
 	captions             captions
 	words                words
 	bins                 mask
@@ -32,26 +37,34 @@ func (s *Stage) Draw(list *List, camera Camera, options Options) {
 	p := &s.painter
 	p.begin(s, list, camera.sound(), options)
 	p.quad(p.screen, backgroundColor)
+	p.layer(Pictures, p.drawPicture)
 	p.layer(Grid, p.drawGrid)
 	p.drawReached()
 	p.layer(Colliders, p.drawBodies)
 	p.layer(Trails, p.drawTrails)
 	p.drawGhosts()
 	p.drawSelection()
+	p.layer(Drawings, func() { p.drawDrawings(false) })
+	p.layer(Rays, p.drawRays)
+	p.layer(Contacts, p.drawEngineContacts)
 	p.layer(Overlaps, p.drawOverlaps)
 	p.layer(Velocities, p.drawVelocities)
 	p.layer(IgnoredKnockbacks, p.drawIgnoredKnockbacks)
 	p.layer(Knockbacks, p.drawKnockbacks)
 	p.layer(MTVs, p.drawMTVs)
 	p.drawLegs()
+	p.drawHolds()
+	p.drawMeeting()
 	p.drawEvidence()
 	p.drawMarks()
 	p.layer(Labels, p.labelBodies)
 
 	p.drawTitle()
+	p.layer(Drawings, func() { p.drawDrawings(true) })
 	p.drawAdvice()
 	p.layer(Grid, p.drawScaleBar)
 	p.drawLegend()
+	p.layer(Logs, p.drawLog)
 	p.drawNotes()
 	p.placeCaptions()
 }
@@ -64,6 +77,7 @@ func (p *painter) begin(s *Stage, list *List, camera Camera, options Options) {
 	p.clip = p.screen.Grown(p.px(8))
 	s.look(sightKey{camera.Visible().Grown(p.px(8) / camera.Zoom), options.Selected, options.Hovered})
 	p.sight, p.shown, p.dropped = &s.sight, 0, s.sight.dropped
+	p.ink, p.shownPicture = maxCoats*camera.Width*camera.Height, nil
 	p.captions.reset(p.screen.Max, p.scale)
 	if p.Controls.X > 0 {
 		p.captions.text.mark(rect(xy(camera.Width-p.Controls.X, 0), xy(camera.Width, p.Controls.Y)))

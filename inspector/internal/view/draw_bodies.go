@@ -11,25 +11,8 @@ import (
 
 var kindKeys = [bodyKinds]legendKey{solidKey, pointKey, colliderKey, projectileKey}
 
-// A look is how a shape is drawn. The line stands off by the margin.
-type look struct {
-	fill        color.NRGBA
-	hatch, line stroke
-	margin      float64
-}
-
-// lookOf takes the length of the body's smaller side in pixels.
-func (p *pen) lookOf(kind bodyKind, tint color.NRGBA, side float64) look {
-	switch kind {
-	case solidBody:
-		return look{fill: faded(tint, 0.2), hatch: solid(faded(tint, 0.4), 1), line: solid(tint, 1)}
-	case projectileBody: // arrows must show on a large one
-		return look{fill: faded(tint, clamp(p.px(12)/side, 0.4, 1)), line: solid(faded(tint, 0.45), 1), margin: p.px(2.5)}
-	}
-	return look{fill: faded(tint, 0.2), line: solid(tint, clamp(side/p.px(16), 1, 2))}
-}
-
 func (p *painter) drawBodies() {
+	p.bins.reset(p.screen.Max, max(p.px(2), math.Sqrt(p.screen.Max.X*p.screen.Max.Y/(2*maxPlainBodies))))
 	if len(p.bodies) > maxDetailedBodies {
 		p.drawPlainBodies()
 		return
@@ -53,14 +36,23 @@ func (p *painter) drawBodies() {
 
 func (p *painter) drawBody(b *body, hatched bool) {
 	kind, tint := kindOf(&b.Body), p.stage.tint(b)
-	p.shown.add(kindKeys[kind])
+	if b.Collider == nil || !b.IsSensor() || b.Projectile {
+		p.shown.add(kindKeys[kind])
+	}
 	switch box := p.camera.boundsToScreen(b.Area()); {
 	case kind == pointBody:
 		p.drawCross(box.Min, tint)
 	case box.LongerSide() < p.px(4):
 		p.quad(box.Union(spot(box.Center()).Grown(p.px(1))), tint)
+	case b.Tiles != nil:
+		p.drawTiles(b, p.lookOf(kind, tint, 0))
+	case p.ink < 0 && !p.bins.claim(box.Min): // of a heap, one outline for every few pixels
 	default:
-		p.drawCollider(b.Position, b.Collider, p.lookOf(kind, tint, b.Side*p.camera.Zoom), hatched)
+		l := p.lookOf(kind, tint, b.Side*p.camera.Zoom)
+		if !hatched {
+			l.hatch = stroke{}
+		}
+		p.drawCollider(b.Position, b.Collider, l)
 	}
 }
 
@@ -72,25 +64,10 @@ func (p *pen) drawCross(at vec, tint color.NRGBA) {
 	p.quad(rect(low.Sub(xy(0, arm)), high.Add(xy(0, arm))), tint)
 }
 
-func (p *painter) drawCollider(at vec, c *world.Collider, l look, hatched bool) {
-	for i := range c.Parts {
-		if part := &c.Parts[i]; part.Bounds.Moved(at).Touches(p.area) {
-			f := p.figureAt(at, part.Points, part.Radius)
-			if p.fillFigure(f, l.fill); hatched && l.hatch.width > 0 && part.Width()*p.camera.Zoom >= p.px(4) {
-				p.hatch(f, p.camera.ToScreen(vec{}), l.hatch)
-			}
-		}
-	}
-	for _, shape := range c.Shapes {
-		p.strokeShape(at, shape, l.margin, l.line)
-	}
-}
-
 // drawPlainBodies draws each body as one quad. Of a multitude it draws one for every few pixels.
 func (p *painter) drawPlainBodies() {
 	p.dropped |= someShapes
 	binned := len(p.bodies) > maxPlainBodies
-	p.bins.reset(p.screen.Max, max(p.px(2), math.Sqrt(p.screen.Max.X*p.screen.Max.Y/(2*maxPlainBodies))))
 	large := 0
 	for _, solids := range [...]bool{true, false} {
 		for i := range p.bodies {
@@ -102,10 +79,11 @@ func (p *painter) drawPlainBodies() {
 			case box.LongerSide() > p.px(24) && large < maxDetailedBodies:
 				large++
 				p.drawBody(b, false)
-			case !binned:
-				p.quad(box, faded(p.stage.tint(b), 0.7))
+			case !binned && p.spendInk(box):
+				p.quad(box, plainColor(b.Collider, p.stage.tint(b)))
+			case box.LongerSide() > p.px(24) && p.ink < 0:
 			case p.bins.claim(box.Center()):
-				p.quad(box.Union(spot(box.Center()).Grown(p.bins.cell/3)), faded(p.stage.tint(b), 0.7))
+				p.quad(box.Union(spot(box.Center()).Grown(p.bins.cell/3)), plainColor(b.Collider, p.stage.tint(b)))
 			}
 		}
 	}
@@ -117,18 +95,20 @@ func (p *painter) drawSelection() {
 		p.strokeBody(&e.Body, p.px(3), solid(faded(white, 0.7), 1))
 	}
 	if e := p.stage.Entity(p.Selected); e != nil && e.Area().Touches(p.area) {
-		p.drawBrackets(p.camera.boundsToScreen(e.Area()))
-		p.captions.bodies.mark(p.camera.boundsToScreen(e.Area()).Grown(p.px(5)))
+		p.drawBrackets(p.camera.boundsToScreen(e.Area()), white)
+		if !e.Solid {
+			p.captions.bodies.mark(p.camera.boundsToScreen(e.Area()).Grown(p.px(5)))
+		}
 	}
 }
 
 // drawBrackets marks the corners of a box, and so hides none of its edges.
-func (p *pen) drawBrackets(box plane.Bounds) {
+func (p *pen) drawBrackets(box plane.Bounds, c color.NRGBA) {
 	box = snapped(box.Union(spot(box.Center()).Grown(p.px(3))).Grown(p.px(4)))
 	arm := clamp(min(box.Size().X, box.Size().Y)/4, p.px(4), p.px(14))
 	for _, corner := range box.Corners() {
 		inward := box.Center().Sub(corner)
-		p.line(solid(white, 2), corner.Add(xy(math.Copysign(arm, inward.X), 0)), corner, corner.Add(xy(0, math.Copysign(arm, inward.Y))))
+		p.line(solid(c, 2), corner.Add(xy(math.Copysign(arm, inward.X), 0)), corner, corner.Add(xy(0, math.Copysign(arm, inward.Y))))
 	}
 }
 
@@ -172,11 +152,15 @@ func (p *painter) labelBodies() {
 func (p *painter) labelBody(b *body, r rank) {
 	c := caption{rank: r, title: p.stage.label(b), color: mixed(p.stage.tint(b), white, 0.55), close: r == labelRank}
 	c.target = p.camera.boundsToScreen(b.Area())
-	if b.Collider != nil && b.Main != nil {
+	if b.Collider != nil && (b.Main == nil || b.Main.Shape.Chain) {
+		c.target = p.firstFixtureInView(b)
+	} else if b.Collider != nil {
 		if c.inside = p.figureAt(b.Position, b.Main.Points, b.Main.Radius).bounds(); !(figure{core: p.core}).isBox() {
 			half := xy(0.38, 0.32).Scale(b.Main.Width() * p.camera.Zoom)
 			middle := p.camera.ToScreen(b.Position.Add(b.Main.Middle()))
-			c.inside = rect(middle.Sub(half), middle.Add(half))
+			if c.inside = rect(middle.Sub(half), middle.Add(half)); b.Solid && !p.screen.Holds(spot(middle)) && !p.inFocus(b.ID) {
+				return // beside its bounds, the label would seem to be a neighbour's
+			}
 		}
 	}
 	c.small = r == labelRank && (kindOf(&b.Body) != movingBody || b.Side*p.camera.Zoom < p.px(48))
@@ -188,6 +172,14 @@ func (p *painter) labelBody(b *body, r rank) {
 		c.target = c.target.Grown(p.px(4))
 	}
 	p.say(c)
+}
+
+// firstFixtureInView gives the label of a tile map or a chain something to stand by, as their bounds are mostly air.
+func (p *painter) firstFixtureInView(b *body) plane.Bounds {
+	for f := range b.FixturesIn(p.area.Grown(-p.px(40) / p.camera.Zoom).Moved(b.Position.Neg())) {
+		return p.camera.boundsToScreen(f.Bounds.Moved(b.Position.Add(f.Offset)))
+	}
+	return plane.Nowhere
 }
 
 func (p *painter) drawGhosts() {

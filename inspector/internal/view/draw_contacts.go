@@ -45,6 +45,9 @@ func (p *painter) region(c *contact) []vec {
 
 // place returns the pixel from which a contact's arrows start.
 func (p *painter) place(c *contact) vec {
+	if c.HasPoint {
+		return p.camera.ToScreen(c.Point)
+	}
 	if region := p.region(c); len(region) > 0 {
 		return plane.Around(region...).Center()
 	}
@@ -66,8 +69,9 @@ func (p *painter) drawOverlaps() {
 			p.drawMeasured(&c.B)
 		}
 		if region := p.region(c); len(region) > 0 {
-			p.drawRegion(region)
-			p.shown.add(overlapKey)
+			if p.shown.add(overlapKey); p.spendInk(plane.Around(region...)) {
+				p.drawRegion(region)
+			}
 		}
 	}
 }

@@ -145,7 +145,7 @@ func TestWildValuesGiveASoundPicture(t *testing.T) {
 		options.Selected, options.Hovered, options.Title = 1, 2, "title"
 		for range 12 {
 			options.Scale = 1 + float64(random.IntN(3))/2
-			options.Legs = []Leg{{"one", place(), place()}, {"two", place(), place()}}
+			options.Legs = []Leg{{"one", "", place(), place()}, {"two", "", place(), place()}}
 			options.Evidence = &checks.Evidence{
 				Path: []vec{place(), place()}, Outlines: []world.Body{world.Dot(place(), place().X)},
 				Arrows: []checks.Arrow{{From: place(), By: place(), Label: "arrow"}},
@@ -174,7 +174,7 @@ func TestGhostIsLinkedToItsTwin(t *testing.T) {
 func TestShortLegsAreMagnifiedAlike(t *testing.T) {
 	s, _ := stageAt(t, "0", hit("")...)
 	options := only(0)
-	options.Legs = []Leg{{"Move", vec{}, xy(2, 0)}, {"Push", xy(2, 0), xy(0, 1)}}
+	options.Legs = []Leg{{"Move", "", vec{}, xy(2, 0)}, {"Push", "", xy(2, 0), xy(0, 1)}}
 	list := draw(t, s, camera(0, 0, 1), options)
 	wantText(t, list, "Move", "Push")
 	if got := inked(list, white); got.Max.Y != 250+36 || math.Abs(got.Max.X-450-72) > 6 || !s.painter.shown.has(stretchedKey) {

@@ -89,10 +89,13 @@ func (p *painter) nameIfGone(id value.ID, target plane.Bounds) {
 	}
 }
 
-func (p *pen) drawPath(points []vec) {
+func (p *painter) drawPath(points []vec) {
 	p.line(solid(wrongColor, 1.5), points...)
-	for _, at := range points {
+	for i, at := range points {
 		p.circle(at, p.px(3), wrongColor, 0)
+		if from := points[max(i-1, 0)]; p.clip.Holds(plane.Around(from, at)) {
+			p.captions.arrows.markLine(from, at, p.px(3))
+		}
 	}
 }
 
@@ -123,7 +126,7 @@ func (p *painter) drawLegs() {
 		p.commit(&legArrow, last)
 		p.shown.add(legKey)
 		target := spot(last.along(last.length / 2)).Grown(p.px(4))
-		p.say(caption{rank: legRank, title: printable(leg.Label, longestCaption), color: legArrow.color, target: target})
+		p.say(caption{rank: legRank, title: printable(leg.Label, longestCaption), detail: p.source(leg.Source), color: legArrow.color, target: target})
 	}
 }
 

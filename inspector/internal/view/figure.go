@@ -17,19 +17,27 @@ type figure struct {
 
 // figureAt puts an outline that is relative to a point of the world on the screen. It is valid until the next call.
 func (p *painter) figureAt(at vec, outline []vec, radius float64) figure {
-	origin, area := p.camera.ToScreen(at), 0.0
+	origin := p.camera.ToScreen(at)
 	p.core = p.core[:0]
-	for i, corner := range outline {
-		next := outline[(i+1)%len(outline)]
-		if corner != next || i == len(outline)-1 && len(p.core) == 0 {
-			p.core = append(p.core, origin.Add(p.camera.toPixels(corner)))
-		}
-		area += corner.Sub(outline[0]).Cross(next.Sub(outline[0]))
+	for _, corner := range outline {
+		p.core = append(p.core, origin.Add(p.camera.toPixels(corner)))
 	}
-	if area < 0 != p.camera.YUp {
-		slices.Reverse(p.core)
+	return clockwise(p.core, radius*p.camera.Zoom)
+}
+
+// clockwise makes a figure of some pixels, in place.
+func clockwise(core []vec, radius float64) figure {
+	if core = slices.Compact(core); len(core) > 1 && core[0] == core[len(core)-1] {
+		core = core[:len(core)-1]
 	}
-	return figure{p.core, radius * p.camera.Zoom}
+	area := 0.0
+	for i := 2; i < len(core); i++ {
+		area += core[i-1].Sub(core[0]).Cross(core[i].Sub(core[0]))
+	}
+	if area < 0 {
+		slices.Reverse(core)
+	}
+	return figure{core, radius}
 }
 
 func (f figure) grown(margin float64) figure { return figure{f.core, f.radius + margin} }

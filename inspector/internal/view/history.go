@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
@@ -35,14 +36,15 @@ func footprintOf(w *world.World, e *world.Entity) footprint {
 
 // A sample holds the footprints of the entities that one frame changed, by slot.
 type sample struct {
-	frame  int64
-	prints []footprint
+	frame   int64
+	prints  []footprint
+	picture *world.Picture
 	// fresh is set if nothing leads to this frame from earlier ones.
 	fresh bool
 }
 
 func sampleOf(w *world.World) sample {
-	m := sample{frame: w.Frame, prints: make([]footprint, 0, len(w.Changed())), fresh: w.Cursor.Step().IsFresh()}
+	m := sample{frame: w.Frame, picture: w.Picture(), prints: make([]footprint, 0, len(w.Changed())), fresh: w.Cursor.Step().IsFresh()}
 	for _, e := range w.Changed() {
 		if !e.Dead {
 			m.prints = append(m.prints, footprintOf(w, e))
@@ -98,10 +100,11 @@ func (h *history) appendTrail(dst []vec, w *world.World, e *world.Entity) []vec 
 	return dst
 }
 
-// NeedsTrails reports whether the stage has not seen all the frames that lead to its moment, as after a seek.
-func (s *Stage) NeedsTrails() bool {
+// NeedsTrails reports whether some overlays draw on frames before the stage's moment that it has not seen, as after a seek.
+func (s *Stage) NeedsTrails(overlays Overlays) bool {
 	frames, ok := s.cursor.Recording().Frames()
-	if !ok || !s.moment.placed || s.history.isLoaded {
+	wanted := overlays.Has(Trails) || overlays.Has(Pictures) && s.world.Lens.KnowsEvent(roles.Picture)
+	if !ok || !wanted || !s.moment.placed || s.history.isLoaded {
 		return false
 	}
 	frame := s.moment.pos.Frame

@@ -12,6 +12,7 @@ type legendKey uint8
 const (
 	mtvKey legendKey = iota
 	computedKey
+	contactKey
 	overlapKey
 	measuredKey
 	knockbackKey
@@ -19,7 +20,12 @@ const (
 	ignoredKey
 	velocityKey
 	trailKey
+	hitKey
+	missKey
+	drawingKey
 	legKey
+	holdKey
+	nearestKey
 	wrongKey
 	rightKey
 	pathKey
@@ -28,6 +34,9 @@ const (
 	cutKey
 	colliderKey
 	solidKey
+	oneWayKey
+	sensorKey
+	disabledKey
 	projectileKey
 	pointKey
 	reachedKey
@@ -43,11 +52,12 @@ var keyNames = [keyCount]string{
 	trailKey: "trail", legKey: "moved by", wrongKey: "what happened", rightKey: "expected", pathKey: "path taken",
 	evidenceKey: "evidence", stretchedKey: "drawn longer", cutKey: "drawn shorter", colliderKey: "collider",
 	solidKey: "solid", projectileKey: "projectile", pointKey: "no collider", ghostKey: "other run",
-	inferredKey: "inferred label",
+	inferredKey: "inferred label", contactKey: "contact normal", hitKey: "ray, hit", missKey: "ray, no hit", drawingKey: "game's drawing",
+	holdKey: "face it is against", nearestKey: "when nearest", oneWayKey: "one-way", sensorKey: "sensor", disabledKey: "disabled",
 }
 
 // legendKeys is the set of marks that a picture holds.
-type legendKeys uint32
+type legendKeys uint64
 
 func (k *legendKeys) add(key legendKey) { *k |= 1 << key }
 
@@ -171,6 +181,16 @@ func (p *painter) drawSample(key legendKey, center vec) {
 		p.drawSampleBody(box, p.lookOf(solidBody, solidColor, 0))
 	case projectileKey:
 		p.drawSampleBody(figure{[]vec{center}, p.px(3)}, p.lookOf(projectileBody, projectileColor, 0))
+	case sensorKey:
+		p.drawSampleBody(box, sensorLook)
+	case disabledKey:
+		p.drawSampleBody(box, disabledLook)
+	case oneWayKey:
+		p.drawOneWay(a.along(p.px(3)), a.along(a.length-p.px(3)), xy(0, -1))
+	case hitKey, missKey:
+		p.drawRay(a.tail, a.along(a.length-p.px(3)), a.along(a.length-p.px(3)), key == hitKey)
+	case holdKey:
+		p.drawHold(a.along(p.px(3)), a.along(a.length-p.px(3)))
 	case pointKey:
 		p.drawCross(center, pointColor)
 	case inferredKey:
@@ -193,6 +213,8 @@ func sampleArrow(key legendKey) (style arrowStyle, ok bool) {
 	case computedKey:
 		style = mtvArrow
 		style.head = hollowHead
+	case contactKey:
+		style = normalArrow
 	case knockbackKey:
 		style = knockbackArrow
 	case ignoredKey:
@@ -217,6 +239,10 @@ func sampleLine(key legendKey) (line stroke, ok bool) {
 		line = measuredLine
 	case landingKey:
 		line = landingLine
+	case nearestKey:
+		line = nearestLine
+	case drawingKey:
+		line = solid(drawingColor, 1.5)
 	case ghostKey:
 		line = ghostLine
 	case evidenceKey:

@@ -1,6 +1,9 @@
 package view
 
-import "image/color"
+import (
+	"image"
+	"image/color"
+)
 
 // A Point is in pixels from the view's top-left corner. A pixel's centre is at .5.
 type Point struct{ X, Y float32 }
@@ -26,6 +29,8 @@ const (
 	Circle
 	// Text is one line, with its top-left corner at At, and Size from ascender to descender.
 	Text
+	// Image stretches the list's image between two Points, as opaque as its Color.
+	Image
 )
 
 // An Item is one thing to draw.
@@ -45,7 +50,11 @@ type Item struct {
 // Nothing in it lies more than a few hundred pixels outside the view, to which
 // the renderer must clip. Drawing into a list again reuses its memory.
 type List struct {
-	Items  []Item
+	Items []Item
+	// Image is for the one item of that kind, which shows the part between two corners, given from 0 to 1. It never changes.
+	Image     *image.RGBA
+	ImagePart [2]Point
+
 	points []Point
 	quads  []Quad
 }

@@ -16,10 +16,12 @@ const (
 	someArrows
 	someTrails
 	someGhosts
+	someDrawings
+	someFills
 	someOverlaps
 )
 
-var detailNames = [...]string{"outlines", "labels", "all arrows", "trails", "all ghosts"}
+var detailNames = [...]string{"outlines", "labels", "all arrows", "trails", "all ghosts", "all drawings"}
 
 // A memo keeps the last text made, so that drawing the same again allocates nothing.
 type memo[K comparable] struct {
@@ -86,8 +88,14 @@ func (p *painter) drawNotes() {
 	if offMap := len(p.stage.strays); offMap > 0 {
 		note(caption{title: p.words.offMap.of(offMap, offMapNote), color: wrongColor})
 	}
-	if dropped := p.dropped &^ someOverlaps; dropped != 0 {
+	if dropped := p.dropped &^ (someOverlaps | someFills); dropped != 0 {
 		note(caption{title: p.words.crowd.of(crowd{len(p.bodies), dropped}, crowd.String), color: quietColor})
+	}
+	if p.dropped&someFills != 0 {
+		note(caption{title: "Too many bodies lie on each other to draw them all", color: quietColor})
+	}
+	if words := p.pictureNote(); words != "" {
+		note(caption{title: words, color: quietColor})
 	}
 	if p.dropped&someOverlaps != 0 {
 		note(caption{title: "Too many overlaps to compute them all", color: quietColor})

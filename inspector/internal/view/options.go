@@ -2,6 +2,7 @@ package view
 
 import (
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -20,6 +21,12 @@ const (
 	IgnoredKnockbacks
 	Velocities
 	Trails
+	Contacts
+	Rays
+	Drawings
+	Logs
+	Pictures
+	Sources
 )
 
 // Has reports whether any of the given overlays is in the set.
@@ -37,7 +44,7 @@ type Overlay struct {
 func AllOverlays() []Overlay {
 	return []Overlay{
 		{Grid, "grid", "Grid", "A grid in world units, with a scale bar", true},
-		{Colliders, "colliders", "Colliders", "Each body's box or circle", true},
+		{Colliders, "colliders", "Colliders", "Each body's shapes; a sensor is dashed, and a one-way side has teeth", true},
 		{Labels, "labels", "Labels", "Each entity's label; ~ marks one inferred from its components", true},
 		{Overlaps, "overlaps", "Overlaps", "Where two colliders overlapped when this frame's contact was measured", true},
 		{MTVs, "mtv", "MTV arrows", "The shortest push that parts each pair, with its depth and each body's share", true},
@@ -45,6 +52,12 @@ func AllOverlays() []Overlay {
 		{IgnoredKnockbacks, "ignored", "Ignored knockbacks", "Knockbacks that the game dropped this frame", true},
 		{Velocities, "velocity", "Velocity", "How far each body's own velocity carries it in 0.1 s", true},
 		{Trails, "trails", "Trails", "Where each body ended its last frames", true},
+		{Contacts, "contacts", "Engine contacts", "The point and normal of each contact that the engine reported", true},
+		{Rays, "rays", "Rays", "The game's casts, and what they hit", true},
+		{Drawings, "draw", "The game's drawing", "Shapes, arrows and text from the game itself", true},
+		{Logs, "log", "Log", "The lines that the game logged in this frame", true},
+		{Pictures, "picture", "The game's picture", "What the player saw, dimmed, if it was recorded", true},
+		{Sources, "source", "Source lines", "The line of code behind a move, a contact, a ray or a line of the log", true},
 	}
 }
 
@@ -71,7 +84,10 @@ type Options struct {
 	// Ghost is another run, already updated, to draw dashed over this one.
 	Ghost *Stage
 	// Legs are the moves that explain a displacement, in order.
-	Legs     []Leg
+	Legs []Leg
+	// Holds are the faces that explain a standstill, and Meeting what passed between two entities.
+	Holds    []query.Hold
+	Meeting  *query.Meeting
 	Evidence *checks.Evidence
 	Legend   bool
 	// Playing keeps marks in the legend for a while after they have gone, so that it does not flicker.
@@ -93,8 +109,8 @@ func DefaultOptions() Options {
 
 // A Leg is one system's part in a move.
 type Leg struct {
-	Label    string
-	From, By plane.Vec
+	Label, Source string
+	From, By      plane.Vec
 }
 
 func (o *Options) displayScale() float64 {

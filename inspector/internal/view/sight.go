@@ -134,7 +134,8 @@ func (s *Stage) lookAtContacts() {
 	v, w := &s.sight, s.world
 	v.reported, v.measured, v.contacts = v.reported[:0], v.measured[:0], v.contacts[:0]
 	if !s.moment.reportsCollisions {
-		among := thinned(v, append(v.found, w.Died...), maxDetailedBodies, func(e *world.Entity) bool { return v.inFocus(e.ID) })
+		movers := slices.DeleteFunc(v.found, func(e *world.Entity) bool { return e.Solid })
+		among := thinned(v, append(movers, w.Died...), maxDetailedBodies, func(e *world.Entity) bool { return v.inFocus(e.ID) })
 		var done bool
 		if v.measured, done = w.ComputeOverlaps(among, maxDetailedBodies, v.measured); !done {
 			v.dropped |= someOverlaps

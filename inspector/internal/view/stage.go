@@ -23,9 +23,10 @@ type Stage struct {
 	// strays holds the entities that have been off the map, so that the rest need not be looked at to count them.
 	strays map[*world.Entity]bool
 
-	history history
-	sight   sight
-	painter painter
+	annotations world.Annotations
+	history     history
+	sight       sight
+	painter     painter
 }
 
 // A moment tells whether what the stage holds is still good.
@@ -57,6 +58,9 @@ func (s *Stage) Update(c *tape.Cursor) {
 	s.moment, s.sight.isCurrent = now, false
 	s.world.CatchUp()
 	s.world.Hooks.EndFrame()
+	if s.annotations = (world.Annotations{}); !s.isQuiet() {
+		s.annotations = s.world.Annotations()
+	}
 	s.history.observe(s)
 }
 

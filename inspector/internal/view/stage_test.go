@@ -75,8 +75,8 @@ func TestTrailsAreTheSamePlayedOrLoaded(t *testing.T) {
 			played.Update(c)
 		}
 		loaded := &Stage{}
-		if loaded.Update(c); played.NeedsTrails() || !loaded.NeedsTrails() {
-			t.Errorf("frame %d needs trails: %v after playing, %v after a seek", frame, played.NeedsTrails(), loaded.NeedsTrails())
+		if loaded.Update(c); played.NeedsTrails(Trails) || !loaded.NeedsTrails(Trails) {
+			t.Errorf("frame %d needs trails: %v after playing, %v after a seek", frame, played.NeedsTrails(Trails), loaded.NeedsTrails(Trails))
 		}
 		past, err := LoadTrails(t.Context(), c.Recording().Cursor(), c.Frame())
 		if err != nil {
@@ -84,7 +84,7 @@ func TestTrailsAreTheSamePlayedOrLoaded(t *testing.T) {
 		}
 		loaded.AddTrails(past)
 		got := trailOf(loaded)
-		if !slices.Equal(got, trailOf(played)) || got[len(got)-1].X != oldest || loaded.NeedsTrails() {
+		if !slices.Equal(got, trailOf(played)) || got[len(got)-1].X != oldest || loaded.NeedsTrails(Trails) {
 			t.Errorf("frame %d: loaded %v, played %v, want both to reach back to %v", frame, got, trailOf(played), oldest)
 		}
 	}

@@ -39,6 +39,10 @@ var (
 	solidColor      = rgb(0x73809A)
 	projectileColor = rgb(0xF2EBC4)
 	pointColor      = rgb(0x9AA6B8)
+	sensorColor     = rgb(0xB5E361)
+	oneWayColor     = rgb(0xB9A0FF)
+	rayColor        = rgb(0xFF9E9E)
+	drawingColor    = rgb(0x7FE7F0)
 
 	mtvColor       = rgb(0xFFCB3D)
 	knockbackColor = rgb(0xF79AE0)
@@ -53,6 +57,7 @@ var (
 	landingLine  = stroke{faded(knockbackColor, 0.65), 1, 6, 4}
 	measuredLine = stroke{faded(mtvColor, 0.5), 1, 2, 3}
 	ghostLine    = stroke{ghostColor, 1.5, 5, 4}
+	nearestLine  = stroke{rightColor, 1.5, 3, 3}
 	evidenceLine = stroke{wrongColor, 1.5, 8, 3}
 )
 
@@ -68,6 +73,9 @@ const (
 	maxPlainBodies    = 20000
 	maxHatchedSolids  = 400
 	maxArrows         = 150 // of each kind
+	maxDetailedTiles  = 4000
+	maxDrawings       = 2000 // and as many rays
+	maxCoats          = 8    // of fill over the whole view
 	maxGhosts         = 500
 	maxTrails         = 150
 	maxLabels         = 120

@@ -23,6 +23,10 @@ type Measurement struct {
 	Push   Vec
 	Share  float64
 	Parted bool
+	// Point and Source are those of an engine's contact, if it gives them.
+	Point    Vec
+	HasPoint bool
+	Source   string
 }
 
 // EventOf returns the event that reported a contact of this frame.
@@ -38,7 +42,11 @@ func (w *World) Measure(c *Contact) Measurement {
 	if m.Gap, meets = Nearest(&m.A, &m.B, max(m.A.side(), m.B.side()), w.Rule.Block); !meets {
 		m.Gap, _ = Nearest(&m.A, &m.B, math.Inf(1), nil)
 	}
-	if !c.HasMTV && !c.Engine {
+	if c.Engine {
+		fields := w.EventOf(c).Fields()
+		m.Point, m.HasPoint = pointOf(fields, "point")
+		m.Source = textOf(fields, "source")
+	} else if !c.HasMTV {
 		m.MTV = m.Gap.MTV()
 	}
 	return m

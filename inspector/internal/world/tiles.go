@@ -42,7 +42,10 @@ func (m *TileMap) CenterOf(c Cell) Vec {
 }
 
 // In yields, row by row, the tiles that may touch an area, which is relative to the map's position.
-func (m *TileMap) In(area plane.Bounds) iter.Seq2[Cell, *Collider] {
+func (m *TileMap) In(area plane.Bounds) iter.Seq2[Cell, *Collider] { return m.Sample(area, 1) }
+
+// Sample is In for the rows and columns whose numbers are multiples of a stride.
+func (m *TileMap) Sample(area plane.Bounds, stride int) iter.Seq2[Cell, *Collider] {
 	return func(yield func(Cell, *Collider) bool) {
 		cells, back := plane.Nowhere, plane.XY(m.axis.X, -m.axis.Y)
 		for _, corner := range (plane.Bounds{Min: area.Min.Sub(m.reach.Max), Max: area.Max.Sub(m.reach.Min)}).Corners() {
@@ -54,9 +57,9 @@ func (m *TileMap) In(area plane.Bounds) iter.Seq2[Cell, *Collider] {
 		}
 		const rounding = 1e-6
 		cells = cells.Grown(rounding)
-		first := func(x float64) int { return int(math.Ceil(max(0, min(x, math.MaxInt32)))) }
-		for row := first(cells.Min.Y); row < len(m.rows) && float64(row) <= cells.Max.Y; row++ {
-			for column := first(cells.Min.X); column < len(m.rows[row]) && float64(column) <= cells.Max.X; column++ {
+		first := func(x float64) int { return stride * int(math.Ceil(max(0, min(x, math.MaxInt32))/float64(stride))) }
+		for row := first(cells.Min.Y); row < len(m.rows) && float64(row) <= cells.Max.Y; row += stride {
+			for column := first(cells.Min.X); column < len(m.rows[row]) && float64(column) <= cells.Max.X; column += stride {
 				if tile := m.At(column, row); tile != nil && !yield(Cell{int32(column), int32(row), true}, tile) {
 					return
 				}
