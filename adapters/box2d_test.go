@@ -24,7 +24,7 @@ var box2d = engine{
 	styles:  styles{keyTour, []string{"hero", "link", "crate", "bullet"}},
 	bug: bug{
 		// The player is moved by hand, as a dash, so Box2D never sweeps it.
-		file: "game.cpp", healthy: "    hitstop::Step(", buggy: "    if (way < 0) player->SetTransform(player->GetPosition() - b2Vec2(3.2F, 0), 0);\n    hitstop::Step(",
+		file: "game.cpp", healthy: "    hitstop::Step(", buggy: "    if (way < 0) player->SetTransform(player->GetPosition() - b2Vec2(3.0F, 0), 0);\n    hitstop::Step(",
 		check: "tunnelling", inputs: []held{{5, 5, []string{"left"}}}, frames: 12,
 	},
 }

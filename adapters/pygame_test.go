@@ -14,7 +14,7 @@ var pygame = engine{
 	jump:    "space",
 	styles:  styles{keyTour, []string{"hero", "spark", "bullet"}},
 	bug: bug{
-		file: "game.py", healthy: "= 1, 3, 12, 12", buggy: "= 1, 70, 12, 12",
+		file: "game.py", healthy: "= 1, 3, 12, 12", buggy: "= 1, 100, 12, 12",
 		check: "tunnelling", inputs: []held{{5, 5, []string{"left"}}}, frames: 12,
 	},
 }

@@ -47,7 +47,7 @@ func page(name string, moving []string, planted bug) engine {
 
 var (
 	phaser = page("phaser", []string{"hero", "star", "bullet", "door"}, bug{
-		file: "game.js", healthy: "WALK_SPEED = 160", buggy: "WALK_SPEED = 4500",
+		file: "game.js", healthy: "WALK_SPEED = 160", buggy: "WALK_SPEED = 6600",
 		check: "tunnelling", inputs: []held{{5, 5, []string{"left"}}}, frames: 12,
 	})
 	matter = page("matter", []string{"hero", "crate", "bob"}, bug{
@@ -55,9 +55,8 @@ var (
 		check: "tunnelling", inputs: []held{{5, 5, []string{"left"}}}, frames: 12,
 	})
 	canvas = page("canvas", nil, bug{
-		// The crate stops only a player who is in the air.
-		file: "game.js", healthy: "  if (!overlap(player, crate)) return;", buggy: "  if (!overlap(player, crate) || player.grounded) return;",
-		check: "penetration", inputs: []held{{1, 280, []string{"right"}}}, frames: 300,
+		file: "game.js", healthy: "WALK_SPEED = 160", buggy: "WALK_SPEED = 6000",
+		check: "snap", inputs: []held{{2, 4, []string{"right"}}}, frames: 12,
 	})
 	planck = engine{
 		name: "planck", adapter: "web", needs: []string{"node", "npm"}, prepare: linkPackages,
@@ -65,7 +64,7 @@ var (
 		styles:  styles{keyTour, []string{"hero", "link", "bullet"}},
 		bug: bug{
 			// The player is moved by hand, as a dash, so planck never sweeps it.
-			file: "game.js", healthy: "  world.step(", buggy: "  if (way < 0) player.setPosition({ x: player.getPosition().x - 3.2, y: RADIUS });\n  world.step(",
+			file: "game.js", healthy: "  world.step(", buggy: "  if (way < 0) player.setPosition({ x: player.getPosition().x - 3.0, y: RADIUS });\n  world.step(",
 			check: "tunnelling", inputs: []held{{5, 5, []string{"left"}}}, frames: 12,
 		},
 	}

@@ -47,15 +47,15 @@ export class ArcadeEntity extends Entity {
 
   /** @override */
   read() {
-    const { position, velocity, immovable, blocked } = this.body;
+    const { position, velocity, immovable, blocked, bounce } = this.body;
     const isLed = (this.scene.isBetweenFrames || !this.isPlaced) && this.followSprite();
     if (!isLed && (position.x !== this.bodyX || position.y !== this.bodyY)) this.place(position.x, position.y, 0);
     this.bodyX = position.x;
     this.bodyY = position.y;
     if (this.isStill) return;
     this.speed(velocity.x, velocity.y);
-    // Phaser forgets what a body stands on as it steps, and finds it again.
-    if (!immovable && !this.scene.isStepping) this.stand(blocked.down);
+    // Phaser forgets what a body stands on as it steps, and finds it again. One that bounces is never said to stand.
+    if (!immovable && !this.scene.isStepping && (!bounce.y || this.grounded)) this.stand(blocked.down && !bounce.y);
   }
 
   /** A body whose sprite the game has moved stays behind until its next step, so it is shown where it will be. */

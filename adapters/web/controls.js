@@ -25,7 +25,7 @@ const KEYS = [
 const USUAL_KEYS = ["left", "right", "up", "down", "space", "w", "a", "s", "d"];
 // In the order of MouseEvent.button, and of the bits of MouseEvent.buttons.
 const MOUSE_BUTTONS = ["mouse1", "mouse3", "mouse2"], MOUSE_BITS = ["mouse1", "mouse2", "mouse3"];
-export const MOUSE_AXES = ["mouse_x", "mouse_y"];
+export const MOUSE_AXES = ["mouseX", "mouseY"];
 
 /** @param {number} keyCode */
 export const keyName = (keyCode) => KEYS.find((key) => key.keyCode === keyCode)?.name;
@@ -95,7 +95,7 @@ export class Controls {
     } else {
       const { button, clientX, clientY } = /** @type {MouseEvent} */ (event);
       const { left, top, width, height } = this.area();
-      this.playerAxes = { mouse_x: (2 * (clientX - left)) / width - 1, mouse_y: (2 * (clientY - top)) / height - 1 };
+      this.playerAxes = { mouseX: (2 * (clientX - left)) / width - 1, mouseY: (2 * (clientY - top)) / height - 1 };
       name = MOUSE_BUTTONS[button];
     }
     if (name && event.type.endsWith("down")) {
@@ -169,8 +169,8 @@ export class Controls {
     const fields = {
       button,
       buttons: MOUSE_BITS.reduce((bits, name, bit) => bits | (Number(this.hold.has(name)) << bit), 0),
-      clientX: Math.round(left + (((this.axes.mouse_x ?? 0) + 1) * width) / 2),
-      clientY: Math.round(top + (((this.axes.mouse_y ?? 0) + 1) * height) / 2),
+      clientX: Math.round(left + (((this.axes.mouseX ?? 0) + 1) * width) / 2),
+      clientY: Math.round(top + (((this.axes.mouseY ?? 0) + 1) * height) / 2),
     };
     this.dispatch(this.window?.PointerEvent, "pointer" + way, { ...fields, pointerType: "mouse", isPrimary: true });
     this.dispatch(this.window?.MouseEvent, "mouse" + way, fields);

@@ -51,6 +51,8 @@ class Tracked {
 }
 
 class ObjectEntity extends Entity {
+  hp = NaN;
+
   /** @param {object} object @param {Tracked} tracked @param {import("./world.js").World} world */
   constructor(object, tracked, world) {
     super();
@@ -71,6 +73,8 @@ class ObjectEntity extends Entity {
     if (velocity) this.readVelocity(velocity.holder[velocity.x], velocity.holder[velocity.y], x - this.x, y - this.y);
     this.place(Number(x), Number(y), 0);
     if (this.groundFlag) this.stand(Boolean(this.object[this.groundFlag]));
+    const hp = this.object.hp ?? this.object.health;
+    if (typeof hp === "number" && !Object.is(hp, this.hp)) this.changes += `,"Health":{"hp":${(this.hp = hp)}}`;
   }
 
   /** @param {number} vx @param {number} vy @param {number} dx @param {number} dy The move since the last look. */

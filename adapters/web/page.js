@@ -10,7 +10,8 @@ export function linkPage() {
   const ticket = parseTicket(address.searchParams.get(TICKET_PARAMETER));
   if (!ticket) return undefined;
 
-  const socket = new WebSocket(`ws://127.0.0.1:${ticket.port}/`);
+  /** @type {WebSocket | undefined} */
+  let socket;
   /** @type {(string | null)[]} */
   const inbox = [];
   let unsent = "", wake = () => {};
@@ -19,19 +20,29 @@ export function linkPage() {
   /** @param {string} lines */
   const send = (lines) => {
     unsent += lines;
-    if (unsent.length + socket.bufferedAmount > MOST_UNSENT) return deliver(null);
-    if (socket.readyState !== WebSocket.OPEN) return;
+    if (unsent.length + (socket?.bufferedAmount ?? 0) > MOST_UNSENT) return deliver(null);
+    if (socket?.readyState !== WebSocket.OPEN) return;
     socket.send(unsent);
     unsent = "";
   };
-  socket.onopen = () => send("");
-  socket.onmessage = (message) => deliver(message.data);
-  socket.onclose = () => deliver(null);
+  // A page that dialled at once could be too busy loading to say hello in time, so it waits until it wants a command.
+  const receive = () => {
+    try {
+      socket ??= Object.assign(new WebSocket(`ws://127.0.0.1:${ticket.port}/`), {
+        onopen: () => send(""),
+        onmessage: (/** @type {MessageEvent<string>} */ message) => deliver(message.data),
+        onclose: () => deliver(null),
+      });
+    } catch {
+      return null; // The browser forbids it.
+    }
+    return inbox.shift();
+  };
 
   const session = new Session({
     send,
-    receive: () => inbox.shift(),
-    close: () => socket.close(),
+    receive,
+    close: () => socket?.close(),
     quit: () => window.close(),
     restart(next) {
       address.searchParams.set(TICKET_PARAMETER, next);

@@ -15,6 +15,7 @@ VELOCITIES = (
     ("vel.x", "vel.y"), ("velocity.x", "velocity.y"), ("vx", "vy"), ("vel_x", "vel_y"), ("x_vel", "y_vel"),
     ("velocity_x", "velocity_y"), ("change_x", "change_y"), ("speed_x", "speed_y"), ("speedx", "speedy"), ("dx", "dy"),
 )
+HEALTHS = (("hp", "hp"), ("health", "health"))
 GROUND_FLAGS = ("grounded", "on_ground", "is_grounded", "on_floor")
 # A speed this many times a frame's move is a speed a second.
 PER_SECOND_RATIO = 8
@@ -56,14 +57,17 @@ def find_pair(thing: object, pairs: Sequence[Pair]) -> Pair | None:
 
 
 class Layout:
-    """Where an object keeps its place, size, velocity and grounded flag, in the order of a State."""
+    """Where an object keeps its place, size, velocity, health and grounded flag, in the order of a State."""
 
     def __init__(self, thing: object, position: Pair, size: Pair, is_circle: bool) -> None:
         self.position = position
         self.is_circle = is_circle
         self.velocity = find_pair(thing, VELOCITIES)
         self.flag = next((name for name in GROUND_FLAGS if isinstance(field(thing, name), bool)), None)
-        paths = [*position, *size, *(self.velocity or ()), *([self.flag] if self.flag else [])]
+        health = find_pair(thing, HEALTHS)
+        paths = [*position, *size, *(self.velocity or ())]
+        self.health_at = len(paths) if health else 0
+        paths += filter(None, [health[0] if health else None, self.flag])
         self.read: Callable[[object], State] = attrgetter(*paths)
         if isinstance(thing, dict):
             self.read = lambda each: tuple(number(field(each, path)) for path in paths)

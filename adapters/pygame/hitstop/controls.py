@@ -15,7 +15,7 @@ KEY_NAMES = {code: name for name, code in KEYS.items()}
 MODIFIERS = {name: getattr(pygame, "KMOD_" + name.upper()) for name in ("lshift", "rshift", "lctrl", "rctrl", "lalt", "ralt")}
 # In pygame's order: left, middle, right.
 MOUSE_BUTTONS = ("mouse1", "mouse3", "mouse2")
-MOUSE_AXES = ("mouse_x", "mouse_y")
+MOUSE_AXES = ("mouseX", "mouseY")
 PLAYER_EVENTS = {
     pygame.KEYDOWN, pygame.KEYUP, pygame.TEXTINPUT,
     pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEMOTION, pygame.MOUSEWHEEL,

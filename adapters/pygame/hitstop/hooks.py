@@ -37,6 +37,10 @@ def place_of(frame: FrameType) -> str:
     return f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}"
 
 
+def is_method(frame: FrameType) -> bool:
+    return frame.f_code.co_varnames[:1] == ("self",) and frame.f_globals is not globals()
+
+
 def install(session: Session) -> None:
     session.time.install()
     Loop(session).install()
@@ -185,6 +189,9 @@ class Sprites:
         if not census.is_stopped.get(body.kind) or callable(test):
             self.learn(body, group, others, test)
         while caller.f_back and caller.f_globals is vars(pygame.sprite):
+            caller = caller.f_back
+        # The move is the doing of the method that called a helper, not of the helper.
+        if caller.f_back and not is_method(caller) and is_method(caller.f_back):
             caller = caller.f_back
         if body.pushed_axis is not None:
             self.write_push(body)

@@ -111,6 +111,9 @@ class World:
                 self.moved(body, dx, dy, old)
         if body.layout.velocity:
             text += self.velocity_change(body, state[VX], state[VY], dx, dy)
+        health_at = body.layout.health_at
+        if health_at and state[health_at] != old[health_at]:
+            text += ',"Health":{"hp":%.9g}' % state[health_at]
         if body.layout.flag and state[-1] != old[-1]:
             text += ',"Body":{"grounded":%s}' % ("true" if state[-1] else "false")
         if state[WIDTH] != old[WIDTH] or state[HEIGHT] != old[HEIGHT]:

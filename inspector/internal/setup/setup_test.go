@@ -68,6 +68,12 @@ func TestRemoveRestoresEveryByte(t *testing.T) {
 		"godot, own class":    {files{"project.godot": godot4, "fx/a.gd": "class_name Hitstop\n"}, "godot4", "project.godot", "Adapter" + ours},
 		"godot, add-ons":      {files{"project.godot": godot4, "addons/a/a.gd": "", "package.json": "{}"}, "godot4", "project.godot", ours},
 
+		"web":            {files{"index.html": "<script src=a.js></script>"}, "web", "hitstop.js", "class Session"},
+		"web, own name":  {files{"package.json": "{}", "hitstop.js": "let frames"}, "web", "hitstop_adapter.d.ts", "attach"},
+		"pygame":         {files{"a.py": "import sys, pygame as pg\n", "docs/a.html": "<script>"}, "pygame", "hitstop/__init__.py", "def solid"},
+		"pygame, folder": {files{"code/run.py": "import pygame\npygame.display.set_mode()", "code/hitstop.py": ""}, "pygame", "code/hitstop_adapter/__init__.py", "def solid"},
+		"box2d":          {files{"include/a.h": "#include <box2d/box2d.h>", "src/a.cpp": "world->Step(dt, 8, 3);"}, "box2d", "src/hitstop.h", "class Wire"},
+
 		"go":            {files{"go.mod": goMod}, "go", "go.work", "ebiten/v2 => github.com/hajimehoshi/ebiten/v2 v2.6.0"},
 		"go, workspace": {files{"go.mod": goMod, "go.work": "go 1.22\r\n\r\nuse ."}, "go", "go.work", "raised by inspector init from 1.22\r\n"},
 	} {
