@@ -19,8 +19,7 @@ func (s *stepper) event(n *jsontree.Node) error {
 		return &fault{n.Offset, errors.New(`an event needs a "type", which is a string`)}
 	}
 	var id, cause value.EventID
-	var room [8]*jsontree.Node
-	own := room[:0]
+	s.own.Kind, s.own.Kids = jsontree.Object, s.own.Kids[:0]
 	for i := range n.Kids {
 		kid := &n.Kids[i]
 		switch spelled, isID := idText(kid); {
@@ -34,10 +33,10 @@ func (s *stepper) event(n *jsontree.Node) error {
 			}
 		case (kid == idNode || kid == causeNode) && kid.Kind == jsontree.Null:
 		default:
-			own = append(own, kid)
+			s.own.Kids = append(s.own.Kids, *kid)
 		}
 	}
-	v, err := s.packEvent(s.family(kind.Text, true), own)
+	v, err := s.packEvent(s.family(kind.Text, true), &s.own)
 	if err != nil {
 		return &fault{n.Offset, err}
 	}
@@ -77,9 +76,15 @@ func (s *stepper) source(root *jsontree.Node) error {
 }
 
 // packEvent takes the header's word on which fields hold entities. Failing that, it goes by their names.
-func (s *stepper) packEvent(f *family, own []*jsontree.Node) (variant, error) {
-	fields := make([]value.Field, len(own))
-	for i, n := range own {
+func (s *stepper) packEvent(f *family, event *jsontree.Node) (variant, error) {
+	if len(s.pins) == 0 {
+		if v, ok := f.packDirectly(event); ok {
+			return v, nil
+		}
+	}
+	fields := make([]value.Field, len(event.Kids))
+	for i := range event.Kids {
+		n := &event.Kids[i]
 		fields[i] = value.Field{Name: value.EventFieldName(n.Key), Value: value.FromJSON(n)}
 	}
 	if v, ok := s.packPinned(pinKey{f, value.World, s.emitted}, value.OfObject(fields...)); ok {
@@ -88,7 +93,8 @@ func (s *stepper) packEvent(f *family, own []*jsontree.Node) (variant, error) {
 	if v, ok := firstFit(f.variants[:f.declared], value.OfObject(fields...)); ok {
 		return v, nil
 	}
-	for i, n := range own {
+	for i := range event.Kids {
+		n := &event.Kids[i]
 		if spelled, isID := idText(n); isID && roles.NamesEntity(f.name, n.Key) {
 			fields[i].Value = value.OfEntity(value.ParseID(spelled))
 		}

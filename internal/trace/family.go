@@ -30,7 +30,7 @@ type family struct {
 type variant struct {
 	layout *value.Layout
 	row    value.Row
-	// plain is set if no value that fits it needs respelling.
+	// plain is set if no value that fits it needs respelling, or to be made an entity.
 	plain bool
 }
 
@@ -68,6 +68,11 @@ func (f *family) add(p *tape.Pipeline, shape value.Value) (variant, error) {
 		return variant{}, err
 	}
 	v := variant{layout, layout.NewRow(), !slices.ContainsFunc(f.sites, func(site roles.Site) bool { return site.MayNeedRespelling(layout) })}
+	if f.isEvent && slices.ContainsFunc(layout.Leaves, func(leaf value.Leaf) bool {
+		return leaf.Storage != value.StoreID && (leaf.Path == "" || roles.NamesEntity(f.name, leaf.Path))
+	}) {
+		v.plain = false
+	}
 	f.variants = append(f.variants, v)
 	return v, nil
 }

@@ -21,10 +21,11 @@ type stepper struct {
 	pipe     *tape.Pipeline
 	meta     tape.Meta
 	families map[familyKey]*family
-	systems  map[string]string // lower case to the spelling first seen
+	systems  map[string]string // each spelling, and the folded one, to that first seen
 	declared []variant         // the header's types
 	pins     map[pinKey]pinned // of the current line
 	emitted  int64             // events in the current line
+	own      jsontree.Node     // an event without the keys that all have
 
 	started, open bool
 	first, frame  int64
@@ -158,15 +159,21 @@ func (s *stepper) systemOf(root *jsontree.Node) (string, error) {
 	case n != nil && n.Kind != jsontree.Null && n.Kind != jsontree.String:
 		return "", wrongType(n, `"system"`, "a string")
 	case n != nil && n.Text != "":
-		lower := text.Fold(n.Text)
-		if s.systems[lower] == "" {
-			s.systems[strings.Clone(lower)] = strings.Clone(n.Text)
-		}
-		return s.systems[lower], nil
+		return s.systemNamed(n.Text), nil
 	case s.frame == s.first && s.count == 0:
 		return tape.StepStart, nil
 	}
 	return tape.StepFrame, nil
+}
+
+func (s *stepper) systemNamed(name string) string {
+	first := s.systems[name]
+	if first == "" {
+		name = strings.Clone(name)
+		first = cmp.Or(s.systems[text.Fold(name)], name)
+		s.systems[name], s.systems[text.Fold(name)] = first, first
+	}
+	return first
 }
 
 // continuedBy decides whether a line for the same frame and system is more of
