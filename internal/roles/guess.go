@@ -26,11 +26,11 @@ var usualNames = map[Role]string{
 	Size:       "size dimensions dims",
 	Radius:     "radius r",
 	Layer:      "collisionlayer categorybits category",
-	Mask:       "collisionmask maskbits",
+	Mask:       "collisionmask maskbits mask",
 	Solid:      "solid wall static obstacle block blocking platform floor terrain",
 	Projectile: "projectile bullet missile",
 	Velocity:   "velocity vel linearvelocity linvel v speed",
-	Shapes:     "shapes",
+	Shapes:     "shapes colliders fixtures parts",
 	Polygon:    "polygon vertices verts",
 	Sensor:     "sensor trigger",
 	OneWay:     "oneway",
@@ -160,11 +160,14 @@ func (g *guesser) meet(components value.Value) map[Role]candidate {
 	return best
 }
 
-// plainName makes one name of is_solid, IsSolid and m_solid.
+// plainName makes one name of is_solid, IsSolid and m_solid, and of position and global_position.
 func plainName(name string) string {
 	name = strings.ToLower(name[strings.LastIndexAny(name, ":.")+1:])
 	name = strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.TrimPrefix(name, "m_"))
-	return strings.TrimPrefix(strings.TrimSuffix(name, "component"), "is")
+	for _, prefix := range []string{"is", "global", "world"} {
+		name = strings.TrimPrefix(name, prefix)
+	}
+	return strings.TrimSuffix(name, "component")
 }
 
 func rankAmong(names, name string) int { return slices.Index(strings.Fields(names), name) }
@@ -230,7 +233,7 @@ func offerWords(v value.Value, path string, offer func(Role, candidate)) {
 	for _, item := range items {
 		word, _ := item.Value.Text()
 		for role, names := range map[Role]string{Solid: usualNames[Solid] + " ground tile", Projectile: usualNames[Projectile]} {
-			if rankAmong(names, strings.ToLower(word)) >= 0 && isPath(path) {
+			if rankAmong(names, strings.TrimSuffix(strings.ToLower(word), "s")) >= 0 && isPath(path) {
 				offer(role, candidate{rank: byWord, x: path, word: word})
 			}
 		}
@@ -251,6 +254,10 @@ func suits(role Role, v value.Value, depth int) bool {
 	case flag:
 		return v.Kind() == value.Bool || isNumber && role != Solid || depth == 1 && !isNumber
 	default:
+		isShape := func(key string) bool { return v.At("0." + key).Exists() }
+		if role == Shapes {
+			return slices.ContainsFunc([]string{"box", "circle", "capsule", "polygon", "chain"}, isShape)
+		}
 		return v.Kind() == value.List || role == OneWay && v.Kind() == value.Bool
 	}
 }

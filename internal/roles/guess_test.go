@@ -25,6 +25,8 @@ func TestGuessing(t *testing.T) {
 				"label": "Thing.type", "solid": "='wall' in (Thing.type ?? '')"}},
 		{"", `"1":{"Sprite":{"rect":{"x":0,"y":0,"w":9,"h":9},"hitbox":{"x":1,"y":1,"w":7,"h":7}}}`, "",
 			map[string]string{"position": "Sprite.hitbox", "size": "Sprite.hitbox", "anchor": "min"}},
+		{"", `"1":{"N":{"global_position":[0,0],"parts":[{"circle":2}],"shapes":["round"],"groups":["walls"]}}`, "",
+			map[string]string{"position": "N.global_position", "shapes": "N.parts", "solid": "='walls' in (N.groups ?? '')"}},
 		{"", `"1":{"A":{"pos_x":0,"pos_y":0}},"2":{"B":{"px":0,"py":0}}`, "", map[string]string{"position": "=[A.pos_x ?? B.px, A.pos_y ?? B.py]"}},
 		{"", `"1":{"Transform":{"position":[0,0]},"Shape":{"size":[2,2]}}`, "", map[string]string{"size": "Shape.size"}},
 		{"", `"1":{"Transform":{"position":[0,0]},"Collider":{"radius":2},"Name":"hero"}`, "", nil},

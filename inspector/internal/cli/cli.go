@@ -42,6 +42,8 @@ type invocation struct {
 	stderr io.Writer
 	bar    *progressBar
 	status int
+	// toldOfSettings keeps a warning about them from coming again with each FILE.
+	toldOfSettings []string
 
 	// Flags that most commands share.
 	json, force, showMuted bool

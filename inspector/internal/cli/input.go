@@ -84,7 +84,12 @@ func (in *invocation) openRuns(ctx context.Context, name string) (*input, error)
 	}
 	f := &input{file}
 	for _, warning := range f.Warnings {
-		in.tell("warning: " + f.named(warning))
+		if !slices.Contains(f.Settings.Warnings, warning) {
+			in.tell("warning: " + f.named(warning))
+		} else if !slices.Contains(in.toldOfSettings, warning) {
+			in.toldOfSettings = append(in.toldOfSettings, warning)
+			in.tell("warning: " + warning)
+		}
 	}
 	if f.Crash != nil && f.Kind == source.Scene {
 		in.warn(name, f.Crash.Error()+"; the run ends there")
