@@ -71,6 +71,10 @@ func echoWindow(_ program.Program, request program.WindowRequest) error {
 	if request.Path == "missing.hsr" {
 		return errors.New("cannot read missing.hsr")
 	}
+	if request.Link.Wanted() {
+		_, err := fmt.Printf("%q %q %v %v\n", request.Path+request.Example.Name, request.Link.Command, request.Link.Listen, request.Link.Timeout)
+		return err
+	}
 	_, err := fmt.Println(request.Example.Name, request.Path, request.Follow, request.At, request.Entity, request.Compare, request.CompareExample.Name, request.Roles)
 	return err
 }
