@@ -72,7 +72,8 @@ func TestHelpExamplesWork(t *testing.T) {
 			}
 			var stderr bytes.Buffer
 			status := Main(bundled(), noDisplay, args, io.Discard, &stderr)
-			if status == statusFailed && !strings.Contains(stderr.String(), "cannot start") && (strings.Contains(line, " demo") || !strings.Contains(stderr.String(), "cannot read")) {
+			lacksGame := strings.Contains(stderr.String(), "cannot start") || strings.Contains(stderr.String(), "records the game without one")
+			if status == statusFailed && !lacksGame && (strings.Contains(line, " demo") || !strings.Contains(stderr.String(), "cannot read")) {
 				t.Errorf("%s: %s", strings.TrimSpace(line), &stderr)
 			}
 		}

@@ -26,7 +26,7 @@ result. A folder stands for all the recordings in it.
 
 The exit status is 1 if there are findings, or if the game did not play the
 inputs to their end.`,
-		Example: in.examples("test demo", "test bugs -- love .", "test bugs/*.hsr --junit report.xml -- go run ."),
+		Example: in.examples("test demo", "test regressions -- love .", "test bugs/*.hsr --junit report.xml -- go run ."),
 	}
 	in.runsGame(cmd, "FILE...", func(ctx context.Context, game *debugger.Game, args []string) error {
 		names, err := testFiles(expandWildcards(args), !game.Linked())
