@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/tape/tapetest"
 	"github.com/hitstop-go/hitstop/internal/testkit/mutate"
@@ -118,7 +119,8 @@ func TestWhatIsNotKnownIsKept(t *testing.T) {
 
 func FuzzOpen(f *testing.F) {
 	text := "Engine 1.0\n" + header + lines(0, 2) + "I/Game: " + lines(0, 1)
-	mutate.Add(f, text, string(packed(f, text)))
+	const withoutRoles = `{"frame":0,"set":{"1":{"Hero":{"pos":"(1, 2)","vx":"2","vy":null,"type":"wall","hitbox":{"x":0,"y":0,"w":2,"h":2}}}}}`
+	mutate.Add(f, text, string(packed(f, text)), withoutRoles)
 	f.Fuzz(func(t *testing.T, contents string) {
 		file, err := OpenBytes(t.Context(), "fuzz", []byte(contents), Options{})
 		if err != nil {
@@ -126,6 +128,9 @@ func FuzzOpen(f *testing.F) {
 				t.Fatalf("the error %q does not name the file", err)
 			}
 			return
+		}
+		if _, err := roles.Canonical(roles.Guess(file.Recording)); err != nil {
+			t.Fatalf("a guess cannot be used: %v", err)
 		}
 		var out bytes.Buffer
 		if Write(t.Context(), &out, "out.jsonl", file.Recording, tape.AllFrames, nil) == nil {
