@@ -40,7 +40,7 @@ func eachSize(b *testing.B, run func(b *testing.B, n int)) {
 	}
 }
 
-// A crowd is workload.Crowd, run as the debugger runs it.
+// A crowd is workload.Level, run as the debugger runs it.
 type crowd struct {
 	target.World
 	script target.Script
@@ -51,7 +51,7 @@ func warmCrowd(tb testing.TB, n int) *crowd {
 	c := new(crowd)
 	g := ecs.Game{Name: systems.Game().Name, Setup: func(w *ecs.World) { c.ecs = w; systems.Setup(w) }}
 	var err error
-	c.World, c.script, err = live.New(g).Load("crowd", workload.Crowd(n))
+	c.World, c.script, err = live.New(g).Load("crowd", workload.Level(n))
 	check(tb, err)
 	c.run(tb, warmUp)
 	return c

@@ -13,7 +13,7 @@ import (
 func BenchmarkChecks(b *testing.B) {
 	for _, size := range []struct{ bodies, frames int }{{1000, 600}, {10_000, 120}, {100_000, 30}} {
 		b.Run(fmt.Sprint(size.bodies), func(b *testing.B) {
-			rec := open(b, bytes.Replace(workload.Crowd(size.bodies), []byte("{"), fmt.Appendf(nil, `{"frames": %d,`, size.frames), 1))
+			rec := open(b, bytes.Replace(workload.Level(size.bodies), []byte("{"), fmt.Appendf(nil, `{"frames": %d,`, size.frames), 1))
 			measure := func(name string, pass func(*testing.B, *tape.Recording)) {
 				b.Run(name, func(b *testing.B) {
 					for b.Loop() {

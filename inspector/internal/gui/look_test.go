@@ -250,7 +250,7 @@ func BenchmarkWindowFrame(b *testing.B) {
 		n    int
 	}{{"100000/ours", 100_000}, {"100000/baseline", 1000}} {
 		b.Run(size.name, func(b *testing.B) {
-			scene := bytes.Replace(workload.Crowd(size.n), []byte("{"), []byte(`{"frames": 20,`), 1)
+			scene := bytes.Replace(workload.Level(size.n), []byte("{"), []byte(`{"frames": 20,`), 1)
 			d := launch(b, bundled(), program.WindowRequest{Path: writeFile(b, "crowd.json", string(scene)), At: "end", Entity: "player"}, privateFolders(b))
 			ui.SetReader(nil)
 			d.w.viewport.camera.Zoom = 2

@@ -33,7 +33,18 @@ var kinds = []kind{
 // a fifth of the floor and chase a moving player who cannot die. One body in a hundred
 // is a gun that fires with the player, so spawns and deaths grow with n. It runs for
 // 600 frames, and has input for an hour.
-func Crowd(n int) []byte {
+func Crowd(n int) []byte { return crowd(n, openFloor) }
+
+// A layout furnishes a square floor about the origin, and leaves strips of it for the bodies to start in.
+type layout func(half float64) (walls lines, strips []string)
+
+func openFloor(half float64) (lines, []string) { return nil, []string{area(-half, -half, half, half)} }
+
+func area(left, top, right, bottom float64) string {
+	return fmt.Sprintf(`{"min": [%v, %v], "max": [%v, %v]}`, left, top, right, bottom)
+}
+
+func crowd(n int, furnish layout) []byte {
 	guns := n / bodiesPerGun
 	enemies := max(n-guns-1, 1)
 	counts := make([]int, len(kinds))
@@ -47,25 +58,29 @@ func Crowd(n int) []byte {
 		covered += float64(float64(counts[i]) * k.area)
 	}
 	half := math.Round(math.Sqrt(covered/coverage) / 2)
-	floor := fmt.Sprintf(`{"min": [%v, %[1]v], "max": [%v, %[2]v]}`, -half, half)
+	walls, strips := furnish(half)
 
 	var crowds lines
-	for i, k := range kinds {
-		crowds.add(`{"prefab": "enemy", "count": %d, "area": %s, "Collider": {%s}, "Transform": {"rotation": %v}, `+
-			`"Mass": {"value": %v}, "EnemyAI": {"chaseSpeed": %v}}`, counts[i], floor, k.collider, k.turn, k.mass, k.speed)
+	for j, strip := range strips {
+		share := func(count int) int { return count*(j+1)/len(strips) - count*j/len(strips) }
+		for i, k := range kinds {
+			crowds.add(`{"prefab": "enemy", "count": %d, "area": %s, "Collider": {%s}, "Transform": {"rotation": %v}, `+
+				`"Mass": {"value": %v}, "EnemyAI": {"chaseSpeed": %v}}`, share(counts[i]), strip, k.collider, k.turn, k.mass, k.speed)
+		}
+		crowds.add(`{"count": %d, "area": %s, "Collider": {"size": [10, 10]}, "Input": {}, "Sprite": {"color": "#80ed99"}}`, share(guns), strip)
 	}
-	crowds.add(`{"count": %d, "area": %s, "Collider": {"size": [10, 10]}, "Input": {}, "Sprite": {"color": "#80ed99"}}`, guns, floor)
+	entities := append(lines{`{"DebugType": {"label": "player"}, "Transform": {}, "Collider": {"size": [20, 20]}, "Velocity": {},
+    "Player": {}, "Input": {}, "Mass": {"value": 50}, "Sprite": {"color": "#4cc9f0", "layer": 1}}`}, walls...)
 	return fmt.Appendf(nil, `{
   "about": "%d bodies chase the player.",
   "bounds": %s,
   "prefabs": {"enemy": {"Velocity": {}, "Enemy": {"points": 1}, "Health": {"hp": 20},
     "EnemyAI": {"detectRadius": 1e9, "loseRadius": 1e9}, "Sprite": {"color": "#ef6f6c"}}},
-  "entities": [{"DebugType": {"label": "player"}, "Transform": {}, "Collider": {"size": [20, 20]}, "Velocity": {},
-    "Player": {}, "Input": {}, "Mass": {"value": 50}, "Sprite": {"color": "#4cc9f0", "layer": 1}}],
+  "entities": %s,
   "crowds": %s,
   "inputs": %s
 }
-`, n, floor, crowds.list(), patrol().list())
+`, n, area(-half, -half, half, half), entities.list(), crowds.list(), patrol().list())
 }
 
 // patrol walks the player round a square, firing all the time.

@@ -53,7 +53,7 @@ func (r results) runCommands(ctx context.Context, o options) (err error) {
 			return ctx.Err()
 		}
 		fmt.Fprintln(os.Stderr, "measuring", nameOf(commandBenchmark, n))
-		if err := os.WriteFile(filepath.Join(dir, "crowd.json"), workload.Crowd(n), 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, "crowd.json"), workload.Level(n), 0o666); err != nil {
 			return err
 		}
 		for _, line := range commands {
