@@ -10,7 +10,7 @@ TIMEOUT := 30m
 CROSS_TARGETS := windows/amd64 windows/arm64 darwin/amd64 darwin/arm64 linux/arm64
 
 .NOTPARALLEL:
-.PHONY: run build install test tools vet lint lint-adapters no-window cross unit race fuzz dist bench screenshots help
+.PHONY: run build install test tools vet lint lint-adapters no-window cross unit race test-windows fuzz dist bench screenshots help
 
 build: ## Build bin/inspector
 	go build -o bin/ ./cmd/inspector
@@ -50,10 +50,15 @@ unit: ## Run the tests of PKGS
 race: ## Run the race detector on those of PKGS that do not import ImGui
 	scripts/race.sh $(TIMEOUT) $(PKGS)
 
+test-windows: tools ## Run the commands, the link and the window under Wine
+	@scripts/system-packages.sh windows
+	scripts/test-windows.sh $(TIMEOUT)
+
 fuzz: ## Run each fuzz target in PKGS on FUZZ_RUNS random inputs; the tests run a seeded pass
 	scripts/fuzz.sh $(FUZZ_RUNS) $(PKGS)
 
-dist: ## Pack the binary, the README and the docs under dist/
+dist: ## Pack archives for this system and for Windows under dist/, with checksums
+	@scripts/system-packages.sh windows
 	scripts/dist.sh
 
 bench: ## Measure the figures that the docs quote

@@ -2,6 +2,7 @@
 # Installs what the window, arm64 and engine tests need, when run as root on
 # Debian or a relative. Otherwise it prints the install line, and the tests
 # that lack their tools skip themselves, or fail under CI=true.
+# With the argument "windows", it is what building for Windows and Wine need.
 set -euo pipefail
 
 packages=(
@@ -11,6 +12,12 @@ packages=(
 	love lua-check godot3-server
 	chromium python3-pygame flake8 mypy g++ libbox2d-dev cppcheck
 )
+
+tools=(Xvfb xdotool qemu-aarch64)
+if [[ ${1:-} == windows ]]; then
+	packages=(wine wine64 g++-mingw-w64-x86-64-win32 zip)
+	tools=(wine x86_64-w64-mingw32-g++ zip)
+fi
 
 if [[ $(uname -s) != Linux ]]; then
 	echo "The window tests and the arm64 tests run only on Linux, and will be skipped."
@@ -24,7 +31,7 @@ if command -v dpkg-query >/dev/null; then
 		grep -qx installed <<<"$status" || missing+=("$package")
 	done
 else
-	for tool in Xvfb xdotool qemu-aarch64; do
+	for tool in "${tools[@]}"; do
 		command -v "$tool" >/dev/null || missing=("${packages[@]}")
 	done
 fi

@@ -26,7 +26,7 @@ func replace(part, target string) error {
 	refused := os.Rename(part, target)
 	// A deleted file may keep its name until it is closed, so each needs its own.
 	aside := fmt.Sprintf("%s.old%d", target, rand.Uint32())
-	if refused == nil || os.Rename(target, aside) != nil {
+	if info, err := os.Stat(target); refused == nil || err != nil || info.IsDir() || os.Rename(target, aside) != nil {
 		return refused
 	}
 	if err := os.Rename(part, target); err != nil {
