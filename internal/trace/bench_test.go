@@ -32,7 +32,7 @@ func crowd(perLine int) []byte {
 func BenchmarkImport(b *testing.B) {
 	for _, perLine := range []int{1, 1000} {
 		text := crowd(perLine)
-		b.Run(fmt.Sprintf("bodies=%d/trace", perLine), func(b *testing.B) {
+		b.Run(fmt.Sprintf("%d/ours", perLine), func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
 				im := NewImporter("t.jsonl", tape.ToFile(io.Discard))
@@ -41,7 +41,7 @@ func BenchmarkImport(b *testing.B) {
 				check(b, im.Close())
 			}
 		})
-		b.Run(fmt.Sprintf("bodies=%d/encoding-json", perLine), func(b *testing.B) {
+		b.Run(fmt.Sprintf("%d/baseline", perLine), func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
 				for line := range bytes.Lines(text) {

@@ -28,6 +28,19 @@ func BenchmarkChecks(b *testing.B) {
 	}
 }
 
+// BenchmarkChecksWalls checks a minute of 50 movers among 10,000 still walls, and among 100.
+func BenchmarkChecksWalls(b *testing.B) {
+	among := func(walls int) func(*testing.B) {
+		return func(b *testing.B) {
+			for rec := open(b, bytes.Replace(workload.Walled(walls), []byte("{"), []byte(`{"frames": 3600,`), 1)); b.Loop(); {
+				run(b, rec, Options{})
+			}
+		}
+	}
+	b.Run("10000/ours", among(10_000))
+	b.Run("10000/baseline", among(100))
+}
+
 func decodeOnce(b *testing.B, rec *tape.Recording) {
 	c, events := rec.Cursor(), 0
 	for c.Next() {

@@ -16,7 +16,6 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/backend"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
-	"github.com/hitstop-go/hitstop/internal/testkit/workload"
 )
 
 func TestTheDemoOpensOnAHitWithItsArrowsAndABugWaiting(t *testing.T) {
@@ -240,23 +239,5 @@ func TestEveryActionHasItsOwnKeyAndIsInTheManual(t *testing.T) {
 				t.Errorf("the manual lacks the key %s, for %s", a.keyName(), a.name)
 			}
 		}
-	}
-}
-
-// BenchmarkWindowFrame builds a frame of the paused window, zoomed in so that both sizes have as many bodies in view.
-func BenchmarkWindowFrame(b *testing.B) {
-	for _, size := range []struct {
-		name string
-		n    int
-	}{{"100000/ours", 100_000}, {"100000/baseline", 1000}} {
-		b.Run(size.name, func(b *testing.B) {
-			scene := bytes.Replace(workload.Level(size.n), []byte("{"), []byte(`{"frames": 20,`), 1)
-			d := launch(b, bundled(), program.WindowRequest{Path: writeFile(b, "crowd.json", string(scene)), At: "end", Entity: "player"}, privateFolders(b))
-			ui.SetReader(nil)
-			d.w.viewport.camera.Zoom = 2
-			for b.Loop() {
-				d.Frame()
-			}
-		})
 	}
 }

@@ -31,13 +31,17 @@ func (r results) add(name, metric string, value float64) {
 // runBenchmarks runs each benchmark that the rows need, a size at a time, so that
 // no size inherits another's heap and ours is measured right next to its baseline.
 func (r results) runBenchmarks(ctx context.Context, rows []row, o options) (err error) {
-	done := map[benchmark]bool{}
+	type run struct {
+		benchmark
+		n int
+	}
+	done := map[run]bool{}
 	for _, row := range rows {
-		if done[row.benchmark] {
-			continue
-		}
-		done[row.benchmark] = true
 		for _, n := range row.sizesAmong(o.sizes) {
+			if done[run{row.benchmark, n}] {
+				continue
+			}
+			done[run{row.benchmark, n}] = true
 			for i := 0; i < o.count*max(row.repeats, 1) && ctx.Err() == nil; i++ {
 				err = errors.Join(err, r.runBenchmark(ctx, row.benchmark, n))
 			}

@@ -17,23 +17,32 @@ import (
 
 // commands holds the arguments of each command that is measured. The first makes the file that the others read.
 var commands = []string{
-	"run crowd.json --frames 40 -o crowd.hsr",
-	"info crowd.hsr",
-	"show crowd.hsr --at 36:Collision",
-	"render crowd.hsr --at 36 -o out.png",
-	"convert crowd.hsr --from 35 --to 36 -o out.jsonl",
-	"why crowd.hsr --entity player --at 36",
-	"find crowd.hsr Health.hp<=0",
-	"check crowd.hsr",
-	"diff crowd.hsr crowd.hsr",
-	"verify crowd.hsr",
-	"rerun crowd.hsr -o out.hsr",
-	"shrink crowd.hsr --check jitter -o out.json",
+	"run level.json --frames 40 -o level.hsr",
+	"info level.hsr",
+	"show level.hsr --at 36:Collision",
+	showOne,
+	"render level.hsr --at 36 -o out.png",
+	"convert level.hsr --from 35 --to 36 -o out.jsonl",
+	"why level.hsr --entity player --at 36",
+	"find level.hsr Health.hp<=0",
+	"check level.hsr",
+	"diff level.hsr level.hsr",
+	"verify level.hsr",
+	"rerun level.hsr -o out.hsr",
+	"shrink level.hsr --check jitter -o out.json",
 }
 
-const commandBenchmark = "Command"
+const (
+	commandBenchmark = "Command"
+	showOne          = "show level.hsr --at 36:Collision --entity player"
+)
 
-func commandName(line string) string { return strings.Fields(line)[0] }
+func commandName(line string) string {
+	if line == showOne {
+		return "show --entity"
+	}
+	return strings.Fields(line)[0]
+}
 
 // runCommands runs every command on a crowd of each size, and of a tenth of it.
 func (r results) runCommands(ctx context.Context, o options) (err error) {
@@ -53,7 +62,7 @@ func (r results) runCommands(ctx context.Context, o options) (err error) {
 			return ctx.Err()
 		}
 		fmt.Fprintln(os.Stderr, "measuring", nameOf(commandBenchmark, n))
-		if err := os.WriteFile(filepath.Join(dir, "crowd.json"), workload.Level(n), 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, "level.json"), workload.Level(n), 0o666); err != nil {
 			return err
 		}
 		for _, line := range commands {

@@ -30,7 +30,7 @@ func TestTablesJudgeTheBestOfEachSide(t *testing.T) {
 	for _, want := range []string{
 		"| 1,000 | 3.20 µs | 2.00 µs (plain slices) | 1.60x | at most 1.5x | **missed** |",
 		"| 15.0 µs | 2.25 ms (double loop) | 150x faster | at least 100x | met |",
-		"| at most 1.5x | not measured |",
+		"| at most 1.15x | not measured |",
 		"| 14.0 ms | 1.00 ms (`check`, 100 entities) | 14.0x | at most 13x | **missed** |",
 	} {
 		if !strings.Contains(text, want) {

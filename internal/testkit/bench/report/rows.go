@@ -16,7 +16,7 @@ type row struct {
 
 type benchmark struct{ pkg, name string }
 
-// A target bounds ours divided by the baseline; or, for a speed-up, the reverse.
+// A target bounds ours divided by the baseline; or, for a speed-up, the reverse. The zero one sets no bound.
 type target struct {
 	bound   float64
 	speedUp bool
@@ -41,6 +41,8 @@ const (
 
 	corePackage      = "./internal/testkit/bench"
 	recordingPackage = "./inspector/internal/bench"
+	checksPackage    = "./inspector/internal/checks"
+	windowPackage    = "./inspector/internal/gui"
 )
 
 var (
@@ -48,6 +50,7 @@ var (
 	recordingBenchmark = benchmark{recordingPackage, "Recording"}
 	wallsBenchmark     = benchmark{recordingPackage, "StillWalls"}
 	longBenchmark      = benchmark{recordingPackage, "Long"}
+	importBenchmark    = benchmark{"./internal/trace", "Import"}
 	commandsTarget     = atMost(13)
 )
 
@@ -57,17 +60,25 @@ var rows = []row{
 	{key: "pairs", what: "All pairs with MTVs, in order", baseline: "double loop",
 		benchmark: benchmark{corePackage, "Pairs"}, metric: timeMetric, target: fasterBy(100)},
 	{key: frameKey, what: "A frame with every system recorded", baseline: "unrecorded",
-		benchmark: frameBenchmark, metric: timeMetric, target: atMost(1.5)},
+		benchmark: frameBenchmark, metric: timeMetric, target: atMost(1.15)},
 	{key: "walls", what: "Running 50 movers among still walls: time", baseline: "100 walls",
 		benchmark: wallsBenchmark, metric: timeMetric, target: atMost(2), only: 10000},
 	{key: "walls", what: "Running 50 movers among still walls: bytes", baseline: "100 walls",
 		benchmark: wallsBenchmark, metric: "file-B", target: atMost(2), only: 10000},
+	{key: "walls", what: "Checking them", baseline: "100 walls",
+		benchmark: benchmark{checksPackage, "ChecksWalls"}, metric: timeMetric, target: atMost(2), only: 10000},
+	{key: "walls", what: "Playing them in the window, per frame", baseline: "100 walls",
+		benchmark: benchmark{windowPackage, "WindowWalls"}, metric: timeMetric, target: atMost(2), only: 10000},
 	{key: "foreign", what: "Recording flat structs, per frame", baseline: "`encoding/gob`",
-		benchmark: benchmark{recordingPackage, "Foreign"}, metric: timeMetric, target: fasterBy(5), repeats: 3},
+		benchmark: benchmark{recordingPackage, "Foreign"}, metric: timeMetric, target: fasterBy(10), repeats: 3},
 	{key: "tangled", what: "Recording structs that point at their world", baseline: "flat copies",
 		benchmark: benchmark{recordingPackage, "Tangled"}, metric: timeMetric, target: atMost(5), only: 1000, repeats: 3},
 	{key: "level", what: "Recording five systems on a 256 x 256 map", baseline: "a 60 Hz frame",
 		benchmark: benchmark{recordingPackage, "Level"}, metric: timeMetric, target: atMost(0.02), only: 200, repeats: 3},
+	{key: "trace", what: "Converting a trace, one body to a line", baseline: "`encoding/json`",
+		benchmark: importBenchmark, metric: timeMetric, target: fasterBy(2), only: 1, repeats: 3},
+	{key: "trace", what: "Converting a trace, all bodies in a line", baseline: "`encoding/json`",
+		benchmark: importBenchmark, metric: timeMetric, target: fasterBy(2), only: 1000, repeats: 3},
 	{key: "size", what: "File size, per frame", baseline: "raw frames, zstd",
 		benchmark: recordingBenchmark, part: "size", metric: "B/frame", target: atMost(0.5)},
 	{key: "seek", what: "Cold seek", baseline: "one raw zstd frame",
@@ -79,9 +90,11 @@ var rows = []row{
 	{key: "long", what: "Open and seek, 10x as long: memory", baseline: "the shorter one",
 		benchmark: longBenchmark, metric: "B/seek", target: atMost(1.5)},
 	{key: "checks", what: "All checks, per frame", baseline: "decoding once",
-		benchmark: benchmark{"./inspector/internal/checks", "Checks"}, metric: "ns/frame", target: atMost(4), repeats: 3},
+		benchmark: benchmark{checksPackage, "Checks"}, metric: "ns/frame", target: atMost(3), repeats: 3},
 	{key: "window", what: "Building a window frame, paused", baseline: "1,000 entities",
-		benchmark: benchmark{"./inspector/internal/gui", "WindowFrame"}, metric: timeMetric, target: atMost(2), only: 100000},
+		benchmark: benchmark{windowPackage, "WindowFrame"}, metric: timeMetric, target: atMost(2), only: 100000},
+	{key: "window", what: "The longest window frame during a seek", baseline: "the whole seek",
+		benchmark: benchmark{windowPackage, "WindowSeek"}, metric: timeMetric, only: 100000},
 }
 
 func (r row) sizesAmong(sizes []int) []int {

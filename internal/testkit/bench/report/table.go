@@ -23,6 +23,7 @@ func tables(found results, rows []row, sizes []int) (text string, missing error)
 	}
 	_, hasCommands := found[measure{nameOf(commandBenchmark, sizes[0], commandName(commands[0])), timeMetric}]
 	if hasCommands {
+		s.showAgainstSeek(sizes[len(sizes)-1])
 		s.worstCommands("Ten times the entities, worst command: time", timeMetric, sizes)
 		s.worstCommands("Ten times the entities, worst command: memory", rssMetric, sizes)
 	}
@@ -68,15 +69,27 @@ func (s *sheet) compare(what string, n int, metric string, t target, ours, basel
 	}
 	if met {
 		verdict = "met"
+	} else if t.bound == 0 {
+		verdict = ""
 	}
 	s.line(what, grouped(n), amount(ours, metric), amount(baseline, metric)+" ("+baselineName+")", times, t.String(), verdict)
 }
 
 func (t target) String() string {
+	if t.bound == 0 {
+		return "none"
+	}
 	if t.speedUp {
 		return fmt.Sprintf("at least %vx", t.bound)
 	}
 	return fmt.Sprintf("at most %vx", t.bound)
+}
+
+func (s *sheet) showAgainstSeek(n int) {
+	show, hasShow := s.found[measure{nameOf(commandBenchmark, n, commandName(showOne)), timeMetric}]
+	if seek, ok := s.found[measure{nameOf(recordingBenchmark.name, n, "seek", "ours"), timeMetric}]; ok && hasShow {
+		s.compare("`show --entity`, from start to exit", n, timeMetric, atMost(5), show, seek, "a cold seek")
+	}
 }
 
 // worstCommands gives, for each size, the command that grew most from a tenth of that size.
