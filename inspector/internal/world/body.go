@@ -152,6 +152,11 @@ func Nearest(a, b *Body, margin float64, choose Choice) (nearest Gap, ok bool) {
 		nearest.measure(a.Position.Sub(b.Position))
 		return nearest, nearest.Distance <= margin
 	}
+	return nearestAmongParts(a, b, margin, choose)
+}
+
+// nearestAmongParts stands apart because its loop puts its variables on the heap, which the common case must not pay for.
+func nearestAmongParts(a, b *Body, margin float64, choose Choice) (nearest Gap, ok bool) {
 	// A wide search of a large map is dear, so it widens by stages.
 	const widening = 8
 	furthest := min(margin, a.Area().Union(b.Area()).Size().Len())

@@ -147,8 +147,15 @@ func (w *World) addContact(event *roles.Contact, index int, engine bool) {
 
 // agrees is the quick test that nearly every contact passes.
 func (w *World) agrees(c *Contact) bool {
-	a, b := c.Seen()
-	g, _ := Nearest(&a, &b, 0, nil)
+	a, b := c.seenAs[0], c.seenAs[1]
+	var g Gap
+	if a != nil && b != nil && a.IsConvex() && b.IsConvex() { // as Nearest, without putting two bodies on the heap
+		g.A.Part, g.B.Part = a.Main, b.Main
+		g.measure(c.seenAt[0].Sub(c.seenAt[1]))
+	} else {
+		a, b := c.Seen()
+		g, _ = Nearest(&a, &b, 0, nil)
+	}
 	if g.Depth() == 0 || !c.HasMTV || c.Swept {
 		return g.Depth() > 0
 	}
