@@ -29,6 +29,16 @@ type seeker struct {
 	waiting      []request
 	job          *Job
 	forPlayback  bool // of the job
+	rehearse     Rehearsal
+}
+
+// A Rehearsal does, in the background of a seek, whatever would hold up showing its end. It is given
+// the step on show and the spare cursor. If show is not nil, it is called with the cursor that has arrived.
+type Rehearsal = func(from tape.Pos, spare *tape.Cursor) (show func(*tape.Cursor))
+
+// Rehearse sets what is rehearsed for the cursor, and for the ghost's.
+func (s *Session) Rehearse(cursor, ghost Rehearsal) {
+	s.seeker.rehearse, s.ghostSeeker.rehearse = cursor, ghost
 }
 
 // show forgets all that was asked, and takes a cursor to show.
@@ -70,8 +80,7 @@ func (k *seeker) work(s *Session) {
 	}
 	catchUp := requests[0].relative && k.shown.Placed()
 	k.waiting, k.spare, k.forPlayback = nil, spare, requests[0].playback
-	k.job = start(s.ctx, s, "", func(context.Context, tape.Progress) (struct{}, error) {
-		var err error
+	k.job = start(s.ctx, s, "", func(context.Context, tape.Progress) (show func(*tape.Cursor), err error) {
 		if catchUp {
 			err = spare.SeekNear(from)
 		}
@@ -81,13 +90,19 @@ func (k *seeker) work(s *Session) {
 		// The window will ask for these, which are worked out on first use.
 		spare.FrameEvents()
 		spare.State().Slot(value.None)
-		return struct{}{}, err
-	}, func(_ struct{}, err error) {
+		if err == nil && k.rehearse != nil {
+			show = k.rehearse(from, spare)
+		}
+		return show, err
+	}, func(show func(*tape.Cursor), err error) {
 		if k.job, k.forPlayback = nil, false; errors.Is(err, context.Canceled) {
 			return
 		}
 		if err == nil {
 			k.shown.Swap(spare)
+		}
+		if show != nil {
+			show(k.shown)
 		}
 		for _, r := range requests {
 			r.done(err)

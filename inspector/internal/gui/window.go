@@ -93,6 +93,7 @@ func newWindow(p program.Program, request program.WindowRequest, f folders) *win
 
 func (w *window) Start(host *backend.Host) {
 	w.host, w.Session = host, debugger.New(w.program, w.folders.recovery, host.Wake)
+	w.Rehearse(w.viewport.stage.Rehearse, w.viewport.ghost.Rehearse)
 	if w.settings.Layout != "" {
 		host.LoadLayout(w.settings.Layout)
 	}

@@ -42,11 +42,7 @@ func (s *Stage) Update(c *tape.Cursor) {
 	if c != s.cursor {
 		*s = Stage{cursor: c, world: world.New(c, world.Tolerances{}), strays: map[*world.Entity]bool{}}
 		s.world.CountsResidue = true
-		s.world.Hooks.EndFrame = func() { s.noteStrays(slices.Values(s.world.Changed())) }
-		s.world.Hooks.Restated = func() {
-			clear(s.strays)
-			s.noteStrays(s.world.All())
-		}
+		s.listen()
 	}
 	s.world.Lens.Refresh()
 	now := moment{c.Pos(), c.Frame(), c.Placed(), s.world.Lens.KnowsEvent(roles.Collision)}
@@ -62,6 +58,30 @@ func (s *Stage) Update(c *tape.Cursor) {
 		s.annotations = s.world.Annotations()
 	}
 	s.history.observe(s)
+}
+
+func (s *Stage) listen() {
+	s.world.Hooks.EndFrame = func() { s.noteStrays(slices.Values(s.world.Changed())) }
+	s.world.Hooks.Restated = func() {
+		clear(s.strays)
+		s.noteStrays(s.world.All())
+	}
+}
+
+// Rehearse does the slow part of Update for a seek from one step to where a spare cursor stands, on the
+// goroutine that owns that. It returns nil if there is none. Otherwise the stage's own goroutine
+// calls show once the stage's cursor stands there too.
+func (s *Stage) Rehearse(from tape.Pos, spare *tape.Cursor) (show func(*tape.Cursor)) {
+	if from == spare.Pos() || world.IsNear(from, spare.Pos()) {
+		return nil
+	}
+	next := new(Stage)
+	next.Update(spare)
+	return func(c *tape.Cursor) {
+		*s = *next
+		s.cursor, s.world.Cursor = c, c
+		s.listen()
+	}
 }
 
 // catchUp keeps what is read late from being read at another moment.

@@ -174,14 +174,13 @@ func (w *World) EndFrame() {
 // CatchUp brings the world to wherever its cursor now stands. It steps the cursor, and puts it back.
 // A little way forwards that costs only what has changed; otherwise it reads the frame again from its start.
 func (w *World) CatchUp() {
-	const nearFrames = 4
 	c, home := w.Cursor, w.Cursor.Pos()
 	w.Lens.Refresh()
 	current := w.started && maps.Equal(w.roles, c.Recording().Meta().Roles)
 	if !c.Placed() || current && home == w.at {
 		return
 	}
-	near := current && w.at.Before(home) && home.Frame-w.at.Frame <= nearFrames
+	near := current && IsNear(w.at, home)
 	for (near && w.at.Before(c.Pos()) || !near && c.Pos().Frame == home.Frame) && !c.Step().IsFresh() {
 		if !c.Prev() {
 			w.started = false
@@ -195,6 +194,12 @@ func (w *World) CatchUp() {
 	for c.Pos().Before(home) && c.Next() {
 		w.Advance()
 	}
+}
+
+// IsNear reports whether one step lies so little after another that CatchUp reads only what has changed.
+func IsNear(from, to tape.Pos) bool {
+	const nearFrames = 4
+	return from.Before(to) && to.Frame-from.Frame <= nearFrames
 }
 
 func call(hook func()) {
