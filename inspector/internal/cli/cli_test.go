@@ -55,7 +55,7 @@ func TestManualNamesEveryCommandAndFlag(t *testing.T) {
 // The examples on the demo are run. The rest need a user's files, so they must get as far as missing one.
 func TestHelpExamplesWork(t *testing.T) {
 	t.Chdir(t.TempDir())
-	word := regexp.MustCompile(`'[^']*'|\S+`)
+	word := regexp.MustCompile(`"[^"]*"|\S+`)
 	for _, cmd := range allCommands() {
 		if cmd.Example == "" {
 			t.Errorf("%s has no examples", cmd.Name())
@@ -68,7 +68,7 @@ func TestHelpExamplesWork(t *testing.T) {
 			}
 			args := word.FindAllString(line, -1)[1:]
 			for i := range args {
-				args[i] = strings.Trim(args[i], "'")
+				args[i] = strings.Trim(args[i], `"`) // cmd knows no other quotes
 			}
 			var stderr bytes.Buffer
 			status := Main(bundled(), noDisplay, args, io.Discard, &stderr)

@@ -40,7 +40,7 @@ gets ` + huntPicture + `, a picture of what was reached and where each bug is.
 
 Ctrl-C keeps what has been found. The exit status is 1 if there are findings.`,
 		Example: in.examples("hunt demo -o bugs --frames 2000", "hunt -o bugs --time 10m --jobs 4 -- love .",
-			`hunt level.json -o out --until 'label == "player" && Transform.position.y > 600'`),
+			`hunt level.json -o out --until "label == 'player' && Transform.position.y > 600"`),
 		PreRunE: needs("output"),
 	}
 	in.runsGame(cmd, "SCENE", func(ctx context.Context, game *debugger.Game, args []string) error {

@@ -68,7 +68,8 @@ func TestEachRunInAFileIsABranch(t *testing.T) {
 }
 
 func TestACleanRestartClearsAFollowedFilesError(t *testing.T) {
-	s, path := viewer(t), put(t, filepath.Join(t.TempDir(), "log.jsonl"), shortRun+`{"frame": 2, "set": 5}`+"\n")
+	path := put(t, filepath.Join(t.TempDir(), "log.jsonl"), shortRun+`{"frame": 2, "set": 5}`+"\n")
+	s := viewer(t) // made last, so that it lets go of the file before the folder is cleared
 	s.Follow(path)
 	tickUntil(t, s, "the error", func() bool { return s.Failure != nil })
 	put(t, path, shortRun)
