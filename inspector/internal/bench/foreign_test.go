@@ -75,7 +75,7 @@ func (f *flock) step() {
 }
 
 func recordBodies(out io.Writer, bodies *[]body) *replay.Recorder {
-	r := replay.New(out, replay.Options{})
+	r := replay.New(out, replay.Options{Budget: -1})
 	replay.TrackSlice(r, "Body", bodies, func(b body) uint32 { return b.ID })
 	return r
 }

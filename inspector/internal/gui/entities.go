@@ -3,6 +3,7 @@
 package gui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -102,7 +103,21 @@ func (l *entityList) relist(w *window) {
 			l.ids = append(l.ids, state.IDs[slot])
 		}
 	}
+	sortNamesByNumber(l.ids)
 	l.notBefore = time.Now().Add(10 * time.Since(began))
+}
+
+// sortNamesByNumber puts Enemy-2 before Enemy-10, among the ids that are words.
+func sortNamesByNumber(ids []value.ID) {
+	slices.SortStableFunc(ids, func(a, b value.ID) int {
+		nameA, isWordA := value.Spelling(uint64(a))
+		nameB, isWordB := value.Spelling(uint64(b))
+		if !isWordA || !isWordB {
+			return a.Compare(b)
+		}
+		const digits = "0123456789"
+		return cmp.Or(strings.Compare(strings.TrimRight(nameA, digits), strings.TrimRight(nameB, digits)), len(nameA)-len(nameB))
+	})
 }
 
 func (l *entityList) drawResources(w *window) {

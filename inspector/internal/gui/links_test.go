@@ -41,3 +41,15 @@ func TestAClickFollowsALink(t *testing.T) {
 		d.seeNo("Copy the value")
 	}
 }
+
+func TestNamedEntitiesAreListedByTheirNumbers(t *testing.T) {
+	d := openText(t, "names.jsonl", `{"frame": 0, "set": {"imp-10": {"A": 1}, "hero": {"A": 1}, "imp-2": {"A": 1}, "7": {"A": 1}}}`)
+	var above float32
+	for _, id := range []string{"#7", "#hero", "#imp-2", "#imp-10"} {
+		y := d.find(id).From.Y
+		if y <= above {
+			t.Errorf("%s is out of order in %v", id, d.screen)
+		}
+		above = y
+	}
+}
