@@ -16,6 +16,7 @@ import (
 
 func useEverything(r *replay.Recorder) {
 	replay.TrackVar(r, "Crate", new(Crate))
+	r.Button("jump", r.Axis("run", r.Dt(0.1)) > float64(r.Seed(0)))
 	r.System("Move")
 	r.Contact(r.ID(new(Crate)), 2, 0, 0)
 	r.Log(replay.NoID, "hello")

@@ -64,7 +64,10 @@ func (r *Recorder) Picture(img image.Image, worldMin, worldMax Vec) {
 	p.nextFrame, p.min, p.max = r.frame+p.every, worldMin, worldMax
 	began := clock.Now()
 	r.call("the picture", func() { p.waiting = p.shrink(img) })
-	r.budget.spent += clock.Since(began)
+	took := clock.Since(began)
+	if r.budget.spent += took; !r.began.IsZero() {
+		r.began = r.began.Add(took) // it is no part of the running system's time
+	}
 }
 
 // shrink copies every n-th pixel, which is quick and keeps pixel art sharp. It returns nil for an empty image.

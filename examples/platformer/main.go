@@ -41,7 +41,7 @@ func (w *world) record(path string) (err error) {
 	options := replay.Options{TickRate: 60, Static: []string{"Level"}, PictureEvery: 1, Destroy: w.remove, Roles: replay.Roles{
 		Label: "*.Name", Position: "*.Pos", Anchor: "min", Size: "Body.Size", Velocity: "Body.Vel", Grounded: "Body.grounded",
 		Tiles: "Level.Rows", TileSize: "=16", TileKinds: "Level.Kinds", Sensor: "='pickup' in Body.Tags",
-		KnockbackVelocity: "Body.hit.vel", KnockbackTime: "Body.hit.left",
+		KnockbackVelocity: "Body.hit.vel", KnockbackTime: "Body.hit.left", Color: "Body.Color",
 	}}
 	if w.rec = replay.Connect(options); w.rec == nil {
 		w.rec, err = replay.Create(path, options)
