@@ -3,10 +3,12 @@ package settings
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/internal/testkit/mutate"
 )
 
@@ -57,6 +59,16 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 		if _, err := parse("s", source); err == nil || !strings.HasPrefix(err.Error(), "s:"+want) {
 			t.Errorf("%s: got %v, want %s", source, err, want)
 		}
+	}
+}
+
+func TestOptionsThatAreGivenWin(t *testing.T) {
+	s, err := parse("s", `{"tolerances": {"slop": 0, "graze": 0.5}, "checks": {"wall-stick": true, "jitter": false, "snap": false, "later": true}}`)
+	must(t, err)
+	got := s.Options(checks.Options{Enable: []string{"Snap"}, Graze: 0.2})
+	want := checks.Options{Enable: []string{"Snap"}, Disable: []string{"jitter"}, Raise: []string{"wall-stick"}, Slop: LeastTolerance, Graze: 0.2}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
 	}
 }
 
