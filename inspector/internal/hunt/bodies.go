@@ -17,12 +17,12 @@ const (
 	mostSearches          = 4
 )
 
-// bodiesWithin lists the things to run into: all that collide, but for bullets and walls that stand still.
+// bodiesWithin lists the things to run into: all that collide, but for bullets and most walls that stand still.
 func (x *explorer) bodiesWithin(sides float64) []*world.Entity {
 	return slices.DeleteFunc(x.world.In(x.me.Area().Grown(sides*x.player.side), nil), func(e *world.Entity) bool {
 		// One that overlaps the player and moves just as it does is a part of it.
 		attached := e.EverMoved && e.Travel() == x.me.Travel() && e.Area().Touches(x.me.Area()) && !e.Solid
-		return e == x.me || e.Collider == nil || e.Projectile || attached || e.Solid && !isRestless(e) && !e.IsSensor()
+		return e == x.me || e.Collider == nil || e.Projectile || attached || e.Solid && !isRestless(e) && !e.IsSensor() && !x.player.thinWalls[e.ID]
 	})
 }
 
@@ -39,7 +39,8 @@ func (x *explorer) choosePrey() (prey *world.Entity, isNew bool) {
 		if !e.HasVelocity && !e.EverMoved {
 			cost *= stillFactor
 		}
-		if (unmet || sides < chaseSides) && cost < least {
+		inRange := sides < nearSides || sides < chaseSides && !x.onARoll
+		if (unmet || inRange && !x.player.thinWalls[e.ID]) && cost < least {
 			prey, least, isNew = e, cost, unmet
 		}
 	}
@@ -92,14 +93,20 @@ func (x *explorer) runInto(ctx context.Context, prey *world.Entity) error {
 			return outOfReach + stepsPerSide*at.Sub(goal).Len()/x.player.side
 		}
 	})
+	farthest := chaseSides
+	if x.onARoll {
+		farthest = nearSides
+	}
 	isNear := func(at plane.Vec) bool {
 		return at.Sub(goal).Len() < reach+2*nearSides*x.player.side && x.isClear(at, prey.Middle())
 	}
-	if !isNear(r.end().middle(x.pitch())) || most == nearCells && len(r.steps) > stepsInSide*2*chaseSides {
+	if !isNear(r.end().middle(x.pitch())) || most == nearCells && len(r.steps) > stepsInSide*2*farthest {
 		return x.explore(ctx) // there is no way to it, or only a long one
 	}
 	journey := int64(2 * r.end().cost * x.pitch() / cmp.Or(x.speed, x.pitch()))
-	x.endAt = max(x.endAt, min(x.seat.path.length()+journey, x.endAt+longestReplayed))
+	if most == farCells {
+		x.endAt = max(x.endAt, x.seat.path.length()+min(journey, longestReplayed))
+	}
 	arrived, err := x.follow(ctx, r)
 	if x.me == nil || !arrived && !isNear(x.me.Middle()) {
 		return err

@@ -76,7 +76,7 @@ func TestLinkedGame(t *testing.T) {
 	t.Run("a bug behind a door is reported once, and shrunk", func(t *testing.T) {
 		t.Parallel()
 		var lengths []int64
-		s := hunted(t, vault(t, dashes), Options{Frames: 12_000, Found: func(b Bug) error { lengths = append(lengths, b.Frames); return nil }})
+		s := hunted(t, vault(t, dashes), Options{Frames: 8000, Found: func(b Bug) error { lengths = append(lengths, b.Frames); return nil }})
 		if !slices.Equal(checksOf(s), []string{"tunnelling"}) || !strings.HasPrefix(s.Player, "ada") || s.Bugs[0].Unrepeatable || len(lengths) != 2 || lengths[1] >= lengths[0] {
 			t.Errorf("%s %v, of lengths %v", s.Summary(), checksOf(s), lengths)
 		}

@@ -36,6 +36,8 @@ type player struct {
 	side float64
 	// company has the other entities that were there when it was found.
 	company map[value.ID]bool
+	// thinWalls has a few of each thickness that is less than its own, to be sought out like bodies.
+	thinWalls map[value.ID]bool
 }
 
 // in returns the player, or nil while it is gone.
@@ -196,6 +198,7 @@ func (x *explorer) adopt(e *world.Entity) {
 	if !(p.side > 0) {
 		p.side = 1
 	}
+	p.thinWalls = thinWallsOf(w, p.side)
 	x.keys = slices.DeleteFunc(x.keys, func(k key) bool { return k.axis == 0 && notPlay.MatchString(k.name) })
 	x.mu.Lock()
 	defer x.mu.Unlock()

@@ -21,18 +21,18 @@ func (x *explorer) nextTactic() tactic {
 		return func(x *explorer, ctx context.Context) error { return x.hop(ctx, k, down) }
 	}
 	// While new places keep coming, most of the time goes on reaching more. The rest may end in a pit, after which a replay is dear.
-	exploring := 2
+	exploring := 3
 	if x.onARoll {
-		if exploring = 14; x.jump.known() && !x.seat.restores() {
-			exploring = 60
+		if exploring = 30; x.jump.known() && !x.seat.restores() {
+			exploring = 90
 		}
 	}
 	chasing, ramming := 3, 2
 	if _, isNew := x.choosePrey(); isNew {
-		chasing = 12
+		chasing = 24
 	}
 	if _, _, isNew, _ := x.wallToRam(); isNew {
-		ramming = 20
+		ramming = 40
 	}
 	tactics := [...]struct {
 		share int
@@ -116,7 +116,7 @@ func (x *explorer) explore(ctx context.Context) error {
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.onARoll = len(x.atlas.reached) > before || onFoot && fresh
+	x.onARoll = len(x.atlas.reached) > before || fresh && onFoot == x.jump.known()
 	return err
 }
 

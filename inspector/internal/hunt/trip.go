@@ -16,9 +16,11 @@ import (
 // How long a trip goes on, in frames. A restart is dear, so one that needed it makes long use of it.
 const (
 	patienceRestored, longestRestored = 150, 1200
-	patienceReplayed, longestReplayed = 1500, 6000
+	patienceReplayed, longestReplayed = 1500, 20_000
 	// patienceLost is how long to wait for a player who is gone, or outside the level, to come back.
 	patienceLost = 120
+	// firstJudged is when the checks first read a trip that is still going on.
+	firstJudged = 1500
 	// longestBlind is when random play starts over.
 	longestBlind = 10_000
 )
@@ -125,7 +127,14 @@ func (x *explorer) roam(ctx context.Context, from *spot) (err error) {
 	if prey := x.world.Entity(from.meets); from.meets != value.None && prey != nil && x.me != nil {
 		err = x.runInto(ctx, prey)
 	}
-	for err == nil {
+	for judgeAt := now + firstJudged; err == nil; {
+		if played := x.seat.path.length(); played >= judgeAt {
+			// Each look reads the trip from its start, so they grow further apart.
+			judgeAt = played + max(firstJudged, played/4)
+			if err := x.judge(ctx, &x.seat, nil); err != nil {
+				return err
+			}
+		}
 		if x.learnKeys(false); x.seat.path.length() >= x.hand.until {
 			x.takeUpHand()
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
+	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 // wallsIn lists the parts of solids in an area, each with its origin.
@@ -55,17 +56,37 @@ type face struct {
 	way       plane.Vec
 }
 
+// The thicknesses of walls, in doublings of the player's width.
+const thinnest, thickest = -3, 1
+
+func thicknessOf(width, side float64) int {
+	return int(min(max(math.Floor(math.Log2(width/side)), thinnest), thickest))
+}
+
+func thinWallsOf(w *world.World, side float64) map[value.ID]bool {
+	const ofEach = 2
+	walls, counts := map[value.ID]bool{}, map[int]int{}
+	for e := range w.All() {
+		if !e.Solid || e.Collider == nil || isRestless(e) {
+			continue
+		}
+		if t := thicknessOf(e.Side, side); t < 0 && counts[t] < ofEach {
+			walls[e.ID], counts[t] = true, counts[t]+1
+		}
+	}
+	return walls
+}
+
 // eagerRams is how often each face is rammed before anything else is done.
 const eagerRams = 2
 
 // wallToRam returns the nearest point of a wall in plain sight, of the face that has been rammed least for its thickness.
 func (x *explorer) wallToRam() (aim plane.Vec, chosen face, isNew, ok bool) {
-	const thinnest, thickest = -3, 1
 	at, least := x.me.Middle(), math.Inf(1)
 	for f, origin := range x.wallsIn(x.me.Area().Grown(nearSides * x.player.side)) {
 		point := nearestPoint(f, origin, at)
 		way := point.Sub(at)
-		kind := face{int(min(max(math.Log2(f.Width()/x.player.side), thinnest), thickest)), squared(way)}
+		kind := face{thicknessOf(f.Width(), x.player.side), squared(way)}
 		if kind.way.X != 0 && kind.way.Y != 0 || kind.way.IsZero() || x.jump.known() && kind.way.Y != 0 {
 			continue // a corner, or a floor
 		}
