@@ -41,6 +41,12 @@ func TestTheTutorialsCommandsWork(t *testing.T) {
 	shell.Follow("docs/tutorial.md")
 }
 
+func TestTheHuntsTutorialWorks(t *testing.T) {
+	shell := walkthrough.New(t)
+	shell.InstallInspector()
+	shell.Follow("docs/hunt.md")
+}
+
 func TestEveryLinkLeadsSomewhere(t *testing.T) {
 	link, code := regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`), regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 	err := filepath.WalkDir(".", func(page string, entry fs.DirEntry, err error) error {

@@ -158,12 +158,13 @@ const (
 	plainColor  = "#e8ecf1"
 	dimColor    = "#9aa4b2"
 	focusColor  = "#ffe066"
-	panelColor  = "#10141ce6"
+	panelColor  = "#222a38f2"
 
 	middle                    = 0.5
-	statsTop, statsSize       = 0.07, 1.25
+	statsTop, statsSize       = 0.04, 1.25
 	menuTop, menuWidth        = 0.32, 0.44
 	menuLine                  = 0.075
+	titleLine                 = 0.8
 	titleSize, itemSize       = 2, 1.25
 	linesAboveItems, hintLine = 2, 1.25
 )
@@ -191,7 +192,7 @@ func (g *game) drawMenu(ui *UI) {
 	lines := linesAboveItems + float32(len(menu.items)) + hintLine
 	panel := screenBox{geom.Vec{X: menuWidth, Y: geom.Mul(lines, menuLine)}, geom.Vec{X: middle, Y: line(geom.Mul(lines, middle))}}
 	g.drawnBoxes.Emit(0, drawBoxes{screenSpace, [1]screenBox{panel}, true, panelColor})
-	g.write(menu.title, line(middle), titleSize, plainColor)
+	g.write(menu.title, line(titleLine), titleSize, plainColor)
 	for i, item := range menu.items {
 		color := dimColor
 		if i == ui.Choice {

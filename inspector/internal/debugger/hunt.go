@@ -54,7 +54,7 @@ func (s *Session) StartHunt(until, player string) {
 		last.Job.Cancel()
 		now.seed = last.seed + 1
 	}
-	options.Seed, s.Hunting = now.seed, now
+	options.Seed, s.Hunting, s.Aim = now.seed, now, &Aim{}
 	g, b := *s.Game(), s.branch
 	g.roles, g.Settings = b.Recording.Meta().Roles, s.Settings
 	from := tape.Pos{Frame: -tape.MaxFrame}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"syscall"
 
@@ -96,6 +97,8 @@ func (w *window) Start(host *backend.Host) {
 	w.Rehearse(w.viewport.stage.Rehearse, w.viewport.ghost.Rehearse)
 	if w.settings.Layout != "" {
 		host.LoadLayout(w.settings.Layout)
+		// A panel that is newer than the layout would float over the others.
+		w.dock.reset = slices.ContainsFunc(w.dock.panels, func(p panel) bool { return !strings.Contains(w.settings.Layout, p.title+"]") })
 	}
 	if orphans := w.Orphans(); len(orphans) > 0 {
 		w.dialogs.open(&recoveryDialog{orphans: orphans})

@@ -9,13 +9,13 @@ import (
 
 // BenchmarkHunt sets a hunt beside random held inputs. One that finds no bug reports no frames to the first.
 func BenchmarkHunt(b *testing.B) {
-	const frames = 20_000
+	const frames = 10_000
 	measure := func(level string, game target.Target) {
 		for _, way := range []string{"hunt", "random"} {
 			b.Run(level+"/"+way, func(b *testing.B) {
 				var s Status
 				for b.Loop() {
-					s = hunted(b, game, Options{Frames: frames, blind: way == "random"})
+					s = hunted(b, game, Options{Frames: frames, blind: way == "random", unshrunk: true})
 				}
 				if b.ReportMetric(float64(s.Places), "places"); len(s.Bugs) > 0 {
 					b.ReportMetric(float64(s.Bugs[0].FoundAfter), "frames-to-bug")

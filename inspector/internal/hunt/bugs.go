@@ -26,8 +26,8 @@ const (
 	mostPlaces = 3
 	// episodeFrames is how long after its first frame a finding may take to be recognised.
 	episodeFrames = 240
-	// shrinkTrials bounds the runs of the game that one bug is given.
-	shrinkTrials = 60
+	// A bug is shrunk in as many runs of its length as make shrinkFrames, within bounds.
+	shrinkFrames, leastTrials, mostTrials = 50_000, 20, 80
 )
 
 // A Bug is one fault, however often it was seen.
@@ -280,14 +280,15 @@ func (h *Hunt) report(b *bug, s sighting, data []byte, frames int64, unrepeatabl
 
 // shrink only cuts inputs, so that a player could still do what is left.
 func (h *Hunt) shrink(ctx context.Context, b *bug) error {
-	if b.Data == nil || b.Unrepeatable || b.check == Crash {
+	if b.Data == nil || b.Unrepeatable || b.check == Crash || h.options.unshrunk {
 		return nil
 	}
 	c, err := (&reel{data: b.Data}).open(h.options.Roles, 0)
 	if err != nil {
 		return err
 	}
-	options := lab.ShrinkOptions{Checks: h.options.Checks, Roles: h.options.Roles, KeepEntities: true, MostTrials: shrinkTrials}
+	trials := int(min(max(shrinkFrames/max(b.Frames, 1), leastTrials), mostTrials))
+	options := lab.ShrinkOptions{Checks: h.options.Checks, Roles: h.options.Roles, KeepEntities: true, MostTrials: trials}
 	if h.player != nil {
 		options.Detours = h.player.detours
 	}

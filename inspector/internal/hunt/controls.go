@@ -145,15 +145,22 @@ func (a *answers) pad() pad {
 	p := pad{map[key]plane.Vec{}, map[key]plane.Vec{}, map[key]bool{}}
 	for i, k := range a.keys {
 		effect := a.effect(i)
-		if p.effect[k] = effect; effect.Len() < leastEffect {
+		// The two ends of an axis bear each other out, unless one is idle, as when up is the jump.
+		if j := slices.Index(a.keys, key{k.name, -k.axis}); k.axis != 0 && j >= 0 && a.effect(j).Dot(effect) < 0 {
+			effect = effect.Sub(a.effect(j)).Scale(0.5)
+		}
+		p.effect[k] = effect
+	}
+	for k, effect := range p.effect {
+		if effect.Len() < leastEffect {
 			continue
 		}
 		p.way[k] = squared(effect)
 		// Momentum and chance give an idle key some effect too, but not as much as the key that really goes that way.
-		const outdone = 1.5
+		const outdone = 1.4
 		opposed, rivalled := false, false
-		for j := range a.keys {
-			along := a.effect(j).Dot(p.way[k])
+		for _, other := range p.effect {
+			along := other.Dot(p.way[k])
 			opposed, rivalled = opposed || along <= -leastEffect, rivalled || along > outdone*effect.Len()
 		}
 		if rivalled {

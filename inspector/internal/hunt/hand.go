@@ -2,6 +2,7 @@ package hunt
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/plane"
@@ -76,6 +77,13 @@ func (x *explorer) inputTowards(direction plane.Vec, intent bool, tilt float64) 
 		h.releaseAt[k] = now + 1 + x.random.Int64N(longestAction)
 		return true
 	}, tilt)
+}
+
+// pressSomething makes the hand keen on one of its actions, which may be what clears the way.
+func (x *explorer) pressSomething() {
+	if actions := slices.DeleteFunc(slices.Clone(x.keys), func(k key) bool { return x.hand.steers[k] }); len(actions) > 0 {
+		x.hand.urge[actions[x.random.IntN(len(actions))]] = helpfulUrge
+	}
 }
 
 // head makes one move in a direction.

@@ -66,8 +66,8 @@ type Options struct {
 	// Found is called when a bug has been confirmed, and again when it has been shrunk. Calls never overlap.
 	Found func(Bug) error
 
-	// blind plays random held inputs and never goes back, to be measured against.
-	blind bool
+	// blind plays random held inputs and never goes back, to be measured against. Unshrunk saves a measurement's time.
+	blind, unshrunk bool
 }
 
 // A Hunt is one search. While it runs, other goroutines may ask for its Status, Coverage and Picture.

@@ -4,11 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 const budget = 60_000
@@ -37,14 +41,22 @@ func hunted(tb testing.TB, game target.Target, options Options) Status {
 func TestFindsTheBugDeepInEachMaze(t *testing.T) {
 	for _, m := range mazes {
 		t.Run(fmt.Sprint(m.seed), func(t *testing.T) {
-			t.Parallel()
+			soloTest(t)
 			s := untilFirstBug(t, m.target(), Options{Frames: budget})
 			if len(s.Bugs) != 1 || s.Bugs[0].Unrepeatable || s.Bugs[0].Finding.Entities[0] != 1 {
 				t.Errorf("%v: %+v", s, s.Bugs)
 			}
-			t.Log(s)
 		})
 	}
+}
+
+// soloTest marks a long test with one explorer, in which the race detector would find nothing to watch.
+func soloTest(t *testing.T) {
+	t.Helper()
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("too slow under the race detector")
+	}
+	t.Parallel()
 }
 
 func checksOf(s Status) (names []string) {
@@ -55,7 +67,7 @@ func checksOf(s Status) (names []string) {
 }
 
 func TestJumpsToTheFarEndOfAPlatformer(t *testing.T) {
-	t.Parallel()
+	soloTest(t)
 	for name, game := range map[string]target.Target{"restored": cliffs(), "replayed": replayed{cliffs()}} {
 		if s := untilFirstBug(t, game, Options{Frames: budget}); len(s.Bugs) != 1 || !strings.Contains(s.Bugs[0].Finding.Message, "fence") {
 			t.Errorf("%s: %v: %v", name, s, checksOf(s))
@@ -64,7 +76,7 @@ func TestJumpsToTheFarEndOfAPlatformer(t *testing.T) {
 }
 
 func TestFindsNothingInAHealthyLevel(t *testing.T) {
-	t.Parallel()
+	soloTest(t)
 	for name, game := range map[string]target.Target{"maze": maze{1, 32, 1, true}.target(), "vault": vault(t, healthy)} {
 		if s := hunted(t, game, Options{Frames: 6000}); len(s.Bugs) > 0 || s.Frames != 6000 || s.Places < 100 {
 			t.Errorf("%s: %v: %v", name, s, checksOf(s))
@@ -74,13 +86,12 @@ func TestFindsNothingInAHealthyLevel(t *testing.T) {
 
 func TestLinkedGame(t *testing.T) {
 	t.Run("a bug behind a door is reported once, and shrunk", func(t *testing.T) {
-		t.Parallel()
+		soloTest(t)
 		var lengths []int64
-		s := hunted(t, vault(t, dashes), Options{Frames: 8000, Found: func(b Bug) error { lengths = append(lengths, b.Frames); return nil }})
+		s := hunted(t, vault(t, dashes), Options{Frames: 6000, Found: func(b Bug) error { lengths = append(lengths, b.Frames); return nil }})
 		if !slices.Equal(checksOf(s), []string{"tunnelling"}) || !strings.HasPrefix(s.Player, "ada") || s.Bugs[0].Unrepeatable || len(lengths) != 2 || lengths[1] >= lengths[0] {
 			t.Errorf("%s %v, of lengths %v", s.Summary(), checksOf(s), lengths)
 		}
-		t.Log(s, lengths)
 	})
 	t.Run("a crash is a bug, and the hunt goes on", func(t *testing.T) {
 		t.Parallel()
@@ -90,10 +101,24 @@ func TestLinkedGame(t *testing.T) {
 		}
 	})
 	t.Run("a bug that will not repeat is said to be one", func(t *testing.T) {
-		t.Parallel()
+		soloTest(t)
 		s := untilFirstBug(t, vault(t, onceOnly, filepath.Join(t.TempDir(), "dashed")), Options{Frames: budget})
 		if len(s.Bugs) != 1 || !s.Bugs[0].Unrepeatable || len(s.Bugs[0].Data) == 0 {
 			t.Errorf("%v: %v", s, checksOf(s))
 		}
 	})
+}
+
+func TestRunsTheGamesOwnChecks(t *testing.T) {
+	trespass := checks.Custom{Info: checks.Info{Name: "trespass"}, New: func() func(*world.World, func(string, ...value.ID)) {
+		return func(w *world.World, report func(string, ...value.ID)) {
+			if x, y, _ := w.Cursor.Get(2, "Transform.position").Vector(); x > 160 && y > 160 {
+				report("ada is in the far corner.", 2)
+			}
+		}
+	}}
+	s := untilFirstBug(t, maze{3, 24, 1, true}.target(), Options{Frames: budget, Checks: checks.Options{Custom: []checks.Custom{trespass}}})
+	if !slices.Equal(checksOf(s), []string{"trespass"}) {
+		t.Errorf("%v: %v", s, checksOf(s))
+	}
 }

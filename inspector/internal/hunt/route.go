@@ -144,8 +144,9 @@ func (x *explorer) glide(ctx context.Context, steps []*step) (done int, err erro
 			aim++
 		}
 		direction := offset(aim)
-		if stalls > 1 { // caught on a corner, so try a little to one side
+		if stalls > 1 { // caught on a corner or held up by a body, so try a little to one side, and an action
 			direction = direction.Turned(plane.Direction((x.random.Float64() - 0.5) * math.Pi))
+			x.pressSomething()
 		}
 		err = x.head(ctx, direction, x.framesFor(direction.Len()))
 	}
