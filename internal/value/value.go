@@ -309,6 +309,9 @@ func (v Value) Vector() (x, y float64, ok bool) {
 // IsVector reports whether v is a pair of numbers and nothing else, and so
 // reads best as one field.
 func (v Value) IsVector() bool {
+	if len(v.fields) != 2 {
+		return false
+	}
 	_, _, ok := v.Vector()
-	return ok && len(v.fields) == 2
+	return ok
 }

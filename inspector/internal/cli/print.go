@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -60,12 +61,14 @@ func (t table) print(out io.Writer, indent string) {
 			}
 		}
 	}
+	var line []byte
 	for _, row := range t {
-		line := indent
+		line = append(line[:0], indent...)
 		for i, cell := range row[:len(row)-1] {
-			line += padded(text.Clean(cell), widths[i]) + "  "
+			line = append(append(line, padded(text.Clean(cell), widths[i])...), "  "...)
 		}
-		fmt.Fprintln(out, strings.TrimRight(line+text.Clean(row[len(row)-1]), " "))
+		line = append(bytes.TrimRight(append(line, text.Clean(row[len(row)-1])...), " "), '\n')
+		_, _ = out.Write(line) // the writer keeps its error for Flush
 	}
 }
 

@@ -80,8 +80,9 @@ func (m moment) wants(id value.ID) bool {
 
 func (m moment) events() iter.Seq2[string, tape.Event] {
 	return func(yield func(string, tape.Event) bool) {
+		var room [4]value.ID
 		for system, event := range query.EventsSoFar(m.Cursor) {
-			wanted := m.only == nil || slices.ContainsFunc(m.lens.Entities(nil, event), m.wants)
+			wanted := m.only == nil || slices.ContainsFunc(m.lens.Entities(room[:0], event), m.wants)
 			if wanted && !yield(system, event) {
 				return
 			}
@@ -129,9 +130,7 @@ func (in *invocation) showText(m moment) {
 	} else if len(slots) == 0 {
 		fmt.Fprintln(in.out, "\nThat entity was destroyed earlier in this frame.")
 	}
-	if events := m.eventRows(); len(events) > 0 {
-		in.section("Events", events)
-	}
+	in.showEvents(m)
 }
 
 func (in *invocation) section(title string, rows table) {
@@ -148,7 +147,11 @@ func (m moment) componentRows(slot tape.Slot) (rows table) {
 	return rows
 }
 
-func (m moment) eventRows() (rows table) {
+// showEvents aligns a page at a time, so that a busy frame's events are never all held.
+func (in *invocation) showEvents(m moment) {
+	const pageRows = 1000
+	var rows table
+	started := false
 	for system, event := range m.events() {
 		kind := m.lens.Kind(event)
 		if kind == roles.Source {
@@ -167,6 +170,14 @@ func (m moment) eventRows() (rows table) {
 			fields += "  <- event " + event.Cause().String()
 		}
 		rows.add(event.ID().String(), event.Layout.Name, "by "+system, fields)
+		if !started {
+			started = true
+			in.section("Events", nil)
+		}
+		if len(rows) == pageRows {
+			rows.print(in.out, "  ")
+			rows = rows[:0]
+		}
 	}
-	return rows
+	rows.print(in.out, "  ")
 }

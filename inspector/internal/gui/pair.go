@@ -64,6 +64,9 @@ func (p *pairQuestion) draw(w *window) {
 		if c := meeting.Closest; c != nil && ui.Link(ui.Accent, fmt.Sprintf("Go to frame %d, where they came closest", c.Frame), "Ask the same there") {
 			w.Jump(tape.EndOf(c.Frame))
 		}
+		if meeting.Nearest != nil && ui.Button("Plot depth", "Pin how deep this pair overlaps under Plots") {
+			w.plots.pinDepth(w, p.first, p.second)
+		}
 		for _, ray := range meeting.Rays {
 			ui.Wrapped(ui.Plain, ray.Message)
 			drawSources(w, ray.Source)

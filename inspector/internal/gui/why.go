@@ -141,12 +141,12 @@ func drawSources(w *window, sources ...string) {
 		if source == "" {
 			continue
 		}
-		words, tip := text.Clean(source), "Click to open it in your editor, and right-click to copy it"
+		words, tip := query.ShortSource(source), "Click to open it in your editor, and right-click to copy it"
 		if debugger.Editor() == "" {
 			tip = "Click to copy it. With EDITOR set, a click opens it."
 		}
 		ui.Flow(words)
-		clicked := ui.Link(ui.Good, words, tip)
+		clicked := ui.Link(ui.Good, words, text.Clean(source), tip)
 		if clicked && debugger.Editor() != "" {
 			w.OpenInEditor(source, func(err error) { w.Notice = "Cannot open " + words + ": " + err.Error() + "." })
 		} else if clicked || imgui.IsItemClickedV(imgui.MouseButtonRight) {

@@ -3,7 +3,6 @@ package query
 import (
 	"bytes"
 	"encoding/json"
-	"math"
 	"os"
 	"slices"
 	"strings"
@@ -154,14 +153,6 @@ func TestDiffPassesOverDamage(t *testing.T) {
 		for _, data := range [][]byte{damaged, whole[:len(whole)*tenth/10]} {
 			d := diff(t, r, openBytes(t, data, source.Options{}), DiffOptions{})
 			expect(t, d.Explanation, d.Kind, DifferentFrames)
-		}
-	}
-}
-
-func TestAKnockbackLastsAsManyTicksAsInTheGame(t *testing.T) {
-	for rate, want := range map[int]float64{60: 17.5, 120: 16.25} {
-		if got := 150 * ticksLeft(float64(float32(0.1)), 1/float64(rate), true) / float64(rate); math.Abs(got-want) > 1e-9 {
-			t.Errorf("at %d Hz it goes %v, want %v", rate, got, want)
 		}
 	}
 }

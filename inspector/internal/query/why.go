@@ -45,6 +45,11 @@ type Link struct {
 
 func linkTo(e Event, words string) Link { return Link{words, e.Pos, &e, sourceList(e.Source)} }
 
+// ShortSource drops the folders from a line of code, as in "player.gd:41".
+func ShortSource(source string) string {
+	return text.Clean(source[strings.LastIndexAny(source, `/\`)+1:])
+}
+
 // String gives the sources too.
 func (l Link) String() string {
 	if len(l.Sources) == 0 {

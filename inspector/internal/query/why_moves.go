@@ -233,7 +233,8 @@ func (s *story) neighbours() []*world.Entity {
 
 // byLoosePush finds the bodies that it overlapped, and that the move takes it some way out of or sets it against.
 func (s *story) byLoosePush() (found bool) {
-	const mostTold = 4
+	// A solver may heal an overlap over several frames, but not by less than this part of it in each.
+	const mostTold, leastHealed = 4, 0.02
 	way := s.move.Delta.Unit()
 	for _, other := range s.neighbours() {
 		then := other.Before(s.step)
@@ -243,7 +244,7 @@ func (s *story) byLoosePush() (found bool) {
 		}
 		skin, note := s.Skin(&s.was), ""
 		after, near := world.Nearest(&s.e.Body, &other.Body, skin, s.Rule.Block)
-		if before.Normal.Dot(way) <= world.Facing || !s.isPartOf(before.MTV()) {
+		if before.Normal.Dot(way) <= world.Facing || !s.isPartOf(before.MTV()) || s.move.Delta.Len() < leastHealed*before.Depth() {
 			if !near || after.Depth() > skin || after.Normal.Dot(way) <= world.Facing {
 				continue
 			}

@@ -85,7 +85,6 @@ func WhyNot(ctx context.Context, r *tape.Recording, a, b value.ID, frame int64) 
 	search := pairSearch{worldWalker: at.withWorld(), a: a, b: b, closest: Closest{Gap: math.Inf(1)}, frame: frame}
 	from := at.Pos().Frame
 	search.through(frame)
-	at.seek(at.Pos())
 	search.world.SkipTo(frame)
 	m.judge(&search)
 	if m.Reason == Apart {
@@ -253,14 +252,19 @@ func (p pair) mover(near *world.Approach) (e, other *world.Entity, wall world.Fi
 	return p.a, p.b, near.B, near.Normal
 }
 
-// isPressed reports whether one lies against the other and is heading into it, or has sunk into a solid as an engine lets it.
+// isPressed reports whether one lies against the other and is heading into it, or rests in it.
 func (p pair) isPressed(near *world.Approach) bool {
 	e, other, _, normal := p.mover(near)
 	into := func(way plane.Vec) bool { return way.Unit().Dot(normal) < -world.Aslant }
 	// What was only on its way is still heading there as fast.
 	stopped := e.Travel().Dot(normal) >= -p.Still(&e.Body) || !into(e.Velocity)
-	return !near.Passing && near.Distance <= p.Skin(&e.Body) && other.Solid && stopped &&
-		(slices.ContainsFunc(p.Headings(e), into) || near.Depth() > 0 && !p.Lens.KnowsEvent(roles.Collision))
+	return !near.Passing && near.Distance <= p.Skin(&e.Body) && stopped && (other.Solid && slices.ContainsFunc(p.Headings(e), into) || p.hasSunk(near))
+}
+
+// hasSunk reports whether they overlap only as far as an engine lets resting bodies, whose contacts it may not go on reporting.
+func (p pair) hasSunk(near *world.Approach) bool {
+	e, other, _, _ := p.mover(near)
+	return near.Depth() > 0 && near.Depth() <= p.Skin(&e.Body) && !p.Lens.KnowsEvent(roles.Collision) && (other.Solid || p.Lens.KnowsEvent(roles.EngineContact))
 }
 
 func (p pair) judgeBlocking(near *world.Approach) Verdict {
@@ -273,8 +277,8 @@ func (p pair) judgeBlocking(near *world.Approach) Verdict {
 	e, other, wall, normal := p.mover(near)
 	skin, depth := p.Skin(&e.Body), text.Number(near.Depth())
 	end, touch := world.Nearest(&e.Body, &other.Body, skin, p.Rule.Block)
-	switch rests := near.Depth() <= p.Slop(&e.Body, &other.Body) || near.Depth() <= skin && other.Solid && !p.Lens.KnowsEvent(roles.Collision); {
-	case rests:
+	switch {
+	case near.Depth() <= p.Slop(&e.Body, &other.Body) || p.hasSunk(near):
 		return verdict(Collided, "%s lies against the %s of %s %s, though the game reported no contact%s.",
 			p.Name(e.ID), sideName(normal, p.Up), p.NameOf(other.ID, wall), p.when, inferredMark)
 	case touch && end.Depth() < min(skin, near.Depth()/2) && end.Normal.Dot(normal) > world.Facing:

@@ -103,3 +103,8 @@ func TestEveryReasonForARay(t *testing.T) {
 		expectText(t, ray.Message, c.says)
 	}
 }
+
+func TestBodiesThatAnEngineLeavesAtRestHaveCollided(t *testing.T) {
+	r := level(t, `'hero':{'P':[0,-9.7],'S':[10,10]},'it':{'P':[0,0],'S':[10,10]}`, step(1, "Step", `,'events':[{'type':'Contact','a':'hero','b':'it'}]`), step(2, "Step", ""))
+	expectText(t, meet(t, r, "hero", "it", 2).Message, "#hero lies against the top of #it")
+}

@@ -36,7 +36,7 @@ func (m *Motion) explainStop(w *world.World, e *world.Entity) {
 			}
 			return stop.Normal.Dot(way.Unit()) < -world.Aslant && (!stop.Hidden || !slices.ContainsFunc(stops, blocked))
 		}
-		if stop.Depth > 0 && len(headings) > 0 {
+		if stop.Depth > 0 {
 			m.hold(w, stop, "It is stuck "+text.Number(stop.Depth)+" deep behind ")
 			holders = append(holders, m.Holds[len(m.Holds)-1].Name)
 		} else if slices.ContainsFunc(headings, against) {

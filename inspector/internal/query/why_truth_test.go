@@ -76,6 +76,7 @@ func TestWhatHoldsABodyIsNamed(t *testing.T) {
 		"wedged":          {`'V':[0,30]},'rock':{'P':[20,0],'S':[40,90],'Wall':{}}`, idle, "rock", "", "stuck 5 deep behind the left side"},
 		"at rest":         {`'V':[0,0]}` + wall, idle, "wall", "", "It lies against the left side"},
 		"nothing there":   {`'V':[-30,0]}` + wall, idle, "wall", "", "touches nothing that way"},
+		"in a crowd":      {`'V':[0,0]},'twin':{'P':[1,0],'S':[10,10]}`, idle, "", "", ""},
 		"a masked wall":   {`'V':[30,0],'M':0}` + wall, idle, "", "", "touches nothing that way"},
 		"a solver":        {`'V':[30,0]}` + wall, step(1, "Solve", `,'source':'a.lua:3','set':{'hero':{'V':[0,0]}}`), "wall", "", "Solve cut its velocity from (30, 0) to (0, 0)  [a.lua:3]"},
 		"a tile":          {`'V':[30,0]},'map':{'P':[-5,-5],'TileMap':{'rows':['.#','##'],'tileSize':10}}`, idle, "map", "(5, -5) (5, 5)", "#map at row 0, column 1"},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -15,7 +16,7 @@ func (p *painter) source(source string) string {
 	if !p.Overlays.Has(Sources) {
 		return ""
 	}
-	return printable(source, longestCaption)
+	return printable(query.ShortSource(source), longestCaption)
 }
 
 // drawEngineContacts draws each as its point and its normal. Resting bodies have them all the time, so only the selection's get words.
@@ -37,7 +38,8 @@ func (p *painter) drawEngineContacts() {
 		if direction, _, ok := polar(p.camera.facing(normal)); ok {
 			p.commit(&normalArrow, arrow{tail: at, direction: direction, length: p.px(normalArrow.shortest)})
 		}
-		if c.A.ID == p.Selected && !c.A.Solid || c.B.ID == p.Selected && !c.B.Solid {
+		explained := len(p.Holds) > 0 || p.Evidence != nil || p.Meeting != nil
+		if !explained && (c.A.ID == p.Selected && !c.A.Solid || c.B.ID == p.Selected && !c.B.Solid) {
 			p.say(caption{
 				rank: contactRank, title: "contact with " + p.stage.shortName(other), detail: p.source(c.Source),
 				color: mtvColor, target: spot(at).Grown(p.px(6)), small: true, below: true,

@@ -1,8 +1,6 @@
 package view
 
 import (
-	"strings"
-
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -13,7 +11,11 @@ import (
 func LegsOf(motion *query.Motion, upTo tape.Pos) (legs []Leg) {
 	for _, move := range motion.Moves {
 		if !upTo.Before(move.Pos) {
-			legs = append(legs, Leg{text.Clean(move.System), strings.Join(move.Links[0].Sources, ", "), move.From, move.Delta})
+			leg := Leg{Label: text.Clean(move.System), From: move.From, By: move.Delta}
+			if sources := move.Links[0].Sources; len(sources) == 1 {
+				leg.Source = sources[0]
+			}
+			legs = append(legs, leg)
 		}
 	}
 	return legs
@@ -28,6 +30,7 @@ func (p *painter) drawHolds() {
 		}
 		p.drawHold(from, to)
 		p.shown.add(holdKey)
+		p.captions.arrows.markLine(p.clip.Nearest(from), p.clip.Nearest(to), p.px(4))
 		behind := from.Lerp(to, 0.5).Sub(p.camera.facing(h.Normal).Scale(p.px(4)))
 		p.say(caption{rank: evidenceRank, title: "against " + printable(h.Name, longestCaption), color: wrongColor, target: spot(behind).Grown(p.px(4))})
 	}

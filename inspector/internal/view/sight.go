@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"slices"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/roles"
@@ -163,16 +162,16 @@ const glance = 0.1
 
 type knockback struct {
 	*world.Entity
-	query.Landing
+	world.Landing
 	velocity      vec
 	title, detail string
 }
 
-func (s *Stage) landingOf(e *world.Entity) query.Landing {
+func (s *Stage) landingOf(e *world.Entity) world.Landing {
 	if e.Knock.Timed {
-		return query.LandingOf(s.world, e)
+		return s.world.LandingOf(e)
 	}
-	return query.Landing{Reach: e.Knock.Velocity.Scale(glance)}
+	return world.Landing{Reach: e.Knock.Velocity.Scale(glance)}
 }
 
 func (s *Stage) lookAtKnockbacks() {

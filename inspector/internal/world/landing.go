@@ -1,10 +1,8 @@
-package query
+package world
 
 import (
 	"math"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/world"
-	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -12,7 +10,7 @@ import (
 // A Landing is where a knockback ends if nothing pushes it aside.
 type Landing struct {
 	// Reach is the way still to go, and Blocked is set if a solid cuts that short.
-	Reach   plane.Vec
+	Reach   Vec
 	Blocked bool
 }
 
@@ -23,16 +21,16 @@ const (
 )
 
 // LandingOf foretells the end of a running knockback that has a timer.
-func LandingOf(w *world.World, e *world.Entity) Landing {
+func (w *World) LandingOf(e *Entity) Landing {
 	seconds := e.Knock.Left
 	if !w.Cursor.Get(value.World, clampRule).Truthy() {
 		seconds = w.Dt * ticksLeft(seconds, w.Dt, w.Value(roles.KnockbackTime, e).Kind() == value.Float32)
 	}
 	move := e.Knock.Velocity.Scale(seconds)
-	if e.Collider == nil || !world.InWorld(move) || !w.Cursor.Get(value.World, sweepRule).Truthy() {
+	if e.Collider == nil || !InWorld(move) || !w.Cursor.Get(value.World, sweepRule).Truthy() {
 		return Landing{Reach: move}
 	}
-	return slide(w, e, move)
+	return w.slide(e, move)
 }
 
 // ticksLeft counts down in the game's own precision, since rounding decides
@@ -53,16 +51,16 @@ func ticksLeft(left, dt float64, single bool) (ticks float64) {
 }
 
 // slide stops a move at a solid, and takes the rest along its face.
-func slide(w *world.World, e *world.Entity, move plane.Vec) (l Landing) {
+func (w *World) slide(e *Entity, move Vec) (l Landing) {
 	const mostSlides = 3
 	// Sinking in a little keeps a body that rests against a wall from catching on it.
 	sink := 1e-4 * e.Side
 	solids := w.SolidsIn(e.Area().Grown(move.Len()), nil)
 	for range mostSlides {
-		first := world.Pass{Time: 1}
+		first := Pass{Time: 1}
 		for _, solid := range solids {
 			from := e.Position.Add(l.Reach).Sub(solid.Position)
-			if hit, ok := world.Sweep(&e.Body, from, from.Add(move), &solid.Body, -sink, w.Rule.Block); ok && hit.Time < first.Time && move.Dot(hit.Normal) < 0 {
+			if hit, ok := Sweep(&e.Body, from, from.Add(move), &solid.Body, -sink, w.Rule.Block); ok && hit.Time < first.Time && move.Dot(hit.Normal) < 0 {
 				first = hit
 			}
 		}
@@ -73,7 +71,7 @@ func slide(w *world.World, e *world.Entity, move plane.Vec) (l Landing) {
 		move, l.Blocked = along.Scale(move.Dot(along)*(1-first.Time)), true
 	}
 	if l.Blocked && l.Reach.Len() < 2*sink {
-		l.Reach = plane.Vec{}
+		l.Reach = Vec{}
 	}
 	return l
 }
