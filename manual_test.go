@@ -50,7 +50,7 @@ func TestTheHuntsTutorialWorks(t *testing.T) {
 func TestEveryLinkLeadsSomewhere(t *testing.T) {
 	link, code := regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`), regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 	err := filepath.WalkDir(".", func(page string, entry fs.DirEntry, err error) error {
-		if entry.IsDir() && (page == "dist" || len(page) > 1 && page[0] == '.') {
+		if entry.IsDir() && (page == "dist" || entry.Name() == "node_modules" || len(page) > 1 && page[0] == '.') {
 			return fs.SkipDir
 		}
 		if err != nil || filepath.Ext(page) != ".md" {
@@ -73,7 +73,7 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 }
 
 func hasHeading(page, anchor string) bool {
-	punctuation := regexp.MustCompile(`[^\w -]`)
+	punctuation := regexp.MustCompile(`[^\pL\pN_ -]`)
 	for line := range strings.Lines(page) {
 		heading := strings.TrimSpace(punctuation.ReplaceAllString(strings.ToLower(line), ""))
 		if line[0] == '#' && strings.ReplaceAll(heading, " ", "-") == anchor {

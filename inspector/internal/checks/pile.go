@@ -23,6 +23,7 @@ var pile = check{
 				}
 			}
 		}
+		look() // a pile may stop the game before its first frame ends
 		return world.Hooks{EndFrame: look}
 	},
 }

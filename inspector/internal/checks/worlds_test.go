@@ -121,8 +121,10 @@ func TestPileIsOneFinding(t *testing.T) {
 			heap[i] = wall(i+1, 0, 0, 10, 10)
 		}
 	}
-	found := run(t, open(t, begin(heap...).idle(1, 5).bytes()), Options{}).Findings
-	if len(found) != 1 || found[0].Check != pile.Name || !strings.Contains(found[0].Message, "2000 colliders") {
-		t.Errorf("found %.200q", summary(found))
+	for _, frames := range []int{0, 5} {
+		found := run(t, open(t, begin(heap...).idle(1, frames).bytes()), Options{}).Findings
+		if len(found) != 1 || found[0].Check != pile.Name || !strings.Contains(found[0].Message, "2000 colliders") {
+			t.Errorf("in %d frames, found %.200q", frames, summary(found))
+		}
 	}
 }
