@@ -232,7 +232,7 @@ func (t *tracker) isPush(p *passage, l *world.Leg, leaves bool) bool {
 		}
 	}
 	flush := leaves && t.wall.GapAt(l.To).Distance < 2*t.slop
-	if !(another && (reported || flush) || reported && flush) {
+	if likely := another && (reported || flush) || reported && flush; !likely {
 		return false
 	}
 	// A push may be about as long as the body's own move, but that move is made only once in a frame.

@@ -194,7 +194,7 @@ func (c *missedCheck) wasMissed(s *suspect) bool {
 	}
 	_, runEnd := c.RunOf(s.step)
 	// Between the turns of a system that runs several times, others may have parted the pair and brought it together again.
-	interleaved := runEnd != reporter.Last && !(s.a.MovedBy(runEnd+1, reporter.Last).IsZero() && s.b.MovedBy(runEnd+1, reporter.Last).IsZero())
+	interleaved := runEnd != reporter.Last && (!s.a.MovedBy(runEnd+1, reporter.Last).IsZero() || !s.b.MovedBy(runEnd+1, reporter.Last).IsZero())
 	return !interleaved && c.overlapAfter(s, reporter.Last)
 }
 

@@ -7,15 +7,15 @@ import (
 	"testing"
 )
 
-func shaped(id int, x, y float64, collider string, more ...string) string {
-	return with(id, append(more, at(x, y), `"Collider": {`+collider+`}`)...)
+func shaped(id int, x float64, collider string, more ...string) string {
+	return with(id, append(more, at(x, 0), `"Collider": {`+collider+`}`)...)
 }
 
 func TestRealShapes(t *testing.T) {
 	const found = "tunnelling 1:Move 1"
-	plank := shaped(2, 0, 0, `"size": [80, 4], "oneWay": true`, isSolid)
-	ramp := shaped(2, 0, 0, `"polygon": [[0, 0], [100, -100], [100, 0]]`, isSolid)
-	cup := shaped(2, 0, 0, `"polygon": [[-30, -30], [-20, -30], [-20, 10], [20, 10], [20, -30], [30, -30], [30, 20], [-30, 20]]`, isSolid)
+	plank := shaped(2, 0, `"size": [80, 4], "oneWay": true`, isSolid)
+	ramp := shaped(2, 0, `"polygon": [[0, 0], [100, -100], [100, 0]]`, isSolid)
+	cup := shaped(2, 0, `"polygon": [[-30, -30], [-20, -30], [-20, 10], [20, 10], [20, -30], [30, -30], [30, 20], [-30, 20]]`, isSolid)
 	tiles := with(2, at(0, 0), `"TileMap": {"rows": ["....", "####"], "tileSize": 16}`)
 	leap := func(solid string, x, from, until float64) *story {
 		return begin(solid, mover(1, x, from)).then(1, "Move", set(to(1, x, until))).idle(2, 5)
@@ -28,11 +28,11 @@ func TestRealShapes(t *testing.T) {
 		{"into a ramp", leap(ramp, 50, -90, -45), "penetration 1:Move 1"},
 		{"inside a cup", leap(cup, 0, -60, 4), ""},
 		{"through its bottom", leap(cup, 0, -5, 40), found},
-		{"through a sensor", leap(shaped(2, 0, 0, `"size": [80, 4], "sensor": true`, isSolid), 0, -20, 20), ""},
-		{"through an edge", leap(shaped(2, 0, 0, `"shapes": [{"chain": [[-40, 0], [40, 0]]}]`, isSolid), 0, -20, 20), found},
+		{"through a sensor", leap(shaped(2, 0, `"size": [80, 4], "sensor": true`, isSolid), 0, -20, 20), ""},
+		{"through an edge", leap(shaped(2, 0, `"shapes": [{"chain": [[-40, 0], [40, 0]]}]`, isSolid), 0, -20, 20), found},
 		{"through two tiles", leap(tiles, 32, 0, 50), found},
 		{"onto them", leap(tiles, 32, 0, 11), ""},
-		{"ignored", leap(shaped(2, 0, 0, `"size": [80, 4], "ignores": [1]`, isSolid), 0, -20, 20), ""},
+		{"ignored", leap(shaped(2, 0, `"size": [80, 4], "ignores": [1]`, isSolid), 0, -20, 20), ""},
 		{"with a hitbox that changes", begin(wall(2, 0, 0, 80, 4), mover(1, 0, -20)).then(1, "Move", set(with(1, at(0, 20), box(12, 9)))), found},
 		{"inside for one frame", begin(wall(2, 0, 0, 80, 10), mover(1, 0, -22)).then(1, "Move", set(to(1, 0, 1))).then(2, "Move", set(to(1, 0, 22))), found},
 	})
@@ -40,19 +40,19 @@ func TestRealShapes(t *testing.T) {
 
 func TestShots(t *testing.T) {
 	flies := func(shot, target string, more ...string) *story {
-		return begin(shaped(1, -30, 0, shot, isShot), target).then(1, "Move", append(more, set(to(1, 30, 0)))...)
+		return begin(shaped(1, -30, shot, isShot), target).then(1, "Move", append(more, set(to(1, 30, 0)))...)
 	}
 	const found, masked = "tunnelling 1:Move 1", `"radius": 2, "layer": 1, "mask": 3`
 	tell(t, []tale{
 		{"through a body", flies(masked, mover(2, 0, 0)), found},
 		{"a sensor through a wall", flies(`"radius": 2, "sensor": true`, wall(2, 0, 0, 4, 40)), found},
 		{"that it is known to hit", flies(masked, mover(2, 0, 0), events(damaged(2, 1))), ""},
-		{"past a friend", flies(masked, shaped(2, 0, 0, `"size": [10, 10], "layer": 4`)), ""},
+		{"past a friend", flies(masked, shaped(2, 0, `"size": [10, 10], "layer": 4`)), ""},
 	})
 }
 
 func TestBlindChecksSaySo(t *testing.T) {
-	oneSided := []string{shaped(1, 0, 0, `"size": [10, 10], "layer": 2, "mask": 1`), shaped(2, 20, 0, `"size": [4, 40], "layer": 1, "mask": 1`, isSolid)}
+	oneSided := []string{shaped(1, 0, `"size": [10, 10], "layer": 2, "mask": 1`), shaped(2, 20, `"size": [4, 40], "layer": 1, "mask": 1`, isSolid)}
 	for want, entities := range map[string][]string{
 		"filter":    oneSided,
 		"solids":    {mover(1, 0, 0)},
