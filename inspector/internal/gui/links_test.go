@@ -5,6 +5,7 @@ package gui
 import (
 	"bytes"
 	"testing"
+	"time"
 
 	"github.com/hitstop-go/hitstop/internal/value"
 	"github.com/hitstop-go/hitstop/replay"
@@ -30,7 +31,9 @@ func TestAClickFollowsALink(t *testing.T) {
 	d := openText(t, "links.hsr", file.String())
 	d.w.Selected = 1
 	d.rest()
-	d.see("<left out")
+	d.Move(d.find("<left out").Center())
+	d.Wait(2 * time.Second)
+	d.see("Options.Keep")
 	for i, field := range []string{"Actor.Target", "Actor.Friends.0"} {
 		row := d.find(field)
 		at := row.Center()
