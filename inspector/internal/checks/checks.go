@@ -44,6 +44,16 @@ var builtIn = []check{
 	filteredOut, wallStick, knockbackInward, fastDiagonal, bounceGain, harmlessHazard,
 }
 
+// reservedNames is how many of the first built-in checks a game's own may not be named after.
+// A later one gives way to its namesake, so that adding a check breaks no game's.
+const reservedNames = 14
+
+func (o Options) builtIn() []check {
+	return slices.Concat(builtIn[:reservedNames], slices.DeleteFunc(slices.Clone(builtIn[reservedNames:]), func(c check) bool {
+		return slices.ContainsFunc(o.Custom, func(own Custom) bool { return strings.EqualFold(own.Name, c.Name) })
+	}))
+}
+
 // All lists the built-in checks.
 func All() []Info {
 	all := make([]Info, len(builtIn))
@@ -82,7 +92,7 @@ func (o Options) Validate() error {
 }
 
 func (o Options) names() (names []string, err error) {
-	for _, c := range builtIn {
+	for _, c := range o.builtIn() {
 		names = append(names, c.Name)
 	}
 	for _, c := range o.Custom {

@@ -53,8 +53,8 @@ func NewScanner(rec *tape.Recording, options Options) (*Scanner, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
+	chosen := slices.DeleteFunc(options.builtIn(), func(c check) bool { return !options.runs(c.Name) })
 	options.Custom = slices.DeleteFunc(slices.Clone(options.Custom), func(c Custom) bool { return !options.runs(c.Name) })
-	chosen := slices.DeleteFunc(slices.Clone(builtIn), func(c check) bool { return !options.runs(c.Name) })
 	return &Scanner{recording: rec, checks: chosen, results: results{options: options}}, nil
 }
 

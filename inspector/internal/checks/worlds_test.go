@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 func shaped(id int, x float64, collider string, more ...string) string {
@@ -126,5 +129,15 @@ func TestPileIsOneFinding(t *testing.T) {
 		if len(found) != 1 || found[0].Check != pile.Name || !strings.Contains(found[0].Message, "2000 colliders") {
 			t.Errorf("in %d frames, found %.200q", frames, summary(found))
 		}
+	}
+}
+
+func TestAGamesOwnCheckKeepsItsName(t *testing.T) {
+	own := Custom{Info: Info{Name: "Snap"}, New: func() func(*world.World, func(string, ...value.ID)) {
+		return func(_ *world.World, report func(string, ...value.ID)) { report("mine", 1) }
+	}}
+	report := run(t, open(t, begin(mover(1, 0, 0)).idle(1, 2).bytes()), Options{Custom: []Custom{own}, Enable: []string{snap.Name}})
+	if got := summary(report.Findings); got != "Snap 1:Idle 1" || len(report.Checks) != 1 {
+		t.Errorf("ran %v, and found %q", report.Checks, got)
 	}
 }
