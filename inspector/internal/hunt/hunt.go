@@ -1,6 +1,6 @@
 // Package hunt plays a game to find the bugs that nobody has hit yet. docs/hunt.md describes it.
 //
-// It follows Go-Explore (Ecoffet et al., 2021). An atlas keeps the places reached, each with the inputs
+// It follows Go-Explore. An atlas keeps the places reached, each with the inputs
 // that lead there. An explorer returns to a place that has seldom been tried, and makes a trip from it,
 // choosing tactics by the level's geometry. The checks read each trip's recording, and a finding of a
 // new kind or place is played again from the start, and shrunk.
