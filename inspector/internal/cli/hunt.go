@@ -184,6 +184,9 @@ func (in *invocation) printHunt(s hunt.Status, flags huntFlags, picture string) 
 		if in.printFinding(b.Finding); b.Unrepeatable {
 			fmt.Fprintln(in.out, "    It would not repeat: the same inputs, played from the start, went another way. This is the run in which it was seen.")
 		}
+		if b.Unsteady != "" {
+			fmt.Fprintln(in.out, text.Clean("    The game does not repeat itself exactly, so this test may pass by chance. "+b.Unsteady))
+		}
 		reached = reached || b.Finding.Check == hunt.Until
 	}
 	if flags.options.Until != "" && !reached {

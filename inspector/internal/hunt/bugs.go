@@ -40,6 +40,8 @@ type Bug struct {
 	Frames int64
 	// Unrepeatable is set if the same inputs did not show it again.
 	Unrepeatable bool
+	// Unsteady, if the bug comes again but two runs of it differ, says where they part.
+	Unsteady string
 	// Settled is set once it has been shrunk as far as it will be.
 	Settled bool
 	// At is where it is, if it is Placed.
@@ -311,6 +313,9 @@ func (h *Hunt) shrink(ctx context.Context, b *bug) error {
 	s := all[i]
 	h.mu.Lock()
 	isAnother := !b.covers(s) && slices.ContainsFunc(h.bugs, func(other *bug) bool { return other.covers(s) })
+	if shrunk.Unsteady != nil {
+		b.Unsteady = shrunk.Unsteady.Explanation
+	}
 	if !isAnother {
 		b.sightings = append(b.sightings, s)
 	}

@@ -1,0 +1,58 @@
+package hunt
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"testing"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/internal/tape"
+)
+
+// saving passes a built-in game off as a linked one that can save.
+type saving struct {
+	replayed
+	starts, restores int
+}
+
+type savingRun struct {
+	target.Run
+	game  *saving
+	reel  *reel
+	slots map[int]*tape.Cursor
+}
+
+func (s *saving) Start(ctx context.Context, how target.Start, out io.Writer) (target.Run, error) {
+	s.starts++
+	r := &savingRun{game: s, slots: map[int]*tape.Cursor{}}
+	return r, r.begin(ctx, how, out)
+}
+
+func (r *savingRun) begin(ctx context.Context, how target.Start, out io.Writer) (err error) {
+	r.reel = new(reel)
+	r.Run, err = r.game.Target.Start(ctx, how, io.MultiWriter(out, r.reel))
+	return err
+}
+
+func (r *savingRun) Can(target.Ability) error { return nil }
+
+func (r *savingRun) Save(_ context.Context, slot int) (err error) {
+	if err = r.Sync(); err == nil {
+		r.slots[slot], err = r.reel.open(nil, r.Frame())
+	}
+	return err
+}
+
+func (r *savingRun) Restore(ctx context.Context, slot int, out io.Writer) error {
+	r.game.restores++
+	return cmp.Or(r.Close(), r.begin(ctx, target.Start{From: r.slots[slot]}, out))
+}
+
+func TestAGameThatCanSaveIsStartedOnce(t *testing.T) {
+	soloTest(t)
+	game := &saving{replayed: replayed{maze{3, 24, 1, true}.target()}}
+	if s := hunted(t, game, Options{Frames: 3000}); game.starts != 1 || game.restores < 2 || s.Places < 50 || len(s.Bugs) > 0 {
+		t.Errorf("%v, after %d starts and %d restores", s, game.starts, game.restores)
+	}
+}
