@@ -90,7 +90,7 @@ func look(thorough: bool) -> void:
 	if thorough or _stale:
 		var key := _read_shapes_key()
 		if _stale or key != _shapes_key:
-			is_restless = is_restless or _shapes_key.size() > 0
+			is_restless = is_restless or _shapes_key.size() > 0 and key != _shapes_key
 			_shapes_key = key
 			_describe_shapes()
 	if _changes:

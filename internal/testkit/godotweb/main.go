@@ -64,14 +64,17 @@ func run() (int, error) {
 	if err := browser.Start(); err != nil {
 		return 0, err
 	}
-	closed := make(chan error, 1)
-	go func() { closed <- browser.Wait() }()
+	closed := make(chan struct{})
+	go func() {
+		err = browser.Wait()
+		close(closed)
+	}()
 	select {
 	case status := <-exited:
 		stop()
 		<-closed
 		return status, nil
-	case err := <-closed:
+	case <-closed:
 		return 0, errors.Join(errors.New("the browser closed"), err)
 	}
 }
