@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 )
 
 // windowsBuild returns these tests as built for Windows, which TestMain makes the inspector.
@@ -38,12 +39,24 @@ func TestUnderWineTheWindowSavesOverTheFileThatItHasOpen(t *testing.T) {
 		t.Errorf("few systems took any time: %v", u.screen())
 	}
 
+	// Wine's frames are slow, and keys that fall into one have no order.
+	answer := func(key, path string) {
+		u.Key(key)
+		u.see("File name")
+		u.WaitStill()
+		time.Sleep(time.Second)
+		u.Type(path)
+		time.Sleep(time.Second)
+		u.WaitStill()
+		u.Key("Return")
+	}
 	path := onDriveZ(filepath.Join(u.Dir, "a hit.hsr"))
-	u.answer("ctrl+s", path)
+	answer("ctrl+s", path)
 	u.see("Saved frames 0 to 600")
-	u.answer("ctrl+o", `"`+path+`"`)
+	answer("ctrl+o", `"`+path+`"`)
+	u.see("a hit.hsr")
 	u.WaitTitle("a hit.hsr")
-	u.answer("ctrl+s", path)
+	answer("ctrl+s", path)
 	u.see("Replace it?")
 	u.Key("Return")
 	u.see("Saved frames 0 to 600")
