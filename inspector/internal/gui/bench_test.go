@@ -59,7 +59,7 @@ func BenchmarkWindowWalls(b *testing.B) {
 // BenchmarkWindowSeek sets the longest frame of the window during a seek beside the time until the new moment shows.
 func BenchmarkWindowSeek(b *testing.B) {
 	b.Run("100000", func(b *testing.B) {
-		d, targets := closeUpOn(b, workload.Level(100_000), 40), []int64{5, 33, 12, 28, 2, 39, 20, 9}
+		d, targets := closeUpOn(b, workload.Level(100_000), 20), []int64{5, 17, 9, 19, 2, 14, 7, 1}
 		var longest, whole time.Duration
 		for _, frame := range targets {
 			d.rest()
