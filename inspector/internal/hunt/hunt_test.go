@@ -69,7 +69,7 @@ func checksOf(s Status) (names []string) {
 func TestJumpsToTheFarEndOfAPlatformer(t *testing.T) {
 	soloTest(t)
 	for name, game := range map[string]target.Target{"restored": cliffs(), "replayed": replayed{cliffs()}} {
-		if s := untilFirstBug(t, game, Options{Frames: budget}); len(s.Bugs) != 1 || !strings.Contains(s.Bugs[0].Finding.Message, "fence") {
+		if s := untilFirstBug(t, game, Options{Frames: budget}); len(s.Bugs) != 1 || !strings.HasPrefix(s.Bugs[0].Finding.Message, "imp ") {
 			t.Errorf("%s: %v: %v", name, s, checksOf(s))
 		}
 	}
