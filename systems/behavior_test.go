@@ -10,10 +10,9 @@ import (
 	"github.com/hitstop-go/hitstop/geom"
 )
 
-// touching is a player, #1, that overlaps a box with rules, #2, and then more entities.
-func touching(rules string, more ...string) string {
-	return strings.Join(append([]string{`{"prefab": "player"}`,
-		`{"prefab": "box", "Transform": {"position": [8, 0]}, "Behavior": {"rules": [` + rules + `]}}`}, more...), ",")
+// touching is a player, #1, that overlaps a box with rules, #2.
+func touching(rules string) string {
+	return `{"prefab": "player"}, {"prefab": "box", "Transform": {"position": [8, 0]}, "Behavior": {"rules": [` + rules + `]}}`
 }
 
 // story lists the types of the frame's last event of type T and of its causes.

@@ -14,7 +14,7 @@ func Known(t reflect.Type, v value.Value, path string, drop func(path string)) v
 	}
 	isStruct := t.Kind() == reflect.Struct && v.Kind() == value.Object
 	hasItems := t.Kind() == reflect.Slice || t.Kind() == reflect.Array || t.Kind() == reflect.Map && v.Kind() == value.Object
-	if !isStruct && !(hasItems && v.IsNested()) {
+	if !isStruct && (!hasItems || !v.IsNested()) {
 		return v
 	}
 	var kept []value.Field

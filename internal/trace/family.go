@@ -110,10 +110,10 @@ func (s *stepper) pack(f *family, v value.Value, slot tape.Slot) (variant, error
 // chooses as pack would, and gives up where that takes more than comparing keys in order.
 func (f *family) packDirectly(n *jsontree.Node) (variant, bool) {
 	for i, v := range f.variants {
-		switch fit := v.layout.PackJSON(n, v.row); {
-		case fit == value.Fits:
+		switch v.layout.PackJSON(n, v.row) {
+		case value.Fits:
 			return v, v.plain || i < f.declared
-		case fit == value.MayFit:
+		case value.MayFit:
 			return v, false
 		}
 	}

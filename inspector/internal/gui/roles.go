@@ -27,10 +27,11 @@ func (p *rolesPanel) draw(w *window) {
 	ui.Table("roles", 0, []float32{ui.Width("knockbackVelocity"), -1}, func() {
 		for role := range roles.Count {
 			p.drawRole(w, role)
-			if role == roles.Position {
+			switch role {
+			case roles.Position:
 				drawSetting(w, roles.Anchor, "Whether a box's position is its centre, or its corner of least x and y (min)")
 				drawSetting(w, roles.Up, "The direction that the player sees as up")
-			} else if role == roles.Mask {
+			case roles.Mask:
 				drawSetting(w, roles.Filter, "Whose mask must meet the other's layer: both, either one, or only the mover's")
 			}
 		}

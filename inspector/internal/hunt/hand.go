@@ -38,7 +38,7 @@ type hand struct {
 func (x *explorer) takeUpHand() {
 	const lasts = 400
 	x.mu.Lock()
-	x.hand = hand{x.Hunt.answers.pad(), map[key]float64{}, map[key]int64{}, x.seat.path.length() + lasts}
+	x.hand = hand{x.answers.pad(), map[key]float64{}, map[key]int64{}, x.seat.path.length() + lasts}
 	x.mu.Unlock()
 	for k, way := range x.hand.way {
 		if x.jump.known() && way.X == 0 {

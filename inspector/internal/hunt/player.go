@@ -204,7 +204,7 @@ func (x *explorer) adopt(e *world.Entity) {
 	defer x.mu.Unlock()
 	x.player, x.atlas = p, newAtlas(p.side, bounds)
 	if a := x.probing.answers[e.ID]; a != nil {
-		x.Hunt.answers = *a
+		x.answers = *a
 	}
 	// The start shows the level best, if the player is already there.
 	if c, err := x.seat.reel.open(nil, 0); err == nil {

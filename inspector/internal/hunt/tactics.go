@@ -65,7 +65,7 @@ func (x *explorer) wander(ctx context.Context) error {
 	err := x.move(ctx, input, probeFrames)
 	if me != nil && me == x.me {
 		x.mu.Lock()
-		x.Hunt.answers.add(x.keys, input, x.directionOf(me, from))
+		x.answers.add(x.keys, input, x.directionOf(me, from))
 		x.mu.Unlock()
 	}
 	for left := x.random.IntN(longest); err == nil && left >= shortestHold; left -= longestMove {

@@ -3,6 +3,7 @@ package link
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -72,7 +73,7 @@ func (m *messages) Read(b []byte) (n int, err error) {
 				return 0, err
 			}
 		}
-		if n, err = m.current.Read(b); err == io.EOF {
+		if n, err = m.current.Read(b); errors.Is(err, io.EOF) {
 			m.current, err = nil, nil
 		}
 	}
