@@ -11,7 +11,6 @@ import { Entity, fold } from "./world.js";
  * @property {(object: object) => Filter} filterOf
  * @property {boolean} isStepping
  * @property {boolean} isBetweenFrames Whether every sprite has caught up with its body.
- * @property {number} version Changes when any filter may have.
  */
 
 const STATIC_BODY = 1;
@@ -28,6 +27,9 @@ const sidesOf = ({ up, down, left, right }) => (up ? UP : 0) | (down ? DOWN : 0)
 /** @param {Phaser.Tilemaps.Tile | null} tile */
 const sidesOfTile = (tile) => !tile || tile.index < 0 ? 0
   : (tile.collideUp ? UP : 0) | (tile.collideDown ? DOWN : 0) | (tile.collideLeft ? LEFT : 0) | (tile.collideRight ? RIGHT : 0);
+
+/** @param {number} print @param {Filter} filter */
+const foldFilter = (print, { layer, mask, isOverlapped }) => fold(fold(fold(print, layer), mask), isOverlapped);
 
 export class ArcadeEntity extends Entity {
   /** Where Phaser last had the body. */
@@ -73,7 +75,7 @@ export class ArcadeEntity extends Entity {
   fingerprint() {
     const { body } = this;
     const shape = fold(fold(fold(body.width, body.height), body.isCircle), body.immovable);
-    return fold(fold(fold(shape, sidesOf(body.checkCollision)), body.checkCollision.none), this.scene.version);
+    return foldFilter(fold(fold(shape, sidesOf(body.checkCollision)), body.checkCollision.none), this.scene.filterOf(body));
   }
 
   /** @override */
@@ -149,7 +151,7 @@ export class TileLayerEntity extends Entity {
         cells[column] = sides;
       }
     }
-    return fold(fold(fold(this.changeCount, this.layer.scaleX), this.layer.scaleY), this.scene.version);
+    return foldFilter(fold(fold(this.changeCount, this.layer.scaleX), this.layer.scaleY), this.scene.filterOf(this.layer));
   }
 
   /** @override */
@@ -183,7 +185,7 @@ export class BoundsEntity extends Entity {
   /** @override */
   fingerprint() {
     const { bounds, checkCollision } = this.physics;
-    return fold(fold(fold(bounds.width, bounds.height), sidesOf(checkCollision)), this.scene.version);
+    return foldFilter(fold(fold(bounds.width, bounds.height), sidesOf(checkCollision)), this.scene.filterOf(this.physics));
   }
 
   /** @override */

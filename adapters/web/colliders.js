@@ -49,7 +49,6 @@ export class Filters {
   numbers = new WeakMap();
   count = 0;
   print = NaN;
-  version = 0;
 
   /** @param {(object: object) => string} nameOf */
   constructor(nameOf) {
@@ -92,7 +91,6 @@ export class Filters {
     const print = this.fingerprint(pairings, worlds);
     if (print === this.print) return;
     this.print = print;
-    this.version++;
     this.filters.clear();
     this.tileLayers.clear();
     // Overlaps come last: what also takes part in a collider blocks, and its overlaps block nothing.

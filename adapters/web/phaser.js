@@ -68,8 +68,6 @@ export class PhaserSource {
     });
   }
 
-  get version() { return this.filters.version; }
-
   /** @param {object} object */
   filterOf(object) { return this.filters.filterOf(object); }
 

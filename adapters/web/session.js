@@ -184,6 +184,7 @@ export class Session {
     else if (command.component === "Transform") entity.setPosition(...vectorIn(command, "position"));
     else if (command.component === "Velocity") entity.setVelocity(...vectorIn(command, "linear"));
     else throw new Error("only a position or a velocity can be set");
+    entity.hasChanged = true;
     this.world.survey("(edit)");
   }
 

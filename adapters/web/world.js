@@ -40,6 +40,8 @@ const LEAP_LENGTHS = 4;
 const LEAP_OVER_SPEED = 2;
 // A pair stays excused for a frame after the game last let it pass, while the two draw apart.
 const EXCUSE_FRAMES = 1;
+// In a larger world, the still entities that have never changed take turns to be read.
+const STILL_A_LOOK = 1000;
 
 /**
  * Folds a value into a fingerprint.
@@ -64,9 +66,10 @@ export class Entity {
   vy = 0;
   /** Its longer side. */
   length = Infinity;
-  /** A still entity is read once or twice a frame, and the others at every step. */
+  /** A still entity is read only in a survey, and the others at every step. */
   isStill = false;
   isPlaced = false;
+  hasChanged = false;
   hasVelocity = false;
   /** @type {boolean | undefined} */
   grounded = undefined;
@@ -139,6 +142,7 @@ export class World {
   excusing = new Set();
   lastId = 0;
   looks = 0;
+  turns = 1;
   seen = 0;
   mayLeap = false;
   /** Trace lines not yet sent. */
@@ -172,6 +176,8 @@ export class World {
     }
     entity.lastLook = this.looks;
     this.seen++;
+    const isSettled = entity.isStill && !entity.hasChanged && entity.print !== undefined;
+    if (isSettled && (entity.id + this.looks) % this.turns) return;
     const print = entity.fingerprint();
     if (!Object.is(print, entity.print)) {
       entity.print = print;
@@ -210,6 +216,7 @@ export class World {
     if (!entity.changes) return;
     this.set += `,"${entity.id}":{${entity.changes.slice(1)}}`;
     entity.changes = "";
+    entity.hasChanged = isPlaced;
     const dx = entity.x - x, dy = entity.y - y;
     if (!isPlaced || (!dx && !dy)) return;
     const move = Math.sqrt(dx * dx + dy * dy);
@@ -227,6 +234,7 @@ export class World {
    */
   survey(system, source) {
     this.looks++;
+    this.turns = Math.ceil(this.entities.size / STILL_A_LOOK) || 1;
     this.seen = 0;
     this.moving = [];
     this.mayLeap = true;

@@ -223,7 +223,8 @@ class Census:
             body.marks.update(tracked.marks)
         name = getattr(thing, "name", None)
         unnamed = "solid" if isinstance(thing, (pygame.Rect, dict)) else body.kind.__name__
-        body.label = next((tracked.label for tracked in reversed(tracks) if tracked.label), name if name and isinstance(name, str) else unnamed)
+        labels = [tracked.label for tracked in tracks if tracked.label]
+        body.label = labels[-1] if labels else name if name and isinstance(name, str) else unnamed
         if may_move(body):
             world.moving[body] = None
         return world.describe(body)
