@@ -27,7 +27,7 @@ class Level extends Phaser.Scene {
     ground.setName("ground").setCollision(0);
 
     const player = this.block("player", 80, 337, 20, 30, 0x3a86ff).setMaxVelocityY(TERMINAL_SPEED);
-    const crate = this.block("crate", Phaser.Math.Between(700, 740), 100, 24, 24, 0xb5835a);
+    const crate = this.block("crate", Phaser.Math.FloatBetween(700, 740), 100, 24, 24, 0xb5835a);
     const lift = this.block("lift", 600, 220, 80, 12, 0x8338ec).setAllowGravity(false).setImmovable().setVelocityY(LIFT_SPEED);
     const ledge = this.block("ledge", 180, 280, 96, 8, 0x2a9d8f).setAllowGravity(false).setImmovable();
     Object.assign(ledge.checkCollision, { down: false, left: false, right: false });

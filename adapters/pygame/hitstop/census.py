@@ -168,8 +168,9 @@ class Census:
 
     def abandon_groups(self) -> None:
         """Drops the groups of a level that another has replaced. A pause makes no new groups, so it drops none."""
+        named = [group for tracked in self.tracked.values() if tracked.frame >= self.last_new_group for group in tracked.groups]
         for group, frame in list(self.group_use.items()):
-            if frame < self.world.frame and frame <= self.last_new_group:
+            if frame < self.world.frame and frame <= self.last_new_group and group not in named:
                 del self.group_use[group]
                 self.abandoned.add(group)
                 self.doubt(group.spritedict)

@@ -54,9 +54,9 @@ func TestManualNamesEveryCommandAndFlag(t *testing.T) {
 
 // The examples on the demo are run. The rest need a user's files, so they must get as far as missing one.
 func TestHelpExamplesWork(t *testing.T) {
-	t.Chdir(t.TempDir())
 	word := regexp.MustCompile(`"[^"]*"|\S+`)
 	for _, cmd := range allCommands() {
+		t.Chdir(t.TempDir())
 		if cmd.Example == "" {
 			t.Errorf("%s has no examples", cmd.Name())
 		}
