@@ -9,8 +9,8 @@ shift
 
 # With -test, go list adds a package NAME.test that depends on all that NAME's tests link.
 listing=$(go list -test -f '{{.ImportPath}} {{join .Deps " "}}' "$@")
-# Tests that use xtest do their work in another process, out of the detector's sight.
-packages=$(awk '$1 ~ /\.test$/ && !/cimgui-go|\/internal\/xtest/ { sub(/\.test$/, "", $1); print $1 }' <<<"$listing")
+# Tests of the adapters, and those that use xtest or walkthrough, work in other processes, out of the detector's sight.
+packages=$(awk '$1 ~ /\.test$/ && $1 !~ /\/adapters\.test$/ && !/cimgui-go|\/testkit\/(xtest|walkthrough)/ { sub(/\.test$/, "", $1); print $1 }' <<<"$listing")
 [[ -n $packages ]] || exit 0
 
 # -race is a flag and not in GOFLAGS, so a binary that a test builds does not inherit it.

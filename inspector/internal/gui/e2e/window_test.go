@@ -36,11 +36,8 @@ func TestPlayRewindInspectSaveAndReopen(t *testing.T) {
 	u.see("Pause to see why it moved.")
 	u.Process.WaitFor("the hit to pass", func() bool { return !u.screen().Has("MTV depth 2.89") })
 	u.Key("space")
-	frame := u.frame()
-	if frame <= 37 {
-		t.Fatalf("playing from frame 37 led to frame %d", frame)
-	}
-	for ; frame > 37; frame-- {
+	u.Process.WaitFor("the reason for a later frame's move", func() bool { return u.frame() > 37 })
+	for frame := u.frame(); frame > 37; frame-- {
 		u.Key("Left")
 		u.Process.WaitFor("one frame back", func() bool { return u.frame() == frame-1 })
 	}
