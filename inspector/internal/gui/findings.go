@@ -102,7 +102,7 @@ func drawFewFindings(w *window, chosen int) {
 				message = ui.Fit(message, width)
 			}
 			drawFindingRow(w, f, i == chosen, ui.WrappedHeight(width+1, message))
-			ui.WrappedTo(width+1, messageTone(f), message)
+			ui.WrappedTo(width+1, messageTone(f, i == chosen), message)
 			imgui.PopID()
 		}
 	})
@@ -124,7 +124,7 @@ func drawFindingRow(w *window, f checks.Finding, isChosen bool, height float32) 
 		ui.Tip(f.Message, "Click to go there  (N for the next)")
 	}
 	if f.Hint {
-		ui.Fitted(ui.Dim, "hint: "+f.Check)
+		ui.Fitted(messageTone(f, isChosen), "hint: "+f.Check)
 	} else {
 		ui.Fitted(ui.Bad, f.Check)
 	}
@@ -133,8 +133,8 @@ func drawFindingRow(w *window, f checks.Finding, isChosen bool, height float32) 
 	imgui.TableNextColumn()
 }
 
-func messageTone(f checks.Finding) ui.Color {
-	if f.Hint {
+func messageTone(f checks.Finding, isChosen bool) ui.Color {
+	if f.Hint && !isChosen {
 		return ui.Dim
 	}
 	return ui.Plain
@@ -150,7 +150,7 @@ func (l *findingList) drawList(w *window, chosen int, height float32) {
 			for i := range ui.Rows(listedCount(b), reveal) {
 				f := listedFinding(b, i)
 				drawFindingRow(w, f, i == chosen, 0)
-				ui.Fitted(messageTone(f), f.Message)
+				ui.Fitted(messageTone(f, i == chosen), f.Message)
 			}
 		})
 		if chosen < 0 {
