@@ -47,7 +47,7 @@ cross: ## Build the inspector, without its window, for other systems
 unit: ## Run the tests of PKGS
 	go test -timeout $(TIMEOUT) $(PKGS)
 
-race: ## Run the race detector on those of PKGS that do not import ImGui
+race: ## Run the race detector on those of PKGS that start goroutines
 	scripts/race.sh $(TIMEOUT) $(PKGS)
 
 test-windows: tools ## Run the commands, the link and the window under Wine
