@@ -14,7 +14,7 @@ class Thing(pygame.sprite.Sprite):
     def __init__(self, center: tuple[float, float], size: int, *groups: pygame.sprite.Group) -> None:
         super().__init__(*groups)
         self.image = pygame.Surface((size, size))
-        self.rect: pygame.Rect = self.image.get_rect(center=center)
+        self.rect: pygame.rect.Rect = self.image.get_rect(center=center)
         self.pos = pygame.Vector2(center)
 
 
@@ -40,10 +40,10 @@ class Hero(Thing):
         keys = pygame.key.get_pressed()
         for axis, way in enumerate((keys[pygame.K_d] - keys[pygame.K_a], keys[pygame.K_s] - keys[pygame.K_w])):
             self.pos[axis] += way * 200 * level.dt
-            self.hitbox[axis] = round(self.pos[axis]) - 12
+            setattr(self.hitbox, "xy"[axis], round(self.pos[axis]) - 12)
             for wall in level.obstacles:
                 if wall.rect and wall.rect.colliderect(self.hitbox):
-                    self.hitbox[axis] = wall.rect[axis] - 24 if way > 0 else wall.rect[axis] + 32
+                    setattr(self.hitbox, "xy"[axis], wall.rect[axis] - 24 if way > 0 else wall.rect[axis] + 32)
                     self.pos[axis] = self.hitbox.center[axis]
         self.rect.center = self.hitbox.center
 
