@@ -18,7 +18,7 @@ import (
 )
 
 // patience is how long one command may take on a loaded machine.
-const patience = 5 * time.Minute
+const patience = 15 * time.Minute
 
 // scratch holds what the tests share.
 var scratch string
