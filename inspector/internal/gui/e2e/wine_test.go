@@ -58,6 +58,8 @@ func TestUnderWineTheWindowSavesOverTheFileThatItHasOpen(t *testing.T) {
 	u.WaitTitle("a hit.hsr")
 	answer("ctrl+s", path)
 	u.see("Replace it?")
+	u.WaitStill()
+	time.Sleep(time.Second)
 	u.Key("Return")
 	u.see("Saved frames 0 to 600")
 	u.click("wall-ejection")
