@@ -7,7 +7,8 @@ FUZZ_RUNS ?= 100000
 export CGO_CPPFLAGS := $(shell scripts/cgo-flags.sh)
 
 TIMEOUT := 30m
-CROSS_TARGETS := windows/amd64 windows/arm64 darwin/amd64 darwin/arm64 linux/arm64
+# One of each system and of each processor, as every target compiles the standard library again.
+CROSS_TARGETS := windows/amd64 darwin/arm64 linux/arm64
 
 .NOTPARALLEL:
 .PHONY: run build install test tools vet lint lint-adapters no-window cross unit race test-windows fuzz dist bench screenshots help
