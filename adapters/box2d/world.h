@@ -331,10 +331,10 @@ class Eavesdropper : public b2ContactListener, public b2ContactFilter {
     contact->GetWorldManifold(&manifold);
     const bool hasTwo = contact->GetManifold()->pointCount > 1;
     const float separation = b2Min(manifold.separations[0], manifold.separations[hasTwo]);
-    // The normal points from A to B.
+    // The normal points from A to B. The solver may drop one of two points, and leave its impulse unset.
     Add(world.events, "{\"type\":\"Contact\"" + world.Key("a", contact->GetFixtureB()->GetBody()) + world.Key("b", contact->GetFixtureA()->GetBody()) +
                           ",\"normal\":" + Point(manifold.normal) + ",\"point\":" + Point(manifold.points[0]) + ",\"depth\":" + Number(b2Max(-separation, 0.0F), 4) +
-                          ",\"impulse\":" + Number(impulse->normalImpulses[0] + (hasTwo ? impulse->normalImpulses[1] : 0), 4) + "}");
+                          ",\"impulse\":" + Number(impulse->normalImpulses[0] + (impulse->count > 1 ? impulse->normalImpulses[1] : 0), 4) + "}");
   }
 
   bool ShouldCollide(b2Fixture* a, b2Fixture* b) override {
