@@ -175,25 +175,8 @@ func (s *Scanner) listSkipped() {
 	s.results.skipped, s.results.warnings = skipped, warnings
 }
 
-// Findings returns a copy of the findings so far, without the hints, in time order. A later scan
-// may add earlier ones, since an episode is only recognised some frames after it began.
-func (s *Scanner) Findings() []Finding { return s.Report().Findings }
-
-// Count returns how many findings and hints are kept, and how many more were beyond MaxFindings.
-func (s *Scanner) Count() (kept, omitted int) {
-	s.results.Lock()
-	defer s.results.Unlock()
-	return len(s.results.findings), s.results.omitted
-}
-
-// Skipped lists the checks that had nothing to work from when Scan last returned.
-func (s *Scanner) Skipped() []Skip {
-	s.results.Lock()
-	defer s.results.Unlock()
-	return slices.Clone(s.results.skipped)
-}
-
-// Report gathers all the results so far.
+// Report gathers all the results so far. A later scan may add earlier findings,
+// since an episode is only recognised some frames after it began.
 func (s *Scanner) Report() Report {
 	all := &s.results
 	all.Lock()

@@ -138,11 +138,11 @@ func TestScanResumesAfterCancel(t *testing.T) {
 	s := scanner(t, open(t, twoFaults()), Options{})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if err := s.Scan(ctx, func(int64, int64) { cancel() }); !errors.Is(err, context.Canceled) || len(s.Findings()) != 0 {
-		t.Fatalf("got %v and %q", err, summary(s.Findings()))
+	if err := s.Scan(ctx, func(int64, int64) { cancel() }); !errors.Is(err, context.Canceled) || len(s.Report().Findings) != 0 {
+		t.Fatalf("got %v and %q", err, summary(s.Report().Findings))
 	}
-	if scan(t, s); len(s.Findings()) != 2 {
-		t.Errorf("found %q", summary(s.Findings()))
+	if scan(t, s); len(s.Report().Findings) != 2 {
+		t.Errorf("found %q", summary(s.Report().Findings))
 	}
 }
 
@@ -150,10 +150,10 @@ func TestScanStartsOverWithNewRoles(t *testing.T) {
 	rec := open(t, begin(mover(1, 0, 0), with(2, at(30, 0), box(4, 100), `"Rock": {}`)).then(1, "Move", set(to(1, 60, 0))).bytes())
 	s := scanner(t, rec, Options{})
 	scan(t, s)
-	before := summary(s.Findings())
+	before := summary(s.Report().Findings)
 	rec.SetRoles(map[string]string{"solid": "Rock"})
-	if scan(t, s); before != "" || summary(s.Findings()) != "tunnelling 1:Move 1" {
-		t.Errorf("found %q and then %q", before, summary(s.Findings()))
+	if scan(t, s); before != "" || summary(s.Report().Findings) != "tunnelling 1:Move 1" {
+		t.Errorf("found %q and then %q", before, summary(s.Report().Findings))
 	}
 }
 

@@ -14,7 +14,7 @@ type space struct {
 	// changed lists the entities that this frame has moved, reshaped, made or destroyed.
 	changed []*Entity
 	found   []int
-	// movers indexes all colliders that are not solid, for Overlaps.
+	// movers indexes all colliders that are not solid, for NearPairs.
 	movers shelf
 }
 
@@ -173,24 +173,6 @@ func (w *World) NearPairs() iter.Seq2[*Entity, *Entity] {
 				if !yield(e, solid) {
 					return
 				}
-			}
-		}
-	}
-}
-
-// An Overlap is two bodies that can meet, at their deepest fixtures.
-type Overlap struct {
-	Gap
-	First, Second *Entity
-}
-
-// Overlaps yields the NearPairs that can meet, and overlap by more than the Slop.
-func (w *World) Overlaps() iter.Seq[Overlap] {
-	return func(yield func(Overlap) bool) {
-		meet := w.Rule.Meet
-		for a, b := range w.NearPairs() {
-			if g, ok := Nearest(&a.Body, &b.Body, 0, meet); ok && g.Depth() > w.Slop(&a.Body, &b.Body) && !yield(Overlap{g, a, b}) {
-				return
 			}
 		}
 	}

@@ -11,7 +11,7 @@
 // After a seek, call [World.CatchUp] instead. To read a few bodies from any state, a [Reader] is enough.
 //
 // Geometry between bodies is in [Nearest], [Sweep] and [Closest]; who meets whom in [Rule];
-// what is where in [World.In], [World.Overlaps] and [World.Encounters].
+// what is where in [World.In], [World.NearPairs] and [World.Encounters].
 package world
 
 import (

@@ -187,7 +187,7 @@ func TestPileIsLeftOutOfThePairs(t *testing.T) {
 		bodies = append(bodies, fmt.Sprintf(`"%d": {"Transform": {"position": [%d, 0]}, "Collider": {"size": 10}}`, id, id/PileSize*100))
 	}
 	w, overlaps := play(t, `{"frame": 0, "set": {`+strings.Join(bodies, ", ")+`}}`), 0
-	for range w.Overlaps() {
+	for range w.NearPairs() {
 		overlaps++
 	}
 	if piles := w.Piles(); len(piles) != 1 || len(piles[0]) != PileSize || overlaps != 1 {
