@@ -9,8 +9,8 @@ packages=(
 	xvfb xdotool qemu-user
 	libgl1 libgl1-mesa-dri libglx-mesa0
 	libx11-6 libxcursor1 libxext6 libxi6 libxinerama1 libxrandr2 libxrender1
-	love lua-check godot3-server
-	chromium python3-pygame flake8 mypy g++ libbox2d-dev cppcheck
+	love lua-check godot3-server mrrescue whichwayisup
+	chromium python3-pygame python3-pgzero python3-venv flake8 mypy g++ libbox2d-dev cppcheck
 )
 
 tools=(Xvfb xdotool qemu-aarch64)
