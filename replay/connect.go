@@ -37,9 +37,18 @@ func Connect(options Options) *Recorder {
 	if options.Destroy != nil {
 		can = append(can, value.OfString("destroy"))
 	}
-	conn := dial(ticket, wire.Line("link", "hello", value.Field{Name: "version", Value: value.OfInt(wire.Version)},
-		wire.Text("token", ticket.Token), wire.Text("name", filepath.Base(os.Args[0])), value.Field{Name: "can", Value: value.OfList(can...)}))
-	if conn == nil {
+	hello := wire.Line("link", "hello",
+		value.Field{Name: "version", Value: value.OfInt(wire.Version)},
+		wire.Text("token", ticket.Token),
+		wire.Text("name", filepath.Base(os.Args[0])),
+		value.Field{Name: "can", Value: value.OfList(can...)},
+		value.Field{Name: wire.Welcome, Value: value.OfBool(true)})
+	patience := linkPatience
+	if given {
+		patience = launchedPatience
+	}
+	conn := dial(ticket, hello)
+	if conn == nil || !conn.awaitWelcome(patience) {
 		return nil
 	}
 	if ticket.Mode == wire.Headless {

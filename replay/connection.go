@@ -14,6 +14,8 @@ import (
 const (
 	// linkPatience bounds the two waits of a game that is played by hand: to connect, and to send its last frames.
 	linkPatience = 2 * time.Second
+	// launchedPatience is how long a game that an inspector started waits to be accepted, on a busy machine.
+	launchedPatience = 20 * time.Second
 	// mostUnsent is how far the inspector may fall behind before the game gives it up.
 	mostUnsent = 64 << 20
 	// commandsAhead is room for the inspector's largest batch of steps.
@@ -56,6 +58,19 @@ func dial(ticket wire.Ticket, hello []byte) *connection {
 		}
 	}()
 	return c
+}
+
+// awaitWelcome reports whether an inspector accepted the game. If none did, it closes the link.
+func (c *connection) awaitWelcome(patience time.Duration) bool {
+	select {
+	case command := <-c.commands:
+		if do, _ := command.Member("do").Text(); do == wire.Welcome {
+			return true
+		}
+	case <-time.After(patience):
+	}
+	c.cut()
+	return false
 }
 
 func (c *connection) receive() {

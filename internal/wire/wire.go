@@ -18,6 +18,9 @@ import (
 // Version is the protocol's.
 const Version = 1
 
+// Welcome is the command that accepts a game, and the key of the hello that asks for it.
+const Welcome = "welcome"
+
 // The environment variables that a game reads.
 const (
 	TicketVariable = "HITSTOP_LINK"

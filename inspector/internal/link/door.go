@@ -115,6 +115,12 @@ func (d *door) readHello(socket net.Conn) (*peer, error) {
 	if token, _ := game.hello.Member("token").Text(); subtle.ConstantTimeCompare([]byte(token), []byte(d.ticket.Token)) != 1 {
 		return nil, errors.New("it did not have the token")
 	}
+	// A client that did not ask would answer the welcome as a command that it does not know.
+	if game.hello.Member("welcome").Truthy() {
+		if err := game.send([][]byte{wire.Line("do", wire.Welcome)}); err != nil {
+			return nil, errors.New("it left before it was welcomed")
+		}
+	}
 	return game, socket.SetDeadline(time.Time{})
 }
 

@@ -162,3 +162,24 @@ func FuzzReader(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyAGameThatAsksIsWelcomed(t *testing.T) {
+	asking := strings.Replace(hello, "{", `{"welcome": true, `, 1)
+	for greeting, want := range map[string]string{asking: "welcome", hello: "step"} {
+		d, err := openDoor(wire.Play, nil)
+		ok(t, err)
+		defer d.close()
+		socket, err := net.Dial("tcp", d.ticket.Address())
+		ok(t, err)
+		_, err = io.WriteString(socket, strings.Replace(greeting, "TOKEN", d.ticket.Token, 1))
+		ok(t, err)
+		game, err := d.admit(t.Context(), nil, forever)
+		ok(t, err)
+		ok(t, game.command(time.Minute, line("step")))
+		first, err := bufio.NewReader(socket).ReadString('\n')
+		ok(t, errors.Join(err, socket.Close(), game.socket.Close()))
+		if first != string(line(want)) {
+			t.Errorf("after %s the first command is %s", greeting, first)
+		}
+	}
+}
