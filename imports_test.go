@@ -45,7 +45,7 @@ var layers = [][]string{
 	{"replay"},
 	{"internal/source"},
 	{"internal/trace"},
-	{"internal/capture", "internal/wire"},
+	{"internal/capture", "internal/wire", "internal/derive"},
 	{"internal/roles"},
 	{"internal/expression"},
 	{"internal/tape/..."},

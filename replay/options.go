@@ -92,6 +92,9 @@ type Roles struct {
 	Health       string // "Health.hp"
 	Invulnerable string // "Health.invulnerable", true, or a time left that is above 0
 
+	Owner string // "PartOf.owner", the entity that this one is a part of, as a hurtbox is of its enemy
+	Space string // "Collider.space": bodies in different physics worlds never meet
+
 	// Dt and LayerNames are in resources.
 	Dt         string // "Time.dt", this frame's length in seconds
 	LayerNames string // "Layers.names", the name of bit 0 first

@@ -88,8 +88,10 @@ func (c *compiler) binary(n *node) *term {
 	case "==", "!=":
 		a, b := c.term(left), c.term(right)
 		c.checkPair(left, right, a, b)
-		fold := a.name != "" || b.name != ""
-		return test(a, b, func(a, b value.Value) bool { return equal(a, b, fold) }, operator == "==")
+		if b.name != "" {
+			a, b = b, a
+		}
+		return test(a, b, a.equality(), operator == "==")
 	case "in":
 		return c.membership(left, right, !negated)
 	case "??":
@@ -166,9 +168,10 @@ func (c *compiler) textTest(operator string, left, right *node, want bool) *term
 		c.require(left, a, textSort)
 		c.require(right, b, textSort)
 	}
+	same := b.equality()
 	return test(a, b, func(a, b value.Value) bool {
 		if a.IsNested() && operator == "contains" {
-			return isIn(b, a, false)
+			return isIn(b, a, same)
 		}
 		return textsPass(a, b, textTests[operator])
 	}, want)
@@ -199,11 +202,12 @@ func (c *compiler) membership(left, right *node, want bool) *term {
 			c.checkPair(left, item, a, b.parts[i])
 		}
 	}
-	return test(a, b, func(v, group value.Value) bool { return isIn(v, group, a.name != "") }, want)
+	same := a.equality()
+	return test(a, b, func(v, group value.Value) bool { return isIn(v, group, same) }, want)
 }
 
 // isIn looks for a value in a list, for a key or a value in an object, and for a part in a text.
-func isIn(v, group value.Value, fold bool) bool {
+func isIn(v, group value.Value, same relation) bool {
 	key, isText := v.Text()
 	switch {
 	case !group.IsNested():
@@ -211,7 +215,7 @@ func isIn(v, group value.Value, fold bool) bool {
 	case isText && group.Kind() == value.Object && group.Member(key).Truthy():
 		return true
 	}
-	return slices.ContainsFunc(group.Fields(), func(f value.Field) bool { return equal(v, f.Value, fold) })
+	return slices.ContainsFunc(group.Fields(), func(f value.Field) bool { return same(v, f.Value) })
 }
 
 // checkPair catches two terms that are tested for equality in vain.
@@ -224,6 +228,13 @@ func (c *compiler) checkPair(left, right *node, a, b *term) {
 	}
 	check(left, right, a, b)
 	check(right, left, b, a)
+}
+
+// equality returns how the term's value is compared with another. A part's label is also equal to the part's own name.
+func (t *term) equality() relation {
+	return func(own, other value.Value) bool {
+		return equal(own, other, t.name != "") || t.name == "label" && textsPass(other, own, text.IsLabel)
+	}
 }
 
 func equal(a, b value.Value, fold bool) bool {

@@ -24,6 +24,11 @@ const (
 	Panic
 	// EngineContact is the type "Contact": an engine's own, with a normal in place of an MTV.
 	EngineContact
+	// ContactDisabled is a pair that the game's own callback let pass, as for a one-way platform.
+	ContactDisabled
+	// Handled is a pair for which the game's signal handler or callback ran, and Overlap one that the game tested and found to overlap.
+	Handled
+	Overlap
 	// The rest describe the game to the debugger, and are no part of its play.
 	Ray
 	Draw
@@ -42,9 +47,14 @@ type PanicFields struct {
 }
 
 var eventNames = []string{
-	"", "Collision", "Separated", "KnockbackApplied", "KnockbackIgnored", "Damaged", "Teleported", PanicEvent,
-	"Contact", "Ray", "Draw", "Log", "Picture", "Source",
+	Collision: "Collision", Separated: "Separated", KnockbackApplied: "KnockbackApplied", KnockbackIgnored: "KnockbackIgnored",
+	Damaged: "Damaged", Teleported: "Teleported", Panic: PanicEvent, EngineContact: "Contact",
+	ContactDisabled: "ContactDisabled", Handled: "Handled", Overlap: "Overlap",
+	Ray: "Ray", Draw: "Draw", Log: "Log", Picture: "Picture", Source: "Source",
 }
+
+// String returns the event's type.
+func (k EventKind) String() string { return eventNames[k] }
 
 func kindOf(eventType string) EventKind {
 	return EventKind(max(slices.IndexFunc(eventNames, func(name string) bool { return strings.EqualFold(name, eventType) }), 0))
@@ -56,7 +66,7 @@ func NamesEntity(eventType, field string) bool {
 	case "entity":
 		return true
 	case "a", "b":
-		return kind == Collision || kind == Separated || kind == EngineContact
+		return slices.Contains([]EventKind{Collision, Separated, EngineContact, ContactDisabled, Handled, Overlap}, kind)
 	case "hit":
 		return kind == Ray
 	case "source":

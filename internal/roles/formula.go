@@ -66,7 +66,7 @@ func (f *formula) found() bool {
 // One that takes nothing from the entity, such as a constant, applies if that has a position.
 func (l *Lens) evaluate(role Role, s *tape.State, slot tape.Slot) value.Value {
 	f := l.formulas[role]
-	if f == nil || (slot == tape.WorldSlot) != (role >= Dt) {
+	if f == nil || (slot == tape.WorldSlot) != role.inResource() {
 		return value.Value{}
 	}
 	personal := false
@@ -89,7 +89,7 @@ func (l *Lens) evaluate(role Role, s *tape.State, slot tape.Slot) value.Value {
 // operand reads from the entity itself, or failing that from a resource.
 func (l *Lens) operand(r *expression.Reader, s *tape.State, slot tape.Slot) (v value.Value, own bool) {
 	if r.Label {
-		label := l.Label(s, slot)
+		label := l.OwnLabel(s, slot)
 		return value.OfString(label), label != ""
 	}
 	if v = r.Value(s, slot); v.Exists() {

@@ -18,36 +18,6 @@ import (
 // A guess looks at so many frames, entities in each, and levels of fields, and offers so many paths for a role.
 const guessFrames, guessEntities, guessDepth, guessPaths = 120, 2000, 4, 6
 
-// usualNames lists what games call each role, likeliest first, as plainName spells it.
-var usualNames = map[Role]string{
-	Label:      "label name debugname kind type tag class",
-	Position:   "position pos location loc translation center centre coords xy at origin",
-	Rotation:   "rotation rot angle",
-	Size:       "size dimensions dims",
-	Radius:     "radius r",
-	Layer:      "collisionlayer categorybits category",
-	Mask:       "collisionmask maskbits mask",
-	Solid:      "solid wall static obstacle block blocking platform floor terrain",
-	Projectile: "projectile bullet missile",
-	Velocity:   "velocity vel linearvelocity linvel v speed",
-	Shapes:     "shapes colliders fixtures parts",
-	Polygon:    "polygon vertices verts",
-	Sensor:     "sensor trigger",
-	OneWay:     "oneway",
-	Grounded:   "grounded onground onfloor",
-	Health:     "hp health hitpoints",
-}
-
-// usualRectangles are those that a game collides, as against those that it draws.
-const usualRectangles = "hitbox collider aabb bbox box bounds body rect"
-
-// usualAxes lists the names of vectors that are kept as two fields.
-var usualAxes = map[Role][][2]string{
-	Position: {{"posx", "posy"}, {"positionx", "positiony"}, {"px", "py"}, {"x", "y"}},
-	Velocity: {{"vx", "vy"}, {"velx", "vely"}, {"velocityx", "velocityy"}, {"speedx", "speedy"}, {"hspeed", "vspeed"}, {"hsp", "vsp"}, {"dx", "dy"}},
-	Size:     {{"sizex", "sizey"}, {"w", "h"}, {"width", "height"}},
-}
-
 // NeedsGuess reports whether a recording lacks what drawing needs, and nobody has said where that is.
 func (l *Lens) NeedsGuess() bool {
 	if _, said := l.set[Position.String()]; !said && !l.Knows(Position) {
@@ -159,18 +129,6 @@ func (g *guesser) meet(components value.Value) map[Role]candidate {
 	}
 	return best
 }
-
-// plainName makes one name of is_solid, IsSolid and m_solid, and of position and global_position.
-func plainName(name string) string {
-	name = strings.ToLower(name[strings.LastIndexAny(name, ":.")+1:])
-	name = strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.TrimPrefix(name, "m_"))
-	for _, prefix := range []string{"is", "global", "world"} {
-		name = strings.TrimPrefix(name, prefix)
-	}
-	return strings.TrimSuffix(name, "component")
-}
-
-func rankAmong(names, name string) int { return slices.Index(strings.Fields(names), name) }
 
 // visit offers each role that a value, or one inside it, could play. A lower rank is likelier.
 func visit(v value.Value, path, name string, depth int, offer func(Role, candidate)) {

@@ -10,8 +10,42 @@ import (
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// Label returns the label that the game gave an entity, exactly as it is, or "".
+// Label returns an entity's label, or "". A part's is "Owner/Part".
 func (l *Lens) Label(s *tape.State, slot tape.Slot) string {
+	own := l.OwnLabel(s, slot)
+	owner, isPart := l.OwnerOf(s, slot)
+	if !isPart || own == "" {
+		return own
+	}
+	if prefix := l.OwnLabel(s, owner); prefix != "" {
+		return prefix + text.PartSeparator + own
+	}
+	return own
+}
+
+// OwnerOf returns the living entity that another is a part of. For a part of a part, that is the outermost.
+func (l *Lens) OwnerOf(s *tape.State, slot tape.Slot) (owner tape.Slot, isPart bool) {
+	const deepest = 4 // also ends a ring of owners
+	owner = slot
+	for range deepest {
+		id, named := l.Value(Owner, s, owner).ID()
+		if !named {
+			break
+		}
+		next, alive := s.Slot(id)
+		if !alive || next == tape.WorldSlot {
+			break
+		}
+		if next == slot {
+			return slot, false
+		}
+		owner = next
+	}
+	return owner, owner != slot
+}
+
+// OwnLabel returns the label that the game gave an entity, exactly as it is, or "".
+func (l *Lens) OwnLabel(s *tape.State, slot tape.Slot) string {
 	v := l.Value(Label, s, slot)
 	if label, ok := v.Text(); ok {
 		return label

@@ -17,6 +17,7 @@ type Lens struct {
 	revision  int
 	set       map[string]string
 	minAnchor bool
+	hasKinds  bool
 	layouts   []*value.Layout
 	fields    [Count][]field
 	formulas  [Count]*formula // for the roles that are expressions
@@ -41,6 +42,7 @@ func (l *Lens) Refresh() {
 	l.revision = revision
 	if set := l.recording.Meta().Roles; !maps.Equal(set, l.set) {
 		*l = Lens{recording: l.recording, revision: revision, set: set, minAnchor: set[Anchor] == "min"}
+		l.hasKinds = slices.ContainsFunc(slices.Collect(maps.Keys(set)), IsAboutKind)
 		for role := range Count {
 			l.formulas[role] = newFormula(role, role.Path(set))
 		}
@@ -135,7 +137,7 @@ func (l *Lens) PlayedBy(layout *value.Layout) Set {
 }
 
 func (l *Lens) find(r Role, s *tape.State, slot tape.Slot) (*field, value.Row) {
-	if (slot == tape.WorldSlot) != (r >= Dt) {
+	if (slot == tape.WorldSlot) != r.inResource() {
 		return nil, value.Row{}
 	}
 	for i := range l.fields[r] {

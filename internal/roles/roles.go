@@ -46,6 +46,8 @@ const (
 	Grounded
 	Health
 	Invulnerable
+	Owner
+	Space
 	// Dt and LayerNames are read from a resource.
 	Dt
 	LayerNames
@@ -117,11 +119,16 @@ var definitions = [Count]struct {
 	Grounded:          {"grounded", "Body.grounded", flag},
 	Health:            {"health", "Health.hp", scalar},
 	Invulnerable:      {"invulnerable", "Health.invulnerable", scalar},
+	Owner:             {"owner", "PartOf.owner", whole},
+	Space:             {"space", "Collider.space", scalar},
 	Dt:                {"dt", "Time.dt", scalar},
 	LayerNames:        {"layerNames", "Layers.names", whole},
 }
 
 func (r Role) String() string { return definitions[r].name }
+
+// inResource reports whether the role is read from a resource, and not from an entity.
+func (r Role) inResource() bool { return r == Dt || r == LayerNames }
 
 // IsVector reports whether the role needs a pair of numbers.
 func (r Role) IsVector() bool { return definitions[r].form == point || definitions[r].form == extent }
@@ -136,6 +143,9 @@ func (r Role) Path(set map[string]string) string {
 
 // Default returns what a role or a setting is when nobody has set it.
 func Default(name string) string {
+	if IsAboutKind(name) {
+		return ""
+	}
 	for r := range Count {
 		if r.String() == name {
 			return r.Path(nil)
@@ -171,6 +181,14 @@ func Names() []string {
 func Canonical(given map[string]string) (map[string]string, error) {
 	names, out := Names(), map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if IsAboutKind(name) {
+			key, setting, err := canonicalKind(name, given[name])
+			if err != nil {
+				return nil, err
+			}
+			out[key] = setting
+			continue
+		}
 		i, path := text.Match(name, names), strings.TrimSpace(given[name])
 		if i < 0 {
 			return nil, text.Unknown("role", name, names)

@@ -101,3 +101,12 @@ func editDistance(a, b []rune) int {
 	}
 	return row[len(b)]
 }
+
+// PartSeparator stands between the labels of an owner and its part, as in "Wasp/Hurtbox".
+const PartSeparator = "/"
+
+// IsLabel reports whether a name means a label: it is the same in any letter case, or is a part's own name.
+func IsLabel(name, label string) bool {
+	_, part, isPart := strings.Cut(label, PartSeparator)
+	return strings.EqualFold(name, label) || isPart && strings.EqualFold(name, part)
+}

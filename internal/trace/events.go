@@ -1,7 +1,9 @@
 package trace
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/hitstop-go/hitstop/internal/jsontree"
@@ -56,19 +58,30 @@ func (s *stepper) emit(v variant, id, cause value.EventID) {
 	copy(row.Blobs, v.row.Blobs)
 }
 
-// source keeps a line's "source" as an event, ahead of the line's own, that lists the entities that the line sets.
+// source keeps a line's "source" or "function" as an event, ahead of the line's own, that lists the entities that the line writes.
 func (s *stepper) source(root *jsontree.Node) error {
-	n := root.Member("source")
+	exact := root.Member("source")
+	n := cmp.Or(exact, root.Member("function"))
 	if n == nil || n.Kind != jsontree.String || n.Text == "" {
 		return nil
 	}
-	set := kids(root.Member("set"))
-	ids := make([]value.Value, len(set))
-	for i := range set {
-		ids[i] = value.OfEntity(value.ParseID(set[i].Key))
+	var ids []value.Value
+	set := root.Member("set")
+	for _, entity := range kids(set) {
+		ids = append(ids, value.OfEntity(value.ParseID(entity.Key)))
 	}
-	v, err := s.family("Source", true).pack(s.pipe, value.OfObject(
-		value.Field{Name: "source", Value: value.OfString(strings.Clone(n.Text))}, value.Field{Name: "entities", Value: value.OfList(ids...)}))
+	for _, entity := range kids(root.Member("vars")) {
+		ids = append(ids, value.OfEntity(value.ParseID(entity.Key)))
+	}
+	if set != nil && root.Member("vars") != nil {
+		slices.SortFunc(ids, func(a, b value.Value) int { return cmp.Compare(a.Bits(), b.Bits()) })
+		ids = slices.CompactFunc(ids, value.Equal)
+	}
+	fields := []value.Field{{Name: "source", Value: value.OfString(strings.Clone(n.Text))}, {Name: "entities", Value: value.OfList(ids...)}}
+	if exact == nil {
+		fields = append(fields, value.Field{Name: "function", Value: value.OfBool(true)})
+	}
+	v, err := s.family("Source", true).pack(s.pipe, value.OfObject(fields...))
 	if err == nil {
 		s.emit(v, 0, 0)
 	}

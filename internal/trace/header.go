@@ -21,6 +21,8 @@ type header struct {
 	tape.Meta
 	types   []declaredType
 	foreign []tape.Foreign
+	// adapter says which adapter wrote the trace, if one did.
+	adapter value.Value
 }
 
 // A declaredType has the exact field types that convert writes, which JSON alone would lose.
@@ -41,6 +43,9 @@ func readHeader(root *jsontree.Node) (h *header, err error) {
 	if h.types, err = readTypes(root.Member("types")); err != nil {
 		return nil, err
 	}
+	if n := root.Member("adapter"); n != nil && n.Kind == jsontree.Object {
+		h.adapter = value.FromJSON(n)
+	}
 	const wanted = `a list of objects with an unknown "kind", "from", "to" and a "payload" in base64`
 	if err := readInto(root, "records", wanted, &h.foreign); err != nil {
 		return nil, err
@@ -53,6 +58,7 @@ func readHeader(root *jsontree.Node) (h *header, err error) {
 func (s *stepper) declare(h *header) error {
 	s.meta, s.declared = h.Meta, nil
 	clear(s.families)
+	s.expectAdapter(h.adapter)
 	if err := s.pipeline().Do(func(w *tape.Writer) error { w.SetMeta(h.Meta); w.Keep(h.foreign); return nil }); err != nil {
 		return err
 	}

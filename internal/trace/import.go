@@ -142,8 +142,8 @@ func wrongType(n *jsontree.Node, what, want string) error {
 }
 
 var (
-	headerKeys = []string{"trace", "tickRate", "roles", "about", "game", "systems", "types", "lost", "records"}
-	stepKeys   = []string{"frame", "system", "source", "set", "remove", "destroy", "events", "resources", "ns", "continues", "exact"}
+	headerKeys = []string{"trace", "tickRate", "roles", "about", "game", "systems", "types", "lost", "records", "adapter"}
+	stepKeys   = []string{"frame", "system", "source", "function", "set", "vars", "remove", "destroy", "events", "resources", "ns", "continues", "exact"}
 )
 
 func (im *Importer) readRecord(p passage, root *jsontree.Node) error {

@@ -26,6 +26,7 @@ type stepper struct {
 	pins     map[pinKey]pinned // of the current line
 	emitted  int64             // events in the current line
 	own      jsontree.Node     // an event without the keys that all have
+	objects
 
 	started, open bool
 	first, frame  int64
@@ -55,6 +56,7 @@ func (s *stepper) pipeline() *tape.Pipeline {
 
 func (s *stepper) commit() {
 	if s.open {
+		s.deriveComponents()
 		s.pipe.Commit(s.frame, s.system, s.nanos)
 		s.open = false
 		s.count++
@@ -138,6 +140,7 @@ var lineParts = []struct {
 }{
 	{"exact", jsontree.Array, (*stepper).readExact},
 	{"set", jsontree.Object, (*stepper).setEntity},
+	{"vars", jsontree.Object, (*stepper).mergeVars},
 	{"resources", jsontree.Object, (*stepper).setResource},
 	{"remove", jsontree.Object, (*stepper).remove},
 	{"destroy", jsontree.Array, (*stepper).destroy},
@@ -187,6 +190,9 @@ func (s *stepper) continuedBy(root *jsontree.Node) bool {
 		return false
 	}
 	set, remove, destroy := root.Member("set"), root.Member("remove"), root.Member("destroy")
+	if s.rewritesVars(root.Member("vars")) {
+		return false
+	}
 	if set == nil && (remove != nil || destroy != nil) && s.system == tape.StepStart {
 		return false
 	}
@@ -285,6 +291,7 @@ func (s *stepper) setComponent(slot tape.Slot, n *jsontree.Node) (err error) {
 		}
 	}
 	s.pipe.Column(v.layout).Set(slot, v.row)
+	s.noteWrite(slot, f.name)
 	return nil
 }
 
@@ -313,6 +320,7 @@ func (s *stepper) remove(n *jsontree.Node) error {
 		}
 		if alive {
 			s.removeComponent(slot, n.Kids[i].Text)
+			s.noteWrite(slot, n.Kids[i].Text)
 		}
 	}
 	return nil
@@ -334,6 +342,7 @@ func (s *stepper) destroy(n *jsontree.Node) error {
 		return wrongType(n, "an entity's id", "a number or a string")
 	}
 	if slot, alive := s.pipe.State().Slot(value.ParseID(id)); alive {
+		s.forget(slot)
 		s.pipe.Destroy(slot)
 	}
 	return nil

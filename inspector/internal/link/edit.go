@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/internal/derive"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 	"github.com/hitstop-go/hitstop/internal/wire"
@@ -38,7 +40,7 @@ func (r *run) Edit(edits ...target.Edit) error {
 	}
 	var first error
 	made := false
-	for _, edit := range edits {
+	for _, edit := range r.asTheGameHasThem(edits) {
 		command, err := r.editLine(edit)
 		if _, repeated := edit.(target.Recorded); repeated && errors.Is(err, errNoField) {
 			r.warn(fmt.Sprintf("the edit of frame %d is not all repeated, since now %v", r.Frame(), err))
@@ -55,6 +57,42 @@ func (r *run) Edit(edits ...target.Edit) error {
 		return nil
 	}
 	return first
+}
+
+// asTheGameHasThem turns edits of what Go has derived into edits of the variables behind it.
+func (r *run) asTheGameHasThem(edits []target.Edit) (plain []target.Edit) {
+	for _, edit := range edits {
+		recorded, repeated := edit.(target.Recorded)
+		if repeated {
+			edit = recorded.Edit
+		}
+		parts := []target.Edit{edit}
+		if set, ok := edit.(target.Set); ok {
+			parts = r.variablesBehind(set)
+		}
+		for _, part := range parts {
+			if repeated {
+				part = target.Recorded{Edit: part}
+			}
+			plain = append(plain, part)
+		}
+	}
+	return plain
+}
+
+// variablesBehind sets each variable once, and whole, since a second edit would start from the value before the first.
+func (r *run) variablesBehind(e target.Set) (edits []target.Edit) {
+	all := r.components(e.Entity)
+	vars, derived := derive.EditVars(all, e.Path, e.Value)
+	if !derived {
+		return []target.Edit{e}
+	}
+	for _, f := range vars.Fields() {
+		if !value.Equal(f.Value, all.Member(derive.Vars).Member(f.Name)) {
+			edits = append(edits, target.Set{Entity: e.Entity, Path: value.Join(derive.Vars, f.Name), Value: f.Value})
+		}
+	}
+	return edits
 }
 
 func (r *run) editLine(edit target.Edit) ([]byte, error) {
@@ -91,7 +129,25 @@ func (r *run) setFields(e target.Set) (fields []value.Field, err error) {
 		field, _ := member(changed, path)
 		fields, changed = append(fields, wire.Text("field", field.Name)), field.Value
 	}
+	if component.Name == derive.Vars && r.components(value.World).Member(derive.AdapterResource).Exists() {
+		changed = withRefs(changed)
+	}
 	return append(fields, value.Field{Name: "value", Value: changed}), nil
+}
+
+// withRefs spells each reference to an entity as an adapter sent it.
+func withRefs(v value.Value) value.Value {
+	if v.Kind() == value.Entity {
+		return value.OfObject(value.Field{Name: "ref", Value: v})
+	}
+	if !v.IsNested() {
+		return v
+	}
+	fields := slices.Clone(v.Fields())
+	for i := range fields {
+		fields[i].Value = withRefs(fields[i].Value)
+	}
+	return value.OfFields(v.Kind() == value.List, fields)
 }
 
 // member finds the member of an object that a path starts with, whose name may itself hold dots.

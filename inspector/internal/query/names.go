@@ -27,6 +27,7 @@ type fit uint8
 
 const (
 	noFit fit = iota
+	asPart
 	inOtherCase
 	byLabel
 	byID
@@ -52,6 +53,8 @@ func (n *nameSearch) fit(id value.ID, label string) fit {
 		return byLabel
 	case strings.EqualFold(label, n.name) || isText && strings.EqualFold(spelled, n.name):
 		return inOtherCase
+	case text.IsLabel(n.name, label):
+		return asPart
 	}
 	return noFit
 }
@@ -200,7 +203,7 @@ func (w *walker) newlyNamed() []tape.Slot {
 	if w.Step().IsFresh() {
 		return w.State().Entities()
 	}
-	slots := written(w.Step(), w.lens, roles.SetOf(roles.Label))
+	slots := written(w.Step(), w.lens, roles.SetOf(roles.Label, roles.Owner))
 	for _, born := range w.Step().Born {
 		slots = append(slots, born.Slot)
 	}

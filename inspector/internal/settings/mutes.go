@@ -140,7 +140,7 @@ func (s *Sieve) covers(m Mute, when *condition.Watcher, f *checks.Finding) bool 
 	}
 	s.lens.Refresh()
 	return slices.ContainsFunc(entities, func(id value.ID) bool {
-		return (m.Label == "" || strings.EqualFold(m.Label, LabelOf(s.cursor, s.lens, id))) && when.HoldsFor(s.cursor, id)
+		return (m.Label == "" || text.IsLabel(m.Label, LabelOf(s.cursor, s.lens, id))) && when.HoldsFor(s.cursor, id)
 	})
 }
 
