@@ -32,7 +32,7 @@ var layers = [][]string{
 	{"inspector/internal/hunt"},
 	{"inspector/internal/lab"},
 	{"inspector/internal/link"},
-	{"inspector/internal/target"},
+	{"inspector/internal/target", "inspector/internal/saves"},
 	{"inspector/internal/settings"},
 	{"inspector/internal/picture"},
 	{"inspector/internal/view"},

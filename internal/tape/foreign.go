@@ -63,7 +63,9 @@ func (r *Recording) Unknown() (notes []string) {
 			break
 		}
 	}
-	if n := len(r.foreignOffsets()); n > 0 {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	if n := len(r.index.foreign) - r.index.saves; n > 0 {
 		notes = append(notes, fmt.Sprintf("it has %s of a kind unknown to this version, kept but not used", text.Count(n, "record")))
 	}
 	return notes

@@ -30,6 +30,8 @@ type index struct {
 	catalogs []int64
 	// foreign holds the offsets of the records of unknown kinds.
 	foreign []int64
+	// saves counts those of them that hold save files.
+	saves int
 
 	offset   int64 // of the next record to scan
 	sequence uint32
@@ -183,6 +185,9 @@ func (x *index) accept(h header, intact bool) {
 	}
 	if intact && h.kind.isForeign() {
 		x.foreign = append(x.foreign, x.offset)
+	}
+	if intact && h.kind == savesRecord {
+		x.saves++
 	}
 	follows := x.linked && h.sequence == x.sequence+1
 	if h.kind != keyRecord && h.kind != runRecord {

@@ -40,6 +40,8 @@ type Link struct {
 	Listen  bool
 	// Timeout, if set, replaces the link's time limits.
 	Timeout time.Duration
+	// RealSaves lets a game that nobody plays use its real save files.
+	RealSaves bool
 	// Output gets what the game prints while a person plays it.
 	Output io.Writer
 }

@@ -6,6 +6,7 @@
 package target
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,7 +28,7 @@ type Target interface {
 // Start says how a run begins. The zero value is the game's own beginning, with nobody watching.
 type Start struct {
 	// From is a moment of a recording to start at. Unless the target is a Rewinder,
-	// it must be in frame 0, and gives only the seed.
+	// it must be in frame 0, and gives only the seed and the save files.
 	From *tape.Cursor
 	// Seed is a whole number, or empty to leave it to From or the game. A scene keeps its own.
 	Seed string
@@ -168,11 +169,16 @@ func IsPanic(err error) bool {
 // Ended reports whether err is the game's own end, after which the recording is whole and worth keeping.
 func Ended(err error) bool {
 	var s *Stopped
-	return IsPanic(err) || errors.As(err, &s)
+	var u *Untrusted
+	return IsPanic(err) || errors.As(err, &s) || errors.As(err, &u)
 }
 
-// Finish closes a run that ended with err. A failure to record outranks the game's own end.
+// Finish closes a run that ended with err. A failure to record outranks the game's own end,
+// and an error that the game reported outranks its playing on or quitting.
 func Finish(run Run, err error) error {
+	if stopped, ok := errors.AsType[*Stopped](err); err == nil || ok && stopped.How == Quit {
+		err = cmp.Or(Distrust(run), err)
+	}
 	if closeErr := run.Close(); closeErr != nil && (err == nil || Ended(err)) {
 		return closeErr
 	}
