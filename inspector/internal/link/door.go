@@ -58,12 +58,24 @@ func openDoor(mode wire.Mode, seeds []string) (*door, error) {
 	d := &door{listener: listener, arrivals: make(chan *peer)}
 	d.ticket = wire.Ticket{Port: listener.Addr().(*net.TCPAddr).AddrPort().Port(), Token: hex.EncodeToString(token[:]), Mode: mode, Seeds: seeds}
 	d.ctx, d.cancel = context.WithCancel(context.Background())
-	go func() {
-		for socket, err := listener.Accept(); err == nil; socket, err = listener.Accept() {
-			go d.greet(socket)
-		}
-	}()
+	go d.accept()
 	return d, nil
+}
+
+// accept outlasts an error, such as having too many files open, which passes.
+func (d *door) accept() {
+	for {
+		socket, err := d.listener.Accept()
+		if err == nil {
+			go d.greet(socket)
+			continue
+		}
+		select {
+		case <-d.ctx.Done():
+			return
+		case <-time.After(pollEvery):
+		}
+	}
 }
 
 func (d *door) close() {

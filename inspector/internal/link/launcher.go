@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/saves"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -35,6 +36,13 @@ type Launcher struct {
 	Timeout time.Duration
 	// Output, if set, gets what a game prints while a person watches it.
 	Output io.Writer
+	// RealSaves lets a game that nobody plays use its real save files, in place of a throwaway copy.
+	RealSaves bool
+	// Inputs are names to offer beside those that the game announces.
+	Inputs target.Controls
+
+	findingSaves sync.Once
+	saves        *saves.Game
 
 	mu sync.Mutex
 	// spare are finished runs whose games can restart, which is quicker than a new process.
@@ -83,7 +91,7 @@ func (l *Launcher) Start(ctx context.Context, how target.Start, out io.Writer) (
 	}
 	var game *peer
 	if len(l.Command) > 0 {
-		game, err = l.launch(ctx, how.Audience, seeds)
+		game, err = l.launch(ctx, how, seeds)
 	} else {
 		game, err = l.await(ctx, how.Audience, seeds)
 	}
@@ -94,10 +102,16 @@ func (l *Launcher) Start(ctx context.Context, how target.Start, out io.Writer) (
 	// A game may load its level after it has connected.
 	if err := r.wait(ctx, cmp.Or(l.Timeout, DefaultConnectTimeout), func() bool { return r.frame >= 0 }); err != nil {
 		_ = r.Close() // nothing was recorded
+		if distrust := target.Distrust(r); distrust != nil {
+			return nil, fmt.Errorf("the game did not start: %s", distrust.Error())
+		}
 		if stopped, ok := errors.AsType[*target.Stopped](err); ok {
 			err = withOutput(fmt.Sprintf("the game %s before it had sent frame 0 (%s)", stopped.How, stopped.Detail), stopped.Output)
 		}
 		return nil, err
+	}
+	if game.process == nil && how.Audience != target.Player && !l.RealSaves {
+		r.warn("the inspector did not start this game, so the replay uses its real save files; give its command after -- to protect them")
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -137,7 +151,12 @@ func seedsOf(how target.Start) ([]string, error) {
 
 var modes = map[target.Audience]wire.Mode{target.Nobody: wire.Headless, target.Watcher: wire.Held, target.Player: wire.Play}
 
-func (l *Launcher) launch(ctx context.Context, audience target.Audience, seeds []string) (*peer, error) {
+func (l *Launcher) launch(ctx context.Context, how target.Start, seeds []string) (*peer, error) {
+	audience := how.Audience
+	kept, err := l.savesOf(how)
+	if err != nil {
+		return nil, err
+	}
 	d, err := openDoor(modes[audience], seeds)
 	if err != nil {
 		return nil, err
@@ -147,10 +166,18 @@ func (l *Launcher) launch(ctx context.Context, audience target.Audience, seeds [
 	if audience == target.Nobody {
 		echo = nil
 		if spare := l.takeSpare(); spare != nil {
+			if err := spare.process.saves().Reset(kept); err != nil {
+				spare.dismiss(nil)
+				return nil, fmt.Errorf("cannot copy the game's saves: %w", err)
+			}
 			return spare.restart(ctx, d, limit)
 		}
 	}
-	p, err := startProcess(l.Command, d.ticket, echo)
+	sandbox, err := l.openSaves(audience, kept)
+	if err != nil {
+		return nil, err
+	}
+	p, err := startProcess(l.Command, d.ticket, sandbox, echo)
 	if err != nil {
 		return nil, err
 	}
@@ -186,7 +213,7 @@ func (l *Launcher) await(ctx context.Context, audience target.Audience, seeds []
 	if err := publish(d.ticket); err != nil {
 		return nil, err
 	}
-	defer replace(d.ticket, &lobby.ticket)
+	defer withdraw(d.ticket)
 	return d.admit(ctx, nil, forever)
 }
 
@@ -226,7 +253,7 @@ func (l *Launcher) Close() {
 		r.dismiss(nil)
 	}
 	if l.lobby != nil {
-		replace(l.lobby.ticket, nil)
+		withdraw(l.lobby.ticket)
 		l.lobby.close()
 	}
 	l.spare, l.lobby, l.closed = nil, nil, true

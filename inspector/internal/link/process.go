@@ -4,15 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/saves"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/wire"
 )
@@ -23,71 +21,69 @@ const (
 	// graceToQuit is how long a game that was asked to end has before it is killed.
 	graceToQuit = time.Second
 	pollEvery   = 50 * time.Millisecond
-	// How much of a game's output an error shows.
-	lastOutputBytes = 64 << 10
-	lastOutputLines = 20
-	lastOutputWidth = 300
 )
 
 // A process is a game that the inspector started, with its children. The methods of a nil one do nothing.
 type process struct {
-	cmd *exec.Cmd
-	// output is a file, not a pipe: a game must not die of a broken pipe if the inspector goes.
-	output *os.File
+	cmd    *exec.Cmd
+	output *output
+	// sandbox has its saves.
+	sandbox *saves.Sandbox
 	// exited closes when the command ends, and abandoned when nothing of it can still connect.
 	exited, abandoned chan struct{}
 
 	ending   sync.Once
 	ended    chan struct{}
 	watchers sync.WaitGroup
-	// tail is the last output, once the file has gone.
-	tail atomic.Pointer[string]
 }
 
-func startProcess(command []string, ticket wire.Ticket, echo io.Writer) (*process, error) {
+// startProcess takes over the sandbox, also if it fails.
+func startProcess(command []string, ticket wire.Ticket, sandbox *saves.Sandbox, echo io.Writer) (*process, error) {
 	args := make([]string, len(command)-1)
 	for i, arg := range command[1:] {
 		args[i] = strings.ReplaceAll(arg, ticketPlaceholder, ticket.String())
 	}
-	output, err := os.CreateTemp("", "hitstop-output-*")
+	output, err := newOutput()
 	if err != nil {
+		sandbox.Close()
 		return nil, fmt.Errorf("cannot keep the game's output: %w", err)
 	}
-	_ = os.Remove(output.Name()) // Windows refuses while it is open; end tries again
+	p := &process{output: output, sandbox: sandbox, exited: make(chan struct{}), abandoned: make(chan struct{}), ended: make(chan struct{})}
 	flags, env := forGodot(command, ticket.Mode)
-	p := &process{cmd: exec.Command(command[0], append(flags, args...)...), output: output,
-		exited: make(chan struct{}), abandoned: make(chan struct{}), ended: make(chan struct{})}
-	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = append(environment(ticket), env...), output, output
-	startAsGroup(p.cmd)
-	if err := p.cmd.Start(); err != nil {
-		p.dropOutput()
+	if err := p.start(command[0], append(flags, args...), ticket, env); err != nil {
+		output.close()
+		sandbox.Close()
 		if inner := errors.Unwrap(err); inner != nil {
 			err = inner
 		}
 		return nil, fmt.Errorf("cannot start %s: %w", text.Quote(command[0]), err)
 	}
-	opensAPage := !slices.Equal(args, command[1:])
-	p.watchers.Go(func() { p.watch(opensAPage) })
-	if echo != nil {
-		p.watchers.Go(func() { p.echo(echo) })
-	}
+	handsOver := !slices.Equal(args, command[1:]) || isLauncher(command[0])
+	p.watchers.Go(func() { p.watch(handsOver) })
+	p.watchers.Go(func() { p.drain(echo) })
 	return p, nil
 }
 
-func environment(ticket wire.Ticket) []string {
-	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, wire.TraceVariable+"=") })
-	if ticket.Mode == wire.Headless && runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
-		// Of two values for a name the last counts, so these give way to the user's.
-		env = append([]string{"SDL_VIDEODRIVER=offscreen", "SDL_AUDIODRIVER=dummy", "ALSOFT_DRIVERS=null"}, env...)
+func (p *process) start(program string, args []string, ticket wire.Ticket, env []string) error {
+	path, err := ProgramPath(program)
+	if err != nil {
+		return err
 	}
-	return append(env, wire.TicketVariable+"="+ticket.String())
+	p.cmd = exec.Command(path, args...)
+	p.cmd.Args[0] = program
+	p.cmd.Env = slices.Concat(environment(ticket), p.sandbox.Environment(), env)
+	p.cmd.Stdout, p.cmd.Stderr = p.output.writer, p.output.writer
+	if err := prepare(p.cmd, ticket.Mode == wire.Headless); err != nil {
+		return err
+	}
+	return p.cmd.Start()
 }
 
-// watch allows for a command that ends well after handing over, to a child or to a browser that was already open.
-func (p *process) watch(opensAPage bool) {
+// watch allows for a command that ends well after handing over, to a child, to the desktop or to a browser that was already open.
+func (p *process) watch(handsOver bool) {
 	failed := p.cmd.Wait() != nil
 	close(p.exited)
-	for !failed && (opensAPage || groupIsAlive(p.cmd.Process)) && p.pause() {
+	for !failed && (handsOver || groupIsAlive(p.cmd.Process)) && p.pause() {
 	}
 	close(p.abandoned)
 }
@@ -102,12 +98,22 @@ func (p *process) pause() bool {
 	}
 }
 
-func (p *process) echo(to io.Writer) {
-	all := io.NewSectionReader(p.output, 0, int64(forever))
+// drain keeps the output's file small, and passes on what it held if echo is set.
+func (p *process) drain(echo io.Writer) {
 	for more := true; more; {
 		more = p.pause()
-		_, _ = io.Copy(to, all) // it is only a courtesy
+		if fresh := p.output.take(); echo != nil && len(fresh) > 0 {
+			_, _ = echo.Write(fresh) // it is only a courtesy
+		}
 	}
+}
+
+// saves returns nil for a game that the user started.
+func (p *process) saves() *saves.Sandbox {
+	if p == nil {
+		return nil
+	}
+	return p.sandbox
 }
 
 func (p *process) gaveUp() <-chan struct{} {
@@ -144,47 +150,15 @@ func (p *process) end() {
 		endGroup(p.cmd.Process, true)
 		close(p.ended)
 		p.watchers.Wait()
-		p.tail.Store(new(readTail(p.output)))
-		p.dropOutput()
+		p.output.close()
+		p.sandbox.Close()
 	})
 }
 
-func (p *process) dropOutput() {
-	_ = p.output.Close()
-	if runtime.GOOS == "windows" {
-		_ = os.Remove(p.output.Name())
-	}
-}
-
+// lastOutput may be a moment behind while the game runs.
 func (p *process) lastOutput() string {
 	if p == nil {
 		return ""
 	}
-	if tail := p.tail.Load(); tail != nil {
-		return *tail
-	}
-	return readTail(p.output)
-}
-
-func readTail(file *os.File) string {
-	info, err := file.Stat()
-	if err != nil {
-		return ""
-	}
-	tail := make([]byte, min(info.Size(), lastOutputBytes))
-	n, _ := file.ReadAt(tail, info.Size()-int64(len(tail)))
-	lines := strings.Split(strings.TrimSpace(strings.NewReplacer("\r", "", "\t", "    ").Replace(string(tail[:n]))), "\n")
-	first := max(len(lines)-lastOutputLines, 0)
-	// Go gives the cause of a crash before its stacks, which may be long.
-	for i, line := range slices.Backward(lines[:first]) {
-		if strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {
-			first = i
-			break
-		}
-	}
-	lines = lines[first:][:min(len(lines), lastOutputLines)]
-	for i := range lines {
-		lines[i] = text.Shorten(lines[i], lastOutputWidth)
-	}
-	return strings.Join(lines, "\n")
+	return p.output.lastLines()
 }

@@ -8,8 +8,16 @@ import (
 	"syscall"
 )
 
-// startAsGroup makes the game the leader of a process group, which its children join.
-func startAsGroup(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
+// prepare makes the game the leader of a process group, which its children join.
+func prepare(cmd *exec.Cmd, _ bool) error {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	return nil
+}
+
+func isAlive(pid int) bool { return syscall.Kill(pid, 0) == nil }
+
+// removeWhenFree has nothing to do, since a file can be removed here while it is open, and has been.
+func removeWhenFree(string) {}
 
 func groupIsAlive(leader *os.Process) bool { return syscall.Kill(-leader.Pid, 0) == nil }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/hitstop-go/hitstop/internal/jsontree"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/trace"
 	"github.com/hitstop-go/hitstop/internal/value"
 	"github.com/hitstop-go/hitstop/internal/wire"
 )
@@ -134,7 +135,10 @@ func (r *reader) next() error {
 			return r.message(value.FromJSON(root))
 		}
 	}
-	return r.locked(func() error { return r.writeTrace(line) })
+	return r.locked(func() error {
+		r.noteProblems(line)
+		return r.writeTrace(line)
+	})
 }
 
 // longLine passes on a line of the trace in pieces. The importer has its own limit.
@@ -142,9 +146,16 @@ func (r *reader) longLine(piece []byte) (err error) {
 	if bytes.HasPrefix(bytes.TrimLeft(piece, "{ "), []byte(`"link"`)) {
 		return fmt.Errorf("the message is longer than the limit of %d MiB", maxMessageBytes>>20)
 	}
+	var whole []byte
 	for more := true; ; {
-		if err := r.locked(func() error { return r.writeTrace(piece) }); err != nil || !more {
+		if err := r.locked(func() error { return r.writeTrace(piece) }); err != nil {
 			return err
+		}
+		if len(whole) < trace.MaxLineBytes {
+			whole = append(whole, piece...)
+		}
+		if !more {
+			return r.locked(func() error { r.noteProblems(whole); return nil })
 		}
 		piece, err = r.in.ReadSlice('\n')
 		if more = errors.Is(err, bufio.ErrBufferFull); err != nil && !more {
@@ -201,12 +212,19 @@ func (r *reader) data(size value.Value) error {
 func (r *reader) endFrame(number value.Value) error {
 	bits, ok := number.Integer()
 	frame, first := int64(bits), r.frame < 0
+	leaps := !first && frame > r.frame+1
+	if leaps && r.leap == (tape.Range{}) {
+		r.leap = tape.Range{From: r.frame, To: frame}
+	}
+	overruns := !first && frame > r.asked
 	switch {
 	case !ok || frame < 0 || frame > tape.MaxFrame:
 		return errors.New(`an end needs a "frame", which is a whole number from 0`)
 	case frame < r.frame:
 		return fmt.Errorf("the frame goes backwards, from %d to %d", r.frame, frame)
-	case !first && r.held && frame > r.asked:
+	case overruns && r.leap != (tape.Range{}) && (leaps || r.held):
+		return fmt.Errorf("the game skipped from frame %d to frame %d, so its inputs would land on the wrong frames; it must count every frame", r.leap.From, r.leap.To)
+	case overruns && r.held:
 		return fmt.Errorf("the game played frame %d, though it was held at frame %d", frame, r.asked)
 	}
 	if err := r.recorder.endFrame(frame); err != nil {

@@ -5,6 +5,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/saves"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/trace"
@@ -29,6 +31,12 @@ type recorder struct {
 	out      io.Writer
 	stream   stream
 	finished bool
+	problems []target.Problem
+
+	// sandbox is nil if the recording is to have no saves.
+	sandbox      *saves.Sandbox
+	hasFrameZero bool
+	savesLeftOut []string
 }
 
 var errMixed = errors.New("a game sends either trace lines or data, never both")
@@ -61,26 +69,43 @@ func (r *recorder) writeData(data []byte) error {
 
 func (r *recorder) endFrame(frame int64) error {
 	r.startTrace()
-	return r.stream.EndFrame(frame)
-}
-
-func (r *recorder) warnings() []string {
-	if importer, isTrace := r.stream.(*trace.Importer); isTrace {
-		return slices.Clone(importer.Warnings())
+	if err := r.stream.EndFrame(frame); err != nil {
+		return err
+	}
+	r.hasFrameZero = r.hasFrameZero || frame == 0
+	if frame%framesBetweenSaves == 0 {
+		r.keepSaves()
 	}
 	return nil
+}
+
+func (r *recorder) warnings() (all []string) {
+	if importer, isTrace := r.stream.(*trace.Importer); isTrace {
+		all = slices.Clone(importer.Warnings())
+	}
+	if len(r.savesLeftOut) > 0 {
+		all = append(all, savesWarning(r.savesLeftOut))
+	}
+	for _, problem := range r.problems {
+		if !problem.IsError {
+			all = append(all, problem.String())
+		}
+	}
+	return all
 }
 
 func (r *recorder) sync() error {
 	if r.stream == nil || r.finished {
 		return r.finishError()
 	}
+	r.keepSaves()
 	return r.stream.Pipeline().Sync()
 }
 
 // finish may be called again.
 func (r *recorder) finish() error {
 	if r.stream != nil && !r.finished {
+		r.keepSaves()
 		r.stream.Abort()
 	}
 	r.finished = true

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 	"github.com/hitstop-go/hitstop/internal/wire"
 )
@@ -46,6 +47,8 @@ type run struct {
 	held   bool
 	asked  int64
 	inputs []target.Input
+	// leap is the first frames that had no end of their own, since that was last looked into.
+	leap tape.Range
 	// onReply, while a command waits, takes the game's answer.
 	onReply func(refusal error)
 	remarks []string
@@ -59,7 +62,8 @@ func startRun(l *Launcher, game *peer, audience target.Audience, out io.Writer) 
 	r := &run{
 		peer: game, launcher: l, audience: audience, abilities: wire.Names(game.hello.Member("can")),
 		changed: make(chan struct{}, 1), done: make(chan struct{}), disconnected: make(chan struct{}),
-		recorder: recorder{out: out}, frame: -1, held: audience != target.Player,
+		recorder: recorder{out: out, sandbox: game.process.saves()}, frame: -1, held: audience != target.Player,
+		controls: target.Controls{Buttons: slices.Clone(l.Inputs.Buttons), Axes: slices.Clone(l.Inputs.Axes)},
 	}
 	go r.read()
 	return r
@@ -206,7 +210,18 @@ func (r *run) step(ctx context.Context, lines [][]byte, inputs []target.Input) e
 	r.asked, r.inputs = r.asked+int64(len(lines)), slices.Clone(inputs)
 	r.mu.Unlock()
 	r.tell(lines...)
-	return r.caughtUp(ctx)
+	if err := r.caughtUp(ctx); err != nil || !r.hasLeapt() {
+		return err
+	}
+	// Leaving out an end is allowed, and skipping a frame is not. A game that skipped has steps left over,
+	// and by the time that it answers another command it has played past the last frame that it was asked for.
+	return r.ask(ctx, line("pause"), func() { r.leap = tape.Range{} })
+}
+
+func (r *run) hasLeapt() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.leap != tape.Range{}
 }
 
 func (r *run) caughtUp(ctx context.Context) error {

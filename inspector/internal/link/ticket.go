@@ -5,18 +5,28 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/hitstop-go/hitstop/internal/wire"
 )
 
+// listenersFolder lies beside the ticket's file, and holds the ticket of each inspector that is listening.
+// Games read only the one file, which the latest has. When that one goes, it hands the file to the next latest.
+const listenersFolder = "listening"
+
+func listenerFile(ticket wire.Ticket) string {
+	return filepath.Join(filepath.Dir(wire.TicketFile()), listenersFolder, fmt.Sprintf("%d-%d", os.Getpid(), ticket.Port))
+}
+
 // publish puts a ticket where games look for one, in a file that only the user can read.
 func publish(ticket wire.Ticket) error {
-	path := wire.TicketFile()
-	if path == "" {
+	if wire.TicketFile() == "" {
 		return errors.New("cannot write the ticket: there is no home folder")
 	}
-	if err := writePrivate(path, ticket.String()+"\n"); err != nil {
-		return fmt.Errorf("cannot write the ticket: %w", err)
+	for _, path := range []string{listenerFile(ticket), wire.TicketFile()} {
+		if err := writePrivate(path, ticket.String()+"\n"); err != nil {
+			return fmt.Errorf("cannot write the ticket: %w", err)
+		}
 	}
 	return nil
 }
@@ -40,15 +50,44 @@ func writePrivate(path, contents string) error {
 	return nil
 }
 
-// replace withdraws a ticket in favour of another, or of none, unless a later inspector has published its own.
-// A failure leaves a ticket to a closed port, which games pass over.
-func replace(old wire.Ticket, next *wire.Ticket) {
-	if now, _ := os.ReadFile(wire.TicketFile()); string(now) != old.String()+"\n" {
+// withdraw undoes publish. A failure leaves a ticket to a closed port, which games pass over.
+func withdraw(ticket wire.Ticket) {
+	if wire.TicketFile() == "" {
 		return
 	}
-	if next != nil {
-		_ = publish(*next)
+	folder := filepath.Dir(listenerFile(ticket))
+	_ = os.Remove(listenerFile(ticket))
+	next := latestListener(folder)
+	_ = os.Remove(folder) // only if it is empty
+	if now, _ := os.ReadFile(wire.TicketFile()); string(now) != ticket.String()+"\n" {
+		return
+	}
+	if next != "" {
+		_ = writePrivate(wire.TicketFile(), next)
 	} else {
 		_ = os.Remove(wire.TicketFile())
 	}
+}
+
+// latestListener returns the contents of the newest file whose inspector still runs, and removes those of the ones that were killed.
+func latestListener(folder string) (ticket string) {
+	entries, _ := os.ReadDir(folder)
+	var newest time.Time
+	for _, entry := range entries {
+		var pid, port int
+		if _, err := fmt.Sscanf(entry.Name(), "%d-%d", &pid, &port); err != nil || pid <= 0 {
+			continue
+		}
+		path := filepath.Join(folder, entry.Name())
+		if !isAlive(pid) {
+			_ = os.Remove(path)
+			continue
+		}
+		info, infoErr := entry.Info()
+		contents, readErr := os.ReadFile(path)
+		if infoErr == nil && readErr == nil && info.ModTime().After(newest) {
+			ticket, newest = string(contents), info.ModTime()
+		}
+	}
+	return ticket
 }

@@ -1,0 +1,48 @@
+package link
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/saves"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
+)
+
+// framesBetweenSaves is how often a run looks for save files that its game has read since.
+const framesBetweenSaves = 60
+
+// savesOf returns the saves that a run is to start with, or nil for today's.
+func (l *Launcher) savesOf(how target.Start) (*saves.Kept, error) {
+	if how.From == nil || l.RealSaves {
+		return nil, nil
+	}
+	return saves.Of(how.From.Recording())
+}
+
+// openSaves gives the real saves only to a person who plays from the start, or to a user who asks.
+func (l *Launcher) openSaves(audience target.Audience, from *saves.Kept) (*saves.Sandbox, error) {
+	l.findingSaves.Do(func() { l.saves = saves.Find(l.Command) })
+	if audience == target.Player || l.RealSaves {
+		return l.saves.Watch()
+	}
+	return l.saves.Isolate(from)
+}
+
+// keepSaves adds the game's saves to the recording, if more of them are known than at the last call.
+func (r *recorder) keepSaves() {
+	if !r.hasFrameZero || r.finished {
+		return
+	}
+	if kept := r.sandbox.Changes(); kept != nil {
+		_ = r.stream.Pipeline().Do(func(w *tape.Writer) error { return w.PutSaves(kept.Payload()) }) // the pipeline keeps its error
+		_, r.savesLeftOut = kept.Names()
+	}
+}
+
+func savesWarning(leftOut []string) string {
+	const mostNamed = 200
+	return fmt.Sprintf("a recording keeps %d MiB of save files, so this one leaves out %s; its replays get a copy of what is there at the time",
+		saves.MostKeptBytes>>20, text.Shorten(strings.Join(leftOut, ", "), mostNamed))
+}
