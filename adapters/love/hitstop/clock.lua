@@ -1,4 +1,4 @@
--- Hitstop adapter for LÖVE: time and chance, which a run must get again to repeat itself.
+-- Hitstop adapter for LÖVE: time and random seeds, which must be the same for a run to be deterministic.
 
 local link = require((...):gsub("clock$", "") .. "link") ---@module "hitstop.link"
 
@@ -42,6 +42,9 @@ local function patch_timer(functions)
     return dt
   end
   function functions.getDelta() return link.open and length or get_delta() end
+  local get_fps, get_average = functions.getFPS, functions.getAverageDelta
+  function functions.getFPS() return link.open and math.floor(length > 0 and 1 / length + 0.5 or 0) or get_fps() end
+  function functions.getAverageDelta() return link.open and length or get_average() end
   function functions.getTime()
     calls = calls + 1
     if link.open and fixed then return now + slept + math.max(calls - PATIENT_CALLS, 0) * SECONDS_A_CALL end
@@ -63,9 +66,9 @@ local function is_the_time(seed)
   return false
 end
 
----Seeds the game's chance, and takes the place of the time wherever the game seeds with that. A seed of its own is left alone.
+---Seeds the game's random numbers, and takes the place of the time wherever the game seeds with that. A seed of its own is left alone.
 ---@return number seed
-local function patch_chance()
+local function patch_random()
   -- Until a game seeds it, math.random is the same in every run. A negative seed, such as we choose, leaves it so.
   local seed = link.seed or -os.time()
   if seed >= 0 then math.randomseed(seed) end
@@ -88,7 +91,7 @@ end
 ---@return number seed
 function clock.install()
   if timer then patch_timer(timer) end
-  return patch_chance()
+  return patch_random()
 end
 
 return clock

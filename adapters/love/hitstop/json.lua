@@ -20,7 +20,7 @@ function json.quote(text) return '"' .. text:gsub('[%c"\\]', escape) .. '"' end
 function json.encode(value, depth)
   depth = (depth or 0) + 1
   if type(value) == "number" then
-    return ("%.17g"):format(value)
+    return value % 1 == 0 and math.abs(value) < 1e9 and ("%d"):format(value) or ("%.17g"):format(value)
   elseif type(value) == "string" then
     return json.quote(value)
   elseif type(value) == "boolean" then

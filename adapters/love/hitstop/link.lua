@@ -19,9 +19,14 @@ local link = {
   mode = nil,
   ---@type number?
   seed = nil,
+  ---Is told of an error of the adapter's own, before the link closes.
+  ---@type fun(message: string)
+  on_failure = function(_) end,
 }
 
 local CONNECT_SECONDS, MAX_BACKLOG = 2, 64 * 2 ^ 20
+-- An inspector that has started the game itself is surely there, though it may be busy.
+local WELCOME_SECONDS, PATIENT_WELCOME_SECONDS = 2, 20
 
 local socket, connection, file
 local lines = {} ---@type string[]
@@ -39,7 +44,8 @@ local function listed_ticket()
 end
 
 ---@param ticket string
-local function connect(ticket)
+---@param patience number
+local function connect(ticket, patience)
   local port, token, mode, seed = ticket:match("^(%d+):([^:]*):(%a+):([^:]*)")
   if not port then return end
   socket = require("socket")
@@ -47,18 +53,29 @@ local function connect(ticket)
   connection:settimeout(CONNECT_SECONDS)
   if not connection:connect("127.0.0.1", port) then return link.close() end
   connection:setoption("tcp-nodelay", true)
+  local hello = { link = "hello", version = 1, token = token, name = love.filesystem.getIdentity(), can = { "set" }, welcome = true }
+  connection:send(json.encode(hello) .. "\n")
+  connection:settimeout(patience, "t")
+  connection:settimeout(patience)
+  local answer = connection:receive("*l")
+  if not (answer and answer:find('"do"%s*:%s*"welcome"')) then return link.close() end
   connection:settimeout(0)
   link.open, link.mode, link.seed = true, mode, tonumber(seed)
-  link.say({ link = "hello", version = 1, token = token, name = love.filesystem.getIdentity(), can = { "set" } })
-  link.flush()
 end
 
----Looks for an inspector or a trace file.
-function link.start()
-  local ticket, path = os.getenv("HITSTOP_LINK"), os.getenv("HITSTOP_TRACE")
-  if ticket or not path or path == "" then return connect(ticket or listed_ticket() or "") end
-  file = assert(io.open(path, "wb"))
+---Opens a trace file, after any earlier run in it, which may have ended in the middle of a line.
+---@param path string
+local function append_to(path)
+  file = assert(io.open(path, "ab"))
+  if (file:seek("end") or 0) > 0 then file:write("\n") end
   link.open, link.mode = true, "file"
+end
+
+local function find_inspector()
+  local ticket, path = os.getenv("HITSTOP_LINK"), os.getenv("HITSTOP_TRACE")
+  if ticket then return connect(ticket, PATIENT_WELCOME_SECONDS) end
+  if path and path ~= "" then return append_to(path) end
+  connect(listed_ticket() or "", WELCOME_SECONDS)
 end
 
 function link.close()
@@ -136,6 +153,7 @@ function link.has_more() return connection ~= nil and connection:dirty() end
 local function survive(ok, ...)
   if ok then return ... end
   io.stderr:write("Hitstop has stopped, and the game plays on: ", tostring((...)), "\n")
+  pcall(link.on_failure, tostring((...)))
   pcall(link.close)
   link.open = false
 end
@@ -150,6 +168,7 @@ function link.guard(action)
   end
 end
 
-survive(pcall(link.start))
+---Looks for an inspector or a trace file.
+function link.start() survive(pcall(find_inspector)) end
 
 return link

@@ -1,69 +1,30 @@
 -- Hitstop adapter for LÖVE: ends a frame, obeys the inspector and begins the next in love.event.pump, which every love.run calls.
 
 local here = (...):gsub("loop$", "")
+local art = require(here .. "art") ---@module "hitstop.art"
+local bump = require(here .. "bump") ---@module "hitstop.bump"
 local clock = require(here .. "clock") ---@module "hitstop.clock"
+local contacts = require(here .. "contacts") ---@module "hitstop.contacts"
+local edits = require(here .. "edits") ---@module "hitstop.edits"
+local fields = require(here .. "fields") ---@module "hitstop.fields"
 local input = require(here .. "input") ---@module "hitstop.input"
 local json = require(here .. "json") ---@module "hitstop.json"
+local layout = require(here .. "layout") ---@module "hitstop.layout"
 local link = require(here .. "link") ---@module "hitstop.link"
 local physics = require(here .. "physics") ---@module "hitstop.physics"
 local screen = require(here .. "screen") ---@module "hitstop.screen"
+local steps = require(here .. "steps") ---@module "hitstop.steps"
 local tables = require(here .. "tables") ---@module "hitstop.tables"
 local trace = require(here .. "trace") ---@module "hitstop.trace"
+local walk = require(here .. "walk") ---@module "hitstop.walk"
 
 local loop = {}
 
-local DEFAULT_SYSTEM = "love.update"
+local MAX_BUTTONS = 32
 -- How often a held game sees to its window, and how long one that is ending waits for the inspector to take the rest.
 local WAKE_SECONDS, PARTING_SECONDS = 0.02, 2
 
 local held = link.mode == "held" or link.mode == "headless"
-local system, system_line = DEFAULT_SYSTEM, nil
-
----Writes what the running system has changed so far.
-function loop.sync()
-  if physics.is_stepping() then return end
-  physics.sync(system, system_line)
-  tables.look()
-  trace.step(system, system_line)
-end
-
----@param name string
----@param line? string
-function loop.begin_system(name, line)
-  loop.sync()
-  system, system_line = name, line
-end
-
----Writes an event as the work of the running system, or of the calling file if the game names none.
----@param event table<string, hitstop.Json>
-function loop.report(event) physics.report(event, system ~= DEFAULT_SYSTEM and system or nil) end
-
----@param command hitstop.Command
----@return string? error
-local function set(command)
-  local entity = trace.entities[command.entity or ""]
-  if not entity then return "there is no entity " .. tostring(command.entity) end
-  local change, vector, scalar, old = entity.place, "position", "rotation", entity.angle
-  local fields = { position = { entity.x, entity.y } } ---@type table<string, any>
-  if command.component == "Velocity" then
-    change, vector, scalar, old = entity.vx and entity.launch, "linear", "angular", entity.spin
-    fields = { linear = { entity.vx, entity.vy } }
-  end
-  fields[scalar] = old
-  local refusal = "only a body's position, rotation and velocity can be set, to numbers"
-  local values = command.field and { [command.field] = command.value } or command.value
-  if not change or type(values) ~= "table" or command.component ~= "Velocity" and command.component ~= "Transform" then return refusal end
-  for field, value in pairs(values) do
-    if type(value) ~= type(fields[field]) then return refusal end
-    fields[field] = value
-  end
-  local x, y = unpack(fields[vector])
-  if type(x) ~= "number" or type(y) ~= "number" then return refusal end
-  change(x, y, fields[scalar])
-  physics.settle("(edit)")
-  tables.look()
-  trace.step("(edit)")
-end
 
 ---Obeys a command other than "step".
 ---@param command hitstop.Command
@@ -78,7 +39,7 @@ local function obey(command)
     held = true
     link.say({ link = "reply" })
   elseif verb == "set" then
-    link.say({ link = "reply", error = set(command) })
+    link.say({ link = "reply", error = edits.set(command) })
   else
     link.say({ link = "reply", error = "the adapter for LÖVE cannot " .. tostring(verb) })
   end
@@ -105,8 +66,29 @@ local function next_step()
   end
 end
 
+---Lists the buttons that the game keeps as tables with a rectangle, for a search to click.
+local function list_buttons()
+  local list, width, height = {}, 0, 0
+  if love.graphics and love.graphics.isActive() then
+    width, height = love.graphics.getDimensions()
+  end
+  for _, node in ipairs(tables.buttons) do
+    local found = #list < MAX_BUTTONS and fields.get(node.value, "visible") ~= false and layout.of(node.value)
+    local x, y, w, h
+    if found then
+      x, y, w, h = layout.read(found, node.value)
+    end
+    if x and w and width > 0 then
+      local name = fields.first(node.value, { "text", "label", "caption", "title", "name" }, "string") or node.name
+      list[#list + 1] = { name = name, at = { (2 * x + w) / width - 1, (2 * y + h) / height - 1 } }
+    end
+  end
+  if list[1] or trace.has_resource("Clickable") then trace.resource("Clickable", json.encode(list)) end
+end
+
 local function end_frame()
-  loop.begin_system(DEFAULT_SYSTEM)
+  steps.end_frame()
+  list_buttons()
   screen.end_frame()
   trace.step("love.draw")
   link.say({ link = "end", frame = trace.frame })
@@ -115,9 +97,10 @@ end
 
 ---@type fun(message: unknown)
 local report_crash = link.guard(function(message)
-  physics.settle()
-  trace.event(json.encode({ type = "Panic", message = tostring(message), stack = debug.traceback("", 6) }))
-  trace.step(system, system_line)
+  local stack = debug.traceback("", 6)
+  pcall(steps.sync)
+  trace.event(json.encode({ type = "Panic", message = tostring(message), stack = stack }))
+  trace.write(trace.author)
   link.drain(PARTING_SECONDS)
   link.close()
 end)
@@ -154,14 +137,35 @@ local next_frame = link.guard(function()
   input.begin_frame(step and step.input)
   trace.step("(input)", nil, true)
   screen.begin_frame()
+  steps.begin_frame()
 end)
 
+---@param message string
+local function report_failure(message)
+  trace.problem("the adapter stopped at an error of its own: " .. message,
+    "report this to Hitstop; hitstop.discover(false) may avoid it", "error")
+  trace.write(trace.author)
+  link.drain(PARTING_SECONDS)
+end
+
+---@param node hitstop.Node
+local function follow(node)
+  if node.facts.is_bump then bump.follow(node.value) end
+  steps.follow(node)
+end
+
 function loop.install()
-  link.write('{"trace":1,"tickRate":' .. clock.TICK_RATE .. "}")
+  local engine = ("LÖVE %d.%d"):format(love.getVersion())
+  link.write(json.encode({ trace = 1, tickRate = clock.TICK_RATE, adapter = { name = "love", version = 2, engine = engine } }))
+  link.on_failure, tables.on_found, steps.on_draw = report_failure, follow, art.begin_object
+  walk.install()
   trace.resource("Setup", json.encode({ seed = clock.install() }))
   input.install()
   screen.install()
-  if love.physics then physics.install() end
+  if love.physics then
+    physics.install()
+    contacts.install()
+  end
   watch_errors()
 
   local events = love.event --[[@as table<string, function>]]
@@ -180,7 +184,7 @@ function loop.install()
     for i = 1, select("#", ...) do
       words[i] = tostring((select(i, ...)))
     end
-    loop.report({ type = "Log", message = table.concat(words, " ") })
+    physics.report({ type = "Log", message = table.concat(words, " ") })
   end)
   local original = print
   rawset(_G, "print", function(...)

@@ -11,10 +11,17 @@ local trace = require(here .. "trace") ---@module "hitstop.trace"
 ---@field body love.Body
 ---@field world love.World
 ---@field static? boolean
+---@field has_user_table? boolean
 ---@field stale? boolean its collider or label may have changed
----@field passes table<hitstop.Body, number> the bodies that the game lets it through, each until that world step
+---@field listens? "overlap"|"collide" what it would hear of, if it is a sensor or is moved by forces
 
-local physics = {}
+local physics = {
+  ---How many bodies have been shown.
+  introduced = 0,
+  ---The worlds in which the game has a callback for the start of a contact.
+  ---@type table<love.World, boolean>
+  heard = setmetatable({}, { __mode = "k" }),
+}
 
 local guard = link.guard
 local WEAK = { __mode = "k" }
@@ -28,13 +35,15 @@ local worlds, updated = {}, setmetatable({}, WEAK) ---@type love.World[], table<
 local newborn = {} ---@type love.Body[]
 -- The bodies that one line of the game has changed, and that line.
 local touched, is_touched, touching_file, touching_line = {}, {}, "love", nil
-local stepping, steps = false, 0
+local stepping = false
+local scenery = 0
+local with_tables = {} ---@type hitstop.Body[] those whose user data is a table
 
 ---@param body love.Body
 ---@return hitstop.Body
 local function adopt(body)
   local record = trace.create() --[[@as hitstop.Body]]
-  record.body, record.world, record.stale, record.static, record.passes = body, body:getWorld(), true, true, {}
+  record.body, record.world, record.stale, record.static = body, body:getWorld(), true, true
   function record.place(x, y, angle)
     body:setPosition(x, y)
     body:setAngle(angle)
@@ -44,13 +53,13 @@ local function adopt(body)
     body:setLinearVelocity(vx, vy)
     body:setAngularVelocity(spin)
   end
-  records[body] = record
+  records[body], physics.introduced = record, physics.introduced + 1
   return record
 end
 
 ---@param record hitstop.Body
 local function forget(record)
-  records[record.body] = nil
+  records[record.body], scenery = nil, scenery - (record.sent.Solid and 1 or 0)
   trace.destroy(record)
 end
 
@@ -65,9 +74,6 @@ end
 ---@return integer[]
 local function ignored_by(record)
   local ids = {}
-  for other in pairs(record.passes) do
-    ids[#ids + 1] = other.id
-  end
   for _, joint in ipairs(record.body:getJoints()) do
     local a, b = joint:getBodies()
     local other = records[a == record.body and b or a]
@@ -78,21 +84,38 @@ local function ignored_by(record)
 end
 
 ---@param record hitstop.Body
+local function describe_fixtures(record)
+  local body = record.body
+  local kind, collider = body:getType(), shapes.collider(body, ignored_by(record))
+  if record.static and kind ~= "static" then
+    movers[#movers + 1], record.static = record, false
+  end
+  if type(body:getUserData()) == "table" and not record.has_user_table then
+    with_tables[#with_tables + 1], record.has_user_table, physics.introduced = record, true, physics.introduced + 1
+  end
+  record.listens = collider and (collider.sensor and "overlap" or kind == "dynamic" and "collide") or nil
+  scenery = scenery + (kind ~= "dynamic" and 1 or 0) - (record.sent.Solid and 1 or 0)
+  trace.set(record, "DebugType", '{"label":' .. json.quote(shapes.label(body) or names[body] or kind) .. "}")
+  if not record.has_table then trace.set(record, "Identity", json.encode({ type = "Body", name = names[body] })) end
+  trace.set(record, "Body", '{"type":"' .. kind .. '"}')
+  trace.set(record, "Collider", collider and json.encode(collider))
+  trace.set(record, "Solid", kind ~= "dynamic" and "{}")
+  trace.set(record, "Projectile", body:isBullet() and "{}")
+  trace.set(record, "Listens", record.listens and json.encode({ signals = { physics.heard[record.world] and record.listens or nil } }))
+end
+
+---@param record hitstop.Body
 local function describe(record)
   local body = record.body
   if records[body] ~= record then return end
   if is_gone(body) then return forget(record) end
   if record.stale then
-    local kind, collider = body:getType(), shapes.collider(body, ignored_by(record))
-    if record.static and kind ~= "static" then
-      movers[#movers + 1], record.static = record, false
-    end
     record.stale = false
-    trace.set(record, "DebugType", '{"label":' .. json.quote(shapes.label(body) or names[body] or kind) .. "}")
-    trace.set(record, "Body", '{"type":"' .. kind .. '"}')
-    trace.set(record, "Collider", collider and json.encode(collider))
-    trace.set(record, "Solid", kind ~= "dynamic" and "{}")
-    trace.set(record, "Projectile", body:isBullet() and "{}")
+    local ok, problem = pcall(describe_fixtures, record)
+    if not ok then
+      trace.problem(("the body %s cannot be read, and is left out: %s"):format(names[body] or "", problem), "report this to Hitstop")
+      return forget(record)
+    end
   end
   local x, y = body:getPosition()
   trace.position(record, trace.FLOAT, x, y, body:getAngle())
@@ -100,6 +123,14 @@ local function describe(record)
     local vx, vy = body:getLinearVelocity()
     trace.velocity(record, trace.FLOAT, vx, vy, body:getAngularVelocity())
   end
+end
+
+---Returns the step that is running, or outside any, the file that has called.
+---@param file string
+---@return string
+local function system_of(file)
+  local author = trace.author
+  return (author.within or author.is_declared) and author.system or file
 end
 
 local function describe_touched()
@@ -110,22 +141,19 @@ local function describe_touched()
 end
 
 ---Writes what the game's last call changed. That waits until now so that the call can be a tail call, whose errors name the game's line.
----@param system? string
-function physics.settle(system)
-  if stepping or not touched[1] then return end
+function physics.settle()
+  if not touched[1] then return end
   describe_touched()
-  trace.step(system or touching_file, not system and touching_line or nil)
+  trace.step(system_of(touching_file), touching_line)
 end
 
 ---@param record? hitstop.Body
 ---@param stale? boolean
 local function touch(record, stale)
   if not record then return end
-  if not stepping then
-    local file, line = source.caller()
-    if line ~= touching_line then physics.settle() end
-    touching_file, touching_line = file, line
-  end
+  local file, line = source.caller()
+  if line ~= touching_line then physics.settle() end
+  touching_file, touching_line = file, line
   record.stale = record.stale or stale
   if not is_touched[record] then
     touched[#touched + 1], is_touched[record] = record, true
@@ -172,236 +200,180 @@ local function show(world)
 end
 
 ---Brings the trace up to date with all that the game has done to its bodies.
----@param system string
----@param line? string
-function physics.sync(system, line)
-  if stepping then return end
+function physics.sync()
   physics.settle()
+  if stepping then return end
   if trace.frame == 0 and newborn[1] and not is_gone(newborn[#newborn]) and not worlds[1] then show(newborn[#newborn]:getWorld()) end
   if newborn[1] then
     introduce(newborn)
     newborn = {}
-    trace.step(system, line)
+    trace.write(trace.author)
   end
 end
 
 ---@param body love.Body
----@return hitstop.Entity?
+---@return hitstop.Body?
 function physics.entity(body) return records[body] end
 
----Reports whether the game's code is running inside World:update.
+---Reports whether the level is made of bodies, so that a grid of tiles is only its definition.
 ---@return boolean
-function physics.is_stepping() return stepping end
+function physics.has_scenery() return scenery > 0 end
 
----Notes that the game lets two fixtures through each other, as it does for a one-way platform, or no longer does.
----@param a love.Fixture
----@param b love.Fixture
----@param last_step? number
-local function let_pass(a, b, last_step)
-  local one, other = records[a:getBody()], records[b:getBody()]
-  if not (one and other) then return end
-  if one.static then
-    one, other = other, one
-  end
-  if (one.passes[other] == nil) ~= (last_step == nil) then touch(one, true) end
-  one.passes[other] = last_step
-end
+---Returns the bodies that can move.
+---@return hitstop.Body[]
+function physics.movers() return movers end
 
----@param record hitstop.Body
-local function expire_passes(record)
-  for other, last_step in pairs(record.passes) do
-    -- The contacts of a sleeping body are not looked at again.
-    if records[other.body] ~= other or last_step < steps and not is_gone(record.body) and record.body:isAwake() then
-      record.passes[other], record.stale = nil, true
+---Returns the tables that the game has given its bodies as user data.
+---@return {name: string, value: any}[]
+function physics.user_data()
+  local roots, before = {}, with_tables
+  with_tables = {}
+  for _, record in ipairs(before) do
+    if records[record.body] == record and not is_gone(record.body) then
+      with_tables[#with_tables + 1] = record
+      roots[#roots + 1] = { name = names[record.body] or "body", value = record.body:getUserData(), body = record.body }
     end
   end
+  return roots
 end
 
-local CONTACT = '{"type":"Contact","a":%d,"b":%d,"normal":[%.6g,%.6g],"point":[%.7g,%.7g],"impulse":%.6g}'
+---Has the bodies of a world described again.
+---@param world love.World
+function physics.reconsider(world)
+  for _, body in ipairs(updated[world] and world:getBodies() or {}) do
+    if records[body] and records[body].listens then touch(records[body], true) end
+  end
+end
 
----@type fun(a: love.Fixture, b: love.Fixture, contact: love.Contact, impulse?: number)
-local report_solved = guard(function(a, b, contact, impulse)
-  local one, other = records[a:getBody()], records[b:getBody()]
-  local x, y = contact:getPositions()
-  if not (one and other and x) then return end
-  local nx, ny = contact:getNormal()
-  trace.event(CONTACT:format(other.id, one.id, nx, ny, x, y, impulse or 0))
-end)
-
----@type fun(a: love.Fixture, b: love.Fixture)
-local report_sensed = guard(function(a, b)
-  local one, other = records[a:getBody()], records[b:getBody()]
-  if one and other and (a:isSensor() or b:isSensor()) then trace.event(('{"type":"Contact","a":%d,"b":%d}'):format(other.id, one.id)) end
-end)
-
----@type fun(world: love.World): string?
-local before_update = guard(function(world)
+---@param world love.World
+function physics.before_update(world)
   stepping = false -- an error in a callback of the game's may have cut the last update short
-  local file, line = source.caller()
   physics.settle()
   if not updated[world] then show(world) end
   updated[world] = trace.frame
-  physics.sync(file, line)
-  trace.step(file, line)
-  stepping, steps = true, steps + 1
-  return line
-end)
+  physics.sync()
+  trace.write(trace.author)
+end
 
----@type fun(line?: string)
-local after_update = guard(function(line)
+function physics.begin_update() stepping = true end
+
+---Gathers what an update has moved.
+function physics.end_update()
+  physics.settle()
   stepping = false
   local before = movers
   movers = {}
   for _, record in ipairs(before) do
-    if next(record.passes) then expire_passes(record) end
     describe(record)
     if records[record.body] == record then movers[#movers + 1] = record end
-    is_touched[record] = nil
-  end
-  for _, record in ipairs(touched) do
-    if is_touched[record] then describe(record) end
-  end
-  touched, is_touched = {}, {}
-  trace.step("World:update", line, true)
-end)
-
----Makes a function of LÖVE's tell us before it runs.
----@param functions table<string, function>
----@param list string the functions' names
----@param notice function
-local function before(functions, list, notice)
-  notice = guard(notice)
-  for name in list:gmatch("%S+") do
-    local original = functions[name]
-    functions[name] = original and function(...)
-      notice(...)
-      return original(...)
-    end
-  end
-end
-
----@param World table<string, function>
-local function patch_callbacks(World)
-  local set_callbacks, get_callbacks, set_filter = World.setCallbacks, World.getCallbacks, World.setContactFilter
-  local originals = setmetatable({ [report_sensed] = false, [report_solved] = false }, WEAK)
-  local function chain(ours, theirs)
-    if type(theirs) ~= "function" then return theirs or ours end
-    local function both(...)
-      ours(...)
-      return theirs(...)
-    end
-    originals[both] = theirs
-    return both
-  end
-  function World.setCallbacks(world, begin, finish, pre_solve, post_solve)
-    return set_callbacks(world, chain(report_sensed, begin), finish, pre_solve, chain(report_solved, post_solve))
-  end
-  function World.getCallbacks(world)
-    local begin, finish, pre_solve, post_solve = get_callbacks(world)
-    return originals[begin] or nil, finish, pre_solve, originals[post_solve] or nil
-  end
-  local filtered = guard(let_pass)
-  function World.setContactFilter(world, filter)
-    if type(filter) ~= "function" then return set_filter(world, filter) end
-    return set_filter(world, function(a, b)
-      local meet = filter(a, b)
-      filtered(a, b, not meet and math.huge or nil)
-      return meet
-    end)
-  end
-end
-
----@param World table<string, function>
-local function patch_ray_cast(World)
-  local ray_cast = World.rayCast
-  local report = guard(function(ray, fixture)
-    local record = fixture and not fixture:isDestroyed() and records[fixture:getBody()]
-    ray.hit = record and record.id or nil
-    physics.report(ray)
-  end)
-  function World.rayCast(world, x1, y1, x2, y2, callback)
-    if not link.open or type(callback) ~= "function" then return ray_cast(world, x1, y1, x2, y2, callback) end
-    local ray, nearest, hit = { type = "Ray", from = { x1, y1 }, to = { x2, y2 } }, math.huge, nil
-    ray_cast(world, x1, y1, x2, y2, function(fixture, x, y, nx, ny, fraction)
-      local answer = callback(fixture, x, y, nx, ny, fraction)
-      if answer ~= -1 and fraction < nearest then
-        nearest, hit, ray.point, ray.normal = fraction, fixture, { x, y }, { nx, ny }
-      end
-      return answer
-    end)
-    report(ray, hit)
   end
 end
 
 ---Writes an event as the work of the game's line that is running.
 ---@param event table<string, hitstop.Json>
----@param system? string
-function physics.report(event, system)
+function physics.report(event)
   local file, line = source.caller()
   physics.settle()
-  event.source = line
+  -- The source of damage is who dealt it.
+  if event.type ~= "Damaged" then event.source = line end
   trace.event(json.encode(event))
-  if not stepping then trace.step(system or file) end
+  trace.step(system_of(file))
+end
+
+---Makes functions of LÖVE's tell us before they run. Those that this version lacks are passed over.
+---@param functions? table<string, function>
+---@param list string the functions' names
+---@param notice function
+function physics.before(functions, list, notice)
+  notice = guard(notice)
+  for name in list:gmatch("%S+") do
+    local original = functions and functions[name]
+    if functions and original then
+      functions[name] = function(...)
+        notice(...)
+        return original(...)
+      end
+    end
+  end
 end
 
 local JOINTS = "Distance Friction Gear Motor Mouse Prismatic Pulley Revolute Rope Weld Wheel"
+local SHAPES = "Circle Rectangle Polygon Edge Chain"
+local FIXTURE_SETTERS = "setSensor setFilterData setCategory setMask setGroupIndex setUserData destroy"
 
-function physics.install()
-  local types, module = debug.getregistry(), love.physics --[[@as table<string, function>]]
-  local World, new_world, new_body = types.World, module.newWorld, module.newBody
-  local update, get_shape = World.update, types.Fixture.getShape
-  local function reshape(body) touch(records[body], true) end
-  local function reshape_both(a, b)
-    reshape(a or false)
-    reshape(b or false)
-  end
+---@param body any
+local function reshape(body) touch(records[body], true) end
 
-  patch_callbacks(World)
-  patch_ray_cast(World)
-  function World.update(world, ...)
-    local line = before_update(world)
-    update(world, ...)
-    after_update(line)
-  end
-  function module.newWorld(...)
-    local world = new_world(...)
-    world:setCallbacks()
-    return world
-  end
+---@param fixture love.Fixture
+local function reshape_by_fixture(fixture)
+  if not fixture:isDestroyed() then reshape(fixture:getBody()) end
+end
+
+---@param module table<string, function>
+---@param name string
+local function patch_maker_of_bodies(module, name)
+  local original = module[name]
   local born = guard(function(body)
     newborn[#newborn + 1], names[body] = body, source.name()
   end)
-  function module.newBody(...)
-    local body = new_body(...)
+  local function after(body, ...)
     born(body)
-    return body
+    return body, ...
   end
+  module[name] = original and function(...) return after(original(...)) end
+end
+
+---@param types table<string, table<string, function>>
+---@param module table<string, function>
+local function patch_fixtures(types, module)
+  local get_shape = types.Fixture.getShape
   function types.Fixture.getShape(fixture)
     local shape = get_shape(fixture)
     owners[shape] = records[fixture:getBody()]
     return shape
   end
+  physics.before(module, "newFixture", reshape)
+  physics.before(types.Fixture, FIXTURE_SETTERS, reshape_by_fixture)
+  physics.before(types.CircleShape, "setRadius setPoint", function(shape) touch(owners[shape], true) end)
+end
 
-  before(World, "destroy", function(world)
+---From LÖVE 12 on there are no fixtures: a shape is made on its body, and has the fixture's methods.
+---@param types table<string, table<string, function>>
+---@param module table<string, function>
+local function patch_shapes(types, module)
+  physics.before(module, "newFixture", reshape)
+  for kind in SHAPES:gmatch("%a+") do
+    patch_maker_of_bodies(module, "new" .. kind .. "Body")
+    physics.before(module, "new" .. kind .. "Shape", reshape)
+    physics.before(types[kind .. "Shape"], FIXTURE_SETTERS .. " setRadius setPoint", function(shape)
+      -- A shape may still be made without a body, and then refuses these questions.
+      pcall(reshape_by_fixture, shape)
+    end)
+  end
+end
+
+function physics.install()
+  local types, module = debug.getregistry(), love.physics --[[@as table<string, function>]]
+  local function reshape_both(a, b)
+    reshape(a or false)
+    reshape(b or false)
+  end
+
+  patch_maker_of_bodies(module, "newBody")
+  local patch_parts = types.Fixture and patch_fixtures or patch_shapes
+  patch_parts(types, module)
+  physics.before(types.World, "destroy", function(world)
     physics.settle()
     retire_worlds(function(other) return other ~= world end)
-    if not stepping then trace.step(source.caller()) end
+    local file, line = source.caller()
+    trace.step(system_of(file), line)
   end)
-  before(types.Body, "setPosition setX setY setAngle setTransform setLinearVelocity setAngularVelocity "
+  physics.before(types.Body, "setPosition setX setY setAngle setTransform setLinearVelocity setAngularVelocity "
     .. "applyLinearImpulse applyAngularImpulse destroy release", function(body) touch(records[body]) end)
-  before(types.Body, "setType setActive setBullet setUserData", reshape)
-  before(module, "newFixture", reshape)
-  before(types.Fixture, "setSensor setFilterData setCategory setMask setGroupIndex setUserData destroy", function(fixture)
-    if not fixture:isDestroyed() then reshape(fixture:getBody()) end
-  end)
-  before(types.CircleShape, "setRadius setPoint", function(shape) touch(owners[shape], true) end)
-  before(types.Contact, "setEnabled", function(contact, enabled)
-    local a, b = contact:getFixtures()
-    if not enabled then let_pass(a, b, steps) end
-  end)
+  physics.before(types.Body, "setType setActive setBullet setUserData", reshape)
   for kind in JOINTS:gmatch("%a+") do
-    before(module, "new" .. kind .. "Joint", reshape_both)
-    before(types[kind .. "Joint"] or types.Joint, "destroy", function(joint)
+    physics.before(module, "new" .. kind .. "Joint", reshape_both)
+    physics.before(types[kind .. "Joint"] or types.Joint, "destroy", function(joint)
       if not joint:isDestroyed() then reshape_both(joint:getBodies()) end
     end)
   end

@@ -1,5 +1,7 @@
 -- Hitstop adapter for LÖVE: the label and the collider of a body of love.physics.
 
+local fields = require((...):gsub("shapes$", "") .. "fields") ---@module "hitstop.fields"
+
 local shapes = {}
 
 local NAME_FIELDS = { "name", "label", "collision_class", "tag", "kind", "type", "id" }
@@ -11,16 +13,20 @@ function shapes.name_in(data)
   if type(data) == "string" then return data end
   if type(data) ~= "table" then return nil end
   for _, field in ipairs(NAME_FIELDS) do
-    -- A table may refuse to be asked for a field that it lacks.
-    local ok, name = pcall(function() return data[field] end)
-    if ok and type(name) == "string" and name ~= "Default" then return name end
+    local name = fields.get(data, field)
+    if type(name) == "string" and name ~= "Default" then return name end
   end
 end
+
+---Returns a body's fixtures, newest first. From LÖVE 12 on, its shapes are its fixtures.
+---@param body any
+---@return love.Fixture[]
+function shapes.fixtures_of(body) return (body.getShapes or body.getFixtures)(body) end
 
 ---@param body love.Body
 ---@return string?
 function shapes.label(body)
-  local fixtures = body:getFixtures()
+  local fixtures = shapes.fixtures_of(body)
   local oldest = fixtures[#fixtures]
   return shapes.name_in(body:getUserData()) or oldest and shapes.name_in(oldest:getUserData())
 end
@@ -52,10 +58,10 @@ end
 ---@param ignores integer[]
 ---@return table<string, hitstop.Json>?
 function shapes.collider(body, ignores)
-  local fixtures, list, collider = body:getFixtures(), {}, nil
+  local fixtures, list, collider = shapes.fixtures_of(body), {}, nil
   for i = #fixtures, 1, -1 do
     local fixture = fixtures[i]
-    local shape = geometry(fixture:getShape())
+    local shape = geometry(fixture:typeOf("Shape") and fixture --[[@as love.Shape]] or fixture:getShape())
     local layer, mask, group = fixture:getFilterData()
     local filter = { layer = layer, mask = mask, group = group, sensor = fixture:isSensor() }
     collider = collider or filter

@@ -1,22 +1,31 @@
 -- Hitstop adapter for LÖVE: what the game's own source tells about a call, a body or the keys.
 
+local fields = require((...):gsub("source$", "") .. "fields") ---@module "hitstop.fields"
+
 local source = {}
 
 local FOLDER = (...):gsub("source$", ""):gsub("%.", "/")
 local MAX_CALLERS, MAX_FILES = 12, 500
 
----@param words string
----@return table<string, boolean>
-local function set_of(words)
-  local set = {}
-  for word in words:gmatch("%S+") do
-    set[word] = true
-  end
-  return set
-end
-
-local SAYS_NOTHING = set_of([[body bodies self this obj object objects entity entities collider physics phys instance item
+local SAYS_NOTHING = fields.set_of([[body bodies self this obj object objects entity entities collider physics phys instance item
   new init initialize load update main box rect circle make create add spawn world game]])
+
+---@param info debuginfo
+---@return boolean
+local function is_the_games(info) return info.source:byte() == ("@"):byte() and info.source:sub(2, #FOLDER + 1) ~= FOLDER end
+
+local places = setmetatable({}, { __mode = "k" }) ---@type table<function, string|false>
+
+---Returns the file and the line at which a function starts, if it is the game's.
+---@param callback function
+---@return string?
+function source.place_of(callback)
+  if places[callback] == nil then
+    local info = debug.getinfo(callback, "S")
+    places[callback] = is_the_games(info) and info.source:sub(2) .. ":" .. info.linedefined
+  end
+  return places[callback] or nil
+end
 
 ---Iterates over the game's functions on the stack, innermost first.
 ---@return fun(): debuginfo?
@@ -27,18 +36,20 @@ local function callers()
       level = level + 1
       local info = debug.getinfo(level, "Sln")
       if not info then return nil end
-      if info.currentline > 0 and info.source:byte() == ("@"):byte() and info.source:sub(2, #FOLDER + 1) ~= FOLDER then return info end
+      if info.currentline > 0 and is_the_games(info) then return info end
     end
   end
 end
 
 ---Returns the file that called into the adapter, and that with its line.
+---@param library? string a file to pass over
 ---@return string, string?
-function source.caller()
-  local info = callers()()
-  if not info then return "love" end
-  local file = info.source:sub(2)
-  return file, file .. ":" .. info.currentline
+function source.caller(library)
+  for info in callers() do
+    local file = info.source:sub(2)
+    if file ~= library then return file, file .. ":" .. info.currentline end
+  end
+  return "love"
 end
 
 local files = {} ---@type table<string, string[]>
@@ -80,30 +91,53 @@ function source.name()
   return fallback
 end
 
-local KEY_PATTERNS = { "[kK]ey%s*==%s*[\"']([^\"']+)", "%f[%w]k%s*==%s*[\"']([^\"']+)", "code%s*==%s*[\"']([^\"']+)", "[\"']key:(%w+)" }
+local texts ---@type string[]?
 
----Calls back with each word that the source seems to use as a key. A game that reads keys from events shows them in no other way.
----@param found fun(word: string)
-function source.each_key(found)
-  local paths, budget = { "" }, MAX_FILES
-  while paths[1] and budget > 0 do
-    local path = table.remove(paths, 1)
+---@return string[]
+local function read_all()
+  local found, paths = {}, { "" }
+  for at = 1, MAX_FILES * 20 do
+    local path = paths[at]
+    if not path or #found >= MAX_FILES then break end
     if path:find("%.lua$") then
-      local text = love.filesystem.read(path) or ""
-      for _, pattern in ipairs(KEY_PATTERNS) do
-        text:gsub(pattern, found)
-      end
-      for arguments in text:gmatch("is%a*Down(%b())") do
-        arguments:gsub("[\"']([^\"']+)[\"']", found)
-      end
-      budget = budget - 1
+      found[#found + 1] = love.filesystem.read(path)
     elseif not path:find(".", 1, true) and path .. "/" ~= "/" .. FOLDER then
       for _, item in ipairs(love.filesystem.getDirectoryItems(path)) do
         paths[#paths + 1] = path .. "/" .. item
       end
-      budget = budget - 1
     end
   end
+  return found
+end
+
+---Calls back with each match of a pattern in the game's source.
+---@param pattern string
+---@param found fun(capture: string)
+function source.each_match(pattern, found)
+  texts = texts or read_all()
+  for _, text in ipairs(texts) do
+    for capture in text:gmatch(pattern) do
+      found(capture)
+    end
+  end
+end
+
+local KEY_PATTERNS = {
+  "[kK]ey%s*==%s*[\"']([^\"']+)", "%f[%w]k%s*==%s*[\"']([^\"']+)", "code%s*==%s*[\"']([^\"']+)", "[\"']key:(%w+)",
+  "[pP]ressed%s*[%(%[]%s*[\"']([^\"']+)",
+}
+
+---Calls back with each word that the source seems to use as a key. A game that reads keys from events shows them in no other way.
+---@param found fun(word: string)
+function source.each_key(found)
+  for _, pattern in ipairs(KEY_PATTERNS) do
+    source.each_match(pattern, found)
+  end
+  source.each_match("is%a*Down(%b())", function(arguments)
+    for word in arguments:gmatch("[\"']([^\"']+)[\"']") do
+      found(word)
+    end
+  end)
 end
 
 return source

@@ -1,259 +1,418 @@
--- Hitstop adapter for LÖVE: bodies and tile maps that a game keeps in tables of its own.
+-- Hitstop adapter for LÖVE: which of the game's tables are entities, among those that it tracks and those that the walk finds.
 
 local here = (...):gsub("tables$", "")
+local facts = require(here .. "facts") ---@module "hitstop.facts"
+local fields = require(here .. "fields") ---@module "hitstop.fields"
+local graph = require(here .. "graph") ---@module "hitstop.graph"
 local json = require(here .. "json") ---@module "hitstop.json"
+local layout = require(here .. "layout") ---@module "hitstop.layout"
+local maps = require(here .. "maps") ---@module "hitstop.maps"
+local options = require(here .. "options") ---@module "hitstop.options"
+local physics = require(here .. "physics") ---@module "hitstop.physics"
+local records = require(here .. "records") ---@module "hitstop.records"
+local scopes = require(here .. "scopes") ---@module "hitstop.scopes"
 local shapes = require(here .. "shapes") ---@module "hitstop.shapes"
 local trace = require(here .. "trace") ---@module "hitstop.trace"
+local vars = require(here .. "vars") ---@module "hitstop.vars"
+local walk = require(here .. "walk") ---@module "hitstop.walk"
 
----@class hitstop.TrackOptions
----@field solid? boolean|fun(object: any): boolean? they block others
----@field sensor? boolean
----@field one_way? boolean
----@field projectile? boolean
----@field centered? boolean a box's x and y are its centre, not its top-left corner
----@field layer? integer
----@field mask? integer
----@field w? number the size of those that have none
----@field h? number
----@field radius? number
-
----@class hitstop.TileOptions
----@field x? number
----@field y? number
----@field solid? (string|number)[] the cell values that are full boxes
----@field kinds? table<string|number, table[]> the shapes of each cell value, about the cell's centre
-
----@class hitstop.Tracked: hitstop.Entity
----@field seen integer the last look that found it
+---A table with variables and no shape. It becomes an entity when one of them changes, so that constants and settings never do.
+---@class hitstop.Candidate
 ---@field object table
----@field owner table
----@field w? number
----@field h? number
----@field radius? number
+---@field scope? hitstop.Scope
+---@field values table<string, any>
 
----@class hitstop.Group
----@field name string
----@field look fun()
-
-local tables = {}
-
-local groups = {} ---@type hitstop.Group[]
-local records = {} ---@type table<table, hitstop.Tracked>
-local tracked = {} ---@type hitstop.Tracked[]
-local looks = 0
-
--- The usual spellings of a vector: a field that holds it, if any, and its two keys.
-local POSITIONS = { { false, "x", "y" }, { "pos", "x", "y" }, { "position", "x", "y" } }
-local VELOCITIES = {
-  { false, "vx", "vy" }, { false, "dx", "dy" }, { false, "xVel", "yVel" }, { false, "xvel", "yvel" }, { false, "velX", "velY" },
-  { "vel", "x", "y" }, { "velocity", "x", "y" },
+local tables = {
+  discovers = true,
+  ---@type hitstop.Record[]
+  all = {},
+  ---The places of the buttons that were found.
+  ---@type hitstop.Node[]
+  buttons = {},
+  ---Is told of each table that a walk has newly classified.
+  ---@type fun(node: hitstop.Node)
+  on_found = function(_) end,
 }
 
----@param object table
----@param spellings [string|false, string, string][]
----@return table? holder, string? x_key, string? y_key
-local function vector_in(object, spellings)
-  for _, spelling in ipairs(spellings) do
-    local holder = not spelling[1] and object or object[spelling[1]]
-    local kind = type(holder)
-    if (kind == "table" or kind == "cdata") and (type(holder[spelling[2]]) == "number" or type(holder[spelling[3]]) == "number") then
-      return holder, spelling[2], spelling[3]
-    end
-  end
-end
+-- Above this many records, those that have not changed for a while take turns, so many in a frame.
+local FEW_RECORDS, IDLE_FRAMES, IDLE_A_FRAME = 200, 120, 1000
+local MAX_CANDIDATES = 300
+local OWN_NAMES = { "name", "type", "kind" }
+local PHYSICS_KEYS = fields.set_of("collider physics phys physical body")
+local PART_LISTS = fields.set_of("hitboxes hurtboxes boxes parts sensors colliders")
+local PLAYERS = fields.set_of("player hero")
+local WEAK = { __mode = "k" }
 
----@param object table
----@param spellings [string|false, string, string][]
----@return fun(x: number, y: number)
-local function setter(object, spellings)
-  return function(x, y)
-    local holder, x_key, y_key = vector_in(object, spellings)
-    if holder and x_key and y_key then
-      holder[x_key], holder[y_key] = x, y
-    end
-  end
-end
+local groups = {} ---@type hitstop.Group[]
+local by_object = {} ---@type table<table, hitstop.Record>
+local active, idle, idle_turn = {}, {}, 0 ---@type hitstop.Record[], hitstop.Record[], integer
+local candidates = {} ---@type hitstop.Candidate[]
+local first_values = setmetatable({}, WEAK) ---@type table<table, table<string, any>>
+local has_changed, broken = setmetatable({}, WEAK), setmetatable({}, WEAK) ---@type table<table, boolean>, table<table, boolean>
+local announced = setmetatable({}, WEAK) ---@type table<hitstop.Facts, boolean>
+local census, is_outdated, last_bodies = 0, true, 0
 
----@param value unknown
----@return number?
-local function number(value) return type(value) == "number" and value or nil end
-
----@param record hitstop.Tracked
----@param options hitstop.TrackOptions
-local function describe_collider(record, options)
-  local object = record.object
-  local w, h = number(object.w) or number(object.width) or options.w, number(object.h) or number(object.height) or options.h
-  local radius = number(object.radius) or not w and number(object.r) or options.radius
-  if w == record.w and h == record.h and radius == record.radius then return end
-  record.w, record.h, record.radius = w, h, radius
-  local shape = radius and { circle = radius } or w and h and { box = { w, h }, offset = not options.centered and { w / 2, h / 2 } or nil }
-  trace.set(record, "Collider", shape and json.encode({
-    shapes = { shape }, sensor = options.sensor, oneWay = options.one_way, layer = options.layer, mask = options.mask,
-  }))
-end
-
----@param object table what has the position and size
----@param owner any what the game knows it as, which may have the rest
 ---@param name string
----@param options hitstop.TrackOptions
----@return hitstop.Tracked
-local function adopt(object, owner, name, options)
-  local record = trace.create() --[[@as hitstop.Tracked]]
-  record.object, record.owner = object, type(owner) == "table" and owner or object
-  record.launch = setter(record.owner, VELOCITIES)
-  function record.place(x, y)
-    setter(object, POSITIONS)(x, y)
-    setter(record.owner, POSITIONS)(x, y)
+---@param given table|fun(): table?
+---@param said hitstop.TrackOptions
+function tables.track(name, given, said)
+  local at = #groups + 1
+  for i, group in ipairs(groups) do
+    if group.name == name then at = i end
   end
-  records[object], records[record.owner], tracked[#tracked + 1] = record, record, record
-  local solid = options.solid
-  if type(solid) == "function" then solid = solid(owner) end
-  trace.set(record, "DebugType", json.encode({ label = shapes.name_in(owner) or name }))
-  trace.set(record, "Solid", solid and "{}")
-  trace.set(record, "Projectile", options.projectile and "{}")
+  groups[at], is_outdated, trace.has_named = options.group(name, given, said), true, true
+end
+
+---Has the next look take a new census.
+function tables.outdate() is_outdated = true end
+
+---@param thing any a table, a body of love.physics, or a tile map's name
+---@return hitstop.Entity?
+function tables.entity(thing)
+  local record = by_object[thing]
+  if record then return record.entity end
+  for _, each in ipairs(type(thing) == "table" and tables.all or {}) do
+    if rawequal(each.rect, thing) then return each.entity end
+  end
+  return physics.entity(thing) or maps.entity(thing)
+end
+
+---@param object any
+---@return hitstop.Record?
+function tables.record(object) return by_object[object] end
+
+function records.id_of(thing)
+  local entity = tables.entity(thing)
+  return entity and entity.id
+end
+
+---@param object table
+---@param node? hitstop.Node
+---@param entity hitstop.Entity
+---@return hitstop.Record
+local function adopt(object, node, entity)
+  local class, name = facts.class_of(object), node and node.name
+  local is_listed = node ~= nil and type(node.key) ~= "string"
+  local record = {
+    object = object, item = object, entity = entity, watch = vars.watch(object), marks = {}, size = {}, changed_at = trace.frame, seen = 0,
+    is_stale = true, identity = { type = "table", class = class, name = name, path = node and walk.path_of(node) },
+    label = fields.first(object, OWN_NAMES, "string") or class or name and (is_listed and fields.singular(name) or name) or "table",
+  }
+  by_object[object], entity.record = record, record
   return record
 end
 
----@param record hitstop.Tracked
----@param options hitstop.TrackOptions
-local function describe(record, options)
-  local at, x, y = vector_in(record.object, POSITIONS)
-  if not at or record.seen == looks then return end
-  record.seen = looks
-  describe_collider(record, options)
-  trace.position(record, trace.DOUBLE, at[x] or 0, at[y] or 0, 0)
-  local owner = record.owner
-  local velocity, vx, vy = vector_in(owner, VELOCITIES)
-  if velocity then trace.velocity(record, trace.DOUBLE, velocity[vx] or 0, velocity[vy] or 0, 0) end
-  local grounded, health = owner.grounded, number(owner.hp) or number(owner.health)
-  if grounded == nil then grounded = owner.onGround end
-  if grounded ~= nil or record.sent.Body then trace.set(record, "Body", grounded and '{"grounded":true}' or '{"grounded":false}') end
-  if health then trace.set(record, "Health", '{"hp":' .. json.encode(health) .. "}") end
+---@param record hitstop.Record
+local function forget(record)
+  by_object[record.object], vars.refs[record.object] = nil, nil
+  if record.entity.record == record then record.entity.record = nil end
+  if not record.body then trace.destroy(record.entity) end
 end
 
----Returns what a function gives, or nothing if it fails, as it may before the game has built its level.
----@param value any
----@return any
-local function current(value)
-  if type(value) ~= "function" then return value end
-  local ok, result = pcall(value)
-  return ok and result or nil
+---Counts a record in this census.
+---@param record hitstop.Record
+---@param found? hitstop.Layout
+---@param group? hitstop.Group
+---@param rect? table
+local function enrol(record, found, group, rect)
+  if group ~= record.group then
+    record.group, record.marks, record.is_stale = group, {}, true
+  end
+  local has_other_layout = (found and (found.shape or "")) ~= (record.layout and (record.layout.shape or ""))
+  if has_other_layout or not rawequal(rect, record.rect) then
+    record.layout, record.rect, record.is_stale = found, rect, true
+  end
+  vars.refs[record.object] = (record.layout or record.body) and record.entity.id or nil
+  record.seen, tables.all[#tables.all + 1] = census, record
 end
 
----@param name string
----@param look fun()
-local function register(name, look)
-  for _, group in ipairs(groups) do
-    if group.name == name then
-      group.look = look
+local RECT = layout.of({ x = 0, y = 0, w = 0, h = 0 })
+
+---@param group hitstop.Group
+local function enrol_group(group)
+  local newcomers = {}
+  for _, member in ipairs(group.members) do
+    local object = member.object
+    local record, node = by_object[object], graph.known(object)
+    local has_body = node and node.facts and node.facts.body
+    if not (has_body or broken[object] or record and record.seen == census) then
+      local found = record and record.group == group and record.layout and record.layout.shape and record.layout
+        or options.layout_of(member.rect or object)
+      if record then
+        enrol(record, found, group, member.rect)
+      elseif found or not group.is_collection then
+        local x, y = 0, 0 ---@type number?, number?
+        if found then
+          x, y = layout.read(found, member.rect or object)
+        end
+        newcomers[#newcomers + 1] = { member = member, layout = found, x = x or 0, y = y or 0, at = #newcomers }
+      elseif not member.key then
+        trace.problem(("an item of hitstop.track(%q) has no position"):format(group.name), "give it x and y, pos or position")
+      end
+    end
+  end
+  table.sort(newcomers, function(a, b) return a.y < b.y or a.y == b.y and (a.x < b.x or a.x == b.x and a.at < b.at) end)
+  for _, new in ipairs(newcomers) do
+    local member = new.member
+    if not by_object[member.object] then
+      local record = adopt(member.object, graph.known(member.object), trace.create(not new.layout))
+      record.label, record.identity.name = shapes.name_in(member.object) or member.key or group.name, group.name
+      enrol(record, new.layout, group, member.rect)
+    end
+  end
+end
+
+---@param object table
+---@param scope? hitstop.Scope
+local function consider(object, scope)
+  if #candidates >= MAX_CANDIDATES then return end
+  if not first_values[object] then
+    if scope then scope.refresh() end
+    first_values[object] = {}
+    for key, value in next, object do
+      if type(key) == "string" and fields.SCALARS[type(value)] then first_values[object][key] = value end
+    end
+  end
+  candidates[#candidates + 1] = { object = object, scope = scope, values = first_values[object] }
+end
+
+---@return boolean
+local function promote_candidates()
+  local any = false
+  for _, candidate in ipairs(candidates) do
+    if candidate.scope then candidate.scope.refresh() end
+    for key, value in next, candidate.values do
+      local now = rawget(candidate.object, key)
+      if not rawequal(now, value) and value == value and type(now) ~= "nil" then
+        has_changed[candidate.object], any = true, true
+      end
+    end
+  end
+  return any
+end
+
+---Gives a body of love.physics the variables of the table that holds it.
+---@param node hitstop.Node
+local function enrol_holder_of_body(node)
+  local entity = physics.entity(node.facts.body)
+  local parent = node.parent
+  local is_wrapper = PHYSICS_KEYS[node.key] and parent and parent.facts and parent.key ~= "" and parent.depth > 1
+  local holder = is_wrapper and parent or node
+  local record = by_object[holder.value]
+  if not entity or entity.record and entity.record.seen == census or record and record.seen == census and record.group then return end
+  if record and record.entity ~= entity then
+    forget(record)
+    record = nil
+  end
+  record = record or adopt(holder.value, holder, entity)
+  record.body = node.facts.body
+  enrol(record, nil)
+end
+
+---@param node hitstop.Node
+---@return boolean
+local function holds_a_wrapped_body(node)
+  for key in pairs(PHYSICS_KEYS) do
+    local child = node.held[key] and graph.known(node.held[key])
+    if child and child.facts and child.facts.body then return true end
+  end
+  return false
+end
+
+---Reports whether a table is only where its holder keeps its own position or shape.
+---@param node hitstop.Node
+---@return boolean
+local function is_field_of_a_body(node)
+  local found = node.parent and node.parent.facts and node.parent.facts.layout
+  return found ~= nil and (found.box == node.key or found.position ~= nil and found.position[1] == node.key)
+end
+
+---@param node hitstop.Node
+---@param world? table
+local function enrol_found(node, world)
+  local object, known = node.value, node.facts --[[@as hitstop.Facts]]
+  local record = by_object[object]
+  if record and record.seen == census then
+    record.world = world or record.world
+    return
+  end
+  if known.body then return enrol_holder_of_body(node) end
+  if not world then
+    -- A dead enemy may live on as another's target, and an item that has left bump's world no longer collides.
+    local is_remnant = node.holder and node.was_free or node.was_in_bump
+    local is_of_a_class = node.parent and node.parent.facts and node.parent.facts.is_class
+    if is_remnant or is_of_a_class or node.is_ui or is_field_of_a_body(node) then return end
+    if known.has_scalars and holds_a_wrapped_body(node) then return end
+    local is_alive = known.layout and (PLAYERS[node.name] or fields.get(object, "update") ~= nil)
+    if not (known.is_solid_shape or is_alive or has_changed[object]) then
+      local is_at_the_top = not node.holder and (node.depth <= 1 or known.is_scene or node.leads)
+      if known.has_scalars and node.key ~= "" and (is_at_the_top or known.layout and node.size > 3) then consider(object) end
       return
     end
   end
-  groups[#groups + 1] = { name = name, look = look }
+  if record and record.body then
+    forget(record)
+    record = nil
+  end
+  record = record or adopt(object, node, trace.create(true))
+  record.world, node.was_in_bump = world, world ~= nil
+  record.identity.root = node.parent and node.parent.value == package.loaded or nil
+  enrol(record, world and RECT or known.layout, nil, world and world.rects[object])
 end
 
----@param name string
----@param objects table|fun(): table?
----@param options hitstop.TrackOptions
-function tables.track(name, objects, options)
-  register(name, function()
-    local now, newcomers = current(objects), {}
-    if type(now) ~= "table" then return end
-    for key, value in pairs(vector_in(now, POSITIONS) and { now } or now) do
-      -- A set has its objects as keys, and bump has a rectangle for each key.
-      local object = type(value) == "table" and value or key
-      if records[object] then
-        describe(records[object], options)
-      elseif type(object) == "table" then
-        local at, x, y = vector_in(object, POSITIONS)
-        local owner = (type(key) == "table" or type(key) == "string" and not shapes.name_in(object)) and key or object
-        if at then newcomers[#newcomers + 1] = { object = object, owner = owner, x = at[x] or 0, y = at[y] or 0 } end
+---Marks the tables through which a body or a map was found. Other objects point to them, and must not copy them.
+---@param node hitstop.Node
+local function mark_holders(node)
+  local holder = node.parent
+  while holder and holder.leads ~= census and not (holder.facts and holder.facts.is_solid_shape) do
+    holder.leads = census
+    local is_object = holder.facts and (holder.facts.has_scalars or holder.facts.is_bump or debug.getmetatable(holder.value))
+    if is_object and not holder.holder and holder.key ~= "" then
+      local record = by_object[holder.value]
+      local reference = record and '{"ref":' .. record.entity.id .. "}"
+      vars.stand_ins[holder.value] = reference or json.quote("<" .. (facts.class_of(holder.value) or "table") .. ">")
+    end
+    holder = holder.parent
+  end
+end
+
+---@param record hitstop.Record
+---@param node hitstop.Node
+local function find_parent(record, node)
+  local holder = node.holder
+  local is_in_field = holder and (node.parent == holder or node.parent.parent == holder and PART_LISTS[fields.last_word(node.name or "")])
+  local parent = is_in_field and holder and by_object[holder.value] or nil
+  if parent ~= record.parent and parent ~= record then
+    record.parent, record.is_stale = parent, true
+  end
+end
+
+---@param reached hitstop.Node[]
+local function enrol_reached(reached)
+  local grid_nodes, has_level_of_bodies = {}, physics.has_scenery()
+  for _, node in ipairs(reached) do
+    for _, item in ipairs(node.facts and node.facts.is_bump and node.children or {}) do
+      if item.facts and node.value.rects[item.value] and not broken[item.value] then
+        enrol_found(item, node.value)
+        has_level_of_bodies = true
       end
     end
-    -- The order of a set differs from run to run, and ids must not.
-    table.sort(newcomers, function(a, b) return a.y < b.y or a.y == b.y and a.x < b.x end)
-    for _, new in ipairs(newcomers) do
-      describe(records[new.object] or adopt(new.object, new.owner, name, options), options)
-    end
-  end)
-end
-
----Brings a copy of a grid up to date, and reports whether that changed it.
----@param copy (string|table)[]
----@param rows (string|table)[]
----@return boolean
-local function refresh(copy, rows)
-  local changed = #copy ~= #rows
-  for r = #copy, #rows + 1, -1 do
-    copy[r] = nil
   end
-  for r, row in ipairs(rows) do
-    local old = copy[r]
-    if type(row) == "string" then
-      changed, copy[r] = changed or old ~= row, row
+  for _, node in ipairs(reached) do
+    local known = node.facts
+    if known and known.grid then
+      grid_nodes[#grid_nodes + 1] = not (has_level_of_bodies or node.is_ui or node.holder and node.was_free) and node or nil
+      mark_holders(node)
+    elseif known and known.is_button then
+      tables.buttons[#tables.buttons + 1] = node
+    elseif known and not (known.is_class or known.is_bump or broken[node.value]) then
+      enrol_found(node)
+    end
+  end
+  for _, scope in ipairs(scopes.of(reached)) do
+    if has_changed[scope.values] then
+      local record = by_object[scope.values] or adopt(scope.values, nil, trace.create(true))
+      record.scope, record.label, record.identity.name, record.identity.root = scope, scope.name, scope.name, true
+      enrol(record, nil)
     else
-      if type(old) ~= "table" or #old ~= #row then
-        changed, old = true, {}
-        copy[r] = old
-      end
-      for c = 1, #row do
-        local cell = row[c] or 0
-        if old[c] ~= cell then
-          changed, old[c] = true, cell
-        end
-      end
+      consider(scope.values, scope)
     end
   end
-  return changed
+  return grid_nodes
 end
 
-local maps = {} ---@type table<string, hitstop.Entity>
-
----@param name string
----@param rows (string|table)[]|fun(): (string|table)[]
----@param size number|number[]
----@param options hitstop.TileOptions
-function tables.tiles(name, rows, size, options)
-  local kinds, copy = nil, {}
-  for value, list in pairs(options.kinds or {}) do
-    kinds = kinds or {}
-    kinds[tostring(value)] = list
+local function sort_by_activity()
+  active, idle = {}, {}
+  for _, record in ipairs(tables.all) do
+    local list = #tables.all > FEW_RECORDS and not record.is_stale and trace.frame - record.changed_at > IDLE_FRAMES and idle or active
+    list[#list + 1] = record
   end
-  for _, value in ipairs(options.solid or {}) do
-    kinds = kinds or {}
-    kinds[tostring(value)] = { { box = type(size) == "table" and size or { size, size } } }
-  end
-  register(name, function()
-    if not refresh(copy, current(rows) or {}) then return end
-    maps[name] = maps[name] or trace.create()
-    trace.set(maps[name], "DebugType", json.encode({ label = name }))
-    trace.position(maps[name], trace.DOUBLE, options.x or 0, options.y or 0, 0)
-    trace.set(maps[name], "TileMap", json.encode({ rows = copy, tileSize = size, kinds = kinds }))
-  end)
 end
 
----Gathers what has changed in all that is tracked.
-function tables.look()
-  looks = looks + 1
+---@return hitstop.Node[] grids
+local function take_census()
+  census = census + 1
+  local roots = physics.user_data()
   for _, group in ipairs(groups) do
-    group.look()
+    roots[#roots + 1] = { name = group.name, value = group.value }
   end
-  local kept = 0
-  for i = 1, #tracked do
-    local record = tracked[i]
-    tracked[i] = nil
-    if record.seen == looks then
-      kept = kept + 1
-      tracked[kept] = record
-    else
-      records[record.object], records[record.owner] = nil, nil
-      trace.destroy(record)
+  local reached, before = walk.run(tables.discovers, roots), tables.all
+  tables.all, tables.buttons, candidates = {}, {}, {}
+  for _, group in ipairs(groups) do
+    enrol_group(group)
+  end
+  local grid_nodes = tables.discovers and enrol_reached(reached) or {}
+  for _, record in ipairs(before) do
+    if record.seen ~= census and by_object[record.object] == record then forget(record) end
+  end
+  for object in pairs(vars.stand_ins) do
+    local node = graph.known(object)
+    if not (node and node.leads == census) then vars.stand_ins[object] = nil end
+  end
+  for _, node in ipairs(reached) do
+    local record = node.facts and by_object[node.value]
+    if record and (record.layout or record.body) then
+      find_parent(record, node)
+      mark_holders(node)
     end
+    if node.facts and not announced[node.facts] then
+      announced[node.facts] = true
+      tables.on_found(node)
+    end
+  end
+  sort_by_activity()
+  return grid_nodes
+end
+
+---Gathers what has changed in one record. An error of ours costs only that record.
+---@param record hitstop.Record
+function tables.describe(record)
+  if by_object[record.object] ~= record or record.body and physics.entity(record.body) ~= record.entity then return end
+  local ok, problem = pcall(records.describe, record)
+  if ok then return end
+  trace.problem(("%s cannot be read, and is left out: %s"):format(record.label, problem), "check its fields, and the options of its track")
+  broken[record.object], is_outdated = true, true
+  forget(record)
+end
+
+local function describe_some_idle()
+  for _ = 1, math.min(#idle, IDLE_A_FRAME) do
+    idle_turn = idle_turn % #idle + 1
+    local record = idle[idle_turn]
+    tables.describe(record)
+    if record.changed_at == trace.frame then is_outdated = true end
   end
 end
 
----@param object table|string a tracked table, or a tile map's name
----@return hitstop.Entity?
-function tables.entity(object) return records[object] or maps[object] end
+local last_thorough = -1
+
+---Gathers all that has changed.
+---@param is_thorough? boolean whether to look also at the tile maps, and at some of what seldom changes
+function tables.look(is_thorough)
+  local takes_turns = is_thorough == true and last_thorough ~= trace.frame
+  if takes_turns then last_thorough = trace.frame end
+  for _, group in ipairs(groups) do
+    is_outdated = options.refresh(group) or is_outdated
+  end
+  local has_new_links = graph.scan(takes_turns)
+  local has_new_state = promote_candidates()
+  local grid_nodes
+  if is_outdated or has_new_links or has_new_state or physics.introduced ~= last_bodies or walk.is_outdated() then
+    is_outdated, last_bodies = false, physics.introduced
+    grid_nodes = take_census()
+  elseif takes_turns and trace.frame % IDLE_FRAMES == 0 then
+    sort_by_activity()
+  end
+  for _, record in ipairs(active) do
+    tables.describe(record)
+  end
+  if takes_turns then describe_some_idle() end
+  if grid_nodes then maps.keep(grid_nodes, tables.all) end
+  if is_thorough or grid_nodes then maps.look() end
+end
+
+---Returns roughly how many fields a look reads.
+---@return integer
+function tables.cost() return graph.cost + 12 * #active + 4 * #candidates end
 
 return tables
