@@ -96,6 +96,8 @@ end)
 
 ---@type fun(step: hitstop.Step, a: love.Fixture, b: love.Fixture): hitstop.Step?, boolean?, table?, table?
 local begin_callback = guard(function(step, a, b)
+  -- Destroying a fixture ends its contacts, at a moment when it is half gone.
+  if not physics.is_stepping() then return nil end
   local one, other = bodies_of(a, b)
   local first, second = one and one.record and one.record.object, other and other.record and other.record.object
   local outer, is_wide = steps.enter(step, first, second)

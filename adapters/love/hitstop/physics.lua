@@ -255,6 +255,9 @@ function physics.before_update(world)
   trace.write(trace.author)
 end
 
+---@return boolean
+function physics.is_stepping() return stepping end
+
 function physics.begin_update() stepping = true end
 
 ---Gathers what an update has moved.
