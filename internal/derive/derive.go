@@ -6,13 +6,14 @@ package derive
 import (
 	"slices"
 
+	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 // The components and the resource that adapters send.
 const (
 	Vars            = "Vars"
-	Identity        = "Identity"
+	Identity        = roles.IdentityComponent
 	AdapterResource = "Adapter"
 
 	transform = "Transform"

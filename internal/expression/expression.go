@@ -49,6 +49,8 @@ func (e *Error) Error() string { return fmt.Sprintf("column %d: %s", e.Column, e
 type Names struct {
 	Layouts []*value.Layout
 	Systems []string
+	// Inferred lists types of event that may be worked out, though the game reports none.
+	Inferred []string
 	// Ahead accepts components, events and systems that have not appeared yet.
 	Ahead bool
 	// Timeless refuses all that asks about a step rather than a state, such as old() and event().

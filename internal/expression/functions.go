@@ -94,7 +94,7 @@ func (c *compiler) event(arg *node) *term {
 	if arg.kind != nameNode && arg.literal.Kind() != value.String {
 		return c.fail(arg, `expected a type of event, such as "Collision"`)
 	}
-	if known := c.names(true); text.Match(arg.word, known) < 0 {
+	if known := slices.Concat(c.names(true), c.Inferred); text.Match(arg.word, known) < 0 {
 		c.unseen(arg, "event", arg.word, known)
 	}
 	i := len(c.Events)

@@ -53,6 +53,9 @@ var eventNames = []string{
 	Ray: "Ray", Draw: "Draw", Log: "Log", Picture: "Picture", Source: "Source",
 }
 
+// IsContact reports whether the kind is a Collision or an engine's Contact.
+func (k EventKind) IsContact() bool { return k == Collision || k == EngineContact }
+
 // String returns the event's type.
 func (k EventKind) String() string { return eventNames[k] }
 
@@ -160,6 +163,12 @@ func (l *Lens) Subject(e tape.Event) value.ID { return readID(l.event(e).entity,
 
 // Source returns an event's "source" field, or value.None.
 func (l *Lens) Source(e tape.Event) value.ID { return readID(l.event(e).source, e.Row) }
+
+// Pair returns an event's fields "a" and "b". Either may be value.None.
+func (l *Lens) Pair(e tape.Event) (a, b value.ID) {
+	f := l.event(e)
+	return readID(f.a, e.Row), readID(f.b, e.Row)
+}
 
 // A Contact is a Collision or Separated event. Adding MTV to A parts the pair.
 // For an EngineContact, MTV is the normal.

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 // Among the roles, "kind:LABEL" says how the entities with a label take part in collisions,
@@ -31,7 +33,10 @@ const (
 	AsIgnored Behavior = "ignored"
 )
 
-var behaviors = []string{string(AsBody), string(AsSolid), string(AsOneWay), string(AsSensor), string(AsProjectile), string(AsIgnored)}
+// Behaviors lists them all.
+func Behaviors() []string {
+	return []string{string(AsBody), string(AsSolid), string(AsOneWay), string(AsSensor), string(AsProjectile), string(AsIgnored)}
+}
 
 // KindName makes one name of the labels "Bat", "Bat2" and "bat_3".
 func KindName(label string) string {
@@ -53,15 +58,34 @@ func canonicalKind(key, setting string) (string, string, error) {
 	setting = strings.TrimSpace(setting)
 	if prefix == KindPrefix {
 		setting = strings.ToLower(setting)
-		if setting != "" && !slices.Contains(behaviors, setting) {
-			return "", "", fmt.Errorf(`%s must be "%s", not %s`, text.Quote(key), strings.Join(behaviors, `", "`), text.Quote(setting))
+		if setting != "" && !slices.Contains(Behaviors(), setting) {
+			return "", "", fmt.Errorf(`%s must be "%s", not %s`, text.Quote(key), strings.Join(Behaviors(), `", "`), text.Quote(setting))
 		}
 	}
 	return prefix + KindName(strings.TrimSpace(label)), setting, nil
 }
 
+// IdentityComponent is where an adapter says what an object is, and where it found it.
+const IdentityComponent = "Identity"
+
 // HasKinds reports whether the roles say anything about any kind.
 func (l *Lens) HasKinds() bool { return l.hasKinds }
+
+// HasIdentities reports whether the recording so far is an adapter's that leaves meaning to Go.
+func (l *Lens) HasIdentities() bool { return l.hasIdentities }
+
+// Identity returns what an adapter said that an entity is, or the absent value.
+func (l *Lens) Identity(s *tape.State, slot tape.Slot) value.Value {
+	if !l.hasIdentities {
+		return value.Value{}
+	}
+	return s.Get(slot, IdentityComponent)
+}
+
+// IsFound reports whether neither the engine nor the user has said if an entity blocks, or is blocked.
+func (l *Lens) IsFound(s *tape.State, slot tape.Slot) bool {
+	return l.Identity(s, slot).Member("found").Truthy()
+}
 
 // Behavior returns what the roles say about the entities with a label, or "".
 func (l *Lens) Behavior(label string) Behavior { return Behavior(l.set[KindPrefix+KindName(label)]) }

@@ -18,11 +18,13 @@ type Lens struct {
 	set       map[string]string
 	minAnchor bool
 	hasKinds  bool
-	layouts   []*value.Layout
-	fields    [Count][]field
-	formulas  [Count]*formula // for the roles that are expressions
-	played    []Set           // by layout
-	events    []eventFields   // by layout
+	// hasIdentities is set once an adapter has said what some object is.
+	hasIdentities bool
+	layouts       []*value.Layout
+	fields        [Count][]field
+	formulas      [Count]*formula // for the roles that are expressions
+	played        []Set           // by layout
+	events        []eventFields   // by layout
 }
 
 // NewLens resolves the recording's roles.
@@ -74,6 +76,10 @@ func (l *Lens) resolve(layout *value.Layout) {
 				}
 			}
 		}
+	}
+	if !layout.IsEvent && layout.Name == IdentityComponent {
+		l.hasIdentities = true
+		played |= SetOf(Solid) // what was found, and not declared, may be a solid
 	}
 	l.played, l.events = append(l.played, played), append(l.events, events)
 }

@@ -21,13 +21,14 @@ type Recording struct {
 	src     Medium
 	growing bool
 
-	mu       sync.RWMutex
-	size     int64
-	index    index
-	catalog  catalog
-	roles    map[string]string
-	verified bool
-	rejected map[int64]error
+	mu         sync.RWMutex
+	size       int64
+	index      index
+	catalog    catalog
+	roles      map[string]string
+	tolerances map[string]float64
+	verified   bool
+	rejected   map[int64]error
 	// generation changes when the chunks are listed anew, which cursors must notice.
 	generation int
 	revision   int
@@ -207,6 +208,20 @@ func (r *Recording) SetRoles(roles map[string]string) {
 	}
 	maps.Copy(r.roles, roles)
 	r.revision++
+}
+
+// SetTolerances gives every reader of the recording the user's tolerances, by name. They are never saved.
+func (r *Recording) SetTolerances(tolerances map[string]float64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.tolerances = maps.Clone(tolerances)
+}
+
+// Tolerances returns what SetTolerances was given. Do not change it.
+func (r *Recording) Tolerances() map[string]float64 {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.tolerances
 }
 
 // Layouts lists every component and event layout. Do not change it.

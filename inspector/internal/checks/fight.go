@@ -46,12 +46,12 @@ func (c *fightCheck) afterStep() {
 	here := c.Cursor.Pos()
 	for i := range c.KnockChanges {
 		change := &c.KnockChanges[i]
-		if *c.changed.of(change.Entity) = here; change.Was.Running {
+		if *c.changed.of(change.Entity) = here; change.Was.Running && change.Was.Throw == nil && change.Was.HasTimeLeft(c.Dt) {
 			c.note(change.Entity, &change.Was)
 		}
 	}
 	for _, e := range c.MovedNow {
-		if e.IsKnocked() && *c.changed.of(e) != here {
+		if e.IsKnocked() && e.Knock.Throw == nil && *c.changed.of(e) != here {
 			c.note(e, e.Knock)
 		}
 	}
@@ -95,7 +95,7 @@ func (c *fightCheck) judge(e *entity, moves []knockedMove) {
 	for i := range moves {
 		m := &moves[i]
 		// With no timer, a knockback that has all but faded cannot be told from one that is over.
-		if !m.now.Running || !m.now.Timed && m.was.Len() < m.own.Len() {
+		if !m.now.Running || !m.now.HasTimeLeft(c.Dt) || !m.now.Timed && m.was.Len() < m.own.Len() {
 			continue
 		}
 		own, ok := m.by, c.trust(m, c.isBesideKnock(m, moves, noise))

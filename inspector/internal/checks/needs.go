@@ -67,13 +67,19 @@ var (
 	needKnockbacks = needRole("knockback velocities", roles.KnockbackVelocity)
 	needTimers     = needRole("knockback timers", roles.KnockbackTime)
 	needCollisions = needEvent("Collision events", roles.Collision)
-	needDamage     = needEvent("Damaged events", roles.Damaged)
 
 	needWalls = []need{needPositions, needColliders, needSolids, needMeetings}
 )
 
 // wallsAnd is needWalls and some more.
 func wallsAnd(more ...need) []need { return slices.Concat(needWalls, more) }
+
+func needDamage(s sight) string {
+	if s.InfersDamage() {
+		return ""
+	}
+	return needEvent("Damaged events or health", roles.Damaged)(s)
+}
 
 func needPositions(s sight) string { return s.unless(s.positions, "positions", roles.Position) }
 

@@ -23,7 +23,7 @@ type resetCheck struct{ *pass }
 func (c resetCheck) afterStep() {
 	for i := range c.KnockChanges {
 		e, was := c.KnockChanges[i].Entity, &c.KnockChanges[i].Was
-		if now := e.Knock; was.Running && was.Timed && now.Timed && now.Replaces(was) && !c.mayHaveEnded(was) && !c.bounced(e, was) {
+		if now := e.Knock; was.Running && was.Timed && was.HasTimeLeft(c.Dt) && now.Timed && now.Replaces(was) && !c.mayHaveEnded(was) && !c.bounced(e, was) {
 			c.report(alone(e), func() Finding { return c.describe(e, was) })
 		}
 	}

@@ -90,7 +90,8 @@ func (s *Scanner) Scan(ctx context.Context, progress tape.Progress) error {
 
 func (s *Scanner) startOver() {
 	o := &s.results.options
-	s.world = world.New(s.recording.Cursor(), world.Tolerances{Slop: o.Slop, Penetration: o.Penetration, Graze: o.Graze, Jitter: o.Jitter})
+	s.world = world.Open(s.recording.Cursor())
+	s.world.Tolerances = world.Tolerances{Slop: o.Slop, Penetration: o.Penetration, Graze: o.Graze, Jitter: o.Jitter}.Over(s.world.Tolerances)
 	s.world.Hooks = world.Hooks{
 		Restated:   s.startChecks,
 		BeforeStep: func() { s.call(func(h *world.Hooks) func() { return h.BeforeStep }) },

@@ -36,7 +36,7 @@ type stall struct {
 func (c *stuckCheck) endFrame() {
 	for e := range c.Knocked() {
 		k := e.Knock
-		if !k.Timed || k.Fell == c.Tick || k.Renewed == c.Tick || math.IsInf(k.Left, 0) || c.Dt == 0 {
+		if !k.Timed || !k.HasTimeLeft(c.Dt) || k.Fell == c.Tick || k.Renewed == c.Tick || math.IsInf(k.Left, 0) || c.Dt == 0 {
 			continue
 		}
 		// Skipped frames do not count, as they may be a pause, but the timer has not fallen in them either.

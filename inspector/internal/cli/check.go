@@ -13,7 +13,6 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/settings"
-	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -202,9 +201,6 @@ func (in *invocation) checkRuns(ctx context.Context, name string, options checks
 func (in *invocation) checkFile(ctx context.Context, f *input, options checks.Options, file *checkedFile) (err error) {
 	if file.Report, err = f.Check(ctx, options, in.bar.start("Checking "+f.Name)); err != nil {
 		return err
-	}
-	if guesses := roles.Guess(f.Recording); guesses != nil {
-		file.Warnings = append(file.Warnings, "the file does not give its roles; if these guesses are right, add "+roleFlags(guesses))
 	}
 	if damage := f.Damage(); damage.Any() {
 		file.damaged, file.fault = damage.Frames, strings.TrimSuffix("the file is damaged: "+rangesText(damage.Frames), ": ")

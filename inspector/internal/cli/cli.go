@@ -89,8 +89,8 @@ func (in *invocation) commands() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	add("Record and look:", in.initCommand(), in.runCommand(), in.infoCommand(), in.showCommand(), in.renderCommand(), in.convertCommand())
-	add("Find the bug:", in.checkCommand(), in.huntCommand(), in.whyCommand(), in.findCommand())
+	add("Record and look:", in.initCommand(), in.doctorCommand(), in.runCommand(), in.infoCommand(), in.showCommand(), in.renderCommand(), in.convertCommand())
+	add("Find the bug:", in.checkCommand(), in.huntCommand(), in.whyCommand(), in.findCommand(), in.historyCommand())
 	add("Try a fix:", in.rerunCommand(), in.diffCommand(), in.verifyCommand(), in.shrinkCommand(), in.testCommand())
 	return root
 }
@@ -98,7 +98,7 @@ func (in *invocation) commands() *cobra.Command {
 // interruptible gives a command a context that Ctrl-C cancels. A second one ends the program at once.
 func interruptible(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		defer stop()
 		context.AfterFunc(ctx, stop)
 		return run(ctx, args)

@@ -24,6 +24,12 @@ const linksHelp = `
 After --, give the COMMAND that starts a game with an adapter. It is run with no
 shell. Without one, the game must be built into this program.`
 
+// fileOrCommand names a FILE that gives way to a COMMAND, as a SCENE does.
+const (
+	orCommand     = " or COMMAND"
+	fileOrCommand = "FILE" + orCommand
+)
+
 // gameWork is a command's work, given its arguments other than the COMMAND.
 type gameWork func(ctx context.Context, game *debugger.Game, args []string) error
 
@@ -35,14 +41,14 @@ func (in *invocation) runsGame(cmd *cobra.Command, name string, work gameWork) {
 	addTimeoutFlag(cmd, &request)
 	cmd.Long += linksHelp
 	cmd.Args = func(cmd *cobra.Command, args []string) (err error) {
-		standsIn := name == "SCENE"
+		standsIn := name == "SCENE" || name == fileOrCommand
 		if own, request.Command, err = splitAtDash(cmd, args, !standsIn); err != nil {
 			return err
 		}
 		if standsIn && request.Wanted() {
 			return takesNothingWithCommand(cmd, own)
 		}
-		return takes(name)(cmd, own)
+		return takes(strings.TrimSuffix(name, orCommand))(cmd, own)
 	}
 	cmd.RunE = interruptible(func(ctx context.Context, _ []string) error {
 		request.Output = in.stderr

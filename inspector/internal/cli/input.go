@@ -91,6 +91,9 @@ func (in *invocation) openRuns(ctx context.Context, name string) (*input, error)
 			in.tell("warning: " + warning)
 		}
 	}
+	if guesses := f.GuessedFields(); len(guesses) > 0 {
+		in.warn(name, "it does not give its roles, so it is read by these guesses: "+roleFlags(guesses))
+	}
 	if f.Crash != nil && f.Kind == source.Scene {
 		in.warn(name, f.Crash.Error()+"; the run ends there")
 	}

@@ -50,13 +50,7 @@ The overlays are ` + strings.Join(overlayKeys(), ", ") + ".",
 		if err != nil {
 			return usageError(cmd, err)
 		}
-		return in.withFile(ctx, args[0], func(f *input) error {
-			if guesses := roles.Guess(f.Recording); guesses != nil {
-				in.warn(f.Name, "it does not give its roles, so it is drawn by these guesses: "+roleFlags(guesses))
-				f.SetRoles(guesses)
-			}
-			return in.render(ctx, f, flags, options)
-		})
+		return in.withFile(ctx, args[0], func(f *input) error { return in.render(ctx, f, flags, options) })
 	})
 	addOutputFlag(cmd, &flags.output, "write the picture to `OUT`, a .png or a .gif", "png", "gif")
 	flags.frames.add(cmd)
@@ -166,14 +160,14 @@ func (in *invocation) renderMoment(ctx context.Context, f *input, flags renderFl
 		options.Entities = append(options.Entities, ids...)
 	}
 	if flags.why {
-		motion, err := query.Why(ctx, f.Recording, options.Entities[0], c.Frame())
+		motion, err := f.Ask().WhyMoved(ctx, options.Entities[0], c.Frame())
 		if err != nil {
 			return err
 		}
 		options.Legs, options.Holds = view.LegsOf(&motion, tape.EndOf(c.Frame())), motion.Holds
 	}
 	if flags.with != "" {
-		meeting, err := meetingAt(ctx, c, flags.entities[0], flags.with)
+		meeting, err := f.Ask().WhyNamedMet(ctx, c, flags.entities[0], flags.with)
 		if err != nil {
 			return err
 		}
@@ -213,7 +207,7 @@ func (in *invocation) writePicture(f *input, path string, frames tape.Range, dra
 	if err := in.write(path, outfile.Write, draw); err != nil {
 		return err
 	}
-	if !roles.NewLens(f.Recording).Knows(roles.Position) {
+	if !f.Ask().Lens().Knows(roles.Position) {
 		in.warn(f.Name, noPosition)
 	}
 	if f.DamagedIn(frames) {

@@ -40,6 +40,8 @@ type moment struct {
 	lens *roles.Lens
 	// only holds the entities that were asked for, in order, and is nil if all were.
 	only []value.ID
+	// inferred lists the events that the game did not report, but were worked out.
+	inferred []query.Event
 }
 
 func (in *invocation) show(ctx context.Context, f *input, at, entity string) error {
@@ -47,11 +49,17 @@ func (in *invocation) show(ctx context.Context, f *input, at, entity string) err
 	if err != nil {
 		return err
 	}
-	m := moment{Cursor: c, lens: roles.NewLens(f.Recording)}
+	m := moment{Cursor: c, lens: f.Ask().Lens()}
 	if entity != "" {
 		if m.only, err = query.NamedAt(ctx, c, entity); err != nil {
 			return err
 		}
+	}
+	if c.Frame() == c.Pos().Frame {
+		if m.inferred, err = f.Ask().Inferred(c.Pos()); err != nil {
+			return err
+		}
+		m.inferred = slices.DeleteFunc(m.inferred, func(e query.Event) bool { return m.only != nil && !slices.ContainsFunc(e.Entities, m.wants) })
 	}
 	if in.json {
 		in.showJSON(m)
@@ -106,6 +114,11 @@ func (in *invocation) showJSON(m moment) {
 			member("system", value.OfString(system)), member("cause", value.OfEvent(event.Cause())),
 		}, event.Fields().Fields()...)...))
 	}
+	fmt.Fprint(in.out, "],\n"+`"inferred":[`)
+	list = jsonList{out: in.out}
+	for _, event := range m.inferred {
+		list.add(event.Object(false))
+	}
 	fmt.Fprintln(in.out, "]}")
 }
 
@@ -131,6 +144,13 @@ func (in *invocation) showText(m moment) {
 		fmt.Fprintln(in.out, "\nThat entity was destroyed earlier in this frame.")
 	}
 	in.showEvents(m)
+	var inferred table
+	for _, event := range m.inferred {
+		inferred.add("by "+event.System, event.Description)
+	}
+	if len(inferred) > 0 {
+		in.section("Inferred", inferred)
+	}
 }
 
 func (in *invocation) section(title string, rows table) {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -47,7 +46,7 @@ func (in *invocation) why(ctx context.Context, f *input, flags whyFlags) error {
 		return err
 	}
 	if flags.with != "" {
-		return in.whyNot(ctx, c, flags)
+		return in.whyNot(ctx, f, c, flags)
 	}
 	id, err := oneEntityAt(ctx, c, flags.entity)
 	if err != nil {
@@ -56,7 +55,7 @@ func (in *invocation) why(ctx context.Context, f *input, flags whyFlags) error {
 	if flags.field != "" {
 		return in.whoWrote(ctx, c, query.Field{Entity: id, Path: flags.field})
 	}
-	motion, err := query.Why(ctx, f.Recording, id, c.Frame())
+	motion, err := f.Ask().WhyMoved(ctx, id, c.Frame())
 	if err != nil {
 		return err
 	}
@@ -87,18 +86,8 @@ func (in *invocation) why(ctx context.Context, f *input, flags whyFlags) error {
 	return nil
 }
 
-// meetingAt takes entities that need not exist at the cursor, since that is one of the answers.
-func meetingAt(ctx context.Context, c *tape.Cursor, first, second string) (query.Meeting, error) {
-	a, errA := query.ResolveNear(ctx, c, first)
-	b, errB := query.ResolveNear(ctx, c, second)
-	if err := cmp.Or(errA, errB); err != nil {
-		return query.Meeting{}, err
-	}
-	return query.WhyNot(ctx, c.Recording(), a, b, c.Frame())
-}
-
-func (in *invocation) whyNot(ctx context.Context, c *tape.Cursor, flags whyFlags) error {
-	meeting, err := meetingAt(ctx, c, flags.entity, flags.with)
+func (in *invocation) whyNot(ctx context.Context, f *input, c *tape.Cursor, flags whyFlags) error {
+	meeting, err := f.Ask().WhyNamedMet(ctx, c, flags.entity, flags.with)
 	if err != nil {
 		return err
 	}

@@ -57,8 +57,10 @@ type Branch struct {
 	sieve            *settings.Sieve
 	checking, marked Upkeep
 	guessing         Upkeep
-	hasRoles         bool
-	toldOfDamage     bool
+	// guesser is nil until the branch has been given the session's settings. ownRoles are those that it had before.
+	guesser      *guesser
+	ownRoles     map[string]string
+	toldOfDamage bool
 }
 
 func (s *Session) newBranch(name string, r *tape.Recording) *Branch {
@@ -184,7 +186,7 @@ func (b *Branch) dropRecoveryFile() {
 	}
 }
 
-// Discard closes a branch other than the first.
+// Discard closes a branch, unless it is the only one.
 func (s *Session) Discard(b *Branch) {
 	at := slices.Index(s.branches, b)
 	if at < 0 || len(s.branches) == 1 {

@@ -66,7 +66,7 @@ func (f *File) Describe() (Description, error) {
 		Disabled: []string{}, Components: []string{}, Resources: []string{}, Events: []string{},
 	}
 	report.Guesses = map[string]string{}
-	maps.Copy(report.Guesses, roles.Guess(f.Recording))
+	maps.Copy(report.Guesses, f.Guesses())
 	if _, err := os.Stat(f.Settings.Path); err == nil {
 		report.Settings = f.Settings.Path
 	}

@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
@@ -64,6 +65,7 @@ func editorCommand(ctx context.Context, editor, source string, roots []string) (
 	if len(words) == 0 {
 		return nil, errors.New("EDITOR is not set")
 	}
+	source = strings.TrimSuffix(source, world.FunctionMark)
 	parts := sourceForm.FindStringSubmatch(strings.ReplaceAll(source, `\`, "/"))
 	if parts == nil {
 		return nil, errors.New("it names no file")

@@ -27,6 +27,8 @@ type File struct {
 	// Crash is the panic that ended the recording, if one did.
 	Crash    *target.Panic
 	Settings settings.Settings
+
+	guessesByRun map[*tape.Recording]map[string]string
 }
 
 // OpenFile is the one way to open a source. The roles, in canonical spelling, are laid over the settings' and its own.
@@ -44,6 +46,15 @@ func OpenFile(ctx context.Context, p program.Program, from Source, given map[str
 	}
 	if err != nil {
 		return nil, err
+	}
+	for _, run := range f.File.EachRun() {
+		run.SetTolerances(found.Tolerances())
+	}
+	if !from.private { // a session guesses in the background, and goes on as a run grows
+		if err := f.applyGuesses(ctx); err != nil {
+			return nil, errors.Join(err, f.Close())
+		}
+		f.keepKinds()
 	}
 	lens := roles.NewLens(f.Recording)
 	if from.settings == nil {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
@@ -49,6 +50,12 @@ func (s *Session) Link(request program.Link) {
 		for s.ctx.Err() == nil {
 			started, err := s.startRun(s.ctx, target.Start{Audience: target.Player})
 			s.mail.post(func() { s.follow(started, err) })
+			if err != nil { // one that persists must not keep a processor busy
+				select {
+				case <-s.ctx.Done():
+				case <-time.After(time.Second):
+				}
+			}
 		}
 	})
 }

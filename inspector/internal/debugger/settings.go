@@ -1,14 +1,12 @@
 package debugger
 
 import (
-	"context"
 	"maps"
 	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 	"github.com/hitstop-go/hitstop/internal/roles"
-	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
@@ -20,9 +18,9 @@ type preferences struct {
 	Settings settings.Settings
 	// Guesses are the roles in use that the user has yet to confirm.
 	Guesses map[string]string
-	// chosen are the roles that were set in this session. guessed is set once there have been Guesses.
-	chosen  map[string]string
-	guessed bool
+	// chosen are the roles that were set in this session. refusedGuesses is set once the user has dropped the Guesses.
+	chosen         map[string]string
+	refusedGuesses bool
 }
 
 // findSettings gives what is built in no settings but those that are asked for, as it is no part of the user's game.
@@ -51,28 +49,6 @@ func (s *Session) CheckOptions() checks.Options {
 // overrides returns the roles that are laid over each run's own.
 func (s *Session) overrides() map[string]string {
 	return s.Settings.RolesUnder(s.roles, s.Guesses, s.chosen)
-}
-
-// settleRoles gives a new branch the session's roles, and guesses them where there would be nothing to see.
-func (s *Session) settleRoles() {
-	b := s.branch
-	if !b.hasRoles {
-		b.hasRoles = true
-		b.Recording.SetRoles(s.overrides())
-	}
-	if s.lens.Refresh(); s.guessed || !s.lens.NeedsGuess() {
-		return
-	}
-	b.guessing.Keep(s, "", func(ctx context.Context, _ tape.Progress) error {
-		guesses := roles.Guess(b.Recording)
-		s.mail.post(func() {
-			if guesses != nil && s.branch == b && !s.guessed {
-				s.Guesses, s.guessed = guesses, true
-				s.applyRoles(guesses)
-			}
-		})
-		return ctx.Err()
-	})
 }
 
 func (s *Session) applyRoles(set map[string]string) {
@@ -112,7 +88,7 @@ func (s *Session) DropGuesses() {
 		s.Guesses[name] = roles.Default(name)
 	}
 	s.applyRoles(s.Guesses)
-	s.Guesses = nil
+	s.Guesses, s.refusedGuesses = nil, true
 }
 
 // UnsavedRoles returns the roles that were given, chosen or guessed, and that the settings lack.

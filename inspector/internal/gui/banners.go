@@ -37,7 +37,7 @@ func (w *window) drawBanners(origin, size imgui.Vec2) {
 	if !w.Ready() {
 		return
 	}
-	if len(w.Guesses) > 0 {
+	if w.GuessesFields() {
 		drawOfferOfGuesses(w, width)
 	}
 	for _, b := range w.Branches() {

@@ -4,6 +4,7 @@ package gui
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -21,7 +22,10 @@ type entityList struct {
 	search string
 	focus  bool
 
-	ids      []value.ID
+	ids  []value.ID
+	rows []entityRow
+	// unfolded holds the kinds whose members are listed.
+	unfolded map[string]bool
 	listed   moment
 	searched string
 	// notBefore spaces out relisting while playing, since it takes a while for a large world.
@@ -42,7 +46,7 @@ func (l *entityList) draw(w *window) {
 	l.relist(w)
 	if w.Selected != l.revealed {
 		l.revealed = w.Selected
-		if i := slices.Index(l.ids, w.Selected); i >= 0 {
+		if i := slices.IndexFunc(l.rows, func(row entityRow) bool { return row.id == w.Selected && row.members == 0 }); i >= 0 {
 			reveal = i + 1
 		}
 	}
@@ -57,11 +61,13 @@ func (l *entityList) draw(w *window) {
 			}
 		}
 		ui.Table("entities", 0, []float32{idWidth, -1, ui.Em(0.8)}, func() {
-			for i := range ui.Rows(len(l.ids)+1, reveal) {
+			for i := range ui.Rows(len(l.rows)+1, reveal) {
 				if i == 0 {
 					l.drawResources(w)
+				} else if row := l.rows[i-1]; row.members > 0 {
+					l.drawFold(row)
 				} else {
-					l.drawRow(w, l.ids[i-1])
+					l.drawRow(w, row)
 				}
 			}
 		})
@@ -76,7 +82,7 @@ func (l *entityList) draw(w *window) {
 func idText(id value.ID) string { return value.OfEntity(id).String() }
 
 func (l *entityList) relist(w *window) {
-	isNew := l.search != l.searched || l.listed.cursor != w.Cursor()
+	isNew := l.search != l.searched || l.listed.cursor != w.Cursor() || w.Selected != l.revealed
 	if !isNew && (l.listed == w.moment() || w.Mode() != debugger.Paused && time.Now().Before(l.notBefore)) {
 		return
 	}
@@ -104,6 +110,10 @@ func (l *entityList) relist(w *window) {
 		}
 	}
 	sortNamesByNumber(l.ids)
+	if l.unfolded == nil {
+		l.unfolded = map[string]bool{}
+	}
+	l.arrange(w, l.ids)
 	l.notBefore = time.Now().Add(10 * time.Since(began))
 }
 
@@ -129,11 +139,27 @@ func (l *entityList) drawResources(w *window) {
 	ui.Text(ui.Dim, "Resources")
 }
 
-func (l *entityList) drawRow(w *window, id value.ID) {
-	state := w.Cursor().State()
+func (l *entityList) drawFold(row entityRow) {
+	if ui.Row(false) {
+		l.unfolded[row.fold] = !l.unfolded[row.fold]
+		l.listed = moment{}
+	}
+	ui.Tip("Click to list them, or to fold them again")
+	mark := "+"
+	if l.unfolded[row.fold] {
+		mark = "−"
+	}
+	ui.Text(ui.Accent, mark)
+	imgui.TableNextColumn()
+	ui.Fitted(ui.Dim, fmt.Sprintf("%s × %d", row.fold, row.members))
+}
+
+func (l *entityList) drawRow(w *window, row entityRow) {
+	id, state := row.id, w.Cursor().State()
 	slot, alive := state.Slot(id)
 	if ui.Row(id == w.Selected) {
-		w.Selected, l.revealed = id, id
+		w.choose(id)
+		l.revealed = w.Selected
 	}
 	if imgui.IsItemHovered() && imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft) {
 		w.Aim = &debugger.Aim{Entities: []value.ID{id}}
@@ -144,15 +170,24 @@ func (l *entityList) drawRow(w *window, id value.ID) {
 			c, words, note = ui.Dim, "~ "+w.Lens().Describe(state, slot), "It has no label; ~ marks a description inferred from its components."
 		}
 	}
-	_, knocked := w.Lens().Knockback(state, slot)
-	if knocked = knocked && alive; knocked {
+	path := ""
+	if alive {
+		path, _ = w.Lens().Identity(state, slot).Member("path").Text()
+	}
+	e := w.viewport.stage.Entity(id)
+	knocked := e != nil && e.IsKnocked()
+	if knocked {
 		note += " K: it is under a knockback."
 	}
-	ui.Tip(idText(id)+"  "+words, strings.TrimSpace(note), "Double-click to zoom in on it  (Z)")
+	ui.Tip(idText(id)+"  "+words, path, strings.TrimSpace(note), "Double-click to zoom in on it  (Z)")
 	if words != id.String() { // many engines' ids are their names
 		ui.Fitted(ui.Dim, idText(id))
 	}
 	imgui.TableNextColumn()
+	if row.isPart && alive {
+		c, words = ui.Dim, cmp.Or(w.Lens().OwnLabel(state, slot), words)
+	}
+	imgui.SetCursorPosX(imgui.CursorPosX() + ui.Em(0.8)*float32(row.depth))
 	ui.Fitted(c, words)
 	if imgui.TableNextColumn(); knocked {
 		ui.Text(ui.Knockback, "K")

@@ -14,6 +14,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/internal/derive"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -36,7 +37,7 @@ type absence struct {
 	name string
 }
 
-func explainAbsence(ctx context.Context, r *tape.Recording, key sheetKey, progress tape.Progress) (a absence, err error) {
+func explainAbsence(ctx context.Context, r *tape.Recording, answers debugger.Answers, key sheetKey, progress tape.Progress) (a absence, err error) {
 	if a.Life, err = query.Lifespan(ctx, r, key.id, key.pos, progress); err != nil || a.Stage != query.Dead && a.Stage != query.Unborn {
 		return a, err
 	}
@@ -47,7 +48,7 @@ func explainAbsence(ctx context.Context, r *tape.Recording, key sheetKey, progre
 	if a.Stage == query.Dead {
 		c.Prev()
 	}
-	a.name = roles.NewLens(r).Name(c.State(), key.id)
+	a.name = answers.Lens().Name(c.State(), key.id)
 	return a, nil
 }
 
@@ -132,7 +133,7 @@ func (p *inspector) draw(w *window) {
 	p.menu.draw(w)
 }
 
-// componentOrder puts first the components that bear on movement, and takes in those that only the past or the other run has.
+// componentOrder puts first the game's own variables and then what bears on movement, and takes in those that only the past or the other run has.
 func (p *inspector) componentOrder(w *window, other value.Value) (names []string) {
 	for _, f := range slices.Concat(p.sheet.now.Fields(), p.sheet.before.Fields(), other.Fields()) {
 		if !slices.Contains(names, f.Name) && (f.Name != target.CountersResource || subject(w) != value.World) {
@@ -142,15 +143,23 @@ func (p *inspector) componentOrder(w *window, other value.Value) (names []string
 	order := []roles.Role{roles.Position, roles.KnockbackVelocity, roles.Velocity, roles.Size, roles.Radius}
 	rank := func(name string) int {
 		holds := func(r roles.Role) bool { _, ok := tape.CutComponent(w.Lens().Path(r), name); return ok }
+		if name == derive.Vars {
+			return -1
+		}
 		if i := slices.IndexFunc(order, holds); i >= 0 {
 			return i
-		} else if holds(roles.Label) {
+		} else if holds(roles.Label) || isAboutOrigin(name) {
 			return len(order) + 1
 		}
 		return len(order)
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return rank(a) - rank(b) })
 	return names
+}
+
+// isAboutOrigin reports a component that says where an entity and its roles were found, and not how it plays.
+func isAboutOrigin(component string) bool {
+	return component == derive.Identity || component == derive.Guessed
 }
 
 func (p *inspector) drawHeading(w *window, id value.ID) {
@@ -169,6 +178,10 @@ func (p *inspector) drawHeading(w *window, id value.ID) {
 	if imgui.SameLineV(imgui.CurrentStyle().WindowPadding().X+room, 0); ui.Button("Copy", w.actions.copy.tip()...) {
 		p.copyAll(w)
 	}
+	if path, ok := p.sheet.now.Member(derive.Identity).Member("path").Text(); ok {
+		ui.Fitted(ui.Dim, path)
+		ui.Tip(path)
+	}
 }
 
 func (p *inspector) copyAll(w *window) {
@@ -176,10 +189,10 @@ func (p *inspector) copyAll(w *window) {
 }
 
 func (p *inspector) drawAbsence(w *window, key sheetKey) {
-	r := w.Branch().Recording
+	r, answers := w.Branch().Recording, w.Ask()
 	if key.paused {
 		p.absence.Ask(w.Session, key, "", func(ctx context.Context, progress tape.Progress) (absence, error) {
-			return explainAbsence(ctx, r, key, progress)
+			return explainAbsence(ctx, r, answers, key, progress)
 		})
 	}
 	life := p.absence.Answer
@@ -224,7 +237,7 @@ func (p *inspector) drawComponent(w *window, name string, other value.Value) {
 	case other.Exists() && !other.Member(name).Exists():
 		c, note = ui.Good, "not in the other run"
 	}
-	open := ui.Section(name, c, note, true)
+	open := ui.Section(name, c, note, !isAboutOrigin(name))
 	ui.Tip(name+" "+note, written, "Right-click to copy, watch or remove the component")
 	if imgui.IsItemClickedV(imgui.MouseButtonRight) {
 		p.menu.open(w, name, now)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
-	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/why"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -19,7 +19,7 @@ import (
 type pairQuestion struct {
 	asked         bool
 	first, second value.ID
-	query         debugger.Query[pairKey, query.Meeting]
+	query         debugger.Query[pairKey, why.Meeting]
 }
 
 type pairKey struct {
@@ -39,13 +39,14 @@ func (w *window) choose(id value.ID) {
 }
 
 // meeting returns the answer, if it is ready.
-func (p *pairQuestion) meeting(w *window) (*query.Meeting, bool) {
+func (p *pairQuestion) meeting(w *window) (*why.Meeting, bool) {
 	if p.asked = p.asked && p.first == w.Selected; !p.asked || w.Mode() != debugger.Paused {
 		return nil, false
 	}
 	key := pairKey{w.whyKey(p.first), p.second}
-	ready := p.query.Ask(w.Session, key, "", func(ctx context.Context, _ tape.Progress) (query.Meeting, error) {
-		return query.WhyNot(ctx, key.recording, key.id, key.other, key.frame)
+	answers := w.Ask()
+	ready := p.query.Ask(w.Session, key, "", func(ctx context.Context, _ tape.Progress) (why.Meeting, error) {
+		return answers.WhyMet(ctx, key.id, key.other, key.frame)
 	})
 	return &p.query.Answer, ready && p.query.Err == nil
 }

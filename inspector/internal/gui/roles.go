@@ -5,7 +5,9 @@ package gui
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -25,6 +27,7 @@ func (p *rolesPanel) draw(w *window) {
 	ui.Wrapped(ui.Dim, "Drawing and the checks read the game through these fields.")
 	drawSaveRoles(w, "Save to the settings")
 	ui.Table("roles", 0, []float32{ui.Width("knockbackVelocity"), -1}, func() {
+		p.drawKinds(w)
 		for role := range roles.Count {
 			p.drawRole(w, role)
 			switch role {
@@ -35,6 +38,32 @@ func (p *rolesPanel) draw(w *window) {
 				drawSetting(w, roles.Filter, "Whose mask must meet the other's layer: both, either one, or only the mover's")
 			}
 		}
+	})
+}
+
+// drawKinds lists the kinds that were guessed or set. They come first, since with an adapter they are all that there is to correct.
+func (p *rolesPanel) drawKinds(w *window) {
+	set := w.Branch().Recording.Meta().Roles
+	for _, name := range slices.Sorted(maps.Keys(set)) {
+		if strings.HasPrefix(name, roles.KindPrefix) {
+			drawChoice(w, name, set[name], roles.Behaviors(), "How the entities with this label take part in collisions")
+		} else if strings.HasPrefix(name, roles.TilesPrefix) {
+			p.drawTiles(w, name, set[name])
+		}
+	}
+}
+
+func (p *rolesPanel) drawTiles(w *window, name, current string) {
+	drawRoleName(w, name, true)
+	ui.Combo("Role "+name, cmp.Or(current, "(none)"), imgui.ContentRegionAvail().X, "The cell values that block: "+current, func() {
+		if imgui.IsWindowAppearing() {
+			p.typed = current
+			imgui.SetKeyboardFocusHere()
+		}
+		if ui.Field("Cell values", "1 2 3", &p.typed, ui.Em(22)) && w.Check(w.SetRole(name, p.typed)) {
+			imgui.CloseCurrentPopup()
+		}
+		ui.WrappedTo(ui.Em(22), ui.Dim, "Type the cell values that block, with spaces between, and press Enter.")
 	})
 }
 
@@ -56,10 +85,10 @@ func drawRoleName(w *window, name string, inUse bool) {
 	imgui.AlignTextToFramePadding()
 	switch _, guessed := w.Guesses[name]; {
 	case guessed:
-		ui.Text(ui.Changed, name+"?")
-		ui.Tip("A guess. Saving confirms it")
+		ui.Fitted(ui.Changed, name+"?")
+		ui.Tip(name, "A guess. Saving confirms it")
 	case inUse:
-		ui.Text(ui.Plain, name)
+		ui.Fitted(ui.Plain, name)
 	default:
 		ui.Text(ui.Dim, name)
 	}
@@ -67,10 +96,13 @@ func drawRoleName(w *window, name string, inUse bool) {
 }
 
 func drawSetting(w *window, name, tip string) {
+	drawChoice(w, name, w.Lens().Setting(name), roles.Settings[name], tip)
+}
+
+func drawChoice(w *window, name, current string, words []string, tip string) {
 	drawRoleName(w, name, true)
-	current := w.Lens().Setting(name)
 	ui.Combo("Role "+name, current, imgui.ContentRegionAvail().X, tip, func() {
-		for _, word := range roles.Settings[name] {
+		for _, word := range words {
 			if ui.Choice(word, word == current) {
 				w.Check(w.SetRole(name, word))
 			}

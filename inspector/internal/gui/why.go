@@ -11,8 +11,8 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/gui/ui"
-	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
+	"github.com/hitstop-go/hitstop/inspector/internal/why"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -20,7 +20,7 @@ import (
 
 // whyPanel tells which systems moved the selection in this frame, and because of what.
 type whyPanel struct {
-	query   debugger.Query[whyKey, query.Motion]
+	query   debugger.Query[whyKey, why.Motion]
 	hovered bool
 }
 
@@ -38,14 +38,14 @@ func (w *window) whyKey(id value.ID) whyKey {
 }
 
 // motion returns the explanation, if it is ready.
-func (p *whyPanel) motion(w *window) (query.Motion, bool) {
+func (p *whyPanel) motion(w *window) (why.Motion, bool) {
 	id, ok := w.selectedEntity()
 	if !ok || w.Mode() != debugger.Paused {
-		return query.Motion{}, false
+		return why.Motion{}, false
 	}
-	key := w.whyKey(id)
-	ready := p.query.Ask(w.Session, key, "", func(ctx context.Context, _ tape.Progress) (query.Motion, error) {
-		return query.Why(ctx, key.recording, id, key.frame)
+	key, answers := w.whyKey(id), w.Ask()
+	ready := p.query.Ask(w.Session, key, "", func(ctx context.Context, _ tape.Progress) (why.Motion, error) {
+		return answers.WhyMoved(ctx, id, key.frame)
 	})
 	return p.query.Answer, ready && p.query.Err == nil
 }
@@ -61,7 +61,7 @@ func (p *whyPanel) legs(w *window) []view.Leg {
 // wasPushed reports whether the arrows would lie over the selection's MTV. They then wait for the pointer to be on this panel.
 func (p *whyPanel) wasPushed(w *window) bool {
 	motion, _ := p.motion(w)
-	return slices.ContainsFunc(motion.Moves, func(m query.Move) bool {
+	return slices.ContainsFunc(motion.Moves, func(m why.Move) bool {
 		return len(m.Causes) > 0 && m.Causes[0].Pos.Frame == motion.Frame && len(m.Causes[0].Entities) == 2
 	})
 }
@@ -87,7 +87,7 @@ func (p *whyPanel) draw(w *window) {
 }
 
 // drawStory tells the moves, the birth and the death in the order in which they happened.
-func drawStory(w *window, motion query.Motion) {
+func drawStory(w *window, motion why.Motion) {
 	life := motion.Notes
 	for _, move := range motion.Moves {
 		for ; len(life) > 0 && life[0].Pos.Before(move.Pos); life = life[1:] {
@@ -109,7 +109,7 @@ func drawStory(w *window, motion query.Motion) {
 	}
 }
 
-func drawMove(w *window, move query.Move) {
+func drawMove(w *window, move why.Move) {
 	imgui.Spacing()
 	for i, link := range move.Links {
 		if i == 0 {
@@ -122,7 +122,7 @@ func drawMove(w *window, move query.Move) {
 	}
 }
 
-func drawLink(w *window, c ui.Color, link query.Link) {
+func drawLink(w *window, c ui.Color, link why.Link) {
 	clicked := ui.Link(c, link.Text, fmt.Sprintf("Go to frame %d", link.Pos.Frame))
 	if drawSources(w, link.Sources...); !clicked {
 		return
@@ -141,7 +141,7 @@ func drawSources(w *window, sources ...string) {
 		if source == "" {
 			continue
 		}
-		words, tip := query.ShortSource(source), "Click to open it in your editor, and right-click to copy it"
+		words, tip := why.ShortSource(source), "Click to open it in your editor, and right-click to copy it"
 		if debugger.Editor() == "" {
 			tip = "Click to copy it. With EDITOR set, a click opens it."
 		}

@@ -24,7 +24,7 @@ func (p *player) detours(r *tape.Recording) (stretches []tape.Range) {
 	var all []detour
 	first := map[cell]visit{}
 	c := r.Cursor()
-	w, id := world.New(c, world.Tolerances{}), p.id
+	w, id := world.Open(c), p.id
 	for c.Next() {
 		if w.Advance(); !c.EndsFrame() {
 			continue

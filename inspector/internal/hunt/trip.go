@@ -78,7 +78,7 @@ func (x *explorer) trip(ctx context.Context) error {
 	}
 	x.mu.Unlock()
 	if err == nil {
-		x.world = world.New(x.seat.cursor, world.Tolerances{})
+		x.world = world.Open(x.seat.cursor)
 		if x.world.CatchUp(); probing {
 			err = x.probe(ctx)
 		} else {

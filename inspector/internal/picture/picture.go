@@ -13,8 +13,8 @@ import (
 	"strconv"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
-	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
+	"github.com/hitstop-go/hitstop/inspector/internal/why"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -42,9 +42,9 @@ type Options struct {
 	// Evidence is drawn and shown close up.
 	Evidence *checks.Evidence
 	Legs     []view.Leg
-	Holds    []query.Hold
+	Holds    []why.Hold
 	// Meeting is drawn, and shown close up in place of the Entities.
-	Meeting *query.Meeting
+	Meeting *why.Meeting
 	// Ghost is another run, drawn dashed at the same moment.
 	Ghost *tape.Recording
 	// Note is a line to go under the frame's number.

@@ -19,30 +19,30 @@ const (
 // across frames. If the last has a Cause, that is not in the recording or the
 // list has reached MostRelated.
 func Causes(ctx context.Context, r *tape.Recording, e Event, progress tape.Progress) ([]Event, error) {
-	w, err := newWalker(ctx, r, e.Pos, progress)
+	w, err := NewWalker(ctx, r, e.Pos, progress)
 	if err != nil {
 		return nil, err
 	}
-	chain := w.ancestry(func(i int, _ tape.Event) bool { return i == e.Index })
+	chain := w.Ancestry(func(i int, _ tape.Event) bool { return i == e.Index })
 	if len(chain) == 0 {
-		return nil, w.err()
+		return nil, w.Failure()
 	}
-	return chain[1:], w.err()
+	return chain[1:], w.Failure()
 }
 
-// ancestry returns the current step's chosen events and all their causes, latest
+// Ancestry returns the current step's chosen events and all their causes, latest
 // first. It follows every chain in one walk back. Since a trace may use an id
 // again, a cause is the nearest earlier event that has the id.
-func (w *walker) ancestry(chosen func(int, tape.Event) bool) (found []Event) {
+func (w *Walker) Ancestry(chosen func(int, tape.Event) bool) (found []Event) {
 	wanted := map[value.EventID]bool{}
-	for first := true; first || len(wanted) > 0 && w.prev(); first = false {
+	for first := true; first || len(wanted) > 0 && w.Back(); first = false {
 		events := w.Events()
 		for i := events.Len() - 1; i >= 0; i-- {
 			e := events.At(i)
 			if !wanted[e.ID()] && (!first || !chosen(i, e)) {
 				continue
 			}
-			if found = append(found, Detach(w.Cursor, w.lens, i)); len(found) > MostRelated {
+			if found = append(found, Detach(w.Cursor, w.Lens, i)); len(found) > MostRelated {
 				return found
 			}
 			if delete(wanted, e.ID()); e.Cause() != 0 {
@@ -71,16 +71,16 @@ type EffectList struct {
 
 // Effects returns the events that e caused, directly or not, within EffectFrames.
 func Effects(ctx context.Context, r *tape.Recording, e Event, progress tape.Progress) (EffectList, error) {
-	w, err := newWalker(ctx, r, e.Pos, progress)
+	w, err := NewWalker(ctx, r, e.Pos, progress)
 	if err != nil {
 		return EffectList{}, err
 	}
 	var list EffectList
 	depths, from := map[value.EventID]int{e.ID: 0}, e.Index+1
-	for more := true; more && len(depths) > 0; more, from = w.next(), 0 {
+	for more := true; more && len(depths) > 0; more, from = w.Forward(), 0 {
 		if w.Pos().Frame > e.Pos.Frame+EffectFrames {
 			list.Through = e.Pos.Frame + EffectFrames
-			list.Note = "The search for effects stopped " + inFrame(list.Through) + "."
+			list.Note = "The search for effects stopped " + InFrame(list.Through) + "."
 			break
 		}
 		list.Through = w.Pos().Frame
@@ -92,12 +92,12 @@ func Effects(ctx context.Context, r *tape.Recording, e Event, progress tape.Prog
 				continue
 			}
 			if len(list.Effects) == MostRelated {
-				list.Note = "There are more effects, from those " + inFrame(list.Through) + " on."
-				return list, w.err()
+				list.Note = "There are more effects, from those " + InFrame(list.Through) + " on."
+				return list, w.Failure()
 			}
 			depths[later.ID()] = depth + 1
-			list.Effects = append(list.Effects, Effect{Detach(w.Cursor, w.lens, i), depth + 1})
+			list.Effects = append(list.Effects, Effect{Detach(w.Cursor, w.Lens, i), depth + 1})
 		}
 	}
-	return list, w.err()
+	return list, w.Failure()
 }

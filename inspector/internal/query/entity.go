@@ -34,55 +34,56 @@ type Life struct {
 
 // Lifespan says whether an entity exists at pos, and if not, when it died or will be born.
 func Lifespan(ctx context.Context, r *tape.Recording, id value.ID, pos tape.Pos, progress tape.Progress) (Life, error) {
-	w, err := newWalker(ctx, r, pos, progress)
+	w, err := NewWalker(ctx, r, pos, progress)
 	if err != nil {
 		return Life{}, err
 	}
-	life := w.life(id)
-	return life, w.err()
+	life := w.Life(id)
+	return life, w.Failure()
 }
 
-func (w *walker) alive(id value.ID) bool {
+func (w *Walker) alive(id value.ID) bool {
 	_, alive := w.State().Slot(id)
 	return alive
 }
 
-func (w *walker) life(id value.ID) Life {
+// Life says where the current step lies in the life of an entity. It may move the walker.
+func (w *Walker) Life(id value.ID) Life {
 	if w.alive(id) {
-		return Life{Stage: Alive, Sentence: w.name(id) + " is alive"}
+		return Life{Stage: Alive, Sentence: w.NameOf(id) + " is alive"}
 	}
 	origin := w.Pos()
-	for later := w.stepHere(); w.prev(); later = w.stepHere() {
+	for later := w.stepHere(); w.Back(); later = w.stepHere() {
 		if w.alive(id) {
-			later.Stage, later.Sentence = Dead, w.name(id)+" was destroyed "+when(later.Pos, later.System)
+			later.Stage, later.Sentence = Dead, w.NameOf(id)+" was destroyed "+When(later.Pos, later.System)
 			return later
 		}
 	}
-	for more := w.seek(origin); more; more = w.next() {
+	for more := w.Return(origin); more; more = w.Forward() {
 		if w.alive(id) {
 			life := w.stepHere()
-			life.Stage, life.Sentence = Unborn, w.name(id)+" is created "+when(life.Pos, life.System)
+			life.Stage, life.Sentence = Unborn, w.NameOf(id)+" is created "+When(life.Pos, life.System)
 			return life
 		}
 	}
-	return Life{Sentence: w.name(id) + " is not in the recording"}
+	return Life{Sentence: w.NameOf(id) + " is not in the recording"}
 }
 
-func (w *walker) stepHere() Life { return Life{Pos: w.Pos(), System: w.Step().System} }
+func (w *Walker) stepHere() Life { return Life{Pos: w.Pos(), System: w.Step().System} }
 
-// when words a step for the end of a sentence: "in frame 12, by Damage".
-func when(pos tape.Pos, system string) string {
+// When words a step for the end of a sentence: "in frame 12, by Damage".
+func When(pos tape.Pos, system string) string {
 	switch {
 	case system == tape.StepStart:
 		return "at the start"
 	case system == tape.StepResync:
 		return fmt.Sprintf("in the frames lost before frame %d", pos.Frame)
 	case system == tape.StepEdit:
-		return inFrame(pos.Frame) + ", by an edit"
+		return InFrame(pos.Frame) + ", by an edit"
 	case tape.IsSystem(system):
-		return inFrame(pos.Frame) + ", by " + text.Clean(system)
+		return InFrame(pos.Frame) + ", by " + text.Clean(system)
 	}
-	return inFrame(pos.Frame)
+	return InFrame(pos.Frame)
 }
 
 // written lists the slots in which a step added or changed a component that plays one of some roles.

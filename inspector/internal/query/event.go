@@ -35,11 +35,13 @@ type Event struct {
 	Description string
 	// Source is the line of the game's code that reported it, or "".
 	Source string
+	// Inferred is set if the game did not report it. It then has no ID, and no Index.
+	Inferred bool
 }
 
 // Detach copies the i-th event of the cursor's current step.
 func Detach(c *tape.Cursor, lens *roles.Lens, i int) Event {
-	return detach(c, lens, c.Pos().Step, c.Step().System, i)
+	return DetachAt(c, lens, c.Pos().Step, c.Step().System, i)
 }
 
 // FrameEvents copies the frame's events up to and including the cursor's current step.
@@ -47,13 +49,14 @@ func FrameEvents(c *tape.Cursor, lens *roles.Lens) []Event {
 	events := make([]Event, 0, c.FrameEvents().Len())
 	for step, head := range c.FrameSteps() {
 		for i := range c.EventsOf(step).Len() {
-			events = append(events, detach(c, lens, step, head.System, i))
+			events = append(events, DetachAt(c, lens, step, head.System, i))
 		}
 	}
 	return events
 }
 
-func detach(c *tape.Cursor, lens *roles.Lens, step int, system string, i int) Event {
+// DetachAt copies the i-th event of one of the frame's steps so far.
+func DetachAt(c *tape.Cursor, lens *roles.Lens, step int, system string, i int) Event {
 	raw := c.EventsOf(step).At(i)
 	e := Event{
 		Pos: tape.Pos{Frame: c.Pos().Frame, Step: step}, Index: i, System: system,
@@ -70,28 +73,28 @@ func detach(c *tape.Cursor, lens *roles.Lens, step int, system string, i int) Ev
 	return e
 }
 
-// entity reads a field that names an entity.
-func (e *Event) entity(field string) (value.ID, bool) {
+// Entity reads a field that names an entity.
+func (e *Event) Entity(field string) (value.ID, bool) {
 	v := e.Fields.Member(field)
 	id, ok := v.ID()
 	return id, ok && (v.Kind() == value.Entity || roles.NamesEntity(e.Type, field)) && slices.Contains(e.Entities, id)
 }
 
-// nameOf returns what to call one of the event's entities.
-func (e *Event) nameOf(id value.ID) string { return e.Names[slices.Index(e.Entities, id)] }
+// NameOf returns what to call one of the event's entities.
+func (e *Event) NameOf(id value.ID) string { return e.Names[slices.Index(e.Entities, id)] }
 
 func (e *Event) describe() string {
 	head, told := text.Clean(e.Type), []string(nil)
-	a, hasA := e.entity("a")
-	b, hasB := e.entity("b")
+	a, hasA := e.Entity("a")
+	b, hasB := e.Entity("b")
 	if hasA && hasB {
 		link := ": "
 		if e.Kind == roles.Collision {
 			link = " of "
 		}
-		head, told = head+link+e.nameOf(a)+" and "+e.nameOf(b), []string{"a", "b"}
-	} else if subject, ok := e.entity("entity"); ok {
-		head, told = head+": "+e.nameOf(subject), []string{"entity"}
+		head, told = head+link+e.NameOf(a)+" and "+e.NameOf(b), []string{"a", "b"}
+	} else if subject, ok := e.Entity("entity"); ok {
+		head, told = head+": "+e.NameOf(subject), []string{"entity"}
 	}
 	var parts []string
 	for i, f := range e.Fields.Fields() {
@@ -99,12 +102,12 @@ func (e *Event) describe() string {
 		if slices.Contains(told, strings.ToLower(name)) || e.Source != "" && strings.EqualFold(name, "source") {
 			continue
 		}
-		shown := brief(f.Value)
+		shown := Brief(f.Value)
 		if encoded, ok := f.Value.Text(); ok && e.Kind == roles.Picture {
 			shown = PictureSize(encoded)
 		}
-		if id, ok := e.entity(name); ok {
-			shown = e.nameOf(id)
+		if id, ok := e.Entity(name); ok {
+			shown = e.NameOf(id)
 		}
 		if strings.EqualFold(name, "mtv") {
 			name = "MTV"
@@ -125,8 +128,8 @@ func PictureSize(encoded string) string {
 	return "of " + text.Count(base64.StdEncoding.DecodedLen(len(encoded)), "byte")
 }
 
-// brief writes a value for a sentence, with vectors in one style however the game holds them.
-func brief(v value.Value) string {
+// Brief writes a value for a sentence, with vectors in one style however the game holds them.
+func Brief(v value.Value) string {
 	if x, y, _ := v.Vector(); v.IsVector() {
 		return plane.Vec{X: x, Y: y}.String()
 	}
@@ -157,8 +160,8 @@ func (e Event) Object(withFrame bool) value.Value {
 // MarshalJSON writes Object, without the frame.
 func (e Event) MarshalJSON() ([]byte, error) { return e.Object(false).MarshalJSON() }
 
-// inFrame words a frame for the end of a sentence.
-func inFrame(frame int64) string { return "in frame " + strconv.FormatInt(frame, 10) }
+// InFrame words a frame for the end of a sentence.
+func InFrame(frame int64) string { return "in frame " + strconv.FormatInt(frame, 10) }
 
 // EventsSoFar yields the frame's events up to the cursor, each with its system.
 func EventsSoFar(c *tape.Cursor) iter.Seq2[string, tape.Event] {

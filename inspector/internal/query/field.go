@@ -63,30 +63,30 @@ func mayWrite(c *tape.Cursor, f Field) bool {
 
 // LastWrite finds the step that gave a field the value that it has at pos. That may be pos itself.
 func LastWrite(ctx context.Context, r *tape.Recording, f Field, pos tape.Pos, progress tape.Progress) (Change, bool, error) {
-	w, err := newWalker(ctx, r, pos, progress)
+	w, err := NewWalker(ctx, r, pos, progress)
 	if err != nil || pos.Before(w.Pos()) {
 		return Change{}, false, err
 	}
 	change, found := w.lastWrite(f)
-	return change, found, w.err()
+	return change, found, w.Failure()
 }
 
 // PreviousChange finds the last change to a field before pos.
 func PreviousChange(ctx context.Context, r *tape.Recording, f Field, pos tape.Pos, progress tape.Progress) (Change, bool, error) {
-	w, err := newWalker(ctx, r, pos, progress)
+	w, err := NewWalker(ctx, r, pos, progress)
 	if err != nil {
 		return Change{}, false, err
 	}
-	if !w.Pos().Before(pos) && !w.prev() {
-		return Change{}, false, w.err()
+	if !w.Pos().Before(pos) && !w.Back() {
+		return Change{}, false, w.Failure()
 	}
 	change, found := w.lastWrite(f)
-	return change, found, w.err()
+	return change, found, w.Failure()
 }
 
 // NextChange finds the first change to a field after pos.
 func NextChange(ctx context.Context, r *tape.Recording, f Field, pos tape.Pos, progress tape.Progress) (Change, bool, error) {
-	w, err := newWalker(ctx, r, pos, progress)
+	w, err := NewWalker(ctx, r, pos, progress)
 	if err != nil {
 		return Change{}, false, err
 	}
@@ -94,21 +94,21 @@ func NextChange(ctx context.Context, r *tape.Recording, f Field, pos tape.Pos, p
 	more := true
 	if !pos.Before(w.Pos()) {
 		old = f.read(w.State())
-		more = w.next()
+		more = w.Forward()
 	}
-	for ; more; more = w.next() {
+	for ; more; more = w.Forward() {
 		if step := w.Step(); step.IsFresh() || mayWrite(w.Cursor, f) {
 			if now := f.read(w.State()); !value.Equal(old, now) {
 				return Change{step.Pos, step.System, old, now, step.IsFresh()}, true, nil
 			}
 		}
 	}
-	return Change{}, false, w.err()
+	return Change{}, false, w.Failure()
 }
 
 // lastWrite walks back from the current step, itself included, to one that changed the field.
-func (w *walker) lastWrite(f Field) (Change, bool) {
-	for more := true; more; more = w.prev() {
+func (w *Walker) lastWrite(f Field) (Change, bool) {
+	for more := true; more; more = w.Back() {
 		if change, ok := changeIn(w.Cursor, f.Entity, f.Path); ok {
 			return change, true
 		}

@@ -100,14 +100,14 @@ func NamedAt(ctx context.Context, c *tape.Cursor, name string) ([]value.ID, erro
 	if ids := living(c.State(), roles.NewLens(c.Recording()), name); len(ids) > 0 {
 		return ids, nil
 	}
-	w, err := newWalker(ctx, c.Recording(), c.Pos(), nil)
+	w, err := NewWalker(ctx, c.Recording(), c.Pos(), nil)
 	if err != nil {
 		return nil, err
 	}
 	for more := true; more && w.Pos().Frame == c.Frame(); {
 		died := len(w.Step().Died) > 0
-		if more = w.prev(); more && died {
-			if ids := living(w.State(), w.lens, name); len(ids) > 0 {
+		if more = w.Back(); more && died {
+			if ids := living(w.State(), w.Lens, name); len(ids) > 0 {
 				return ids, nil
 			}
 		}
@@ -136,11 +136,11 @@ func EverNamed(ctx context.Context, r *tape.Recording, name string) ([]value.ID,
 
 // Resolve finds the one entity that a name means at pos, or failing that at any time.
 func Resolve(ctx context.Context, r *tape.Recording, name string, pos tape.Pos) (value.ID, error) {
-	w, err := newWalker(ctx, r, pos, nil)
+	w, err := NewWalker(ctx, r, pos, nil)
 	if err != nil {
 		return value.None, err
 	}
-	if ids := living(w.State(), w.lens, name); len(ids) > 0 {
+	if ids := living(w.State(), w.Lens, name); len(ids) > 0 {
 		return OnlyOne(name, ids)
 	}
 	ids, err := EverNamed(ctx, r, name)
@@ -165,13 +165,13 @@ func OnlyOne(name string, ids []value.ID) (value.ID, error) {
 
 func searchEverywhere(ctx context.Context, r *tape.Recording, name string) (*nameSearch, error) {
 	const mostSuggested = 1000
-	w, err := newWalker(ctx, r, startOfAll, nil)
+	w, err := NewWalker(ctx, r, startOfAll, nil)
 	if err != nil {
 		return nil, err
 	}
 	all, _ := r.Frames()
 	n, others, alive := newNameSearch(name), map[string]bool{}, map[value.ID]int{}
-	for more := true; more; more = w.next() {
+	for more := true; more; more = w.Forward() {
 		step, state := w.Step(), w.State()
 		for _, died := range step.Died {
 			if i, ok := alive[died.ID]; ok && i < len(n.found) && n.found[i].id == died.ID {
@@ -180,7 +180,7 @@ func searchEverywhere(ctx context.Context, r *tape.Recording, name string) (*nam
 			delete(alive, died.ID)
 		}
 		for _, slot := range w.newlyNamed() {
-			id, label := state.IDs[slot], w.lens.Label(state, slot)
+			id, label := state.IDs[slot], w.Lens.Label(state, slot)
 			if _, known := alive[id]; !known && n.consider(life{id, tape.Range{From: step.Frame, To: all.To}}, label) {
 				alive[id] = len(n.found) - 1
 			}
@@ -190,8 +190,8 @@ func searchEverywhere(ctx context.Context, r *tape.Recording, name string) (*nam
 		}
 	}
 	switch {
-	case w.err() != nil || len(n.found) > 0:
-		return n, w.err()
+	case w.Failure() != nil || len(n.found) > 0:
+		return n, w.Failure()
 	case len(others) == 0 || strings.Trim(name, "#0123456789") == "":
 		return nil, fmt.Errorf("unknown entity %s: none has that id or label", text.Quote(name))
 	}
@@ -199,11 +199,11 @@ func searchEverywhere(ctx context.Context, r *tape.Recording, name string) (*nam
 }
 
 // newlyNamed lists the slots to which the current step may have given an id or a label.
-func (w *walker) newlyNamed() []tape.Slot {
+func (w *Walker) newlyNamed() []tape.Slot {
 	if w.Step().IsFresh() {
 		return w.State().Entities()
 	}
-	slots := written(w.Step(), w.lens, roles.SetOf(roles.Label, roles.Owner))
+	slots := written(w.Step(), w.Lens, roles.SetOf(roles.Label, roles.Owner))
 	for _, born := range w.Step().Born {
 		slots = append(slots, born.Slot)
 	}

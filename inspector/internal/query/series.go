@@ -172,7 +172,7 @@ func (s *Series) sample() {
 		s.track.add(reading{}.bucket(tape.Pos{Frame: step.Frame, Step: -1}))
 	}
 	s.latest = append(s.latest[:0], s.current.bucket(step.Pos))
-	s.keepLatest = s.byStep && (old.axes != s.current.axes || !sameVec(old.Vec, s.current.Vec))
+	s.keepLatest = s.byStep && (old.axes != s.current.axes || !old.Same(s.current.Vec))
 	s.axes, s.steps = max(s.axes, s.current.axes), max(s.steps, step.Step+1)
 }
 

@@ -77,7 +77,7 @@ func TestMarksCountByRole(t *testing.T) {
 	for range 2 {
 		check(t, marks.Extend(t.Context(), nil))
 	}
-	want := Mark{Span{tape.Pos{Frame: 11}, tape.Pos{Frame: 11, Step: 1}}, 1, 1, 0}
+	want := Mark{Span{tape.Pos{Frame: 11}, tape.Pos{Frame: 11, Step: 1}}, 1, 0, 1, 0}
 	expect(t, "marks", fmt.Sprint(marks.Buckets(0, tape.MaxFrame, 10)), fmt.Sprint([]Mark{want}))
 	expect(t, "later", len(marks.Buckets(12, 5000, 10)), 0)
 }

@@ -122,6 +122,12 @@ func (s Settings) RolesUnder(others ...map[string]string) map[string]string {
 	return all
 }
 
+// Tolerances returns those that the file sets, for a recording's SetTolerances.
+func (s Settings) Tolerances() map[string]float64 {
+	t := s.tolerances
+	return map[string]float64{"slop": t.Slop, "penetration": t.Penetration, "graze": t.Graze, "jitter": t.Jitter}
+}
+
 // Options fills in what some options leave open. A check that they enable runs even if the file switches it off.
 func (s Settings) Options(given checks.Options) checks.Options {
 	o, t := given, s.tolerances

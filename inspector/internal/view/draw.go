@@ -51,6 +51,7 @@ func (s *Stage) Draw(list *List, camera Camera, options Options) {
 	p.layer(Velocities, p.drawVelocities)
 	p.layer(IgnoredKnockbacks, p.drawIgnoredKnockbacks)
 	p.layer(Knockbacks, p.drawKnockbacks)
+	p.layer(Knockbacks, p.drawHits)
 	p.layer(MTVs, p.drawMTVs)
 	p.drawLegs()
 	p.drawHolds()

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/why"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -16,7 +16,7 @@ func (p *painter) source(source string) string {
 	if !p.Overlays.Has(Sources) {
 		return ""
 	}
-	return printable(query.ShortSource(source), longestCaption)
+	return printable(why.ShortSource(source), longestCaption)
 }
 
 // drawEngineContacts draws each as its point and its normal. Resting bodies have them all the time, so only the selection's get words.

@@ -1,14 +1,14 @@
 package view
 
 import (
-	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/why"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
 // LegsOf returns the moves of a motion up to a step, as arrows.
-func LegsOf(motion *query.Motion, upTo tape.Pos) (legs []Leg) {
+func LegsOf(motion *why.Motion, upTo tape.Pos) (legs []Leg) {
 	for _, move := range motion.Moves {
 		if !upTo.Before(move.Pos) {
 			leg := Leg{Label: text.Clean(move.System), From: move.From, By: move.Delta}
@@ -42,7 +42,7 @@ func (p *pen) drawHold(from, to vec) {
 }
 
 // MeetingBounds returns what holds the place where a pair came nearest, if it has one.
-func MeetingBounds(m *query.Meeting) (plane.Bounds, bool) {
+func MeetingBounds(m *why.Meeting) (plane.Bounds, bool) {
 	if m == nil || m.Nearest == nil {
 		return plane.Nowhere, false
 	}

@@ -49,6 +49,7 @@ func (p *painter) drawBody(b *body, hatched bool) {
 	case p.ink < 0 && !p.bins.claim(box.Min): // of a heap, one outline for every few pixels
 	default:
 		l := p.lookOf(kind, tint, b.Side*p.camera.Zoom)
+		l.asSensor, l.sensorKey = p.lookOfSensors(b)
 		if !hatched {
 			l.hatch = stroke{}
 		}
@@ -118,6 +119,8 @@ func (p *painter) labelBodies() {
 	for i := range p.bodies {
 		if b := &p.bodies[i]; p.inFocus(b.ID) {
 			p.labelBody(b, selectionRank)
+		} else if b.IsPart && p.stage.world.OwnerOf(b.Entity).Collider != nil && !p.inFocus(b.Owner) {
+			continue // its colour says whose it is
 		} else if b.Collider == nil || b.Bounds.LongerSide()*p.camera.Zoom >= p.px(smallest) {
 			p.chosen = append(p.chosen, b)
 		}

@@ -164,12 +164,29 @@ func (p *painter) drawMTV(c *contact, r rank, captioned bool) {
 		return
 	}
 	p.stage.describe(c)
+	if c.Inferred {
+		p.drawShortest(c, at, r)
+	}
 	p.say(caption{rank: r, title: c.title, detail: c.detail, color: mtvColor, target: spot(at).Grown(p.px(6))})
 	for i, a := range arrows {
 		if a.length > 0 && c.shares[i] != "" && p.isRoomy(c) {
 			target := spot(a.along(a.length - p.px(2))).Grown(p.px(6))
 			p.say(caption{rank: r, title: c.shares[i], color: mtvColor, target: target, close: true, small: true, below: true})
 		}
+	}
+}
+
+// drawShortest draws the right MTV beside a push-out that went another way, or further.
+func (p *painter) drawShortest(c *contact, at vec, r rank) {
+	if world.Resembles(c.Push, c.MTV, 0) {
+		return
+	}
+	if c.Push.Unit().Dot(c.MTV.Unit()) > world.Parallel {
+		at = at.Add(p.sidestep(p.camera.facing(c.MTV).Unit()))
+	}
+	if a, ok := p.arrow(&rightArrow, at, c.MTV); ok {
+		p.shown.add(rightKey)
+		p.say(caption{rank: r, title: "shortest MTV " + magnitude(c.MTV), color: rightColor, target: spot(a.tip()).Grown(p.px(6)), small: true})
 	}
 }
 
@@ -188,6 +205,8 @@ func (s *Stage) describe(c *contact) {
 	switch c.title = "MTV depth " + magnitude(c.MTV); {
 	case c.isSwept():
 		c.title = "swept hit, " + magnitude(c.MTV) + " cut off"
+	case c.Inferred:
+		c.title = "MTV depth " + magnitude(c.Push) + " (inferred)"
 	case c.Contact == nil:
 		c.title += " (computed)"
 	case c.MTV.IsZero():
@@ -201,7 +220,7 @@ func (s *Stage) describe(c *contact) {
 	if c.detail = a + relation + b; c.bYields() {
 		c.detail = b + relation + a
 	}
-	if !c.Parted {
+	if !c.Parted || c.Inferred {
 		return
 	}
 	percent := int(math.Round(100 * c.Share))

@@ -51,6 +51,8 @@ func (k *knockback) describe() {
 	}
 	k.title = "knockback " + magnitude(k.velocity) + "/s"
 	switch {
+	case k.Knock.Throw != nil && k.Knock.Throw.Inferred:
+		k.title += " (inferred)"
 	case k.Blocked && k.Reach.IsZero():
 		k.detail = text.Number(k.Knock.Left) + " s left  ·  held by a solid"
 	case k.Blocked:

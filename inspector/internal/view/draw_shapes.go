@@ -6,6 +6,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
+	"github.com/hitstop-go/hitstop/internal/roles"
 )
 
 // A look is how a shape is drawn. The line stands off by the margin.
@@ -13,6 +14,9 @@ type look struct {
 	fill        color.NRGBA
 	hatch, line stroke
 	margin      float64
+	// asSensor, if set, is the look of the body's sensors, and sensorKey their mark in the legend.
+	asSensor  *look
+	sensorKey legendKey
 }
 
 var (
@@ -20,6 +24,32 @@ var (
 	disabledLook = look{line: stroke{faded(quietColor, 0.7), 1, 1.5, 3.5}}
 	oneWayLook   = look{fill: faded(oneWayColor, 0.1), line: solid(faded(oneWayColor, 0.35), 1)}
 )
+
+// boxLook is that of a hitbox or a hurtbox: its fill says which, and its line whose it is.
+func boxLook(fill, owner color.NRGBA) look {
+	return look{fill: faded(fill, 0.28), line: stroke{owner, 1.25, 4, 3}}
+}
+
+// lookOfSensors returns how a body's sensors are drawn, if its name or its owner says more than that they are sensors.
+func (p *painter) lookOfSensors(b *body) (*look, legendKey) {
+	w := p.stage.world
+	line := func(own color.NRGBA) color.NRGBA {
+		if b.IsPart {
+			return p.stage.tint(b)
+		}
+		return own
+	}
+	switch {
+	case !b.IsSensor() || b.Projectile:
+	case w.IsNamed(b.Entity, roles.HitboxNoun):
+		return new(boxLook(hitboxColor, line(hitboxColor))), hitboxKey
+	case w.IsNamed(b.Entity, roles.HurtboxNoun):
+		return new(boxLook(hurtboxColor, line(hurtboxColor))), hurtboxKey
+	case b.IsPart:
+		return &look{line: stroke{faded(p.stage.tint(b), 0.6), 1, 4, 3}}, sensorKey
+	}
+	return nil, sensorKey
+}
 
 // lookOf takes the length of the body's smaller side in pixels.
 func (p *pen) lookOf(kind bodyKind, tint color.NRGBA, side float64) look {
@@ -41,6 +71,9 @@ func (p *painter) lookOfPart(part *world.Part, usual look) look {
 	case shape.Sensor && usual.margin > 0: // a projectile is still told by its fill
 		p.shown.add(sensorKey)
 		usual.line = sensorLook.line
+	case shape.Sensor && usual.asSensor != nil:
+		p.shown.add(usual.sensorKey)
+		return *usual.asSensor
 	case shape.Sensor:
 		p.shown.add(sensorKey)
 		return sensorLook

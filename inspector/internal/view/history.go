@@ -127,7 +127,7 @@ func LoadTrails(ctx context.Context, c *tape.Cursor, frame int64) (*Past, error)
 	if err := cmp.Or(c.SeekNear(tape.EndOf(frame-1)), c.SeekNear(tape.EndOf(frame-trailLength(c)))); err != nil {
 		return nil, err
 	}
-	w := world.New(c, world.Tolerances{})
+	w := world.Open(c)
 	for w.CatchUp(); c.Pos().Frame < frame && ctx.Err() == nil; w.Advance() {
 		if c.EndsFrame() {
 			past.samples = append(past.samples, sampleOf(w))

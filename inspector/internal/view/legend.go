@@ -15,6 +15,7 @@ const (
 	contactKey
 	overlapKey
 	measuredKey
+	damageKey
 	knockbackKey
 	landingKey
 	ignoredKey
@@ -36,6 +37,8 @@ const (
 	solidKey
 	oneWayKey
 	sensorKey
+	hitboxKey
+	hurtboxKey
 	disabledKey
 	projectileKey
 	pointKey
@@ -54,6 +57,7 @@ var keyNames = [keyCount]string{
 	solidKey: "solid", projectileKey: "projectile", pointKey: "no collider", ghostKey: "other run",
 	inferredKey: "inferred label", contactKey: "contact normal", hitKey: "ray, hit", missKey: "ray, no hit", drawingKey: "game's drawing",
 	holdKey: "face it is against", nearestKey: "when nearest", oneWayKey: "one-way", sensorKey: "sensor", disabledKey: "disabled",
+	damageKey: "hit", hitboxKey: "hitbox", hurtboxKey: "hurtbox",
 }
 
 // legendKeys is the set of marks that a picture holds.
@@ -183,6 +187,12 @@ func (p *painter) drawSample(key legendKey, center vec) {
 		p.drawSampleBody(figure{[]vec{center}, p.px(3)}, p.lookOf(projectileBody, projectileColor, 0))
 	case sensorKey:
 		p.drawSampleBody(box, sensorLook)
+	case hitboxKey:
+		p.drawSampleBody(box, boxLook(hitboxColor, hitboxColor))
+	case hurtboxKey:
+		p.drawSampleBody(box, boxLook(hurtboxColor, hurtboxColor))
+	case damageKey:
+		p.drawBurst(center, p.px(7))
 	case disabledKey:
 		p.drawSampleBody(box, disabledLook)
 	case oneWayKey:

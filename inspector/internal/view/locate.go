@@ -9,27 +9,6 @@ import (
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// Bounds returns what holds the bodies, if there are any. It leaves out a runaway
-// so far off, or so large, that the others would shrink to nothing beside it.
-func (s *Stage) Bounds() (plane.Bounds, bool) {
-	const farthest = 1000
-	s.catchUp()
-	var boxes []plane.Bounds
-	for e := range s.world.All() {
-		if e.Placed {
-			boxes = append(boxes, e.Area())
-		}
-	}
-	middle, reach := heartland(boxes)
-	home, all := spot(middle).Grown(farthest*reach), plane.Nowhere
-	for _, b := range boxes {
-		if home.Holds(b) {
-			all = including(all, b)
-		}
-	}
-	return all, all.Exists()
-}
-
 // BoundsOf returns what holds those of the entities that have a place.
 func (s *Stage) BoundsOf(ids ...value.ID) (plane.Bounds, bool) {
 	s.catchUp()

@@ -2,7 +2,7 @@ package view
 
 import (
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
-	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/why"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -48,7 +48,7 @@ func AllOverlays() []Overlay {
 		{Labels, "labels", "Labels", "Each entity's label; ~ marks one inferred from its components", true},
 		{Overlaps, "overlaps", "Overlaps", "Where two colliders overlapped when this frame's contact was measured", true},
 		{MTVs, "mtv", "MTV arrows", "The shortest push that parts each pair, with its depth and each body's share", true},
-		{Knockbacks, "knockback", "Knockback arrows", "Speed, time left, and where it ends if nothing pushes it aside", true},
+		{Knockbacks, "knockback", "Knockback arrows", "Hits, and each knockback's speed, time left, and where it ends", true},
 		{IgnoredKnockbacks, "ignored", "Ignored knockbacks", "Knockbacks that the game dropped this frame", true},
 		{Velocities, "velocity", "Velocity", "How far each body's own velocity carries it in 0.1 s", true},
 		{Trails, "trails", "Trails", "Where each body ended its last frames", true},
@@ -86,8 +86,8 @@ type Options struct {
 	// Legs are the moves that explain a displacement, in order.
 	Legs []Leg
 	// Holds are the faces that explain a standstill, and Meeting what passed between two entities.
-	Holds    []query.Hold
-	Meeting  *query.Meeting
+	Holds    []why.Hold
+	Meeting  *why.Meeting
 	Evidence *checks.Evidence
 	Legend   bool
 	// Playing keeps marks in the legend for a while after they have gone, so that it does not flicker.

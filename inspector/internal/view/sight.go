@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"image/color"
+	"math/bits"
 	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
@@ -19,6 +20,7 @@ type sight struct {
 	contacts   []contact
 	knockbacks []knockback
 	ignored    []knockback
+	hits       []hit
 	dropped    details
 
 	found    []*world.Entity
@@ -78,9 +80,26 @@ func (s *Stage) tint(b *body) color.NRGBA {
 		b.tint = kindColors[kindOf(&b.Body)]
 		if hex, ok := s.world.Lens.RGB(s.cursor.State(), b.Slot); ok {
 			b.tint = legible(rgb(hex))
+		} else if owner := s.world.OwnerOf(b.Entity); !owner.Solid && (b.IsPart || kindOf(&b.Body) == movingBody && s.world.Lens.HasIdentities()) {
+			b.tint = s.colorOfOwner(owner)
 		}
 	}
 	return b.tint
+}
+
+// colorOfOwner keeps the usual colour for the player.
+func (s *Stage) colorOfOwner(owner *world.Entity) color.NRGBA {
+	if hex, ok := s.world.Lens.RGB(s.cursor.State(), owner.Slot); ok {
+		return legible(rgb(hex))
+	}
+	if s.world.IsNamed(owner, roles.PlayerNoun) {
+		return ownerColors[0]
+	}
+	// Owners with equally many parts have evenly spaced ids, which a plain remainder would give one colour.
+	const goldenRatio = 0x9E3779B97F4A7C15
+	others := ownerColors[1:]
+	place, _ := bits.Mul64(uint64(owner.ID)*goldenRatio, uint64(len(others)))
+	return others[place]
 }
 
 const inferredMark = "~"
@@ -88,7 +107,7 @@ const inferredMark = "~"
 func (s *Stage) label(b *body) string {
 	const longest = 28
 	if b.label == "" {
-		b.label = printable(s.world.Lens.Label(s.cursor.State(), b.Slot), longest)
+		b.label = printable(s.world.Lens.OwnLabel(s.cursor.State(), b.Slot), longest)
 		if b.inferred = b.label == ""; b.inferred {
 			b.label = inferredMark + s.world.Lens.Describe(s.cursor.State(), b.Slot)
 		}
@@ -113,6 +132,7 @@ func (s *Stage) look(key sightKey) {
 	}
 	s.lookAtContacts()
 	s.lookAtKnockbacks()
+	s.lookAtHits()
 }
 
 // thinned keeps at most so many items, evenly spread, and those in focus.
@@ -150,9 +170,31 @@ func (s *Stage) lookAtContacts() {
 		v.measured = append(v.measured, w.Measure(c))
 	}
 	w.FindShares(v.measured)
+	s.lookAtPushOuts()
 	for i := range v.measured {
 		if m := &v.measured[i]; world.InWorld(m.A.Position) && world.InWorld(m.B.Position) {
 			v.contacts = append(v.contacts, contact{Measurement: m})
+		}
+	}
+}
+
+// lookAtPushOuts adds those that were told from moves, in place of a computed overlap that says less.
+func (s *Stage) lookAtPushOuts() {
+	v, w := &s.sight, s.world
+	if s.isQuiet() || len(v.bodies) > maxDetailedBodies || !world.MayInfer(w.Lens, roles.Collision) {
+		return
+	}
+	for i := range v.bodies {
+		for _, p := range w.PushOutsOf(v.bodies[i].Entity) {
+			isSamePair := func(m world.Measurement) bool {
+				return m.Contact == nil && (m.A.ID == p.Inside.ID && m.B.ID == p.Other.ID || m.B.ID == p.Inside.ID && m.A.ID == p.Other.ID)
+			}
+			known := slices.IndexFunc(v.measured, isSamePair)
+			if known < 0 && len(v.measured) < 2*maxArrows {
+				v.measured = append(v.measured, p.Measurement())
+			} else if known >= 0 && !p.Shortest && !p.Foreseen {
+				v.measured[known] = p.Measurement()
+			}
 		}
 	}
 }

@@ -40,8 +40,7 @@ type moment struct {
 // changed. It may step the cursor, and puts it back.
 func (s *Stage) Update(c *tape.Cursor) {
 	if c != s.cursor {
-		*s = Stage{cursor: c, world: world.New(c, world.Tolerances{}), strays: map[*world.Entity]bool{}}
-		s.world.CountsResidue = true
+		*s = Stage{cursor: c, world: world.Open(c), strays: map[*world.Entity]bool{}}
 		s.listen()
 	}
 	s.world.Lens.Refresh()
@@ -106,6 +105,9 @@ func (s *Stage) isQuiet() bool { return s.moment.frame != s.moment.pos.Frame }
 
 // Entity returns a living entity that has a place, or nil. It is valid until the moment changes.
 func (s *Stage) Entity(id value.ID) *world.Entity {
+	if s.world == nil {
+		return nil
+	}
 	if e := s.world.Entity(id); e != nil && e.Placed && !e.Dead {
 		return e
 	}
@@ -127,7 +129,7 @@ func printable(s string, limit int) string {
 
 // shortName is how a caption refers to an entity, which may be gone.
 func (s *Stage) shortName(id value.ID) string {
-	const longest = 14
+	const longest = 20
 	label := ""
 	if gone := s.world.Departed(id); gone != nil {
 		label = gone.Death.Label

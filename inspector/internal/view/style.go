@@ -40,6 +40,8 @@ var (
 	projectileColor = rgb(0xF2EBC4)
 	pointColor      = rgb(0x9AA6B8)
 	sensorColor     = rgb(0xB5E361)
+	hitboxColor     = rgb(0xFF6B6B)
+	hurtboxColor    = rgb(0x5FD98A)
 	oneWayColor     = rgb(0xB9A0FF)
 	rayColor        = rgb(0xFF9E9E)
 	drawingColor    = rgb(0x7FE7F0)
@@ -52,6 +54,9 @@ var (
 	wrongColor     = rgb(0xFF7A45)
 	rightColor     = rgb(0x7CCBFF)
 )
+
+// ownerColors tell bodies apart in a game that gives them no colours. None is near that of an arrow, a hitbox or a hurtbox.
+var ownerColors = [...]color.NRGBA{bodyColor, rgb(0xF2A65A), rgb(0xA99BFF), rgb(0x63DCE0), rgb(0xD9C7A3), rgb(0xC98BD9), rgb(0xE0E6EE)}
 
 var (
 	landingLine  = stroke{faded(knockbackColor, 0.65), 1, 6, 4}

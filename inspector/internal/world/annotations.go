@@ -183,6 +183,9 @@ func (w *World) Picture() *Picture {
 	return nil
 }
 
+// FunctionMark follows a line of code that is only where a function starts, and not the write itself.
+const FunctionMark = " (function)"
+
 // Sources lists the lines of code, among a step's events, that wrote an entity or that stand for the whole step.
 func Sources(lens *roles.Lens, events tape.EventList, id value.ID) (sources []string) {
 	for e := range events.All() {
@@ -191,6 +194,9 @@ func Sources(lens *roles.Lens, events tape.EventList, id value.ID) (sources []st
 		}
 		v := e.Fields()
 		source, entities := textOf(v, "source"), v.Member("entities")
+		if source != "" && v.Member("function").Truthy() {
+			source += FunctionMark
+		}
 		if source != "" && (!entities.Exists() || slices.Contains(idsOf(entities), id)) && !slices.Contains(sources, source) {
 			sources = append(sources, source)
 		}

@@ -19,7 +19,23 @@ type Body struct {
 	// Collider is nil for a mere point.
 	*Collider
 	Solid, Projectile bool
+	// IsPart is set if it belongs to the entity Owner, as a hurtbox does to its enemy.
+	IsPart bool
+	Owner  value.ID
+	// Waived lists the bodies that the game's own callback is letting it pass through.
+	Waived []value.ID
 }
+
+// Whole returns the id of the body's owner, or its own if it is no part.
+func (b *Body) Whole() value.ID {
+	if b.IsPart {
+		return b.Owner
+	}
+	return b.ID
+}
+
+// Related reports whether one body is a part of the other, or both are of the same owner.
+func Related(a, b *Body) bool { return (a.IsPart || b.IsPart) && a.Whole() == b.Whole() }
 
 // At returns the body at another position.
 func (b Body) At(position Vec) Body {

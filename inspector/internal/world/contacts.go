@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/hitstop-go/hitstop/internal/roles"
-	"github.com/hitstop-go/hitstop/internal/value"
+	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
 // A Contact is a Collision, or an engine's Contact, between two known entities.
@@ -29,10 +29,11 @@ type Contact struct {
 	earlier [2]int32
 }
 
-// A Damage is a Damaged event. Either id may be value.None.
-type Damage struct {
-	Victim, Source value.ID
-	Step           int
+// A Heard is an overlap that the game's own code saw: its handler ran for the pair, or its test of them came out true.
+type Heard struct {
+	Listener, Other *Entity
+	// Step is a place in Steps, and Event a place among that step's events.
+	Step, Event int
 }
 
 // touches is an entity's contacts in one frame.
@@ -103,12 +104,32 @@ func (w *World) readEvents() {
 				w.addContact(&c, i, kind == roles.EngineContact)
 			}
 		case roles.Damaged:
-			w.Damage = append(w.Damage, Damage{w.Lens.Subject(event), w.Lens.Source(event), w.StepNow()})
+			w.reportDamage(w.Lens.Subject(event), w.Lens.Source(event))
+		case roles.KnockbackApplied:
+			w.reportKnockback(event)
 		case roles.Teleported:
 			if e := w.Entity(w.Lens.Subject(event)); e != nil {
 				e.Jumped = w.Tick
+				w.note(e, saidTeleported)
 			}
+		case roles.Separated, roles.ContactDisabled, roles.Handled, roles.Overlap:
+			w.readPair(event, kind, i)
 		}
+	}
+}
+
+func (w *World) readPair(event tape.Event, kind roles.EventKind, index int) {
+	idA, idB := w.Lens.Pair(event)
+	a, b := w.Entity(idA), w.Entity(idB)
+	switch {
+	case a == nil || b == nil:
+	case kind == roles.Separated:
+		w.note(a, saidSeparated)
+		w.note(b, saidSeparated)
+	case kind == roles.ContactDisabled:
+		w.waive(a, b)
+	default:
+		w.Heard = append(w.Heard, Heard{a, b, w.StepNow(), index})
 	}
 }
 

@@ -54,12 +54,12 @@ func (w *World) Touching(n Encounter) iter.Seq[*Wall] {
 	}
 }
 
-// A survey holds a frame's encounters.
-type survey struct {
-	tick       Tick
-	steps      int
-	encounters []Encounter
-	walls      []Wall
+// encounters holds those of a frame.
+type encounters struct {
+	tick  Tick
+	steps int
+	all   []Encounter
+	walls []Wall
 	// watched holds the slots of the bodies that had an encounter, and numbers each one's place, counted from 1.
 	watched tape.Bits
 	numbers []int32
@@ -78,34 +78,34 @@ type passer struct {
 // Encounters returns the frame's so far, in the order of the bodies' slots. Those in Piles are left out.
 // Whether a one-way shape is open depends on where a body came from, which is known best if this is asked in every frame.
 func (w *World) Encounters() []Encounter {
-	s := &w.survey
+	s := &w.encounters
 	if s.tick == w.Tick && s.steps == len(w.Steps) {
-		return s.encounters
+		return s.all
 	}
 	w.watch(s.tick == 0 || s.tick+1 < w.Tick)
 	if s.tick != w.Tick {
 		s.passing, s.werePassing = s.werePassing, s.passing
 	}
 	clear(s.passing)
-	s.tick, s.steps, s.encounters, s.walls = w.Tick, len(w.Steps), s.encounters[:0], s.walls[:0]
+	s.tick, s.steps, s.all, s.walls = w.Tick, len(w.Steps), s.all[:0], s.walls[:0]
 	s.numbers = append(s.numbers, make([]int32, len(w.entities)-len(s.numbers))...)
 	for slot := range s.watched.All() {
-		if e := w.entities[slot]; e != nil && w.surveyBody(e) {
-			s.numbers[slot] = int32(len(s.encounters))
+		if e := w.entities[slot]; e != nil && w.findWalls(e) {
+			s.numbers[slot] = int32(len(s.all))
 		} else {
 			s.watched.Remove(slot)
 		}
 	}
 	for _, e := range w.Died { // it may have gone through a wall first
-		w.surveyBody(e)
+		w.findWalls(e)
 	}
-	return s.encounters
+	return s.all
 }
 
 // EncounterOf returns a living entity's encounter, which has no walls if it came near none.
 func (w *World) EncounterOf(e *Entity) Encounter {
-	if all := w.Encounters(); !e.Dead && w.survey.watched.Has(e.Slot) {
-		return all[w.survey.numbers[e.Slot]-1]
+	if all := w.Encounters(); !e.Dead && w.encounters.watched.Has(e.Slot) {
+		return all[w.encounters.numbers[e.Slot]-1]
 	}
 	return Encounter{Body: e}
 }
@@ -113,7 +113,7 @@ func (w *World) EncounterOf(e *Entity) Encounter {
 // watch adds the bodies that may have come near a solid: those that changed, and those near a solid that did.
 func (w *World) watch(all bool) {
 	w.Piles()
-	s := &w.survey
+	s := &w.encounters
 	if len(w.space.shelves[solidShelf].entities)+len(w.space.shelves[solidShelf|looseShelf].entities) == 0 {
 		return
 	}
@@ -133,11 +133,11 @@ func (w *World) watch(all bool) {
 	}
 }
 
-func (w *World) surveyBody(e *Entity) (met bool) {
+func (w *World) findWalls(e *Entity) (met bool) {
 	if e.Collider == nil || e.Solid || e.Piled || e.IsSensor() && !e.Projectile {
 		return false
 	}
-	s, start, skin := &w.survey, len(w.survey.walls), w.Skin(&e.Body)
+	s, start, skin := &w.encounters, len(w.encounters.walls), w.Skin(&e.Body)
 	s.near = w.SolidsIn(e.SweptArea().Grown(skin), s.near[:0])
 	for _, solid := range s.near {
 		if solid.Collider != nil && len(s.walls)-start < mostWalls {
@@ -147,12 +147,12 @@ func (w *World) surveyBody(e *Entity) (met bool) {
 	if len(s.walls) == start {
 		return false
 	}
-	s.encounters = append(s.encounters, Encounter{e, s.walls[start:len(s.walls):len(s.walls)]})
+	s.all = append(s.all, Encounter{e, s.walls[start:len(s.walls):len(s.walls)]})
 	return true
 }
 
 func (w *World) addWalls(e, solid *Entity, skin float64, limit int) {
-	s, own, its := &w.survey, e.positions(), solid.positions()
+	s, own, its := &w.encounters, e.positions(), solid.positions()
 	offsets := plane.Bounds{Min: own.Min.Sub(its.Max), Max: own.Max.Sub(its.Min)}
 	for g := range fixturePairs(&e.Body, &solid.Body, offsets, skin, nil) {
 		if g.B.Shape.Sensor || g.A.Shape.Sensor != e.IsSensor() || g.A.Shape.Disabled || g.B.Shape.Disabled {
@@ -169,7 +169,7 @@ func (w *World) addWalls(e, solid *Entity, skin float64, limit int) {
 
 // letsBy reports whether a one-way wall is open to a body: it is, unless the body was last clear of it on the side that blocks.
 func (w *World) letsBy(e *Entity, x *Wall) bool {
-	s, key := &w.survey, passer{e, x.Solid, x.B.Shape.Index, x.B.Cell}
+	s, key := &w.encounters, passer{e, x.Solid, x.B.Shape.Index, x.B.Cell}
 	start := OffsetBefore(e, x.Solid, 0)
 	open, known := s.werePassing[key]
 	if !known || open && w.isClear(e, x, start) || x.GapAt(start).Distance > w.Skin(&e.Body) {

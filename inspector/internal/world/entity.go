@@ -1,14 +1,17 @@
 package world
 
 import (
+	"cmp"
 	"hash/fnv"
 	"iter"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -47,8 +50,15 @@ type Entity struct {
 	BirthStep, AlteredStep int
 	Death                  *Death
 
+	// Health is what it has left, if HasHealth.
+	Health    float64
+	HasHealth bool
+
 	model *model
 	angle float64
+	// notes holds what else happened to it in its latest frame, and is nil for most.
+	notes *notes
+	spawn spawn
 }
 
 // All yields the living entities in the order of their slots.
@@ -110,6 +120,40 @@ func (w *World) Value(role roles.Role, e *Entity) value.Value {
 	return w.Lens.Value(role, w.Cursor.State(), e.Slot)
 }
 
+// PartsOf returns the living parts of an entity, such as its hitboxes.
+func (w *World) PartsOf(e *Entity) []*Entity {
+	parts := slices.DeleteFunc(w.parts[e.ID], func(part *Entity) bool { return part.Dead || !part.IsPart || part.Owner != e.ID })
+	if parts != nil {
+		w.parts[e.ID] = parts
+	}
+	return slices.Clone(parts)
+}
+
+// OwnerOf returns the living owner of a part, and any other entity itself.
+func (w *World) OwnerOf(e *Entity) *Entity { return cmp.Or(w.Entity(e.Whole()), e) }
+
+func (w *World) attach(e *Entity) {
+	if !e.IsPart {
+		return
+	}
+	parts := slices.DeleteFunc(w.parts[e.Owner], func(part *Entity) bool { return part.Dead || part == e })
+	w.parts[e.Owner] = append(parts, e)
+}
+
+// LabelOf returns the label of an entity, living or dead.
+func (w *World) LabelOf(e *Entity) string {
+	if e.Death != nil {
+		return e.Death.Label
+	}
+	return w.Lens.Label(w.Cursor.State(), e.Slot)
+}
+
+// IsNamed reports whether an entity's label suggests a noun.
+func (w *World) IsNamed(e *Entity, noun roles.Noun) bool {
+	label := w.LabelOf(e)
+	return roles.Suggests(label[strings.LastIndex(label, text.PartSeparator)+1:], noun)
+}
+
 func (w *World) admit(state *tape.State, slot tape.Slot) *Entity {
 	e := &Entity{Slot: slot, Born: w.Tick, BirthStep: w.StepNow()}
 	w.entities[slot] = e
@@ -118,7 +162,9 @@ func (w *World) admit(state *tape.State, slot tape.Slot) *Entity {
 	}
 	e.Body, e.model, e.Placed = w.readBody(state, e)
 	e.Velocity, e.HasVelocity = w.Lens.Vector(roles.Velocity, state, slot)
+	e.Health, e.HasHealth = w.Lens.Number(roles.Health, state, slot)
 	w.readKnock(state, e, true)
+	w.attach(e)
 	return e
 }
 
@@ -128,7 +174,7 @@ func (w *World) readBody(state *tape.State, e *Entity) (b Body, m *model, placed
 	if m == e.model && angle == e.angle && placed && e.Placed {
 		b.Collider = e.Collider // others that share the model may have turned it since
 	}
-	e.angle = angle
+	e.angle, b.Waived = angle, e.Waived
 	if placed = placed && InWorld(b.Position); placed {
 		w.positions.learn(b.Position)
 	} else {
@@ -145,6 +191,7 @@ func (w *World) apply(step *tape.Step, edit bool) {
 		if e := w.entities[life.Slot]; e != nil {
 			e.Dead, w.entities[life.Slot], w.Died = true, nil, append(w.Died, e)
 			w.knocked.Remove(e.Slot)
+			delete(w.parts, e.ID)
 			w.space.touch(e, w.Tick)
 		}
 	}
@@ -180,7 +227,7 @@ func (w *World) applyChange(state *tape.State, c *tape.Change, edit bool) {
 			}
 		}
 	}
-	if played&(BodyRoles|knockRoles|roles.SetOf(roles.Velocity)) == 0 || w.readPoses(state, c, played, edit) {
+	if played&(BodyRoles|knockRoles|roles.SetOf(roles.Velocity, roles.Health)) == 0 || w.readPoses(state, c, played, edit) {
 		return
 	}
 	for _, slot := range c.Changed.Slots {
@@ -203,12 +250,19 @@ func (w *World) reread(state *tape.State, e *Entity, played roles.Set, edit bool
 	if played&knockRoles != 0 {
 		w.readKnock(state, e, edit)
 	}
+	if played.Has(roles.Health) {
+		w.readHealth(state, e, edit)
+	}
 }
 
 func (w *World) rereadBody(state *tape.State, e *Entity, edit bool) {
 	b, m, placed := w.readBody(state, e)
 	if placed && e.Placed {
 		w.move(e, b.Position, edit)
+	}
+	if b.IsPart != e.IsPart || b.Owner != e.Owner {
+		e.IsPart, e.Owner = b.IsPart, b.Owner
+		w.attach(e)
 	}
 	sameKind := placed == e.Placed && b.Solid == e.Solid && b.Projectile == e.Projectile
 	if e.model = m; sameKind && b.Collider == e.Collider {

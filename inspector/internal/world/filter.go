@@ -9,6 +9,8 @@ import (
 type Filter struct {
 	Layer, Mask uint64
 	Group       int64
+	// Space tells physics worlds apart.
+	Space int64
 	// A Sensor detects overlaps, and never blocks or is blocked.
 	Sensor, Disabled bool
 }
@@ -24,6 +26,9 @@ const (
 	Disabled
 	// BothSolid is two parts of the scenery, which no game tests against each other.
 	BothSolid
+	// OtherSpace is a pair in two physics worlds, and Waived one that the game's own callback is letting pass.
+	OtherSpace
+	Waived
 	// Ignored is a pair of which one ignores the other, and Unlisted one that a list of tested pairs lacks.
 	Ignored
 	Unlisted
@@ -52,6 +57,10 @@ func (r Rule) Excludes(a *Body, sa *Shape, b *Body, sb *Shape) Exclusion {
 		return Disabled
 	case a.Solid && b.Solid && !sa.Sensor && !sb.Sensor:
 		return BothSolid
+	case sa.Space != sb.Space:
+		return OtherSpace
+	case slices.Contains(a.Waived, b.ID) || slices.Contains(b.Waived, a.ID):
+		return Waived
 	case slices.Contains(a.Ignores, b.ID) || slices.Contains(b.Ignores, a.ID):
 		return Ignored
 	case (a.Listed || b.Listed) && !slices.Contains(a.Meets, b.ID) && !slices.Contains(b.Meets, a.ID):

@@ -17,7 +17,12 @@ type Knock struct {
 	Ended, Fell, Renewed Tick
 	// Fall is how much the timer last fell by.
 	Fall float64
+	// Throw is set for one that the game keeps in no field of its own, and so is followed by how the body moves.
+	Throw *Throw
 }
+
+// HasTimeLeft is false for a timer on which only rounding has left a trace, though that buys the body one more move.
+func (k *Knock) HasTimeLeft(dt float64) bool { return !k.Timed || k.Left > timerResidue*dt }
 
 // A KnockChange is a write to an entity's knockback.
 type KnockChange struct {
@@ -48,10 +53,10 @@ func (w *World) Knocked() iter.Seq[*Entity] {
 // IsKnocked reports whether the entity is under knockback.
 func (e *Entity) IsKnocked() bool { return e.Knock != nil && e.Knock.Running }
 
-// KnockIn reads an entity's knockback from any state, given the length of a frame.
-func (r *Reader) KnockIn(state *tape.State, slot tape.Slot, dt float64) (k Knock) {
+// KnockIn reads an entity's knockback from its own fields, in any state.
+func (r *Reader) KnockIn(state *tape.State, slot tape.Slot) (k Knock) {
 	k.Knockback, k.Running = r.Lens.Knockback(state, slot)
-	k.Running = k.Running && k.Velocity.Finite() && (!k.Timed || r.CountsResidue || k.Left > timerResidue*dt)
+	k.Running = k.Running && k.Velocity.Finite()
 	return k
 }
 
@@ -66,9 +71,17 @@ func (k *Knock) Replaces(old *Knock) bool {
 	return turned || k.Timed && k.Left > old.Left*(1+twoUlps)
 }
 
+func (w *World) endKnock(e *Entity) {
+	e.Knock.Running, e.Knock.Ended = false, w.Tick
+	w.knocked.Remove(e.Slot)
+}
+
 // readKnock takes a knockback that is given, as at a birth or by an edit, for a new one.
 func (w *World) readKnock(state *tape.State, e *Entity, given bool) {
-	now := w.KnockIn(state, e.Slot, w.Dt)
+	now := w.KnockIn(state, e.Slot)
+	if !now.Running && e.IsKnocked() && e.Knock.Throw != nil {
+		return
+	}
 	if now.Running == e.IsKnocked() && (!now.Running || now.Knockback == e.Knock.Knockback) {
 		return
 	}
@@ -77,13 +90,16 @@ func (w *World) readKnock(state *tape.State, e *Entity, given bool) {
 	}
 	k, was := e.Knock, *e.Knock
 	w.KnockChanges = append(w.KnockChanges, KnockChange{e, was})
-	if k.Running = now.Running; !k.Running {
-		k.Ended = w.Tick
-		w.knocked.Remove(e.Slot)
+	w.noteKnock(e)
+	if !now.Running {
+		w.endKnock(e)
 		return
 	}
-	k.Knockback = now.Knockback
+	k.Knockback, k.Running, k.Throw = now.Knockback, true, nil
 	w.knocked.Add(e.Slot)
+	if !given && now.Replaces(&was) {
+		w.hits.begun = append(w.hits.begun, begun{victim: e, step: w.StepNow(), velocity: now.Velocity})
+	}
 	switch {
 	case !was.Running || now.Left > was.Left || given:
 		k.Renewed = w.Tick

@@ -23,6 +23,8 @@ type Measurement struct {
 	Push   Vec
 	Share  float64
 	Parted bool
+	// Inferred is set for a push-out that was told from a move.
+	Inferred bool
 	// Point and Source are those of an engine's contact, if it gives them.
 	Point    Vec
 	HasPoint bool
@@ -100,7 +102,7 @@ func (w *World) ComputeOverlaps(among []*Entity, limit int, all []Measurement) (
 			if !other.Solid && (e.Solid || other.Slot < e.Slot) {
 				pair = [2]*Entity{other, e}
 			}
-			if other != e && other.Collider != nil && !other.Piled && !tried[pair] {
+			if other != e && !Related(&e.Body, &other.Body) && other.Collider != nil && !other.Piled && !tried[pair] {
 				tried[pair] = true
 				if m, overlap := w.deepest(pair[0], pair[1]); overlap {
 					all = append(all, m)

@@ -170,7 +170,7 @@ const (
 
 // Drift returns how far an entity's velocity and its knockback would each carry it in this frame.
 func (w *World) Drift(e *Entity) (own, knocked Vec) {
-	if k := e.Knock; k != nil && (k.Running || k.Ended == w.Tick) {
+	if k := e.Knock; k != nil && k.Throw == nil && (k.Running || k.Ended == w.Tick) {
 		knocked = k.Velocity
 	}
 	return e.Velocity.Scale(w.Dt), knocked.Scale(w.Dt)

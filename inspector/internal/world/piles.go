@@ -34,7 +34,7 @@ type piles struct {
 
 // Piles returns the piles, and marks their members. They are found once a frame, when first asked for.
 func (w *World) Piles() [][]*Entity {
-	p := &w.survey.piles
+	p := &w.encounters.piles
 	if p.tick == w.Tick || p.filled && len(w.space.changed) == 0 {
 		return p.all
 	}

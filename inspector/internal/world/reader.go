@@ -14,7 +14,7 @@ var (
 	poseRoles = roles.SetOf(roles.Position, roles.Rotation)
 	// colliderRoles are all that a body is read from, but for its pose.
 	colliderRoles = roles.SetOf(roles.Size, roles.Radius, roles.Shapes, roles.Polygon, roles.Offset, roles.Layer, roles.Mask,
-		roles.Group, roles.Ignores, roles.Meets, roles.Sensor, roles.OneWay, roles.Solid, roles.Projectile,
+		roles.Group, roles.Ignores, roles.Meets, roles.Sensor, roles.OneWay, roles.Solid, roles.Projectile, roles.Owner, roles.Space,
 		roles.Tiles, roles.TileColumns, roles.TileSize, roles.TileKinds)
 )
 
@@ -29,9 +29,9 @@ type Reader struct {
 	Lens *roles.Lens
 	// Problem, if set, is told why some of an entity's collider could not be read.
 	Problem func(state *tape.State, id value.ID, err error)
-	// CountsResidue takes a timer on which rounding has left a trace as running, since that buys the body one more move.
-	CountsResidue bool
-	models        map[recipe]*model
+	// undecided reads all that was only found as sensors, whatever the roles say, so as to learn what it is.
+	undecided bool
+	models    map[recipe]*model
 }
 
 // A recipe is all that a collider is made from.
@@ -40,6 +40,8 @@ type recipe struct {
 	size, offset, oneWay, up, tileSize Vec
 	radius, columns                    float64
 	fromAbove, fromCorner              bool
+	// tiles says which cells block, if not those that the game's own kinds say.
+	tiles tileChoice
 	// lists holds the encoded values of the listRoles.
 	lists string
 }
@@ -77,9 +79,19 @@ func (r *Reader) read(state *tape.State, slot tape.Slot, last *model) (b Body, m
 	if !ok && !r.Lens.Knows(roles.Tiles) {
 		return b, nil, false
 	}
-	m = r.model(state, slot, last)
+	if owner, isPart := r.Lens.OwnerOf(state, slot); isPart {
+		b.Owner, b.IsPart = state.ID(owner), true
+	}
+	key := r.recipe(state, slot)
+	behavior := r.behaviorOf(state, slot, &b)
+	behave(behavior, &b, &key)
+	key.tiles = r.tilesOf(state, slot)
+	m = r.model(state, slot, key, last)
 	if m.upright != nil && m.upright.Tiles != nil {
 		b.Solid, ok = true, true
+	}
+	if behavior == roles.AsIgnored {
+		m = &model{}
 	}
 	if ok {
 		angle, _ := r.Lens.Number(roles.Rotation, state, slot)
@@ -100,7 +112,7 @@ func (m *model) at(angle float64) *Collider {
 	return m.turned
 }
 
-func (r *Reader) model(state *tape.State, slot tape.Slot, last *model) *model {
+func (r *Reader) model(state *tape.State, slot tape.Slot, key recipe, last *model) *model {
 	var lists [len(listRoles)]value.Value
 	var encoded []byte
 	for i, role := range listRoles {
@@ -108,8 +120,8 @@ func (r *Reader) model(state *tape.State, slot tape.Slot, last *model) *model {
 			encoded = lists[i].AppendBlob(append(encoded, byte(i)))
 		}
 	}
-	key := r.recipe(state, slot)
-	if key.lists = string(encoded); last != nil && last.recipe == key {
+	key.lists = string(encoded)
+	if last != nil && last.recipe == key {
 		return last
 	}
 	m := r.models[key]
@@ -121,7 +133,10 @@ func (r *Reader) model(state *tape.State, slot tape.Slot, last *model) *model {
 		if err := m.build(lists); err != nil && r.Problem != nil {
 			r.Problem(state, state.ID(slot), err)
 		}
-		r.models[key] = m
+		// Tile maps are large and seldom alike, and one that changes would leave a copy here each time.
+		if m.upright == nil || m.upright.Tiles == nil {
+			r.models[key] = m
+		}
 	}
 	return m
 }
@@ -131,6 +146,8 @@ func (r *Reader) recipe(state *tape.State, slot tape.Slot) (key recipe) {
 	key.Filter = Filter{Layer: lens.Bits(roles.Layer, state, slot), Mask: lens.Bits(roles.Mask, state, slot), Sensor: lens.Is(roles.Sensor, state, slot)}
 	group, _ := lens.Value(roles.Group, state, slot).Integer()
 	key.Group, key.up, key.fromCorner = int64(group), r.Up(), lens.Setting(roles.Anchor) == "min"
+	space, _ := lens.Value(roles.Space, state, slot).Integer()
+	key.Space = int64(space)
 	key.size, _ = lens.Vector(roles.Size, state, slot)
 	key.radius, _ = lens.Number(roles.Radius, state, slot)
 	key.offset, _ = lens.Vector(roles.Offset, state, slot)
@@ -149,7 +166,7 @@ func (m *model) build(lists [len(listRoles)]value.Value) (err error) {
 	switch {
 	case len(grid.Fields()) > 0 || grid.Kind() == value.String && grid.Truthy():
 		var tiles *TileMap
-		if tiles, err = readTiles(grid, kinds, int(m.columns), m.tileSize, body, m.up); tiles != nil {
+		if tiles, err = readTiles(grid, kinds, int(m.columns), m.tileSize, m.tiles, body, m.up); tiles != nil {
 			m.upright = &Collider{}
 			m.upright.setTiles(tiles)
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -95,19 +96,34 @@ func (c *Collider) setTiles(m *TileMap) {
 	c.Center = c.Bounds.Center()
 }
 
+// A tileChoice overrules which cells of a tile map are full boxes.
+type tileChoice struct {
+	// If chosen, those are the cells with one of the values, which have spaces between.
+	chosen bool
+	values string
+	// every fills them all, and names each one's shape after its value.
+	every bool
+}
+
 // A tileReader gives each cell its kind.
 type tileReader struct {
 	*TileMap
 	// known maps a cell's text to its kind. If listed, it is complete.
 	known  map[string]int32
 	listed bool
+	choice tileChoice
+	// box is the shape of a full cell.
+	box Shape
 }
 
-func readTiles(grid, kinds value.Value, columns int, size Vec, body Shape, up Vec) (m *TileMap, err error) {
+func readTiles(grid, kinds value.Value, columns int, size Vec, choice tileChoice, body Shape, up Vec) (m *TileMap, err error) {
 	if size.X == 0 || size.Y == 0 || !InWorld(size) {
 		return nil, errors.New("tile map has no tileSize")
 	}
-	r := tileReader{&TileMap{CellSize: size, axis: Vec{X: 1}}, map[string]int32{}, len(kinds.Fields()) > 0}
+	if choice.chosen {
+		kinds = value.Value{}
+	}
+	r := tileReader{TileMap: &TileMap{CellSize: size, axis: Vec{X: 1}}, known: map[string]int32{}, listed: len(kinds.Fields()) > 0, choice: choice, box: body}
 	for i, kind := range kinds.Fields() {
 		shapes, problem := readShapes(kind.Value, body, up)
 		if problem != nil {
@@ -119,8 +135,8 @@ func readTiles(grid, kinds value.Value, columns int, size Vec, body Shape, up Ve
 		}
 	}
 	if !r.listed {
-		body.Outline = plane.Box(plane.XY(math.Abs(size.X), math.Abs(size.Y)))
-		r.Kinds = []*Collider{newCollider([]*Shape{&body})}
+		r.box.Outline = plane.Box(plane.XY(math.Abs(size.X), math.Abs(size.Y)))
+		r.Kinds = []*Collider{newCollider([]*Shape{&r.box})}
 	}
 	return r.TileMap, cmp.Or(r.readRows(grid, columns), err)
 }
@@ -180,12 +196,24 @@ func (r *tileReader) row(v value.Value) (cells []int32) {
 func (r *tileReader) kindOf(name string) int32 {
 	kind, ok := r.known[name]
 	if !ok && !r.listed {
-		if !isEmptyCell(name) {
-			kind = 1
-		}
+		kind = r.newKind(name)
 		r.known[name] = kind
 	}
 	return kind
+}
+
+// newKind is for a cell's value that the game has given no shapes.
+func (r *tileReader) newKind(name string) int32 {
+	switch {
+	case r.choice.every:
+		named := r.box
+		named.Name = name
+		r.Kinds = append(r.Kinds, newCollider([]*Shape{&named}))
+		return int32(len(r.Kinds))
+	case r.choice.chosen && slices.Contains(strings.Fields(r.choice.values), name), !r.choice.chosen && !isEmptyCell(name):
+		return 1
+	}
+	return 0
 }
 
 func isEmptyCell(name string) bool {

@@ -3,6 +3,8 @@ package world
 import (
 	"cmp"
 	"math"
+
+	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
 // Tolerances are those that a user can set. Each is a part of a collider's Side, so units
@@ -26,8 +28,15 @@ const (
 	DefaultJitter      = 0.01
 )
 
-func (t Tolerances) withDefaults() Tolerances {
-	return Tolerances{cmp.Or(t.Slop, DefaultSlop), cmp.Or(t.Penetration, DefaultPenetration), cmp.Or(t.Graze, DefaultGraze), cmp.Or(t.Jitter, DefaultJitter)}
+func tolerancesOf(r *tape.Recording) Tolerances {
+	set := r.Tolerances()
+	given := Tolerances{Slop: set["slop"], Penetration: set["penetration"], Graze: set["graze"], Jitter: set["jitter"]}
+	return given.Over(Tolerances{DefaultSlop, DefaultPenetration, DefaultGraze, DefaultJitter})
+}
+
+// Over fills in the tolerances that are zero from others.
+func (t Tolerances) Over(base Tolerances) Tolerances {
+	return Tolerances{cmp.Or(t.Slop, base.Slop), cmp.Or(t.Penetration, base.Penetration), cmp.Or(t.Graze, base.Graze), cmp.Or(t.Jitter, base.Jitter)}
 }
 
 // Cosines of the angle between two directions.
@@ -57,6 +66,26 @@ const (
 	twoUlps = 0x1p-22
 	// exactDigits is where the rounding of printed numbers stops mattering.
 	exactDigits = 7
+)
+
+// What tells a knockback that nobody declared.
+const (
+	// longestThrow is the most frames that one lasts. Half a second is a long one.
+	longestThrow = 30
+	// longestHitPause is the most frames that a game freezes for after a hit, before the victim flies.
+	longestHitPause = 12
+	// spentThrow is the part of its first speed at which it is over.
+	spentThrow = 0.25
+	// largestHitbox is how many times the victim's size a sensor may be and still have hurt it, rather than seen it.
+	largestHitbox = 4
+)
+
+// What tells a teleport that nobody declared, in lengths of the body.
+const (
+	// shortestTeleport is more than a push out of a wall or a step up.
+	shortestTeleport = 3
+	// longestDash is the longest sudden move that may still be meant to collide on its way.
+	longestDash = 8
 )
 
 // Resembles reports whether a move is the one expected, within the leeway and some noise.

@@ -3,13 +3,14 @@
 //
 // A [World] follows a cursor, and holds every [Entity] as it is now with what has happened in this frame:
 //
-//	w := world.New(cursor, world.Tolerances{})
+//	w := world.Open(cursor)
 //	for cursor.Next() {
 //		w.Advance()
 //	}
 //
 // After a seek, call [World.CatchUp] instead. To read a few bodies from any state, a [Reader] is enough.
 //
+// What explains a move is in [World.MoveOf], and what the game did not report but the world worked out in [World.Inferred].
 // Geometry between bodies is in [Nearest], [Sweep] and [Closest]; who meets whom in [Rule];
 // what is where in [World.In], [World.NearPairs] and [World.Encounters].
 package world
@@ -54,9 +55,11 @@ type World struct {
 	// LastSteps and MovedLast are Steps and Moved as they were in the frame before.
 	LastSteps []Step
 	MovedLast []*Entity
-	// Contacts and Damage list what the game has reported in this frame.
+	// Contacts lists what the game has reported in this frame, and Heard the overlaps that its own code saw.
 	Contacts []Contact
-	Damage   []Damage
+	Heard    []Heard
+	// Damage lists this frame's hits, reported or inferred.
+	Damage []Damage
 	// Stated names the latest step that stated the whole world.
 	Stated Moment
 	Knockbacks
@@ -75,7 +78,12 @@ type World struct {
 	positions, mtvs precision
 	dead            deadEntities
 	space           space
-	survey          survey
+	encounters      encounters
+	hits            hits
+	teleports       teleports
+	waivers         []waiver
+	// parts lists the parts of each owner. Some may have died since.
+	parts map[value.ID][]*Entity
 }
 
 // Hooks are the moments at which a caller can look at a world as it advances. Any may be nil. Edits call none.
@@ -126,9 +134,10 @@ func (m Moment) Actor() string {
 	return text.Clean(text.Shorten(m.System, 60))
 }
 
-// New returns a world that has read nothing yet.
-func New(c *tape.Cursor, tolerances Tolerances) *World {
-	w := &World{Cursor: c, Tolerances: tolerances.withDefaults(), systems: map[string]*System{}}
+// Open returns a world that has read nothing yet. It goes by the roles and tolerances that the
+// recording has been given, so all who read one recording see the same.
+func Open(c *tape.Cursor) *World {
+	w := &World{Cursor: c, Tolerances: tolerancesOf(c.Recording()), systems: map[string]*System{}}
 	w.Reader = Reader{Lens: roles.NewLens(c.Recording()), Problem: w.noteProblem}
 	return w
 }
@@ -159,6 +168,8 @@ func (w *World) Advance() {
 	}
 	w.apply(step, edit)
 	if !edit {
+		w.inferTeleports()
+		w.inferHits()
 		call(w.Hooks.AfterStep)
 	}
 }
@@ -172,28 +183,47 @@ func (w *World) EndFrame() {
 }
 
 // CatchUp brings the world to wherever its cursor now stands. It steps the cursor, and puts it back.
-// A little way forwards that costs only what has changed; otherwise it reads the frame again from its start.
+// A little way forwards that costs only what has changed; otherwise it reads the frame again, and the few before it that bear on it.
 func (w *World) CatchUp() {
 	c, home := w.Cursor, w.Cursor.Pos()
 	w.Lens.Refresh()
+	w.Tolerances = tolerancesOf(c.Recording())
 	current := w.started && maps.Equal(w.roles, c.Recording().Meta().Roles)
 	if !c.Placed() || current && home == w.at {
 		return
 	}
 	near := current && IsNear(w.at, home)
-	for (near && w.at.Before(c.Pos()) || !near && c.Pos().Frame == home.Frame) && !c.Step().IsFresh() {
+	first := home.Frame - w.framesToRecall()
+	mustGoBack := func() bool {
+		if near {
+			return w.at.Before(c.Pos())
+		}
+		return c.Pos().Frame >= first
+	}
+	for mustGoBack() && !c.Step().IsFresh() {
 		if !c.Prev() {
 			w.started = false
 			w.Advance()
 			break
 		}
 	}
-	if c.Pos() != w.at || !current {
+	if c.Pos() != w.at || !current || !near {
 		w.restate()
 	}
 	for c.Pos().Before(home) && c.Next() {
 		w.Advance()
 	}
+}
+
+// framesToRecall is how many earlier frames bear on what is inferred in one, as the hit that began a knockback does.
+// A large world goes without, so that a seek stays quick.
+func (w *World) framesToRecall() int64 {
+	const mostEntities = 5000
+	infers := w.Lens.HasIdentities() || w.Lens.Knows(roles.Health) && !w.Lens.Knows(roles.KnockbackVelocity)
+	if !infers || w.Cursor.State().Len() > mostEntities {
+		return 0
+	}
+	return longestThrow + longestHitPause
 }
 
 // IsNear reports whether one step lies so little after another that CatchUp reads only what has changed.
@@ -224,6 +254,7 @@ func (w *World) load(state *tape.State) {
 		Reader: w.Reader, Cursor: w.Cursor, Tolerances: w.Tolerances, Hooks: w.Hooks, Up: w.Reader.Up(), Rule: w.Reader.Rule(),
 		Tick: w.Tick + 1, Clock: newClock(meta), Problems: w.Problems, started: true, roles: meta.Roles,
 		systems: w.systems, kinds: w.kinds, positions: w.positions, mtvs: w.mtvs, entities: make([]*Entity, len(state.IDs)),
+		parts: map[value.ID][]*Entity{}, teleports: teleports{ahead: w.teleports.ahead, behind: w.teleports.behind},
 	}
 	w.readClock(state)
 	for slot, id := range state.IDs {
@@ -269,6 +300,10 @@ func (w *World) begin(step *tape.Step) {
 }
 
 func (w *World) nextFrame(frame int64) {
+	w.endWaivers()
+	w.endFrameOfHits()
+	w.endFrameOfTeleports()
+	w.Heard = w.Heard[:0]
 	for _, e := range w.MovedLast {
 		e.LastMoves = e.LastMoves[:0]
 	}

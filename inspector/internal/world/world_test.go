@@ -22,7 +22,7 @@ func play(t *testing.T, lines ...string) *World {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = file.Close() })
-	w := New(file.Cursor(), Tolerances{})
+	w := Open(file.Cursor())
 	w.Hooks.EndFrame = func() { w.Encounters() }
 	for w.Cursor.Next() {
 		w.Advance()
@@ -164,7 +164,7 @@ func TestCatchingUpGivesWhatAdvancingDoes(t *testing.T) {
 		lines = append(lines, fmt.Sprintf(`{"frame": %d, "system": "S%d", %s}`, 1+i/3, i%3, deed))
 	}
 	rec := play(t, lines...).Cursor.Recording()
-	w, want := New(rec.Cursor(), Tolerances{}), map[tape.Pos]string{}
+	w, want := Open(rec.Cursor()), map[tape.Pos]string{}
 	var all []tape.Pos
 	for w.Cursor.Next() {
 		w.Advance()

@@ -4,7 +4,9 @@
 package condition
 
 import (
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/expression"
+	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
@@ -35,7 +37,13 @@ func Validate(source string) error {
 }
 
 func compile(source string, r *tape.Recording, ahead bool) (*Condition, error) {
-	e, err := expression.Compile(source, expression.Names{Layouts: r.Layouts(), Systems: r.Meta().SystemNames(), Ahead: ahead})
+	names, lens := expression.Names{Layouts: r.Layouts(), Systems: r.Meta().SystemNames(), Ahead: ahead}, roles.NewLens(r)
+	for _, kind := range world.InferredKinds {
+		if world.MayInfer(lens, kind) && !lens.KnowsEvent(kind) {
+			names.Inferred = append(names.Inferred, kind.String())
+		}
+	}
+	e, err := expression.Compile(source, names)
 	if err != nil {
 		return nil, err
 	}

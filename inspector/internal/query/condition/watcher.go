@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/expression"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -33,6 +35,8 @@ type Watcher struct {
 	readers   []expression.Reader
 	// scout finds the frame before the current one, which may be far back in a game that skips frames.
 	scout *tape.Cursor
+	// lookup is nil until an inferred event is asked about.
+	lookup *world.Lookup
 
 	// The step being tested:
 	cursor   *tape.Cursor
@@ -91,6 +95,7 @@ func (w *Watcher) HoldsFor(c *tape.Cursor, id value.ID) bool {
 func (w *Watcher) bind(c *tape.Cursor) {
 	if w.cursor = c; w.recording != c.Recording() {
 		w.recording, w.lens, w.layouts, w.readers, w.scout = c.Recording(), roles.NewLens(c.Recording()), 0, w.condition.Readers(), nil
+		w.lookup = nil
 	}
 	w.lens.Refresh()
 	layouts := w.recording.Layouts()
@@ -184,29 +189,54 @@ func (w *Watcher) findCandidates(everyone bool) {
 	w.ids = slices.Compact(w.ids)
 }
 
-// noteEvents makes a candidate of each entity that an event of interest names.
+// noteEvents makes a candidate of each entity that an event of interest names, whether the game reported it or it was inferred.
 func (w *Watcher) noteEvents() {
-	types := w.condition.Events
-	if len(types) == 0 {
+	if len(w.condition.Events) == 0 {
 		return
 	}
 	var named []value.ID
 	for e := range w.cursor.Events().All() {
-		for i, name := range types {
-			if !strings.EqualFold(name, e.Layout.Name) {
-				continue
+		named = w.lens.Entities(named[:0], e)
+		w.noteEvent(e.Layout.Name, named)
+	}
+	for _, inference := range w.inferred() {
+		named = append(named[:0], inference.Entity)
+		if inference.Other != value.None {
+			named = append(named, inference.Other)
+		}
+		w.noteEvent(inference.Kind.String(), named)
+	}
+}
+
+func (w *Watcher) noteEvent(eventType string, named []value.ID) {
+	if len(named) == 0 {
+		named = []value.ID{value.None}
+	}
+	for i, name := range w.condition.Events {
+		if !strings.EqualFold(name, eventType) {
+			continue
+		}
+		for _, id := range named {
+			if w.events[id] == nil {
+				w.events[id], w.ids = make([]bool, len(w.condition.Events)), append(w.ids, id)
 			}
-			if named = w.lens.Entities(named[:0], e); len(named) == 0 {
-				named = append(named, value.None)
-			}
-			for _, id := range named {
-				if w.events[id] == nil {
-					w.events[id], w.ids = make([]bool, len(types)), append(w.ids, id)
-				}
-				w.events[id][i] = true
-			}
+			w.events[id][i] = true
 		}
 	}
+}
+
+// inferred returns the step's inferences, if the condition asks about any kind that there may be.
+func (w *Watcher) inferred() []world.Inference {
+	if w.lookup == nil {
+		kinds := slices.DeleteFunc(slices.Clone(world.InferredKinds), func(kind roles.EventKind) bool {
+			return text.Match(kind.String(), w.condition.Events) < 0
+		})
+		if !slices.ContainsFunc(kinds, func(kind roles.EventKind) bool { return world.MayInfer(w.lens, kind) }) {
+			return nil
+		}
+		w.lookup = world.NewLookup(w.recording, kinds...)
+	}
+	return w.lookup.In(w.cursor.Pos())
 }
 
 // readAll reads the candidates after the step and before it. The two states share

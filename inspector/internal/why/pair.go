@@ -1,4 +1,4 @@
-package query
+package why
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/roles"
@@ -68,21 +69,21 @@ func searchedFrames(entities int) int64 {
 	return int64(max(least, min(most, work/max(entities, 1))))
 }
 
-// WhyNot says why two entities did or did not collide in a frame.
-func WhyNot(ctx context.Context, r *tape.Recording, a, b value.ID, frame int64) (Meeting, error) {
+// Met says why two entities did or did not collide in a frame.
+func Met(ctx context.Context, r *tape.Recording, a, b value.ID, frame int64) (Meeting, error) {
 	m := Meeting{A: a, B: b, Frame: frame}
-	at, err := newWalker(ctx, r, tape.EndOf(frame), nil)
+	at, err := query.NewWalker(ctx, r, tape.EndOf(frame), nil)
 	if err != nil {
 		return m, err
 	}
 	if a == b {
-		return m, fmt.Errorf("%s cannot collide with itself; name two entities", at.name(a))
+		return m, fmt.Errorf("%s cannot collide with itself; name two entities", at.NameOf(a))
 	}
 	reach := searchedFrames(at.State().Len())
-	if !at.seek(tape.EndOf(frame - reach)) {
-		return m, at.err()
+	if !at.Return(tape.EndOf(frame - reach)) {
+		return m, at.Failure()
 	}
-	search := pairSearch{worldWalker: at.withWorld(), a: a, b: b, closest: Closest{Gap: math.Inf(1)}, frame: frame}
+	search := pairSearch{worldWalker: withWorld(at), a: a, b: b, closest: Closest{Gap: math.Inf(1)}, frame: frame}
 	from := at.Pos().Frame
 	search.through(frame)
 	search.world.SkipTo(frame)
@@ -91,7 +92,7 @@ func WhyNot(ctx context.Context, r *tape.Recording, a, b value.ID, frame int64) 
 		search.through(frame + reach)
 		m.tellClosest(&search, tape.Range{From: from, To: max(frame, at.Pos().Frame)})
 	}
-	return m, at.err()
+	return m, at.Failure()
 }
 
 // A pairSearch follows two entities through the frames around one.
@@ -144,12 +145,12 @@ func (m *Meeting) tellClosest(s *pairSearch, searched tape.Range) {
 		if m.Closest = &c; c.Gap < 0 {
 			how = "an overlap of " + text.Number(-c.Gap)
 		}
-		m.Message += fmt.Sprintf(" In %v they came closest %s, with %s.", searched, inFrame(c.Frame), how)
+		m.Message += fmt.Sprintf(" In %v they came closest %s, with %s.", searched, query.InFrame(c.Frame), how)
 	} else {
 		m.Message += fmt.Sprintf(" They came no closer in %v.", searched)
 	}
 	if s.reported != nil {
-		m.Message += " The game reported a contact between them " + inFrame(*s.reported) + "."
+		m.Message += " The game reported a contact between them " + query.InFrame(*s.reported) + "."
 	}
 }
 
@@ -169,11 +170,11 @@ func (m *Meeting) judge(s *pairSearch) {
 		if a != nil {
 			id = m.B
 		}
-		m.Verdict = verdict(Absent, "%s does not exist %s: %s.", w.Name(id), inFrame(m.Frame), s.life(id).Sentence)
+		m.Verdict = verdict(Absent, "%s does not exist %s: %s.", w.Name(id), query.InFrame(m.Frame), s.Life(id).Sentence)
 		return
 	}
 	m.Rays = judgeRays(w, a, b)
-	p := pair{w, a, b, w.Name(a.ID) + " and " + w.Name(b.ID), inFrame(m.Frame)}
+	p := pair{w, a, b, w.Name(a.ID) + " and " + w.Name(b.ID), query.InFrame(m.Frame)}
 	near, measured := w.Approach(a, b, nil)
 	if measured {
 		m.Nearest = &near
@@ -202,11 +203,11 @@ func noCollider(w *world.World, e *world.Entity) Verdict {
 	case e.Collider != nil:
 		why = "its tile map is empty"
 	}
-	return verdict(NoCollider, "%s has no collider %s: %s.", w.Name(e.ID), inFrame(w.Frame), why)
+	return verdict(NoCollider, "%s has no collider %s: %s.", w.Name(e.ID), query.InFrame(w.Frame), why)
 }
 
 func (p pair) reported(c *world.Contact) Verdict {
-	e := contactEvent(p.World, c)
+	e := query.ContactEvent(p.World, c)
 	v := verdict(Collided, "%s collided %s: %s reported a %s%s.", p.both, p.when, p.MomentOf(int(c.Step)).Actor(), text.Clean(e.Type), measures(&e, p.a.ID))
 	if near, ok := p.Approach(p.a, p.b, p.Rule.Block); ok && near.Depth() > 0 {
 		if open, is := p.oneWay(&near); is {
@@ -306,7 +307,7 @@ func (p pair) wasLookedAt() bool {
 
 // otherEvent tells of an event of the game's own, such as a pickup, that names both.
 func (p pair) otherEvent() string {
-	for _, e := range EventsSoFar(p.Cursor) {
+	for _, e := range query.EventsSoFar(p.Cursor) {
 		names := func(id value.ID) bool {
 			return slices.ContainsFunc(e.Fields().Fields(), func(f value.Field) bool {
 				named, ok := f.Value.ID()
@@ -368,6 +369,10 @@ func (p pair) excluded(near *world.Approach) Verdict {
 		return verdict(Disabled, "%s is disabled", shapeName(p.World, a, sa))
 	case world.BothSolid:
 		return verdict(Filtered, "both are solids, which are not tested against each other")
+	case world.OtherSpace:
+		return verdict(Filtered, "they are in separate physics worlds")
+	case world.Waived:
+		return verdict(Filtered, "the game's own callback disabled the contact")
 	case world.Ignored:
 		return verdict(Filtered, "%s ignores %s", p.Name(a.ID), p.Name(b.ID))
 	case world.Unlisted:

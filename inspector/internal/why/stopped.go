@@ -1,9 +1,10 @@
-package query
+package why
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/roles"
@@ -59,7 +60,7 @@ func (m *Motion) hold(w *world.World, stop world.Stop, lead string) {
 	h.Text, h.Pos = lead+"the "+sideName(stop.Normal, w.Up)+" of "+h.Name+", normal "+stop.Normal.String(), w.Now().Pos
 	switch {
 	case stop.Contact != nil:
-		h.Link = linkTo(contactEvent(w, stop.Contact), h.Text)
+		h.Link = linkTo(query.ContactEvent(w, stop.Contact), h.Text)
 	case stop.Hidden:
 		h.Text += ", which it has sunk just far enough to catch on" + inferredMark
 	default:
@@ -93,7 +94,7 @@ func (m *Motion) remark(w *world.World, words string) {
 
 // tellAnnotations adds what the game cast, drew and logged about the entity.
 func (m *Motion) tellAnnotations(w *world.World) {
-	const mostOfAKind = 8
+	const mostOfAKind, longestLogLine = 8, 200
 	all, told := w.Annotations(), map[roles.EventKind]int{}
 	tell := func(kind roles.EventKind, a world.Annotation, words string) {
 		if told[kind]++; told[kind] <= mostOfAKind {
@@ -114,7 +115,7 @@ func (m *Motion) tellAnnotations(w *world.World) {
 	}
 	for _, line := range all.Logs {
 		if line.Entity == m.Entity {
-			tell(roles.Log, line.Annotation, "The game logged: "+text.Clean(text.Shorten(line.Message, longestDescription)))
+			tell(roles.Log, line.Annotation, "The game logged: "+text.Clean(text.Shorten(line.Message, longestLogLine)))
 		}
 	}
 }

@@ -1,4 +1,6 @@
-package query
+// Package why answers in sentences why an entity moved or stopped, and why two did or did not collide.
+// It only words what package world has worked out, so it agrees with the checks and the view.
+package why
 
 import (
 	"cmp"
@@ -9,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/roles"
@@ -25,7 +28,7 @@ const (
 	ByKnockback MoveKind = "knockback"
 	ByVelocity  MoveKind = "velocity"
 	ByPush      MoveKind = "push"
-	// ByPlatform is a move that matches that of a body which it touches.
+	// ByPlatform is a move that matches that of a body which it touches, or of its owner.
 	ByPlatform MoveKind = "platform"
 	ByTeleport MoveKind = "teleport"
 	ByEdit     MoveKind = "edit"
@@ -38,12 +41,12 @@ type Link struct {
 	Text string
 	Pos  tape.Pos
 	// Event is the event that the clause is about, or nil.
-	Event *Event
+	Event *query.Event
 	// Sources are the lines of the game's code behind it, such as "player.gd:41".
 	Sources []string
 }
 
-func linkTo(e Event, words string) Link { return Link{words, e.Pos, &e, sourceList(e.Source)} }
+func linkTo(e query.Event, words string) Link { return Link{words, e.Pos, &e, sourceList(e.Source)} }
 
 // ShortSource drops the folders from a line of code, as in "player.gd:41".
 func ShortSource(source string) string {
@@ -66,7 +69,7 @@ type Move struct {
 	From, Delta plane.Vec
 	Kind        MoveKind
 	// Causes are the events behind the move, nearest first.
-	Causes []Event
+	Causes []query.Event
 	// Inferred is set when the game named no cause, and Causes holds the contacts that fit the move instead.
 	Inferred bool
 	// Links tell the story, from the move itself back to its earliest cause.
@@ -90,13 +93,13 @@ type Motion struct {
 	Remarks []Link
 }
 
-// Why explains an entity's displacement in one frame. It fails if the entity does not exist at any time in the frame.
-func Why(ctx context.Context, r *tape.Recording, id value.ID, frame int64) (Motion, error) {
+// Moved explains an entity's displacement in one frame. It fails if the entity does not exist at any time in the frame.
+func Moved(ctx context.Context, r *tape.Recording, id value.ID, frame int64) (Motion, error) {
 	w, err := newWorldWalker(ctx, r, frame)
 	if err != nil {
 		return Motion{}, err
 	}
-	tracer, err := newWalker(ctx, r, w.Pos(), nil)
+	tracer, err := query.NewWalker(ctx, r, w.Pos(), nil)
 	if err != nil {
 		return Motion{}, err
 	}
@@ -108,12 +111,12 @@ func Why(ctx context.Context, r *tape.Recording, id value.ID, frame int64) (Moti
 	}
 	w.world.SkipTo(frame)
 	e := w.world.Entity(id)
-	if e == nil && w.seek(tape.EndOf(frame)) {
-		if life := w.life(id); w.err() == nil {
-			return Motion{}, fmt.Errorf("the entity does not exist %s: %s", inFrame(frame), life.Sentence)
+	if e == nil && w.Return(tape.EndOf(frame)) {
+		if life := w.Life(id); w.Failure() == nil {
+			return Motion{}, fmt.Errorf("the entity does not exist %s: %s", query.InFrame(frame), life.Sentence)
 		}
 	}
-	if err := cmp.Or(w.err(), tracer.err()); err != nil {
+	if err := cmp.Or(w.Failure(), tracer.Failure()); err != nil {
 		return Motion{}, err
 	}
 	m.addLives(w.world)
@@ -162,7 +165,7 @@ func (m *Motion) summarise(w *world.World, e *world.Entity) {
 	case m.Total.IsZero():
 		what = "ended where it began"
 	}
-	m.Summary = w.Name(e.ID) + " " + what + " " + inFrame(m.Frame) + "."
+	m.Summary = w.Name(e.ID) + " " + what + " " + query.InFrame(m.Frame) + "."
 }
 
 // hasPosition is true of a position that is not finite, too.
@@ -177,10 +180,6 @@ func actor(at world.Moment) string {
 	return strings.ToUpper(name[:1]) + name[1:]
 }
 
-func sameNumber(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
-
-func sameVec(a, b plane.Vec) bool { return sameNumber(a.X, b.X) && sameNumber(a.Y, b.Y) }
-
 // direction words a displacement as the viewport shows it.
 func direction(d, up plane.Vec) string {
 	along := func(x float64, negative, positive string) string {
@@ -190,12 +189,14 @@ func direction(d, up plane.Vec) string {
 		return text.Number(x) + " " + positive
 	}
 	horizontal, vertical := along(d.X, "left", "right"), along(d.Dot(up), "down", "up")
+	// What rounding leaves on the other axis is no part of the move.
+	const dust = 1e-6
 	switch {
 	case !d.Finite():
 		return "by " + d.String()
-	case d.Y == 0:
+	case math.Abs(d.Y) <= dust*math.Abs(d.X):
 		return horizontal
-	case d.X == 0:
+	case math.Abs(d.X) <= dust*math.Abs(d.Y):
 		return vertical
 	}
 	return horizontal + " and " + vertical

@@ -1,4 +1,4 @@
-package query
+package why
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 
 func meet(t *testing.T, r *tape.Recording, a, b string, frame int64) Meeting {
 	t.Helper()
-	m, err := WhyNot(t.Context(), r, value.ParseID(a), value.ParseID(b), frame)
+	m, err := Met(t.Context(), r, value.ParseID(a), value.ParseID(b), frame)
 	check(t, err)
 	return m
 }

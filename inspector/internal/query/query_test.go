@@ -34,23 +34,6 @@ func typesOf(events []Event) string {
 	return strings.Join(types, " ")
 }
 
-func TestWhyInfersWhatAGameLeavesOut(t *testing.T) {
-	r := foreign(t)
-	const collision = "from the collision with Hero (#1), MTV (2, 0) (inferred)"
-	expect(t, "push", told(why(t, r, 2, 11)), "Resolve moved it 2 right; "+collision)
-	expect(t, "last frame", told(why(t, r, 2, 13)),
-		"Physics moved it 10 right by its knockback; that knockback began in frame 11; "+collision+"; Reap destroyed it")
-	expect(t, "first frame", told(why(t, r, value.ParseID("Bat"), 20)), "Warp moved it 5 left; from Teleported: orc (#Bat); Spawn created it at (1, 0)")
-	expect(t, "start", why(t, r, 1, 10).Summary, "Hero (#1) did not move in frame 10.")
-	expect(t, "skipped frame", why(t, r, 1, 15).Summary, "Hero (#1) did not move in frame 15.")
-	expectText(t, told(why(t, trim(t, r, 12, 13), 2, 13)), "began before the recording starts")
-
-	_, err := Why(t.Context(), r, 2, 14)
-	expectText(t, fmt.Sprint(err), "orc (#2) was destroyed in frame 13, by Reap")
-	_, err = Why(t.Context(), r, 2, 9)
-	expectText(t, fmt.Sprint(err), "no frame 9")
-}
-
 func TestFieldHistory(t *testing.T) {
 	r, x, pos := foreign(t), Field{2, "transform.position.x"}, tape.Pos{Frame: 12}
 	show := func(c Change, found bool, err error) string {

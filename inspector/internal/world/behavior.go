@@ -1,0 +1,63 @@
+package world
+
+import (
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
+)
+
+// behaviorOf returns how an entity takes part in collisions, or "" if it does so as its own components say.
+func (r *Reader) behaviorOf(state *tape.State, slot tape.Slot, b *Body) roles.Behavior {
+	found := r.Lens.IsFound(state, slot)
+	if !found && !r.Lens.HasKinds() {
+		return ""
+	}
+	if found && r.undecided {
+		return roles.AsSensor
+	}
+	label := r.Lens.Label(state, slot)
+	if set := r.Lens.Behavior(label); set != "" || !found {
+		return set
+	}
+	if _, chosen := r.Lens.SolidTiles(label); chosen {
+		return ""
+	}
+	return behaviorByName(label, b)
+}
+
+// behaviorByName stands in until a kind has shown what it is. A sensor raises no false alarm.
+func behaviorByName(label string, b *Body) roles.Behavior {
+	switch {
+	case b.Projectile:
+		return roles.AsProjectile
+	case b.IsPart:
+		return roles.AsSensor
+	case roles.Suggests(label, roles.SolidNoun):
+		return roles.AsSolid
+	case roles.Suggests(label, roles.PlayerNoun):
+		return roles.AsBody
+	}
+	return roles.AsSensor
+}
+
+// behave lays a behavior over what the entity's own components say.
+func behave(behavior roles.Behavior, b *Body, key *recipe) {
+	if behavior == "" {
+		return
+	}
+	b.Solid = behavior == roles.AsSolid || behavior == roles.AsOneWay
+	b.Projectile = behavior == roles.AsProjectile
+	key.Sensor = behavior == roles.AsSensor || behavior == roles.AsProjectile
+	if behavior == roles.AsOneWay {
+		key.oneWay, key.fromAbove = key.up, true
+	}
+}
+
+func (r *Reader) tilesOf(state *tape.State, slot tape.Slot) (choice tileChoice) {
+	if r.undecided && r.Lens.IsFound(state, slot) {
+		return tileChoice{chosen: true, every: true}
+	}
+	if r.Lens.HasKinds() {
+		choice.values, choice.chosen = r.Lens.SolidTiles(r.Lens.Label(state, slot))
+	}
+	return choice
+}

@@ -1,0 +1,153 @@
+package world
+
+import (
+	"slices"
+
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// A Damage is a Damaged event, or a fall in health that the game did not report. Either id may be value.None.
+type Damage struct {
+	Victim, Source value.ID
+	Step           int
+	// Amount is how far the health fell, and is known only if Inferred.
+	Amount   float64
+	Inferred bool
+}
+
+// hits follows health, and what a hit does to its victim.
+type hits struct {
+	// fallen lists the entities whose health the current step lowered.
+	fallen []Damage
+	// reported holds the victims that the game named in the frame before, whose health it may lower late.
+	reported []value.ID
+	// struck lists the victims that may yet be thrown, and thrown those that are flying.
+	struck []blow
+	thrown []*Entity
+	// begun lists this frame's knockbacks.
+	begun []begun
+}
+
+func (w *World) readHealth(state *tape.State, e *Entity, edit bool) {
+	was, had := e.Health, e.HasHealth
+	e.Health, e.HasHealth = w.Lens.Number(roles.Health, state, e.Slot)
+	if had && e.HasHealth && e.Health < was && !edit {
+		w.hits.fallen = append(w.hits.fallen, Damage{Victim: e.ID, Step: w.StepNow(), Amount: was - e.Health, Inferred: true})
+	}
+}
+
+// reportDamage takes the game's word, in place of what was inferred earlier in the frame.
+func (w *World) reportDamage(victim, source value.ID) {
+	if w.Lens.HasIdentities() {
+		w.Damage = slices.DeleteFunc(w.Damage, func(d Damage) bool { return d.Inferred && d.Victim == victim })
+		w.awaitThrow(victim, source)
+	}
+	w.Damage = append(w.Damage, Damage{Victim: victim, Source: source, Step: w.StepNow()})
+}
+
+// InfersDamage reports whether a fall in health counts as a hit. It does not in a game that writes its own
+// events and reports hits among them. With an adapter, a game may declare some hits and not others.
+func (w *World) InfersDamage() bool {
+	return w.Lens.Knows(roles.Health) && (w.Lens.HasIdentities() || !w.Lens.KnowsEvent(roles.Damaged))
+}
+
+// inferHits looks at the step that has just been read.
+func (w *World) inferHits() {
+	if len(w.hits.fallen) > 0 && w.InfersDamage() {
+		for _, d := range w.hits.fallen {
+			if victim := w.Entity(d.Victim); victim != nil && !w.wasReported(d.Victim) {
+				d.Source = w.likeliestSource(victim)
+				w.Damage = append(w.Damage, d)
+				w.awaitThrow(d.Victim, d.Source)
+			}
+		}
+	}
+	w.hits.fallen = w.hits.fallen[:0]
+	w.followThrows()
+}
+
+func (w *World) wasReported(victim value.ID) bool {
+	return slices.Contains(w.hits.reported, victim) || slices.ContainsFunc(w.Damage, func(d Damage) bool { return !d.Inferred && d.Victim == victim })
+}
+
+func (w *World) endFrameOfHits() {
+	w.endFrameOfThrows()
+	w.hits.begun, w.hits.reported = w.hits.begun[:0], w.hits.reported[:0]
+	for _, d := range w.Damage {
+		if !d.Inferred && w.Lens.HasIdentities() {
+			w.hits.reported = append(w.hits.reported, d.Victim)
+		}
+	}
+}
+
+// likeliestSource returns what touched a victim or its parts, and looks most like a weapon, or value.None.
+func (w *World) likeliestSource(victim *Entity) value.ID {
+	var best *Entity
+	bestScore := 0
+	for _, target := range append(w.PartsOf(victim), victim) {
+		if target.Collider == nil {
+			continue
+		}
+		near := w.In(target.SweptArea().Grown(w.Skin(&target.Body)), nil)
+		for _, other := range append(near, w.Died...) {
+			score := w.scoreAsSource(other, target)
+			isSmaller := best != nil && score == bestScore && other.Bounds.LongerSide() < best.Bounds.LongerSide()
+			if score > bestScore || isSmaller {
+				best, bestScore = other, score
+			}
+		}
+	}
+	if best == nil {
+		return value.None
+	}
+	return best.ID
+}
+
+// scoreAsSource says how likely it is that one entity hurt another in this frame. Zero rules it out.
+func (w *World) scoreAsSource(source, target *Entity) (score int) {
+	// Each sign outweighs all those after it.
+	const heard, weapon, notHurtbox, meets, touches = 16, 8, 4, 2, 1
+	if source == target || source.Collider == nil || Related(&source.Body, &target.Body) {
+		return 0
+	}
+	gap, touched := w.touchedInFrame(source, target)
+	if !touched || gap.A.Shape.Disabled && source.Jumped != w.Tick {
+		return 0
+	}
+	if slices.ContainsFunc(w.Heard, func(h Heard) bool { return h.Step == w.StepNow() && h.isOf(source, target) }) {
+		score += heard
+	}
+	if source.Projectile || w.IsNamed(source, roles.HitboxNoun) {
+		score += weapon
+	}
+	isScenery := source.Solid || source.Bounds.LongerSide() > largestHitbox*target.Bounds.LongerSide()
+	if score == 0 && isScenery {
+		return 0
+	}
+	if !w.IsNamed(source, roles.HurtboxNoun) {
+		score += notHurtbox
+	}
+	if w.Rule.Meet(&source.Body, gap.A.Shape, &target.Body, gap.B.Shape) {
+		score += meets
+	}
+	return score + touches
+}
+
+func (h Heard) isOf(a, b *Entity) bool {
+	return h.Listener == a && h.Other == b || h.Listener == b && h.Other == a
+}
+
+// touchedInFrame tries the two where they are, and where they began the frame, since engines tell of an overlap a frame late.
+func (w *World) touchedInFrame(source, target *Entity) (Gap, bool) {
+	reach := w.Skin(&target.Body)
+	if source.Dead {
+		reach += source.LastTravel().Len() // its last move may have been in the step that destroyed it
+	}
+	if gap, touches := Nearest(&source.Body, &target.Body, reach, nil); touches {
+		return gap, true
+	}
+	sourceThen, targetThen := source.Before(0), target.Before(0)
+	return Nearest(&sourceThen, &targetThen, reach, nil)
+}

@@ -1,0 +1,224 @@
+package world
+
+import (
+	"context"
+	"math"
+
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// A Survey watches how the things that an adapter only found behave, to guess which block and which are blocked.
+// It can be extended as the recording grows. It is for one goroutine at a time.
+type Survey struct {
+	world    *World
+	frames   int
+	kinds    map[string]*kindRecord
+	meetings map[kindPair]*meeting
+	// touching holds how bodies lay in this frame, and touched how they did in the last.
+	touching, touched map[touch]bool
+	near              []*Entity
+}
+
+// A kindRecord is what has been seen of the entities with one label.
+type kindRecord struct {
+	label                             string
+	found, declared                   bool
+	isPart, isProjectile, isSolid     bool
+	moves, hasHealth                  bool
+	testsRectangles, testsOtherShapes bool
+	// cellValues lists those of a tile map, and is nil for anything else.
+	cellValues map[string]bool
+}
+
+// An obstacle is a kind, or the cells of a tile map that have one value.
+type obstacle struct{ kind, cellValue string }
+
+type kindPair struct {
+	mover string
+	obstacle
+}
+
+// A meeting counts how one kind fared against an obstacle. A stay that lasts counts once, so that a body stuck in a wall does not outvote the rest.
+type meeting struct {
+	// stops counts the stays against it, stopsOnTop those from above, and framesStopped their frames.
+	stops, stopsOnTop, framesStopped int
+	// entries counts the stays well inside it, and entriesFromAbove those that began with a fall.
+	entries, entriesFromAbove int
+}
+
+type touch struct {
+	mover, other *Entity
+	cell         Cell
+	inside       bool
+}
+
+// surveyedFrames bounds the time that opening a long recording takes. It is five minutes of play.
+const surveyedFrames = 18000
+
+// NewSurvey returns one that has read nothing yet.
+func NewSurvey(r *tape.Recording) *Survey {
+	s := &Survey{
+		world: Open(r.Cursor()), kinds: map[string]*kindRecord{}, meetings: map[kindPair]*meeting{},
+		touching: map[touch]bool{}, touched: map[touch]bool{},
+	}
+	s.world.undecided = true
+	s.world.Hooks.EndFrame = s.endFrame
+	s.world.Hooks.Restated = func() {
+		for e := range s.world.All() {
+			s.meet(e)
+		}
+	}
+	return s
+}
+
+// Extend reads the steps that the recording has gained.
+func (s *Survey) Extend(ctx context.Context) error {
+	w := s.world
+	w.Lens.Refresh()
+	for mayHaveFound(w.Cursor.Recording()) && s.frames < surveyedFrames && ctx.Err() == nil && w.Cursor.Next() {
+		w.Advance()
+		if w.Cursor.EndsFrame() {
+			w.EndFrame()
+		}
+	}
+	if err := w.Cursor.Err(); err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+func mayHaveFound(r *tape.Recording) bool {
+	for _, layout := range r.Layouts() {
+		if layout.Name == roles.IdentityComponent && (layout.Shape.Member("found").Exists() || layout.Shape.Kind() != value.Object) {
+			return true
+		}
+	}
+	return false
+}
+
+// meet notes an entity that is new, or has changed in more than its place.
+func (s *Survey) meet(e *Entity) {
+	if e.Collider == nil || e.Dead {
+		return
+	}
+	identity, k := s.world.Lens.Identity(s.world.Cursor.State(), e.Slot), s.kindOf(e)
+	found := identity.Member("found").Truthy()
+	k.found, k.declared = k.found || found, k.declared || !found
+	k.isPart, k.hasHealth, k.isSolid = e.IsPart, k.hasHealth || e.HasHealth, e.Solid && !found
+	k.isProjectile = s.world.Value(roles.Projectile, e).Exists()
+	for _, test := range identity.Member("tests").Fields() {
+		name, _ := test.Value.Text()
+		k.testsRectangles, k.testsOtherShapes = k.testsRectangles || name == "rect", k.testsOtherShapes || name != "rect"
+	}
+	if e.Tiles == nil || !found {
+		return
+	}
+	if k.cellValues == nil {
+		k.cellValues = map[string]bool{}
+	}
+	for _, tile := range e.Tiles.Kinds {
+		if name := tile.Shapes[0].Name; name != "" {
+			k.cellValues[name] = true
+		}
+	}
+}
+
+func (s *Survey) kindOf(e *Entity) *kindRecord {
+	label := s.world.LabelOf(e)
+	name := roles.KindName(label)
+	if s.kinds[name] == nil {
+		s.kinds[name] = &kindRecord{label: label}
+	}
+	return s.kinds[name]
+}
+
+func (s *Survey) endFrame() {
+	w := s.world
+	s.frames++
+	s.touching, s.touched = s.touched, s.touching
+	clear(s.touching)
+	for _, e := range w.Changed() {
+		if e.Born == w.Tick || e.Jumped == w.Tick || e.Reshaped == w.Tick {
+			s.meet(e)
+		}
+	}
+	for _, e := range w.Moved {
+		s.watch(e)
+	}
+	for _, e := range w.MovedLast {
+		if len(e.Moves) == 0 {
+			s.watch(e) // it may have just been stopped
+		}
+	}
+}
+
+func (s *Survey) watch(e *Entity) {
+	w := s.world
+	if e.Dead || e.Collider == nil || e.Solid || e.IsPart || e.Jumped == w.Tick || e.Born == w.Tick {
+		return
+	}
+	kind, skin := s.kindOf(e), w.Skin(&e.Body)
+	kind.moves = true
+	if kind.declared && e.IsSensor() {
+		return
+	}
+	s.near = w.In(e.Area().Grown(skin), s.near[:0])
+	for _, other := range s.near {
+		if other == e || other.Collider == nil || other.IsPart {
+			continue
+		}
+		its := s.kindOf(other)
+		if !its.found && (!kind.found || !other.Solid) {
+			continue
+		}
+		for g := range Gaps(&e.Body, &other.Body, skin, nil) {
+			pair := kindPair{roles.KindName(kind.label), obstacle{kind: roles.KindName(its.label)}}
+			if its.cellValues != nil {
+				pair.cellValue = g.B.Shape.Name
+			}
+			s.count(pair, e, other, g)
+		}
+	}
+}
+
+func (s *Survey) count(pair kindPair, e, other *Entity, g Gap) {
+	// deepest is how far into a floor a game may let its sprites sink, as a part of their size.
+	const deepest = 0.3
+	w, side := s.world, min(e.Side, other.Side)
+	travel := e.Travel().Sub(other.Travel())
+	isStill := math.Abs(travel.Dot(g.Normal)) <= w.Still(&e.Body)
+	hasArrived := e.LastTravel().Dot(g.Normal) < -w.Still(&e.Body) || s.touched[touch{e, other, g.B.Cell, false}]
+	t := touch{e, other, g.B.Cell, g.Depth() > deepest*side}
+	isStopped := isStill && (g.Depth() <= w.Skin(&e.Body) || hasArrived) && facingLength(e, other, g) > deepest*side
+	if !t.inside && !isStopped {
+		return
+	}
+	if s.meetings[pair] == nil {
+		s.meetings[pair] = &meeting{}
+	}
+	m, isNew := s.meetings[pair], !s.touched[t] && !s.touching[t]
+	s.touching[t] = true
+	switch {
+	case t.inside && isNew:
+		m.entries++
+		if travel.Unit().Dot(w.Up) < -Facing && g.Normal.Dot(w.Up) > Facing {
+			m.entriesFromAbove++
+		}
+	case !t.inside:
+		m.framesStopped++
+		if isNew {
+			m.stops++
+		}
+		if isNew && g.Normal.Dot(w.Up) > Facing {
+			m.stopsOnTop++
+		}
+	}
+}
+
+// facingLength is how much of the two fixtures lies side by side, across the normal. Corners that touch have none.
+func facingLength(a, b *Entity, g Gap) float64 {
+	across, offset := g.Normal.Perp(), a.Position.Sub(b.Position)
+	return -max(g.Along(across, offset), g.Along(across.Neg(), offset))
+}

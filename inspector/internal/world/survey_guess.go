@@ -1,0 +1,130 @@
+package world
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hitstop-go/hitstop/internal/roles"
+)
+
+// What it takes to say that an obstacle blocks. A wall that a bug let a body through must stay a wall.
+const (
+	// stopsForEachEntry is how many times as often it must stop a body as let it in.
+	stopsForEachEntry = 3
+	// A single stop counts from so many frames, and outweighs a single entry from so many.
+	briefStop, longStop = 3, 10
+)
+
+func (m *meeting) blocks() bool {
+	return m.framesStopped >= briefStop && m.stops >= stopsForEachEntry*m.entries || m.framesStopped >= longStop && m.entries == 1
+}
+
+func (m *meeting) blocksFromAbove() bool {
+	return m.stopsOnTop == m.stops && m.framesStopped >= longStop && m.entries > 0 && m.entriesFromAbove == 0
+}
+
+// Guesses returns, as roles, how each kind that was only found seems to take part in collisions.
+func (s *Survey) Guesses() map[string]string {
+	guesses, solids := map[string]string{}, map[obstacle]bool{}
+	for name, k := range s.kinds {
+		switch {
+		case k.declared:
+			solids[obstacle{kind: name}] = k.isSolid
+		case k.cellValues != nil:
+			values := s.solidCells(name, k)
+			guesses[roles.TilesPrefix+name] = strings.Join(values, " ")
+			for _, v := range values {
+				solids[obstacle{name, v}] = true
+			}
+		case k.found:
+			if behavior, isSolid := s.asSolid(name, k); isSolid {
+				guesses[roles.KindPrefix+name], solids[obstacle{kind: name}] = string(behavior), true
+			}
+		}
+	}
+	for name, k := range s.kinds {
+		if k.found && !k.declared && k.cellValues == nil && !solids[obstacle{kind: name}] {
+			guesses[roles.KindPrefix+name] = string(s.asMover(name, k, solids))
+		}
+	}
+	return guesses
+}
+
+// against sums up how bodies fared against an obstacle.
+func (s *Survey) against(o obstacle) (blocks, fromAbove bool, entries int) {
+	for pair, m := range s.meetings {
+		if pair.obstacle == o && pair.mover != o.kind {
+			blocks, fromAbove, entries = blocks || m.blocks() && !m.blocksFromAbove(), fromAbove || m.blocksFromAbove(), entries+m.entries
+		}
+	}
+	return blocks, fromAbove, entries
+}
+
+func (s *Survey) asSolid(name string, k *kindRecord) (roles.Behavior, bool) {
+	isNamed := roles.Suggests(k.label, roles.SolidNoun)
+	isActor := k.hasHealth || k.moves || k.isProjectile || roles.Suggests(k.label, roles.PlayerNoun)
+	if k.isPart || isActor && !isNamed {
+		return "", false
+	}
+	switch blocks, fromAbove, _ := s.against(obstacle{kind: name}); {
+	case blocks:
+		return roles.AsSolid, true
+	case fromAbove:
+		return roles.AsOneWay, true
+	}
+	return roles.AsSolid, isNamed && !s.isWalkedThrough(name)
+}
+
+// isWalkedThrough overrules a name: the "floor" of a game that is seen from above blocks nobody.
+func (s *Survey) isWalkedThrough(name string) bool {
+	for pair, m := range s.meetings {
+		mover := s.kinds[pair.mover]
+		if pair.kind == name && m.entries >= stopsForEachEntry && roles.Suggests(mover.label, roles.PlayerNoun) {
+			return true
+		}
+	}
+	return false
+}
+
+// solidCells takes values that nobody came near to be like the rest, if all but one of those block.
+func (s *Survey) solidCells(name string, k *kindRecord) (solid []string) {
+	var untried []string
+	open := 0
+	for _, v := range slices.Sorted(maps.Keys(k.cellValues)) {
+		switch blocks, _, entries := s.against(obstacle{name, v}); {
+		case isEmptyCell(v) || strings.ContainsAny(v, " \t"):
+			open++
+		case blocks:
+			solid = append(solid, v)
+		case entries > 0:
+			open++
+		default:
+			untried = append(untried, v)
+		}
+	}
+	if open <= 1 && (len(solid) > 0 || len(untried) == 1) {
+		solid = slices.Sorted(slices.Values(append(solid, untried...)))
+	}
+	return solid
+}
+
+func (s *Survey) asMover(name string, k *kindRecord, solids map[obstacle]bool) roles.Behavior {
+	var all meeting
+	for pair, m := range s.meetings {
+		if pair.mover == name && solids[pair.obstacle] {
+			all.stops, all.framesStopped, all.entries = all.stops+m.stops, all.framesStopped+m.framesStopped, all.entries+m.entries
+		}
+	}
+	switch {
+	case k.isProjectile:
+		return roles.AsProjectile
+	case k.isPart, k.testsOtherShapes && !k.testsRectangles: // the rectangle is then not what the game tests
+		return roles.AsSensor
+	case all.framesStopped >= briefStop && all.stops >= all.entries, roles.Suggests(k.label, roles.PlayerNoun):
+		return roles.AsBody
+	case k.moves && (k.testsRectangles || k.hasHealth) && all.entries <= 1:
+		return roles.AsBody
+	}
+	return roles.AsSensor
+}
