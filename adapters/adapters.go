@@ -5,6 +5,8 @@ package adapters
 
 import "embed"
 
+//go:generate go run ./internal/godot3gen
+
 // Files holds the adapters, under paths such as "love/hitstop/init.lua".
 //
 //go:embed godot3/*.gd

@@ -1,58 +1,342 @@
-# Hitstop adapter for Godot 3: a node as an entity of the trace. Its subclasses send what has changed in it.
+# Hitstop adapter for Godot 3: a node as an entity of the trace: what it is, where it is, its variables and its art.
+# Code generated from the adapter for Godot 4. DO NOT EDIT.
 extends Reference
 
+const HitstopArt := preload("art.gd")
+const HitstopCompat := preload("compat.gd")
+const HitstopContext := preload("context.gd")
+const HitstopShapes := preload("shapes.gd")
 const HitstopTrace := preload("trace.gd")
+const HitstopVars := preload("vars.gd")
+
+# How many nodes under an entity are searched for its sprites, animations and scripted children.
+const MAX_SEARCHED := 64
+# Where the reader's list has what. The collider's values follow, and then the variables.
+const TRANSFORM := 0
+const VELOCITY := 1
+const GROUNDED := 2
+const COLLIDER := 3
+# Godot 3 keeps its own lists of nodes as groups.
+const ENGINE_GROUPS := ["_", "physics_process", "idle_process", "root_canvas"]
 
 var id := 0
-var node: Node2D
-# The script that is taken to move the node, as a file's name and as its path and line.
-var system := "_physics_process"
-var source := ""
+var node: Node
 # False if the node has left the tree.
 var alive := true
-var is_moved_by_server := false
-# True if its shapes have changed before, or its script looks as if it changes them.
-var is_restless := false
+# True for the current scene and the autoloads.
+var is_root := false
+# True if its script, or the nodes under it, have changed.
+var is_stale := true
+# The scripted nodes under it that have no position.
+var children := []
+var vars: HitstopVars
+# True if it has something to look at only when a frame ends.
+var has_slow_parts := false
 
+var _context: HitstopContext
 var _trace: HitstopTrace
+var _art: HitstopArt
+var _animator: Object
+var _identity := {}
 var _sent := {}
 # The components that have changed, each after a comma.
 var _changes := ""
+var _key := ""
+
+var _reader: Reference
+var _parts := []
+var _last := []
+var _collider_end := 0
+var _is_unreadable := false
+var _has_contacts := false
+var _is_pressing := false
+
+var _basis := [Vector2.INF, Vector2.INF]
+var _rotation_text := ""
+var _stretch := Transform2D()
 
 
-func start(trace: HitstopTrace, entity_id: int, of: Node2D) -> void:
-	_trace = trace
-	id = entity_id
+func start(context: HitstopContext, of: Node, is_collider: bool) -> void:
+	_context = context
+	_trace = context.trace
 	node = of
-	_put("DebugType", {"label": label()})
+	id = context.new_id(is_collider)
+	_key = '"%d":{' % id
+	is_root = node.get_parent() == context.root and (node == node.get_tree().current_scene or _trace.frame == 0)
+	vars = HitstopVars.new(node, context.values)
+	_put("DebugType", {"label": label_of(node)})
 	_put("Node", {"class": node.get_class(), "scene": node.filename})
-	_prepare()
+	HitstopCompat.listen(node, "script_changed", self, "mark_stale")
 
 
-# Returns the node's name, or its scene's or script's if Godot made the name up.
-func label() -> String:
-	var name := String(node.name)
-	if name.begins_with("@"):
-		name = name.split("@")[1]
-	if name != "":
+# Returns a node's name, or its scene's or script's if Godot made the name up.
+static func label_of(of: Node) -> String:
+	var name = String(of.name)
+	if not name.begins_with("@"):
 		return name
-	var script := node.get_script() as Script
-	var path := node.filename if node.filename != "" or not script else script.resource_path
-	return path.get_file().get_basename() if path != "" else node.get_class()
+	var script = of.get_script() as Script
+	var path = of.filename if of.filename != "" or not script else script.resource_path
+	return path.get_file().get_basename() if path != "" else of.get_class()
 
 
-func _prepare() -> void:
+func mark_stale() -> void:
+	is_stale = true
+
+
+# Sends what has changed. A body that presses on another reports that once in each tick.
+func look(is_tick := false) -> void:
+	if is_stale:
+		_rebuild()
+		return
+	var now = _reader.read(node, _parts)
+	if now == null:
+		_give_up()
+	elif now != _last:
+		_compare(now)
+	elif is_tick and _is_pressing:
+		_report_contacts(false)
+
+
+func _compare(now: Array) -> void:
+	var moved: bool = now[TRANSFORM] != _last[TRANSFORM]
+	if moved:
+		var at: Transform2D = now[TRANSFORM]
+		_last[TRANSFORM] = at
+		if at.x != _basis[0] or at.y != _basis[1]:
+			_turn(at)
+		_changes += str(',"Transform":{"position":[', at.origin.x, ",", at.origin.y, _rotation_text)
+	if now[VELOCITY] != _last[VELOCITY]:
+		var velocity: Vector2 = now[VELOCITY]
+		_last[VELOCITY] = velocity
+		_changes += str(',"Velocity":{"linear":[', velocity.x, ",", velocity.y, "]}")
+	if now != _last:
+		vars.compare_busy(now, _last)
+		if now != _last:
+			_compare_rest(now)
+	if _has_contacts:
+		_report_contacts(moved)
+	send()
+
+
+func _compare_rest(now: Array) -> void:
+	if now[GROUNDED] != _last[GROUNDED]:
+		_last[GROUNDED] = now[GROUNDED]
+		_changes += ',"Body":{"grounded":true}' if now[GROUNDED] else ',"Body":{"grounded":false}'
+		if now == _last:
+			return
+	for i in range(COLLIDER, _collider_end):
+		if [now[i]] != [_last[i]]:
+			_describe_collider()
+			break
+	vars.compare(now, _last)
+	_last = now
+	if vars.needs_plan:
+		_plan()
+
+
+func _turn(at: Transform2D) -> void:
+	var angle = HitstopShapes.rotation_of(at)
+	var stretch = HitstopShapes.stretch_of(at, angle)
+	_basis = [at.x, at.y]
+	_rotation_text = str('],"rotation":', angle, "}")
+	if not stretch.is_equal_approx(_stretch):
+		_stretch = stretch
+		_describe_collider()
+
+
+# Finds the entity's parts again, and sends all that differs from what was sent.
+func _rebuild() -> void:
+	is_stale = false
+	var earlier = _last
+	_search()
+	_identify()
+	if not _is_unreadable:
+		vars.rebuild(_context.classes.of(node), children, _animator)
+	_plan()
+	if is_stale:
+		return
+	var now = _last.duplicate()
+	for i in COLLIDER:
+		_last[i] = earlier[i] if earlier else null
+	_compare(now)
+	_describe_collider()
+	look_slowly()
+
+
+func _plan() -> void:
+	var expressions = _motion_expressions()
+	_parts = []
+	_plan_collider(expressions, _parts)
+	_collider_end = expressions.size()
+	if not _is_unreadable:
+		vars.plan(expressions, _parts)
+	has_slow_parts = has_slow_parts or vars.has_polled
+	_reader = _context.classes.reader(expressions)
+	var now = _reader.read(node, _parts) if _reader else null
+	if now == null:
+		_give_up()
+	else:
+		_last = now
+
+
+# Goes on without the variables, so that one object that cannot be read does not cost the recording.
+func _give_up() -> void:
+	var message: String = "The variables of %s cannot be read, and are left out" % label_of(node)
+	_trace.problem("warning", message, "Report it to Hitstop, with the error that Godot prints", id)
+	vars = HitstopVars.new(node, _context.values)
+	_is_unreadable = true
+	is_stale = true
+
+
+func _search() -> void:
+	var sprites = []
+	var animators = []
+	var holds_body = node is CollisionObject2D
+	children = []
+	var queue = [] if is_root and not holds_body else [node]
+	var searched = 0
+	while searched < queue.size() and searched < MAX_SEARCHED:
+		var next: Node = queue[searched]
+		searched += 1
+		if next != node and next is CollisionObject2D:
+			holds_body = true
+			continue
+		var is_other = next != node and next.get_instance_id() in _context.ids
+		if is_other and not node is CollisionObject2D:
+			continue
+		if HitstopArt.can_read(next):
+			sprites.append(next)
+		if next is AnimationTree or next is AnimationPlayer or next is AnimatedSprite:
+			animators.append(next)
+		if next != node and not is_other and next.get_script() and _context.id_of(next) == id:
+			children.append(next)
+		if not next is Viewport and not next is CanvasLayer:
+			queue += next.get_children()
+	_animator = _chosen_animator(animators)
+	if _art or holds_body and sprites and node is Node2D:
+		_art = HitstopArt.new(_context.opaque_bounds)
+		_art.items = sprites
+		has_slow_parts = true
+
+
+# Prefers a state machine, which drives the others, and then a sprite, as a player beside it mostly plays effects.
+static func _chosen_animator(animators: Array) -> Object:
+	for animator in animators:
+		for property in animator.get_property_list() if animator is AnimationTree else []:
+			if property["name"].ends_with("/playback"):
+				return animator.get(property["name"])
+	for kind in ["AnimatedSprite", "AnimationPlayer"]:
+		for animator in animators:
+			if animator.is_class(kind):
+				return animator
+	return null
+
+
+func _identify() -> void:
+	var script = node.get_script() as Script
+	var facts = {
+		"class": _context.classes.of(node).name,
+		"type": node.get_class(),
+		"name": label_of(node),
+		"path": _path(),
+		"parent": _context.id_of(node.get_parent()),
+		"scene": node.filename.trim_prefix("res://"),
+		"script": script.resource_path.trim_prefix("res://") if script else "",
+		"root": is_root,
+		"groups": _groups(),
+		"found": _is_undecided(),
+	}
+	_identity = {}
+	for key in facts:
+		if facts[key]:
+			_identity[key] = facts[key]
+	_put("Identity", _identity)
+
+
+# The names that Godot makes up have a number, so the path is made of labels.
+func _path() -> String:
+	var path = ""
+	var above = node
+	while above:
+		path = "/" + label_of(above) + path
+		above = above.get_parent()
+	return path
+
+
+func _groups() -> Array:
+	var groups = []
+	for group in node.get_groups():
+		var is_own = true
+		for prefix in ENGINE_GROUPS:
+			is_own = is_own and not String(group).begins_with(prefix)
+		if is_own:
+			groups.append(String(group))
+	groups.sort()
+	return groups
+
+
+# Sends what is read once a frame: the art, and the variables that are too large to watch.
+func look_slowly() -> void:
+	if _art:
+		_put_text("Art", _art.describe((node as Node2D).global_position))
+	if vars.has_polled:
+		refresh_vars(true)
+	send()
+
+
+func refresh_vars(polled: bool) -> void:
+	vars.refresh(polled)
+	if vars.needs_plan:
+		# A plan takes the present values as sent, so a rebuild must come first.
+		is_stale = true
+	send()
+
+
+# Sends what seldom changes and is costly to read. Entities take turns at this.
+func look_thoroughly() -> void:
+	if _groups() != _identity.get("groups", []):
+		_identify()
+	send()
+
+
+# Returns the expressions of the transform, the velocity and the ground flag.
+func _motion_expressions() -> Array:
+	return ["o.global_transform" if node is Node2D else "null", "null", "null"]
+
+
+func _plan_collider(_expressions: Array, _collider_parts: Array) -> void:
 	pass
 
 
-# Sends what has changed. Only a thorough look includes the shapes.
-func look(_thorough: bool) -> void:
+func _describe_collider() -> void:
 	pass
 
 
-# Sends what has changed outside the physics tick, which for most nodes is nothing.
-func glance() -> void:
+func _report_contacts(_moved: bool) -> void:
 	pass
+
+
+# Reports whether the engine leaves it open if this blocks or is blocked.
+func _is_undecided() -> bool:
+	return false
+
+
+# Obeys an edit, and reports whether it could.
+func edit(component: String, field: String, value) -> bool:
+	if component == "Vars":
+		return vars.edit(field, value)
+	if component != "Transform" or not node is Node2D:
+		return false
+	if field == "position" and _context.values.is_vector(value):
+		node.set("global_position", Vector2(value[0], value[1]))
+	elif field == "rotation" and value is float:
+		node.set("global_rotation", value)
+	else:
+		return false
+	if node is PhysicsBody2D:
+		var body = node as PhysicsBody2D
+		Physics2DServer.body_set_state(body.get_rid(), Physics2DServer.BODY_STATE_TRANSFORM, body.global_transform)
+	return true
 
 
 # Notes a component if it has changed. Null removes it.
@@ -70,7 +354,10 @@ func _put_text(component: String, text: String) -> void:
 		_changes += str(',"', component, '":', text)
 
 
-func _send() -> void:
+func send() -> void:
 	if _changes != "":
-		_trace.sets.append(str('"', id, '":{', _changes.substr(1), "}"))
+		_trace.sets.append(_key + _changes.substr(1) + "}")
 		_changes = ""
+	if vars.changes != "":
+		_trace.vars.append(_key + vars.changes.substr(1) + "}")
+		vars.changes = ""

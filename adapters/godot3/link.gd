@@ -1,9 +1,15 @@
 # Hitstop adapter for Godot 3: the connection to the inspector, or the trace file in its place.
+# Code generated from the adapter for Godot 4. DO NOT EDIT.
 extends Reference
 
-const CONNECT_MSEC := 2000
+const HitstopCompat := preload("compat.gd")
+
+# How long to wait for an inspector that left a ticket in the home folder, and for one that started the game.
+const LISTED_MSEC := 2000
+const STARTED_MSEC := 20000
 const PARTING_MSEC := 2000
 const MAX_BACKLOG := 1 << 26
+const RELEASE_SETTING := "hitstop/allow_in_release"
 
 # True while there is someone to write to.
 var open := false
@@ -11,57 +17,72 @@ var open := false
 var mode := ""
 var seed_text := ""
 
-var _socket: StreamPeerTCP
+var _socket: HitstopCompat.Socket
 var _file: File
 var _lines := []
 var _backlog := []
 var _backlog_bytes := 0
 var _commands := []
-var _half_line := PoolByteArray()
 
 
 # Looks for an inspector or a trace file.
 func start() -> void:
-	var path := OS.get_environment("HITSTOP_TRACE")
-	var file := File.new()
+	# An export has project.binary in place of this file.
+	var is_exported = not HitstopCompat.file_exists("res://project.godot")
+	if is_exported and not (ProjectSettings.has_setting(RELEASE_SETTING) and ProjectSettings.get_setting(RELEASE_SETTING)):
+		return
+	var listed = OS.get_environment("HOME" if OS.has_environment("HOME") else "USERPROFILE") + "/.hitstop/link"
 	if OS.has_environment("HITSTOP_LINK"):
-		_dial(OS.get_environment("HITSTOP_LINK"))
-	elif path != "":
-		# Godot has moved to the project's folder by now.
-		open = file.open(path if path.is_abs_path() else OS.get_environment("PWD").plus_file(path), File.WRITE) == OK
-		_file = file
-		mode = "file"
-		if not open:
-			printerr("Hitstop cannot write ", path)
-	else:
-		var listed := OS.get_environment("HOME" if OS.has_environment("HOME") else "USERPROFILE") + "/.hitstop/link"
-		if file.file_exists(listed) and file.open(listed, File.READ) == OK:
-			_dial(file.get_line())
+		_dial(OS.get_environment("HITSTOP_LINK"), STARTED_MSEC)
+	elif OS.get_environment("HITSTOP_TRACE") != "":
+		_open_trace(OS.get_environment("HITSTOP_TRACE"))
+	elif HitstopCompat.file_exists(listed):
+		var ticket: File = HitstopCompat.open_file(listed, File.READ)
+		if ticket:
+			_dial(ticket.get_line(), LISTED_MSEC)
 
 
-func _dial(ticket: String) -> void:
-	var parts := ticket.split(":")
+func _open_trace(name: String) -> void:
+	# Godot has moved to the project's folder by now.
+	var path = name if name.is_abs_path() else OS.get_environment("PWD").plus_file(name)
+	_file = HitstopCompat.open_file(path, File.READ_WRITE if HitstopCompat.file_exists(path) else File.WRITE)
+	if not _file:
+		printerr("Hitstop cannot write ", name)
+		return
+	open = true
+	mode = "file"
+	_file.seek_end()
+	if _file.get_position() > 0:
+		# The earlier run may have been cut off within a line.
+		write("")
+
+
+func _dial(ticket: String, patience_msec: int) -> void:
+	var parts = ticket.split(":")
 	if parts.size() < 4 or not parts[0].is_valid_integer():
 		return
-	var socket := StreamPeerTCP.new()
-	socket.connect_to_host("127.0.0.1", int(parts[0]))
-	var deadline := OS.get_ticks_msec() + CONNECT_MSEC
-	while socket.get_status() == StreamPeerTCP.STATUS_CONNECTING and OS.get_ticks_msec() < deadline:
+	var deadline = OS.get_ticks_msec() + patience_msec
+	_socket = HitstopCompat.Socket.new()
+	_socket.dial(int(parts[0]))
+	while _socket.is_dialing() and OS.get_ticks_msec() < deadline:
 		OS.delay_msec(1)
-	if socket.get_status() != StreamPeerTCP.STATUS_CONNECTED:
+	var title: String = ProjectSettings.get_setting("application/config/name")
+	say({"link": "hello", "version": 1, "token": parts[1], "name": title, "can": ["set"], "welcome": true})
+	flush()
+	while _socket and not has_command() and OS.get_ticks_msec() < deadline:
+		OS.delay_msec(1)
+		flush()
+	if not has_command() or str(receive().get("do")) != "welcome":
+		close()
 		return
-	socket.set_no_delay(true)
-	_socket = socket
 	open = true
 	mode = parts[2]
 	seed_text = parts[3]
-	say({"link": "hello", "version": 1, "token": parts[1], "name": ProjectSettings.get_setting("application/config/name"), "can": ["set"]})
-	flush()
 
 
 func close() -> void:
 	if _socket:
-		_socket.disconnect_from_host()
+		_socket.close()
 	open = false
 	_socket = null
 	_file = null
@@ -82,49 +103,42 @@ func say(message: Dictionary) -> void:
 func flush() -> void:
 	if not _lines.empty():
 		write("")
-		var bytes := PoolStringArray(_lines).join("\n").to_utf8()
+		var bytes: PoolByteArray = HitstopCompat.join(_lines, "\n").to_utf8()
 		_lines.clear()
 		if _file:
 			_file.store_buffer(bytes)
-			# There is no flush, but a seek has the same effect.
-			_file.seek_end()
+			HitstopCompat.flush_file(_file)
 		elif _socket:
 			_backlog_bytes += bytes.size()
 			_backlog.append(bytes)
-	while _is_connected() and not _backlog.empty():
-		var chunk: PoolByteArray = _backlog[0]
-		var taken: int = _socket.put_partial_data(chunk)[1]
-		_backlog_bytes -= taken
-		if taken < chunk.size():
-			_backlog[0] = chunk.subarray(taken, -1) if taken > 0 else chunk
-			break
-		_backlog.remove(0)
-	if _socket and (not _is_connected() or _backlog_bytes > MAX_BACKLOG):
+	if not _socket:
+		return
+	if not _socket.is_open() or _backlog_bytes > MAX_BACKLOG:
 		close()
+	while not _backlog.empty():
+		var rest: PoolByteArray = _socket.send(_backlog[0])
+		_backlog_bytes -= _backlog[0].size() - rest.size()
+		if rest.size() > 0:
+			_backlog[0] = rest
+			return
+		_backlog.pop_front()
 
 
 # Sends everything, unless that takes too long, and closes.
 func finish() -> void:
-	var deadline := OS.get_ticks_msec() + PARTING_MSEC
+	var deadline = OS.get_ticks_msec() + PARTING_MSEC
 	flush()
-	while _socket and _backlog_bytes > 0 and OS.get_ticks_msec() < deadline:
+	while _socket and _backlog_bytes + _socket.unsent() > 0 and OS.get_ticks_msec() < deadline:
 		OS.delay_msec(1)
 		flush()
 	close()
 
 
-func _is_connected() -> bool:
-	return _socket != null and _socket.get_status() == StreamPeerTCP.STATUS_CONNECTED
-
-
 # Reports whether a command has arrived.
 func has_command() -> bool:
-	if _commands.empty() and _is_connected() and _socket.get_available_bytes() > 0:
-		_half_line += _socket.get_data(_socket.get_available_bytes())[1]
-		if _half_line[-1] == ord("\n"):
-			_commands = Array(_half_line.get_string_from_utf8().split("\n", false))
-			_half_line = PoolByteArray()
-	return open and not _commands.empty()
+	if _socket and _commands.empty():
+		_commands = _socket.lines()
+	return _socket != null and not _commands.empty()
 
 
 func receive() -> Dictionary:

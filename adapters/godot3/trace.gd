@@ -1,39 +1,49 @@
 # Hitstop adapter for Godot 3: gathers what changed into the lines of a trace.
+# Code generated from the adapter for Godot 4. DO NOT EDIT.
 extends Reference
 
+const HitstopCompat := preload("compat.gd")
 const HitstopLink := preload("link.gd")
 
+const ADAPTER_VERSION := 2
+
 var frame := 0
-# The members of the line's "set", its events, and the ids that it destroys.
+# The members of the line's "set" and "vars", its events, and the ids that it destroys.
 var sets := []
+var vars := []
 var events := []
 var destroyed := []
 
 var _link: HitstopLink
 var _removals := {}
-var _resources := {}
+var _resources := []
 var _sent_resources := {}
+var _problems := {}
 
 
 func _init(link: HitstopLink) -> void:
 	_link = link
+	var version = Engine.get_version_info()
+	var engine: String = "Godot %d.%d" % [version["major"], version["minor"]]
+	var header = {"trace": 1, "tickRate": Engine.iterations_per_second, "roles": {"filter": HitstopCompat.FILTER}}
+	header["adapter"] = {"name": "godot", "version": ADAPTER_VERSION, "engine": engine}
+	link.write(encode(header))
 
 
-# Encodes a value, in which a vector becomes a list.
+# Encodes one of the adapter's own values, in which a vector becomes a list.
 static func encode(value) -> String:
-	var items := []
+	var items = []
 	match typeof(value):
 		TYPE_VECTOR2:
-			var vector: Vector2 = value
-			return str("[", vector.x, ",", vector.y, "]")
+			return str("[", value.x, ",", value.y, "]")
 		TYPE_ARRAY, TYPE_VECTOR2_ARRAY:
 			for item in value:
 				items.append(encode(item))
-			return "[" + PoolStringArray(items).join(",") + "]"
+			return "[" + HitstopCompat.join(items, ",") + "]"
 		TYPE_DICTIONARY:
 			for key in value:
 				items.append(to_json(str(key)) + ":" + encode(value[key]))
-			return "{" + PoolStringArray(items).join(",") + "}"
+			return "{" + HitstopCompat.join(items, ",") + "}"
 		TYPE_REAL:
 			return str(value)
 	return to_json(value)
@@ -43,11 +53,21 @@ func event(fields: Dictionary) -> void:
 	events.append(encode(fields))
 
 
-func resource(name: String, value: Dictionary) -> void:
-	var text := encode(value)
+# Reports, once, what the adapter could not do. An "error" means that the run cannot be trusted.
+func problem(severity: String, message: String, fix: String, entity := 0) -> void:
+	if message in _problems:
+		return
+	_problems[message] = true
+	var fields = {"type": "AdapterProblem", "severity": severity, "message": message, "fix": fix}
+	if entity > 0:
+		fields["entity"] = entity
+	event(fields)
+
+
+func resource(name: String, text: String) -> void:
 	if _sent_resources.get(name, "") != text:
 		_sent_resources[name] = text
-		_resources[name] = value
+		_resources.append(str('"', name, '":', text))
 
 
 func remove(id: int, component: String) -> void:
@@ -55,27 +75,30 @@ func remove(id: int, component: String) -> void:
 
 
 # Writes what has been gathered, if anything, as the work of a system. All that precedes the first frame is one step.
-func step(system: String, source := "", always := false) -> void:
-	var line := ""
+func step(system: String, function := "", always := false) -> void:
+	var line = ""
 	if not sets.empty():
-		line += ',"set":{' + PoolStringArray(sets).join(",") + "}"
+		line += ',"set":{' + HitstopCompat.join(sets, ",") + "}"
+	if not vars.empty():
+		line += ',"vars":{' + HitstopCompat.join(vars, ",") + "}"
 	if not _resources.empty():
-		line += ',"resources":' + encode(_resources)
+		line += ',"resources":{' + HitstopCompat.join(_resources, ",") + "}"
 	if not _removals.empty():
 		line += ',"remove":' + encode(_removals)
 	if not destroyed.empty():
 		line += ',"destroy":' + encode(destroyed)
 	if not events.empty():
-		line += ',"events":[' + PoolStringArray(events).join(",") + "]"
+		line += ',"events":[' + HitstopCompat.join(events, ",") + "]"
 	if line == "" and not always:
 		return
 	if frame == 0 and system != "(edit)":
 		system = "(start)"
 		line += ',"continues":true'
-	elif source != "":
-		line += ',"source":' + to_json(source)
+	elif function != "":
+		line += ',"function":' + to_json(function)
 	_link.write(str('{"frame":', frame, ',"system":', to_json(system), line, "}"))
 	sets.clear()
+	vars.clear()
 	events.clear()
 	destroyed.clear()
 	_removals.clear()

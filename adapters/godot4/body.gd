@@ -1,177 +1,159 @@
 # Hitstop adapter for Godot 4: a physics body or an area.
 extends "entity.gd"
 
-const HitstopShapes := preload("shapes.gd")
+const HitstopSignals := preload("signals.gd")
 
-const VELOCITY_NAMES: Array[StringName] = [&"linear_velocity", &"velocity", &"_velocity", &"vel"]
-const HEALTH_NAMES: Array[StringName] = [&"hp", &"health"]
-const PROJECTILE_WORDS: Array[String] = ["bullet", "projectile"]
-const RESHAPING_WORDS: Array[String] = ["collision_layer", "collision_mask", "collision_exception", "disabled", "$Collision", ".shape."]
-
-## The id of each entity's node, by instance id.
-var ids: Dictionary
-
+var _object: CollisionObject2D
 var _area: Area2D
 var _rigid: RigidBody2D
-var _object: CollisionObject2D
 var _character: CharacterBody2D
-var _velocity_name := &""
-var _health_name := &""
-var _reads_exceptions := false
-
-# What was last sent.
-var _at := Transform2D(Vector2.INF, Vector2.INF, Vector2.INF)
-var _rotation_text := ""
+var _has_slid := false
+var _reads_exceptions := true
+var _owners_key := []
 var _slide_frame := -1
 var _slide_point := Vector2.INF
-var _velocity := Vector2.INF
-var _grounded := false
-## What is left of the transform besides position and rotation. It goes into the shapes.
-var _stretch := Transform2D()
-var _shapes_key := []
-var _stale := true
 
 
-func _prepare() -> void:
-	_object = node as CollisionObject2D
-	_character = node as CharacterBody2D
-	_area = node as Area2D
-	_rigid = node as RigidBody2D
-	is_moved_by_server = _rigid != null or node is AnimatableBody2D
-	_reads_exceptions = node is PhysicsBody2D and not node is StaticBody2D
-	_velocity_name = _first_property(VELOCITY_NAMES, [TYPE_VECTOR2])
-	_health_name = _first_property(HEALTH_NAMES, [TYPE_INT, TYPE_FLOAT])
-	if _character:
-		_put("Body", {"grounded": false})
-	var script := node.get_script() as Script
-	for word: String in RESHAPING_WORDS:
-		is_restless = is_restless or script != null and word in script.source_code
-	var words := str(label(), node.scene_file_path, node.get_groups()).to_lower()
-	for word: String in PROJECTILE_WORDS:
-		if word in words:
-			_put("Projectile", {})
+func _init(of: CollisionObject2D) -> void:
+	_object = of
+	_area = of as Area2D
+	_rigid = of as RigidBody2D
+	_character = of as CharacterBody2D
+	_has_contacts = _rigid != null or _character != null
+	_reads_exceptions = of is PhysicsBody2D
 
 
-func _first_property(names: Array[StringName], types: Array[int]) -> StringName:
-	for name: StringName in names:
-		if typeof(node.get(name)) in types:
-			return name
-	return &""
+func _motion_expressions() -> Array:
+	if _character and not HitstopCompat.is_solid(node):
+		return ["o.global_transform", HitstopCompat.CHARACTER_VELOCITY, "o.is_on_floor()"]
+	return ["o.global_transform", "o.linear_velocity" if _rigid else "null", "null"]
 
 
-func glance() -> void:
-	if is_restless or node.global_transform != _at:
-		look(is_restless)
+## Reads all that decides the collider and gives no signal when it changes, so that a change of one frame is not lost.
+func _plan_collider(expressions: Array, parts: Array) -> void:
+	var own: Array = ["o.collision_layer", "o.collision_mask"] + HitstopCompat.BODY_STATE
+	if _area:
+		own += ["o.monitoring", "o.monitorable"]
+	if _rigid:
+		own += HitstopCompat.RIGID_STATE
+	for child: Node in node.get_children():
+		if child is CollisionShape2D or child is CollisionPolygon2D:
+			for property: String in ["disabled", "transform", "one_way_collision", "shape" if child is CollisionShape2D else "polygon"]:
+				own.append("s[%d].%s" % [parts.size(), property])
+			parts.append(child)
+	for expression: String in own:
+		expressions.append(expression)
+	has_slow_parts = has_slow_parts or _reads_exceptions and not node is StaticBody2D and _context.uses_exceptions
 
 
-func look(thorough: bool) -> void:
-	var at := node.global_transform
-	var moved := at != _at
-	if moved:
-		if at.x != _at.x or at.y != _at.y:
-			_turn(at)
-		_at = at
-		_changes += str(',"Transform":{"position":[', at.origin.x, ",", at.origin.y, _rotation_text)
-	if _velocity_name:
-		var value: Variant = node.get(_velocity_name)
-		if value is Vector2 and value != _velocity:
-			_velocity = value
-			_changes += str(',"Velocity":{"linear":[', _velocity.x, ",", _velocity.y, "]}")
-	if _health_name:
-		_put_text("Health", str('{"hp":', HitstopTrace.encode(node.get(_health_name)), "}"))
-	if _character:
-		if _character.is_on_floor() != _grounded:
-			_grounded = not _grounded
-			_put_text("Body", '{"grounded":true}' if _grounded else '{"grounded":false}')
-		if _character.get_slide_collision_count() > 0:
-			_report_slides(moved)
-	elif _rigid and moved:
-		_report_contacts()
-	if thorough or _stale:
-		var key := _read_shapes_key()
-		if _stale or key != _shapes_key:
-			is_restless = is_restless or _shapes_key.size() > 0 and key != _shapes_key
-			_shapes_key = key
-			_describe_shapes()
-	if _changes:
-		_send()
+## A character is moved by the game, so one that no script of its own slides may as well be a platform.
+func _is_undecided() -> bool:
+	if not _character or _has_slid or HitstopCompat.is_solid(node):
+		return false
+	for scripted: Node in [node] + children:
+		if "move_and_" in _context.classes.of(scripted).code:
+			return false
+	return true
 
 
-func _turn(at: Transform2D) -> void:
-	var angle := HitstopShapes.rotation_of(at)
-	_rotation_text = str('],"rotation":', angle, "}")
-	var stretch := Transform2D(at.x.rotated(-angle), at.y.rotated(-angle), Vector2.ZERO)
-	if not stretch.is_equal_approx(_stretch):
-		_stretch = stretch
-		_stale = true
+func look_slowly() -> void:
+	if _reads_exceptions and _context.uses_exceptions:
+		_check_owners()
+	super.look_slowly()
 
 
-## Returns all that decides the collider and gives no signal when it changes.
-func _read_shapes_key() -> Array:
-	var key := [_layer(), _mask(), _is_removed(), _rigid and _rigid.freeze]
-	if _reads_exceptions:
-		key.append(_exceptions())
+func look_thoroughly() -> void:
+	_check_owners()
+	describe_listeners()
+	super.look_thoroughly()
+
+
+## Looks for what was changed without a shape's node: exceptions, and calls such as shape_owner_set_disabled.
+func _check_owners() -> void:
+	if _read_owners() != _owners_key:
+		_describe_collider()
+
+
+func _read_owners() -> Array:
+	var key := [_exceptions()]
 	for holder: int in _object.get_shape_owners():
-		var count := _object.shape_owner_get_shape_count(holder)
-		if count > 0 and not _object.is_shape_owner_disabled(holder):
-			key.append([count, _object.shape_owner_get_shape(holder, 0), _object.shape_owner_get_transform(holder),
-					_object.is_shape_owner_one_way_collision_enabled(holder)])
+		key.append([_object.shape_owner_get_shape_count(holder), _object.is_shape_owner_disabled(holder)])
 	return key
 
 
-func _is_removed() -> bool:
-	return not node.can_process() and _object.disable_mode == CollisionObject2D.DISABLE_MODE_REMOVE and not node.get_tree().paused
-
-
-func _layer() -> int:
-	return 0 if _area and not _area.monitorable else _object.collision_layer
-
-
-func _mask() -> int:
-	return 0 if _area and not _area.monitoring else _object.collision_mask
-
-
-func _exceptions() -> Array[int]:
-	var ignored: Array[int] = []
-	for other: PhysicsBody2D in (node as PhysicsBody2D).get_collision_exceptions():
+func _exceptions() -> Array:
+	var ignored := []
+	for other: Variant in (node as PhysicsBody2D).get_collision_exceptions() if _reads_exceptions else []:
 		if not is_instance_valid(other):
 			# Godot would print an error each time that it is asked.
 			_reads_exceptions = false
-		elif other.get_instance_id() in ids:
-			ignored.append(ids[other.get_instance_id()])
+		elif other.get_instance_id() in _context.ids:
+			ignored.append(_context.ids[other.get_instance_id()])
+	ignored.sort()
 	return ignored
 
 
-func _describe_shapes() -> void:
-	_stale = false
-	var pieces: Array[Dictionary] = []
+func _describe_collider() -> void:
+	var pieces := []
 	for holder: int in _object.get_shape_owners():
-		var at := _stretch * _object.shape_owner_get_transform(holder)
-		var keys := {}
-		var named := _object.shape_owner_get_owner(holder) as Node
-		if named and not String(named.name).begins_with("@"):
-			keys["name"] = String(named.name)
-		if _object.is_shape_owner_disabled(holder) or _is_removed():
-			keys["disabled"] = true
-		if _object.is_shape_owner_one_way_collision_enabled(holder):
-			keys["oneWay"] = -at.y.normalized()
-		for i: int in _object.shape_owner_get_shape_count(holder):
-			var shape := _object.shape_owner_get_shape(holder, i)
-			pieces.append_array(HitstopShapes.describe(shape, at, keys))
-			if not shape.changed.is_connected(_on_shape_changed):
-				shape.changed.connect(_on_shape_changed)
-	var collider := {"shapes": pieces, "layer": _layer(), "mask": _mask(), "sensor": _area != null}
-	if _reads_exceptions:
-		collider["ignores"] = _exceptions()
+		pieces += _describe_owner(holder)
+	var collider := {
+		"shapes": pieces,
+		"layer": 0 if _area and not _area.monitorable else _object.collision_layer,
+		"mask": 0 if _area and not _area.monitoring else _object.collision_mask,
+		"sensor": _area != null,
+	}
+	_owners_key = _read_owners()
+	if _owners_key[0] or _has_contacts:
+		collider["ignores"] = _owners_key[0]
+	_context.add_space(collider, _object.get_world_2d().space)
 	_put("Collider", collider)
-	if node is StaticBody2D or _rigid and _rigid.freeze:
-		_put("Solid", {})
-	else:
-		_put("Solid", null)
+	_put_text("Solid", "{}" if HitstopCompat.is_solid(node) else "")
+	describe_listeners()
 
 
-func _on_shape_changed() -> void:
-	_stale = true
+func _describe_owner(holder: int) -> Array:
+	var at := _stretch * _object.shape_owner_get_transform(holder)
+	var keys := {}
+	var named := _object.shape_owner_get_owner(holder) as Node
+	if named and not String(named.name).begins_with("@"):
+		keys["name"] = String(named.name)
+	if _object.is_shape_owner_disabled(holder) or HitstopCompat.is_removed(_object):
+		keys["disabled"] = true
+	if _object.is_shape_owner_one_way_collision_enabled(holder):
+		# Godot 4.7 gives a shape a direction of its own.
+		var direction: Variant = named.get("one_way_collision_direction") if named else null
+		keys["oneWay"] = -at.basis_xform(direction if direction is Vector2 else Vector2.DOWN).normalized()
+	var pieces := []
+	for i: int in _object.shape_owner_get_shape_count(holder):
+		var shape := _object.shape_owner_get_shape(holder, i)
+		pieces += HitstopShapes.describe(shape, at, keys)
+		HitstopCompat.listen(shape, "changed", self, "mark_stale")
+	return pieces
+
+
+func describe_listeners() -> void:
+	if not _area and not _rigid:
+		return
+	var signals := HitstopSignals.connected(node)
+	if _rigid and signals.is_empty() and not "Listens" in _sent:
+		return
+	var monitoring := _area.monitoring if _area else _rigid.contact_monitor and _rigid.max_contacts_reported > 0
+	var listens := {"signals": signals, "monitoring": monitoring, "monitorable": not _area or _area.monitorable}
+	listens["layer"] = _object.collision_layer
+	listens["mask"] = _object.collision_mask
+	_put("Listens", listens)
+
+
+func _report_contacts(moved: bool) -> void:
+	if _character:
+		_is_pressing = _character.get_slide_collision_count() > 0
+		if _is_pressing:
+			_report_slides(moved)
+	elif moved and _rigid.max_contacts_reported > 0:
+		var state := PhysicsServer2D.body_get_direct_state(_rigid.get_rid())
+		for i: int in state.get_contact_count() if state else 0:
+			_report_contact(state.get_contact_collider_id(i), state.get_contact_local_normal(i), state.get_contact_collider_position(i))
 
 
 ## Reports what move_and_slide ran into. Godot keeps that until the next call, however the body has moved since.
@@ -185,39 +167,22 @@ func _report_slides(moved: bool) -> void:
 	for i: int in _character.get_slide_collision_count():
 		var slide := _character.get_slide_collision(i)
 		_report_contact(slide.get_collider_id(), slide.get_normal(), slide.get_position())
-
-
-## Reports a rigid body's contacts, which Godot keeps only if max_contacts_reported asks for them.
-func _report_contacts() -> void:
-	if _rigid.max_contacts_reported == 0:
-		return
-	var state := PhysicsServer2D.body_get_direct_state(_rigid.get_rid())
-	for i: int in state.get_contact_count() if state else 0:
-		_report_contact(state.get_contact_collider_id(i), state.get_contact_local_normal(i), state.get_contact_collider_position(i))
+	if not _has_slid:
+		_has_slid = true
+		_identify()
 
 
 func _report_contact(other: int, normal: Vector2, point: Vector2) -> void:
-	if other in ids:
-		_trace.events.append(str('{"type":"Contact","a":', id, ',"b":', ids[other],
-				',"normal":[', normal.x, ",", normal.y, '],"point":[', point.x, ",", point.y, "]}"))
+	if other in _context.ids:
+		var pair := str('{"type":"Contact","a":', id, ',"b":', _context.ids[other])
+		_trace.events.append(str(pair, ',"normal":[', normal.x, ",", normal.y, '],"point":[', point.x, ",", point.y, "]}"))
 
 
-## Obeys an edit, and reports whether it could.
-func edit(field: String, value: Variant) -> bool:
-	var pair: Array = value if value is Array else []
-	var is_vector: bool = pair.size() == 2 and pair[0] is float and pair[1] is float
-	var vector := Vector2.ZERO
-	if is_vector:
-		vector.x = pair[0]
-		vector.y = pair[1]
-	if field == "Transform.position" and is_vector:
-		node.global_position = vector
-	elif field == "Transform.rotation" and value is float:
-		node.global_rotation = value
-	elif field == "Velocity.linear" and is_vector and _velocity_name:
-		node.set(_velocity_name, vector)
-	else:
+func edit(component: String, field: String, value: Variant) -> bool:
+	var velocity: String = _motion_expressions()[VELOCITY]
+	if component != "Velocity":
+		return super.edit(component, field, value)
+	if velocity == "null" or field != "linear" or not _context.values.is_vector(value):
 		return false
-	if node is PhysicsBody2D and field.begins_with("Transform"):
-		PhysicsServer2D.body_set_state(_object.get_rid(), PhysicsServer2D.BODY_STATE_TRANSFORM, node.global_transform)
+	node.set(velocity.trim_prefix("o."), Vector2(value[0], value[1]))
 	return true

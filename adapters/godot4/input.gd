@@ -1,153 +1,229 @@
-# Hitstop adapter for Godot 4: records or plays the game's actions, and the keys and mouse that its scripts read directly.
+# Hitstop adapter for Godot 4: records the player's input, and lists the inputs that the game reads.
 extends RefCounted
 
-const MOUSE_BUTTONS := {"MOUSE_BUTTON_LEFT": MOUSE_BUTTON_LEFT, "MOUSE_BUTTON_RIGHT": MOUSE_BUTTON_RIGHT}
+const HitstopButtons := preload("buttons.gd")
+const HitstopCompat := preload("compat.gd")
+const HitstopScripts := preload("scripts.gd")
+const HitstopSource := preload("source.gd")
+const HitstopTrace := preload("trace.gd")
 
-## Actions, and keys and mouse buttons by the names of their constants.
-var buttons: Array[String] = []
-var axes: Array[String] = []
+const MAX_CLICKABLE := 32
 
-var _viewport: Viewport
-var _script_text := ""
-var _actions_seen := 0
-var _keys := {}
-## The strength at which each button is being played, and the whole input; null while the player plays.
-var _played := {}
-var _controls: Variant = null
-## What each action was bound to. While inputs are played, the player's keys are bound to nothing.
-var _bindings := {}
-var _mouse := Vector2.INF
+## What the game has bound or its scripts name, which is what hunt tries. All other input is recorded too.
+var buttons := []
+var axes := []
+var reads_pointer := false
 
+var _root: Viewport
+var _scripts: HitstopScripts
+var _actions := []
+var _learned := []
+var _named_events := {}
+var _clickable := {}
+var _text_fields := {}
 
-func _init(viewport: Viewport, script_text: String) -> void:
-	_viewport = viewport
-	_script_text = script_text
-	for found: RegExMatch in RegEx.create_from_string("\\bKEY_(\\w+)").search_all(script_text):
-		var code := OS.find_keycode_from_string(found.get_string(1).replace("_", " "))
-		if code != KEY_NONE:
-			_keys[found.get_string()] = code
-	buttons.assign(_keys.keys())
-	for name: String in MOUSE_BUTTONS:
-		if name in script_text:
-			buttons.append(name)
-	if "mouse_position" in script_text or "InputEventMouse" in script_text:
-		axes = ["mouseX", "mouseY"]
+## The buttons that are down, and those that were as the last frame began, each with an event of its own.
+var _down := {}
+var _was_down := {}
+## The axes that keep their value, and what has happened in this frame alone.
+var _positions := {}
+var _motions := {}
+var _changes := {}
+var _repeats := {}
+var _text := ""
+var _is_text_plain := true
+var _has_pointer := false
 
 
-## Takes in new actions, and reports whether it found any. Of Godot's own, only those that a script names count.
+func _init(root: Viewport, scripts: HitstopScripts) -> void:
+	_root = root
+	_scripts = scripts
+
+
+func on_node_added(node: Node) -> void:
+	if node is BaseButton:
+		_clickable[node.get_instance_id()] = node
+	elif node is LineEdit or node is TextEdit:
+		_text_fields[node.get_instance_id()] = node
+
+
+func on_node_removed(node: Node) -> void:
+	_clickable.erase(node.get_instance_id())
+	_text_fields.erase(node.get_instance_id())
+
+
+## Takes in new actions and scripts, and reports whether there are new names.
 func learn() -> bool:
 	var actions := InputMap.get_actions()
-	if actions.size() == _actions_seen:
+	var learned := [actions.size(), _scripts.text.length(), _clickable.is_empty()]
+	if learned == _learned:
 		return false
-	_actions_seen = actions.size()
-	for action: String in actions:
-		if action not in buttons and (not action.begins_with("ui_") or action == "ui_accept" or action + '"' in _script_text or action + "'" in _script_text):
-			buttons.append(action)
+	_learned = learned
+	var before := buttons.size() + axes.size()
+	var text := _scripts.text
+	_actions.clear()
+	for entry: Variant in actions:
+		var action := String(entry)
+		var is_named := action + '"' in text or action + "'" in text
+		if is_named or not action.begins_with("ui_") or action == "ui_accept":
+			_announce(action)
+		# The keys of a text field are recorded as keys.
+		if is_named or not action.begins_with("ui_text_"):
+			_actions.append(action)
+	for prefix: String in ["KEY_", HitstopCompat.MOUSE_PREFIX]:
+		for word: String in HitstopSource.words_after(text, prefix):
+			_announce(prefix + word)
+	if _clickable:
+		_announce(HitstopCompat.MOUSE_PREFIX + "LEFT")
+	reads_pointer = "mouse_position" in text or "MousePosition" in text
+	if reads_pointer or "InputEventMouse" in text or _clickable:
+		axes = ["mouseX", "mouseY"]
 	buttons.sort()
-	return true
+	return buttons.size() + axes.size() > before
 
 
-## Returns the input that the game is about to act on. An action that is partly pressed also has an axis.
-func controls() -> Dictionary:
-	if _controls != null:
-		return _controls
-	var hold: Array[String] = []
-	var values := {}
-	for name: String in buttons:
-		var strength := _strength_of(name)
-		if strength > 0:
-			hold.append(name)
-		if strength > 0 and strength < 1:
-			values[name] = strength
-	if axes:
-		var at := _viewport.get_mouse_position() / _viewport.get_visible_rect().size * 2 - Vector2.ONE
-		values.merge({"mouseX": at.x, "mouseY": at.y})
+func _announce(name: String) -> void:
+	var event: Variant = HitstopButtons.event_for(name)
+	if event and not name in buttons:
+		buttons.append(name)
+		if not event is InputEventAction:
+			_named_events[name] = event
+
+
+## Returns the resource Clickable, or "" if the game has never had a button.
+func clickable() -> String:
+	var found := []
+	for button: BaseButton in _clickable.values():
+		if found.size() < MAX_CLICKABLE and button.is_visible_in_tree() and not button.disabled and button.get_viewport() == _root:
+			var at := _to_axes(button.get_global_transform_with_canvas() * (button.get_rect().size / 2))
+			var name := str(button.get("text")) if button is Button and button.get("text") else String(button.name)
+			if abs(at.x) <= 1 and abs(at.y) <= 1:
+				found.append({"name": "Button" if name.begins_with("@") else name, "at": at.snapped(Vector2.ONE / 1024)})
+	return HitstopTrace.encode(found) if axes else ""
+
+
+func _to_axes(point: Vector2) -> Vector2:
+	return point / _root.get_visible_rect().size * 2 - Vector2.ONE
+
+
+## Notes one of the player's events, whose position is in the viewport's coordinates.
+func on_event(event: Variant) -> void:
+	# The engine makes these from touches and clicks, and will do so again.
+	if event.device == -1 and (event is InputEventMouse or event is InputEventScreenTouch or event is InputEventScreenDrag):
+		return
+	if event is InputEventMouse:
+		_has_pointer = true
+		_place("mouse", event.position)
+	if event is InputEventScreenTouch or event is InputEventScreenDrag:
+		_place("touch%d" % (event.index + 1), event.position)
+	if event is InputEventMouseMotion:
+		_add_motion("mouseDX", event.relative.x)
+		_add_motion("mouseDY", event.relative.y)
+	elif event is InputEventJoypadMotion:
+		_positions["pad%d:axis%d" % [event.device + 1, event.axis]] = event.axis_value
+	elif event is InputEventMouseButton and event.pressed and event.button_index in HitstopButtons.WHEEL:
+		_add_motion(HitstopButtons.WHEEL[event.button_index][0], HitstopButtons.WHEEL[event.button_index][1])
+	elif event is InputEventKey and event.pressed:
+		var typed := char(event.unicode) if event.unicode >= KEY_SPACE else ""
+		_text += typed
+		_is_text_plain = _is_text_plain and typed == HitstopButtons.plain_text(event)
+	_note_button(event, HitstopButtons.name_of(event))
+
+
+func _note_button(event: Variant, name: String) -> void:
+	if name == "":
+		return
+	if event.is_echo():
+		_repeats[name] = true
+	elif event.pressed != (name in _down):
+		_changes[name] = _changes.get(name, 0) + 1
+		if event.pressed:
+			_down[name] = HitstopButtons.event_for(name)
+		else:
+			_down.erase(name)
+
+
+func _place(prefix: String, point: Vector2) -> void:
+	var size := _root.get_visible_rect().size
+	# A vector has too few digits to give the same pixel back.
+	_positions[prefix + "X"] = point.x / size.x * 2 - 1
+	_positions[prefix + "Y"] = point.y / size.y * 2 - 1
+
+
+func _add_motion(axis: String, amount: float) -> void:
+	_motions[axis] = _motions.get(axis, 0.0) + amount
+
+
+## Returns the input that the game is about to act on, and starts on the next frame's.
+func take() -> Dictionary:
+	_ask_engine()
+	var hold := _down.keys()
+	var values := _positions.duplicate()
+	for axis: String in _motions:
+		values[axis] = _motions[axis]
+	for name: String in _changes:
+		if _changes[name] > 1 and (name in _down) == (name in _was_down):
+			hold.append("tap:" + name)
+	for name: String in _repeats:
+		hold.append("repeat:" + name)
+	if _text != "" and (not _is_text_plain or _is_typing()):
+		hold.append("text:" + _text)
+	for pad: int in Input.get_connected_joypads():
+		hold.append("pad%d" % (pad + 1))
+	_add_actions(hold, values)
+	_was_down = _down.duplicate()
+	_motions.clear()
+	_changes.clear()
+	_repeats.clear()
+	_text = ""
+	_is_text_plain = true
 	return {"hold": hold, "axes": values}
 
 
-func _strength_of(name: String) -> float:
-	if name in _keys:
-		var code: Key = _keys[name]
-		return float(Input.is_key_pressed(code) or Input.is_physical_key_pressed(code))
-	if name in MOUSE_BUTTONS:
-		var button: MouseButton = MOUSE_BUTTONS[name]
-		return float(Input.is_mouse_button_pressed(button))
-	if not InputMap.has_action(name):
-		return 0
-	# A tap that is over within the frame still counts.
-	return Input.get_action_strength(name) if Input.is_action_pressed(name) else float(Input.is_action_just_pressed(name))
+## Losing focus releases buttons without an event, and in Godot 3 the game can keep an event from the adapter.
+func _ask_engine() -> void:
+	for name: String in _down.keys():
+		if _down[name] == null or not HitstopButtons.is_down(_down[name]):
+			_down.erase(name)
+	var is_touched := false
+	for name: String in _down:
+		is_touched = is_touched or name.begins_with("touch")
+	for name: String in _named_events if HitstopCompat.MAJOR < 4 and not is_touched else {}:
+		if HitstopButtons.is_down(_named_events[name]):
+			_down[name] = _named_events[name]
+	if reads_pointer or _has_pointer and HitstopCompat.MAJOR < 4:
+		_place("mouse", _root.get_mouse_position())
 
 
-## Sends the game the events that take it to this input. Null hands it back to the player.
-func play(input: Variant) -> void:
-	if input == null and _controls == null:
-		return
-	var given: Dictionary = input if input is Dictionary else {}
-	var hold: Array = given["hold"] if given.get("hold") is Array else []
-	var values: Dictionary = given["axes"] if given.get("axes") is Dictionary else {}
+func _is_typing() -> bool:
+	for field: Control in _text_fields.values():
+		if field.has_focus():
+			return true
+	return false
+
+
+## An action that is partly pressed also has an axis.
+func _add_actions(hold: Array, values: Dictionary) -> void:
+	for action: String in _actions:
+		if not InputMap.has_action(action):
+			continue
+		if Input.is_action_pressed(action):
+			hold.append(action)
+			var strength := Input.get_action_strength(action)
+			if strength > 0 and strength < 1:
+				values[action] = strength
+		elif Input.is_action_just_pressed(action):
+			hold.append("tap:" + action)
+
+
+## Returns the resource Controls, with the names in order.
+static func encode(controls: Dictionary) -> String:
+	var hold: Array = controls["hold"].duplicate()
+	var names: Array = controls["axes"].keys()
 	hold.sort()
-	_controls = null
-	if input == null:
-		_bind()
-	else:
-		_controls = {"hold": hold, "axes": values}
-		_unbind()
-		_move_mouse(values)
-	for name: String in _played.keys():
-		if name not in hold:
-			_press(name, 0)
-	for name: String in hold:
-		var strength: float = values.get(name, 1.0)
-		if _played.get(name, 0.0) != strength:
-			_press(name, strength)
-
-
-func _unbind() -> void:
-	for action: String in buttons:
-		if action not in _bindings and InputMap.has_action(action):
-			_bindings[action] = InputMap.action_get_events(action)
-			InputMap.action_erase_events(action)
-			if Input.is_action_pressed(action):
-				Input.action_release(action)
-
-
-func _bind() -> void:
-	for action: String in _bindings:
-		for event: InputEvent in _bindings[action] if InputMap.has_action(action) else []:
-			InputMap.action_add_event(action, event)
-	_bindings.clear()
-
-
-func _press(name: String, strength: float) -> void:
-	var event: InputEvent
-	if name in _keys:
-		event = InputEventKey.new()
-		event.set("keycode", _keys[name])
-		event.set("physical_keycode", _keys[name])
-	elif name in MOUSE_BUTTONS:
-		event = InputEventMouseButton.new()
-		event.set("button_index", MOUSE_BUTTONS[name])
-		event.set("position", _mouse if axes else Vector2.ZERO)
-	elif InputMap.has_action(name):
-		event = InputEventAction.new()
-		event.set("action", name)
-		event.set("strength", strength)
-	else:
-		return
-	_played[name] = strength
-	if strength == 0:
-		_played.erase(name)
-	event.set("pressed", strength > 0)
-	Input.parse_input_event(event)
-
-
-func _move_mouse(values: Dictionary) -> void:
-	var x: float = values.get("mouseX", 0.0)
-	var y: float = values.get("mouseY", 0.0)
-	var at := _viewport.get_final_transform() * ((Vector2(x, y) + Vector2.ONE) / 2 * _viewport.get_visible_rect().size)
-	if axes and at != _mouse:
-		var event := InputEventMouseMotion.new()
-		event.position = at
-		event.global_position = at
-		_mouse = at
-		Input.parse_input_event(event)
+	names.sort()
+	var values := []
+	for name: String in names:
+		if controls["axes"][name] != 0:
+			values.append(JSON.stringify(name) + ":" + ("%.10f" % controls["axes"][name]).rstrip("0").rstrip("."))
+	return '{"hold":%s,"axes":{%s}}' % [HitstopTrace.encode(hold), HitstopCompat.join(values, ",")]

@@ -1,11 +1,14 @@
 # Hitstop adapter for Godot 4: the connection to the inspector, or the trace file in its place.
 extends RefCounted
 
-const CONNECT_MSEC := 2000
+const HitstopCompat := preload("compat.gd")
+
+## How long to wait for an inspector that left a ticket in the home folder, and for one that started the game.
+const LISTED_MSEC := 2000
+const STARTED_MSEC := 20000
 const PARTING_MSEC := 2000
-const MESSAGE_BYTES := 1 << 18
-const BUFFER_BYTES := 1 << 21
 const MAX_BACKLOG := 1 << 26
+const RELEASE_SETTING := "hitstop/allow_in_release"
 
 ## True while there is someone to write to.
 var open := false
@@ -13,57 +16,72 @@ var open := false
 var mode := ""
 var seed_text := ""
 
-var _socket: WebSocketPeer
+var _socket: HitstopCompat.Socket
 var _file: FileAccess
-var _lines := PackedStringArray()
-var _backlog: Array[PackedByteArray] = []
+var _lines := []
+var _backlog := []
 var _backlog_bytes := 0
+var _commands := []
 
 
 ## Looks for an inspector or a trace file.
 func start() -> void:
-	var path := OS.get_environment("HITSTOP_TRACE")
+	# An export has project.binary in place of this file.
+	var is_exported := not HitstopCompat.file_exists("res://project.godot")
+	if is_exported and not (ProjectSettings.has_setting(RELEASE_SETTING) and ProjectSettings.get_setting(RELEASE_SETTING)):
+		return
+	var listed := OS.get_environment("HOME" if OS.has_environment("HOME") else "USERPROFILE") + "/.hitstop/link"
 	if OS.has_environment("HITSTOP_LINK"):
-		_dial(OS.get_environment("HITSTOP_LINK"))
-	elif path != "":
-		# Godot has moved to the project's folder by now.
-		_file = FileAccess.open(path if path.is_absolute_path() else OS.get_environment("PWD").path_join(path), FileAccess.WRITE)
-		open = _file != null
-		mode = "file"
-		if not open:
-			printerr("Hitstop cannot write ", path)
-	else:
-		var listed := OS.get_environment("HOME" if OS.has_environment("HOME") else "USERPROFILE") + "/.hitstop/link"
-		if FileAccess.file_exists(listed):
-			_dial(FileAccess.get_file_as_string(listed).strip_edges())
+		_dial(OS.get_environment("HITSTOP_LINK"), STARTED_MSEC)
+	elif OS.get_environment("HITSTOP_TRACE") != "":
+		_open_trace(OS.get_environment("HITSTOP_TRACE"))
+	elif HitstopCompat.file_exists(listed):
+		var ticket: FileAccess = HitstopCompat.open_file(listed, FileAccess.READ)
+		if ticket:
+			_dial(ticket.get_line(), LISTED_MSEC)
 
 
-func _dial(ticket: String) -> void:
+func _open_trace(name: String) -> void:
+	# Godot has moved to the project's folder by now.
+	var path := name if name.is_absolute_path() else OS.get_environment("PWD").path_join(name)
+	_file = HitstopCompat.open_file(path, FileAccess.READ_WRITE if HitstopCompat.file_exists(path) else FileAccess.WRITE)
+	if not _file:
+		printerr("Hitstop cannot write ", name)
+		return
+	open = true
+	mode = "file"
+	_file.seek_end()
+	if _file.get_position() > 0:
+		# The earlier run may have been cut off within a line.
+		write("")
+
+
+func _dial(ticket: String, patience_msec: int) -> void:
 	var parts := ticket.split(":")
 	if parts.size() < 4 or not parts[0].is_valid_int():
 		return
-	var socket := WebSocketPeer.new()
-	socket.outbound_buffer_size = BUFFER_BYTES
-	socket.max_queued_packets = BUFFER_BYTES >> 5
-	socket.connect_to_url("ws://127.0.0.1:%s/" % parts[0])
-	var deadline := Time.get_ticks_msec() + CONNECT_MSEC
-	while socket.get_ready_state() == WebSocketPeer.STATE_CONNECTING and Time.get_ticks_msec() < deadline:
+	var deadline := Time.get_ticks_msec() + patience_msec
+	_socket = HitstopCompat.Socket.new()
+	_socket.dial(int(parts[0]))
+	while _socket.is_dialing() and Time.get_ticks_msec() < deadline:
 		OS.delay_msec(1)
-		socket.poll()
-	if socket.get_ready_state() != WebSocketPeer.STATE_OPEN:
+	var title: String = ProjectSettings.get_setting("application/config/name")
+	say({"link": "hello", "version": 1, "token": parts[1], "name": title, "can": ["set"], "welcome": true})
+	flush()
+	while _socket and not has_command() and Time.get_ticks_msec() < deadline:
+		OS.delay_msec(1)
+		flush()
+	if not has_command() or str(receive().get("do")) != "welcome":
+		close()
 		return
-	_socket = socket
 	open = true
 	mode = parts[2]
 	seed_text = parts[3]
-	say({"link": "hello", "version": 1, "token": parts[1], "name": ProjectSettings.get_setting("application/config/name"), "can": ["set"]})
-	flush()
 
 
 func close() -> void:
 	if _socket:
 		_socket.close()
-		_socket.poll()
 	open = false
 	_socket = null
 	_file = null
@@ -84,45 +102,44 @@ func say(message: Dictionary) -> void:
 func flush() -> void:
 	if not _lines.is_empty():
 		write("")
-		var bytes := "\n".join(_lines).to_utf8_buffer()
+		var bytes: PackedByteArray = HitstopCompat.join(_lines, "\n").to_utf8_buffer()
 		_lines.clear()
 		if _file:
 			_file.store_buffer(bytes)
-			_file.flush()
+			HitstopCompat.flush_file(_file)
 		elif _socket:
 			_backlog_bytes += bytes.size()
-			for at: int in range(0, bytes.size(), MESSAGE_BYTES):
-				_backlog.append(bytes.slice(at, at + MESSAGE_BYTES))
+			_backlog.append(bytes)
 	if not _socket:
 		return
-	_socket.poll()
-	while _is_connected() and not _backlog.is_empty() and _socket.get_current_outbound_buffered_amount() < MESSAGE_BYTES:
-		_backlog_bytes -= _backlog[0].size()
-		_socket.send(_backlog[0])
-		_backlog.remove_at(0)
-	if not _is_connected() or _backlog_bytes > MAX_BACKLOG:
+	if not _socket.is_open() or _backlog_bytes > MAX_BACKLOG:
 		close()
+	while not _backlog.is_empty():
+		var rest: PackedByteArray = _socket.send(_backlog[0])
+		_backlog_bytes -= _backlog[0].size() - rest.size()
+		if rest.size() > 0:
+			_backlog[0] = rest
+			return
+		_backlog.pop_front()
 
 
 ## Sends everything, unless that takes too long, and closes.
 func finish() -> void:
 	var deadline := Time.get_ticks_msec() + PARTING_MSEC
 	flush()
-	while _socket and _backlog_bytes + _socket.get_current_outbound_buffered_amount() > 0 and Time.get_ticks_msec() < deadline:
+	while _socket and _backlog_bytes + _socket.unsent() > 0 and Time.get_ticks_msec() < deadline:
 		OS.delay_msec(1)
 		flush()
 	close()
 
 
-func _is_connected() -> bool:
-	return _socket.get_ready_state() == WebSocketPeer.STATE_OPEN
-
-
 ## Reports whether a command has arrived.
 func has_command() -> bool:
-	return _socket != null and _socket.get_available_packet_count() > 0
+	if _socket and _commands.is_empty():
+		_commands = _socket.lines()
+	return _socket != null and not _commands.is_empty()
 
 
 func receive() -> Dictionary:
-	var command: Variant = JSON.parse_string(_socket.get_packet().get_string_from_utf8())
+	var command: Variant = JSON.parse_string(_commands.pop_front())
 	return command if command is Dictionary else {}

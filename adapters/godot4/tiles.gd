@@ -1,141 +1,93 @@
-# Hitstop adapter for Godot 4: a TileMapLayer, or a TileMap with its layers merged.
+# Hitstop adapter for Godot 4: a tile map.
 extends "entity.gd"
+
+const HitstopCells := preload("compat_tiles.gd")
 
 ## A map gives no signal when a cell changes, so it is compared: this many cells a frame, on average.
 const CELLS_A_FRAME := 2000.0
 ## A grid with more cells than this is nearly all empty, and is sent as loose shapes.
 const MAX_GRID := 1 << 22
-const FLIP_H := 1 << 12
-const FLIP_V := 1 << 13
-const TRANSPOSE := 1 << 14
 
-var _key := []
+var _map: Variant
+var _settings := []
 var _cells_hash := 0
-var _wait := 0
-var _cell_count := 0
+var _hash_frame := 0
 ## The grid's top-left corner, in the map's own coordinates.
 var _corner := Vector2.ZERO
+var _cell_count := 0
 
 
-func _prepare() -> void:
-	is_restless = true
-	_put("Solid", {})
+func _init(of: Node2D) -> void:
+	_map = of
 
 
-func look(_thorough: bool) -> void:
-	var at := node.global_transform
-	var key := [at.x, at.y, node.get("tile_set"), node.get("enabled"), node.get("collision_enabled")]
-	_wait -= 1
-	if _wait < 0 or key != _key:
-		var cells_hash := hash(_cell_data())
-		if key != _key or cells_hash != _cells_hash:
-			_key = key
+## The recorded position is the grid's corner, and not the node's.
+func _motion_expressions() -> Array:
+	return ["null", "null", "null"]
+
+
+func look(is_tick := false) -> void:
+	super.look(is_tick)
+	var at: Transform2D = _map.global_transform
+	var settings: Array = [at.x, at.y, _map.is_visible_in_tree()] + HitstopCells.settings(_map)
+	if _trace.frame >= _hash_frame or settings != _settings:
+		var cells_hash := HitstopCells.cells_hash(_map)
+		if settings != _settings or cells_hash != _cells_hash:
+			_settings = settings
 			_cells_hash = cells_hash
 			_describe(at)
-		_wait = int(_cell_count / CELLS_A_FRAME)
+		_hash_frame = _trace.frame + int(_cell_count / CELLS_A_FRAME)
 	_put("Transform", {"position": at * _corner, "rotation": 0})
-	_send()
-
-
-## Returns, for each layer that collides, the arguments that select it. A TileMapLayer takes none.
-func _layers() -> Array[Array]:
-	var layers: Array[Array] = []
-	if node.is_class("TileMapLayer"):
-		if node.get("enabled") and node.get("collision_enabled"):
-			layers.append([])
-		return layers
-	for layer: int in node.call("get_layers_count"):
-		if node.call("is_layer_enabled", layer):
-			layers.append([layer])
-	return layers
-
-
-func _cell_data() -> Array:
-	var data := []
-	for layer: Array in _layers():
-		data.append(node.get("layer_%d/tile_data" % layer if layer else "tile_map_data"))
-	return data
+	_put_text("Solid", "{}")
+	send()
 
 
 func _describe(at: Transform2D) -> void:
-	var tile_set: TileSet = node.get("tile_set")
 	var stretch := Transform2D(at.x, at.y, Vector2.ZERO)
+	var all_kinds := []
+	var cells := HitstopCells.read_cells(_map, stretch, all_kinds)
 	var kinds := {}
-	var cells := _read_cells(tile_set, stretch, kinds) if tile_set and tile_set.get_physics_layers_count() > 0 else {}
-	var rect: Rect2i = node.call("get_used_rect")
-	var collider := {}
-	var grid := ""
+	for i: int in all_kinds.size():
+		if all_kinds[i]:
+			kinds[i + 1] = all_kinds[i]
+	_cell_count = cells.size()
 	_corner = Vector2.ZERO
-	if not cells.is_empty():
-		collider = {"layer": tile_set.get_physics_layer_collision_layer(0), "mask": tile_set.get_physics_layer_collision_mask(0)}
-		var is_upright := at.x.x > 0 and at.y.y > 0 and is_zero_approx(at.x.y) and is_zero_approx(at.y.x)
-		if is_upright and tile_set.tile_shape == TileSet.TILE_SHAPE_SQUARE and rect.get_area() <= MAX_GRID:
-			_corner = Vector2(rect.position * tile_set.tile_size)
-			grid = _grid(cells, kinds, rect, stretch * Vector2(tile_set.tile_size))
-		else:
-			collider["shapes"] = _loose_shapes(cells, kinds, stretch)
-	_put_text("Collider", HitstopTrace.encode(collider) if collider else "")
-	_put_text("TileMap", grid)
+	if kinds.is_empty():
+		_put_text("Collider", "")
+		_put_text("TileMap", "")
+		return
+	var collider := HitstopCells.filter(_map)
+	var size := HitstopCells.square_size(_map)
+	var rect: Variant = _map.get_used_rect()
+	var is_upright := at.x.x > 0 and at.y.y > 0 and is_zero_approx(at.x.y) and is_zero_approx(at.y.x)
+	if is_upright and size != Vector2.ZERO and rect.get_area() <= MAX_GRID:
+		_corner = Vector2(rect.position.x, rect.position.y) * size
+		var drawn := range(1, all_kinds.size() + 1) if _map.is_visible_in_tree() else []
+		_put("TileMap", {"columns": int(rect.size.x), "tileSize": stretch * size, "kinds": kinds, "drawn": drawn, "rows": _rows(cells, rect)})
+	else:
+		collider["shapes"] = _loose_shapes(cells, kinds, stretch)
+		_put_text("TileMap", "")
+	_context.add_space(collider, _map.get_world_2d().space)
+	_put("Collider", collider)
 
 
-## Returns the kind of each cell that has shapes, and fills in the shapes of each kind.
-func _read_cells(tile_set: TileSet, stretch: Transform2D, kinds: Dictionary) -> Dictionary:
-	var cells := {}
-	var kind_of := {}
-	_cell_count = 0
-	for layer: Array in _layers():
-		var data_at := Callable(node, "get_cell_tile_data")
-		var alternative_at := Callable(node, "get_cell_alternative_tile")
-		for cell: Vector2i in node.callv("get_used_cells", layer):
-			_cell_count += 1
-			var arguments := layer + [cell]
-			var beneath: int = cells.get(cell, 0)
-			var tile := [data_at.callv(arguments), alternative_at.callv(arguments), beneath]
-			if tile not in kind_of:
-				var data: TileData = tile[0]
-				var flips: int = tile[1]
-				var pieces: Array = kinds.get(beneath, []) + _tile_shapes(tile_set, data, stretch * _flipped(flips))
-				kind_of[tile] = kinds.size() + 1 if pieces else 0
-				if pieces:
-					kinds[kind_of[tile]] = pieces
-			if kind_of[tile]:
-				cells[cell] = kind_of[tile]
-	return cells
+static func _rows(cells: Dictionary, rect: Variant) -> PackedInt32Array:
+	var rows := []
+	rows.resize(int(rect.get_area()))
+	for cell: Variant in cells:
+		rows[int((cell.y - rect.position.y) * rect.size.x + cell.x - rect.position.x)] = cells[cell]
+	# The cells that were left null become 0.
+	return PackedInt32Array(rows)
 
 
-static func _flipped(flips: int) -> Transform2D:
-	var swap := Transform2D(Vector2.DOWN, Vector2.RIGHT, Vector2.ZERO) if flips & TRANSPOSE else Transform2D()
-	return swap.scaled(Vector2(-1 if flips & FLIP_H else 1, -1 if flips & FLIP_V else 1))
-
-
-static func _tile_shapes(tile_set: TileSet, data: TileData, at: Transform2D) -> Array:
+func _loose_shapes(cells: Dictionary, kinds: Dictionary, stretch: Transform2D) -> Array:
 	var pieces := []
-	for layer: int in tile_set.get_physics_layers_count() if data else 0:
-		for i: int in data.get_collision_polygons_count(layer):
-			var piece := {"polygon": at * data.get_collision_polygon_points(layer, i)}
-			if layer > 0:
-				piece["layer"] = tile_set.get_physics_layer_collision_layer(layer)
-				piece["mask"] = tile_set.get_physics_layer_collision_mask(layer)
-			if data.is_collision_polygon_one_way(layer, i):
-				piece["oneWay"] = true
-			if data.get_collision_polygon_points(layer, i).size() > 2:
-				pieces.append(piece)
-	return pieces
-
-
-static func _grid(cells: Dictionary, kinds: Dictionary, rect: Rect2i, tile_size: Vector2) -> String:
-	var rows := PackedInt32Array()
-	rows.resize(rect.get_area())
-	for cell: Vector2i in cells:
-		rows[(cell.y - rect.position.y) * rect.size.x + cell.x - rect.position.x] = cells[cell]
-	return HitstopTrace.encode({"columns": rect.size.x, "tileSize": tile_size, "kinds": kinds, "rows": rows})
-
-
-func _loose_shapes(cells: Dictionary, kinds: Dictionary, stretch: Transform2D) -> Array[Dictionary]:
-	var pieces: Array[Dictionary] = []
-	for cell: Vector2i in cells:
-		var centre: Vector2 = node.call("map_to_local", cell)
-		for piece: Dictionary in kinds[cells[cell]]:
+	for cell: Variant in cells:
+		for piece: Dictionary in kinds.get(cells[cell], []):
 			pieces.append(piece.duplicate())
-			pieces[-1]["offset"] = stretch * centre
+			pieces[-1]["offset"] = piece.get("offset", Vector2.ZERO) + stretch * HitstopCells.centre(_map, cell)
 	return pieces
+
+
+func edit(component: String, field: String, value: Variant) -> bool:
+	return component == "Vars" and vars.edit(field, value)

@@ -1,39 +1,48 @@
 # Hitstop adapter for Godot 4: gathers what changed into the lines of a trace.
 extends RefCounted
 
+const HitstopCompat := preload("compat.gd")
 const HitstopLink := preload("link.gd")
 
+const ADAPTER_VERSION := 2
+
 var frame := 0
-## The members of the line's "set", its events, and the ids that it destroys.
-var sets: Array[String] = []
-var events: Array[String] = []
-var destroyed: Array[int] = []
+## The members of the line's "set" and "vars", its events, and the ids that it destroys.
+var sets := []
+var vars := []
+var events := []
+var destroyed := []
 
 var _link: HitstopLink
 var _removals := {}
-var _resources := {}
+var _resources := []
 var _sent_resources := {}
+var _problems := {}
 
 
 func _init(link: HitstopLink) -> void:
 	_link = link
+	var version := Engine.get_version_info()
+	var engine: String = "Godot %d.%d" % [version["major"], version["minor"]]
+	var header := {"trace": 1, "tickRate": Engine.physics_ticks_per_second, "roles": {"filter": HitstopCompat.FILTER}}
+	header["adapter"] = {"name": "godot", "version": ADAPTER_VERSION, "engine": engine}
+	link.write(encode(header))
 
 
-## Encodes a value, in which a vector becomes a list.
+## Encodes one of the adapter's own values, in which a vector becomes a list.
 static func encode(value: Variant) -> String:
-	var items := PackedStringArray()
+	var items := []
 	match typeof(value):
 		TYPE_VECTOR2:
-			var vector: Vector2 = value
-			return str("[", vector.x, ",", vector.y, "]")
+			return str("[", value.x, ",", value.y, "]")
 		TYPE_ARRAY, TYPE_PACKED_VECTOR2_ARRAY:
-			for item: Variant in value:
+			for item in value:
 				items.append(encode(item))
-			return "[" + ",".join(items) + "]"
+			return "[" + HitstopCompat.join(items, ",") + "]"
 		TYPE_DICTIONARY:
-			for key: Variant in value:
+			for key in value:
 				items.append(JSON.stringify(str(key)) + ":" + encode(value[key]))
-			return "{" + ",".join(items) + "}"
+			return "{" + HitstopCompat.join(items, ",") + "}"
 		TYPE_FLOAT:
 			return str(value)
 	return JSON.stringify(value)
@@ -43,11 +52,21 @@ func event(fields: Dictionary) -> void:
 	events.append(encode(fields))
 
 
-func resource(name: String, value: Dictionary) -> void:
-	var text := encode(value)
+## Reports, once, what the adapter could not do. An "error" means that the run cannot be trusted.
+func problem(severity: String, message: String, fix: String, entity := 0) -> void:
+	if message in _problems:
+		return
+	_problems[message] = true
+	var fields := {"type": "AdapterProblem", "severity": severity, "message": message, "fix": fix}
+	if entity > 0:
+		fields["entity"] = entity
+	event(fields)
+
+
+func resource(name: String, text: String) -> void:
 	if _sent_resources.get(name, "") != text:
 		_sent_resources[name] = text
-		_resources[name] = value
+		_resources.append(str('"', name, '":', text))
 
 
 func remove(id: int, component: String) -> void:
@@ -55,27 +74,30 @@ func remove(id: int, component: String) -> void:
 
 
 ## Writes what has been gathered, if anything, as the work of a system. All that precedes the first frame is one step.
-func step(system: String, source := "", always := false) -> void:
+func step(system: String, function := "", always := false) -> void:
 	var line := ""
 	if not sets.is_empty():
-		line += ',"set":{' + ",".join(sets) + "}"
+		line += ',"set":{' + HitstopCompat.join(sets, ",") + "}"
+	if not vars.is_empty():
+		line += ',"vars":{' + HitstopCompat.join(vars, ",") + "}"
 	if not _resources.is_empty():
-		line += ',"resources":' + encode(_resources)
+		line += ',"resources":{' + HitstopCompat.join(_resources, ",") + "}"
 	if not _removals.is_empty():
 		line += ',"remove":' + encode(_removals)
 	if not destroyed.is_empty():
 		line += ',"destroy":' + encode(destroyed)
 	if not events.is_empty():
-		line += ',"events":[' + ",".join(events) + "]"
+		line += ',"events":[' + HitstopCompat.join(events, ",") + "]"
 	if line == "" and not always:
 		return
 	if frame == 0 and system != "(edit)":
 		system = "(start)"
 		line += ',"continues":true'
-	elif source != "":
-		line += ',"source":' + JSON.stringify(source)
+	elif function != "":
+		line += ',"function":' + JSON.stringify(function)
 	_link.write(str('{"frame":', frame, ',"system":', JSON.stringify(system), line, "}"))
 	sets.clear()
+	vars.clear()
 	events.clear()
 	destroyed.clear()
 	_removals.clear()

@@ -1,219 +1,296 @@
-# Hitstop adapter for Godot 4: follows the bodies, areas, tile maps and rays of the scene tree.
+# Hitstop adapter for Godot 4: follows the scene tree, and writes what has changed in it as the steps of a frame.
 extends RefCounted
 
+const HitstopArt := preload("art.gd")
+const HitstopAuthors := preload("authors.gd")
 const HitstopBody := preload("body.gd")
+const HitstopCells := preload("compat_tiles.gd")
+const HitstopCompat := preload("compat.gd")
+const HitstopContext := preload("context.gd")
 const HitstopEntity := preload("entity.gd")
 const HitstopTiles := preload("tiles.gd")
 const HitstopTrace := preload("trace.gd")
 
-## Static bodies without a script are looked at in turn, this many a frame, until one is seen to change.
-const RESTING_A_FRAME := 32
-## So are the shapes of other bodies, which cost more to read than all else.
-const SHAPES_A_FRAME := 32
+## Beyond this many, static bodies without a script rest: they are looked at in turn, this many a frame, until one changes.
+const RESTING_A_FRAME := 128
+const THOROUGH_A_FRAME := 8
+## How many looks at entities a frame's handlers may cost. After that, only those that a signal is about are looked at.
+const HANDLER_LOOKS := 1000
+const ID_FIELDS := ["entity", "a", "b", "hit", "other"]
 
+var _context: HitstopContext
 var _trace: HitstopTrace
-var _last_id := 0
-## Entities and their ids, both by the node's instance id.
+## By the node's instance id.
 var _entities := {}
-var _ids := {}
-var _arrivals: Array[int] = []
-var _departures: Array[int] = []
-var _overlaps: Array[Dictionary] = []
-var _rays := {}
-## The entities that are looked at in every frame, in a list for each script.
-var _watched := {}
-var _resting: Array[HitstopEntity] = []
+var _arrivals := []
+var _departures := []
+var _authors := {}
+var _active := []
+var _resting := []
+var _simulated := []
 var _next_resting := 0
-var _simulated: Array[HitstopEntity] = []
-var _has_dead := false
-var _sources := {}
+var _next_thorough := 0
+var _handler_looks := 0
+var _reports := []
 
 
-func _init(trace: HitstopTrace) -> void:
-	_trace = trace
+func _init(context: HitstopContext) -> void:
+	_context = context
+	_trace = context.trace
+	for callback: String in [HitstopAuthors.PHYSICS, HitstopAuthors.PROCESS, HitstopAuthors.INPUT, HitstopAuthors.DEFERRED]:
+		_authors[callback] = HitstopAuthors.new(callback, context.classes)
 
 
 func on_node_added(node: Node) -> void:
-	if node is CollisionObject2D or node.is_class("TileMap") or node.is_class("TileMapLayer"):
+	if node.get_script() or node is CollisionObject2D or HitstopCells.is_map(node):
 		_arrivals.append(node.get_instance_id())
-	elif node is RayCast2D:
-		_rays[node.get_instance_id()] = node
+	_mark_holders_stale(node)
 
 
 func on_node_removed(node: Node) -> void:
 	var instance := node.get_instance_id()
 	var entity: HitstopEntity = _entities.get(instance)
-	_rays.erase(instance)
 	if entity:
 		entity.alive = false
-		_has_dead = true
 		_entities.erase(instance)
-		_ids.erase(instance)
+		_context.ids.erase(instance)
 		_departures.append(entity.id)
+	_mark_holders_stale(node)
 
 
-## Returns the id of a node's entity, or of the nearest one above it, or null.
-func id_of(node: Node) -> Variant:
-	while is_instance_valid(node) and node.get_instance_id() not in _ids:
-		node = node.get_parent()
-	return _ids[node.get_instance_id()] if is_instance_valid(node) else null
+## Tells the entities that may count a node among their parts that it has come or gone.
+func _mark_holders_stale(node: Node) -> void:
+	var is_shape := node is CollisionShape2D or node is CollisionPolygon2D
+	var is_part := is_shape or HitstopArt.can_read(node) or node is AnimationPlayer or node is AnimationTree or node.get_script() != null
+	if not is_part or node is CollisionObject2D:
+		return
+	var above := node.get_parent()
+	while above:
+		var entity: HitstopEntity = _entities.get(above.get_instance_id())
+		if entity and (not entity.is_root or above is CollisionObject2D):
+			entity.is_stale = true
+		above = null if above is CollisionObject2D else above.get_parent()
 
 
 ## Writes the nodes that have come and gone.
-func _admit() -> void:
-	if _has_dead:
-		_has_dead = false
-		_resting = _living(_resting)
-		_simulated = _living(_simulated)
-		for source: String in _watched:
-			var group: Array[HitstopEntity] = _watched[source]
-			_watched[source] = _living(group)
-	var admitted: Array[HitstopEntity] = []
+func admit() -> void:
+	if _arrivals.is_empty() and _departures.is_empty():
+		return
+	if not _departures.is_empty():
+		_active = HitstopAuthors.living(_active)
+		_resting = HitstopAuthors.living(_resting)
+		_simulated = HitstopAuthors.living(_simulated)
+		for authors: HitstopAuthors in _authors.values():
+			authors.drop_dead()
+	var admitted := []
 	for instance: int in _arrivals:
-		var node := instance_from_id(instance) as Node2D
-		if node and node.is_inside_tree() and instance not in _ids:
+		var node := instance_from_id(instance) as Node
+		if node and node.is_inside_tree() and not instance in _entities and _is_entity(node):
+			for holder: Node in _new_holders(node):
+				admitted.append(_adopt(holder))
 			admitted.append(_adopt(node))
 	_arrivals.clear()
 	for entity: HitstopEntity in admitted:
-		entity.look(true)
-	_trace.destroyed.append_array(_departures)
+		entity.look()
+	for entity: HitstopEntity in _active:
+		if entity.vars.has_nodes and not entity.is_stale:
+			entity.refresh_vars(false)
+	for entity: HitstopEntity in admitted:
+		_enlist(entity)
+	_trace.destroyed += _departures
 	_departures.clear()
 	_trace.step("SceneTree")
 
 
-static func _living(entities: Array[HitstopEntity]) -> Array[HitstopEntity]:
-	var living: Array[HitstopEntity] = []
-	for entity: HitstopEntity in entities:
-		if entity.alive:
-			living.append(entity)
-	return living
+## A scripted node without a position is shown among the variables of the body or object that it belongs to.
+func _is_entity(node: Node) -> bool:
+	var script := node.get_script() as Script
+	if script and script.resource_path.get_base_dir() == (get_script() as Script).resource_path.get_base_dir():
+		return false
+	if node is Node2D:
+		return true
+	var above := node.get_parent()
+	while above and not above.get_instance_id() in _entities and not above is CanvasLayer and not above is Viewport:
+		above = above.get_parent()
+	var holder: HitstopEntity = _entities.get(above.get_instance_id()) if above else null
+	return not holder or not above is Node2D or holder.is_root and not above is CollisionObject2D
 
 
-func _adopt(node: Node2D) -> HitstopEntity:
-	var entity: HitstopEntity = HitstopTiles.new()
+## Returns the plain nodes that carry a body, outermost first: its parent, and the root of its scene.
+func _new_holders(node: Node) -> Array:
+	var holders := []
+	var above := node.get_parent()
+	while above and node is CollisionObject2D:
+		if above is CollisionObject2D:
+			return []
+		var is_holder := above == node.get_parent() or above == node.owner
+		if is_holder and above is Node2D and not above.get_instance_id() in _entities:
+			holders.push_front(above)
+		above = above.get_parent()
+	return holders
+
+
+func _adopt(node: Node) -> HitstopEntity:
+	var entity: HitstopEntity
 	if node is CollisionObject2D:
-		var body := HitstopBody.new()
-		body.ids = _ids
-		entity = body
-	if node is Area2D and not node.is_connected("body_entered", _on_entered.bind(node)):
-		node.connect("body_entered", _on_entered.bind(node))
-		node.connect("area_entered", _on_entered.bind(node))
-	_last_id += 1
-	_entities[node.get_instance_id()] = entity
-	_ids[node.get_instance_id()] = _last_id
-	entity.start(_trace, _last_id, node)
-	_name_system(entity)
-	if entity.is_moved_by_server:
-		_simulated.append(entity)
-	if node.get_class() == "StaticBody2D" and not node.get_script():
-		_resting.append(entity)
+		entity = HitstopBody.new(node)
+	elif HitstopCells.is_map(node):
+		entity = HitstopTiles.new(node)
 	else:
-		_watch(entity)
+		entity = HitstopEntity.new()
+	entity.start(_context, node, node is CollisionObject2D or entity is HitstopTiles)
+	_entities[node.get_instance_id()] = entity
+	_context.ids[node.get_instance_id()] = entity.id
 	return entity
 
 
-func _watch(entity: HitstopEntity) -> void:
-	var group: Array[HitstopEntity] = []
-	group = _watched.get(entity.source, group)
-	group.append(entity)
-	_watched[entity.source] = group
-
-
-## Credits a node's changes to the nearest script, its own or an ancestor's, that has a _physics_process.
-func _name_system(entity: HitstopEntity) -> void:
-	var node: Node = entity.node
-	while node and not (node.get_script() and node.has_method("_physics_process")):
-		node = node.get_parent()
-	if not node:
+func _enlist(entity: HitstopEntity) -> void:
+	var is_still: bool = entity.node.get_class() == "StaticBody2D" and not entity.node.get_script()
+	if not is_still or _active.size() < RESTING_A_FRAME:
+		_activate(entity)
 		return
-	var script: Script = node.get_script()
-	if script not in _sources:
-		var at := script.source_code.find("func _physics_process")
-		var line := str(":", script.source_code.left(at).count("\n") + 1) if at >= 0 else ""
-		_sources[script] = script.resource_path.trim_prefix("res://") + line
-	entity.source = _sources[script]
-	entity.system = script.resource_path.get_file() if script.resource_path else entity.system
+	_resting.append(entity)
+	for child: Node in entity.node.get_children():
+		if child is CollisionShape2D or child is CollisionPolygon2D:
+			# A shape asks to be drawn again when it is switched on or off.
+			HitstopCompat.listen(child, "draw", self, "_look_at_resting", [entity.node.get_instance_id()])
 
 
-func _on_entered(other: Node, area: Node) -> void:
-	if is_instance_valid(other) and other.get_instance_id() in _ids and area.get_instance_id() in _ids:
-		_overlaps.append({"type": "Contact", "a": id_of(other), "b": id_of(area)})
+func _activate(entity: HitstopEntity) -> void:
+	_active.append(entity)
+	if HitstopCompat.is_moved_by_server(entity.node):
+		_simulated.append(entity)
+	for authors: HitstopAuthors in _authors.values():
+		authors.add(entity)
 
 
-## Writes what the physics server did since the last frame.
-func after_server() -> void:
+## Notes an event of the game's own, to be written with the step that it is part of.
+func report(event: Dictionary) -> void:
+	_reports.append(event)
+
+
+func _write_reports() -> void:
+	for event: Dictionary in _reports:
+		for field: String in ID_FIELDS + (["source"] if event["type"] == "Damaged" else []):
+			if field in event:
+				event[field] = _context.id_of(instance_from_id(event[field]) as Node) if event[field] != 0 else 0
+				if event[field] == 0:
+					event.erase(field)
+		_trace.event(event)
+	_reports.clear()
+
+
+## Writes what the physics server did since the last tick.
+func look_at_simulated() -> void:
+	_handler_looks = 0
 	for entity: HitstopEntity in _simulated:
 		if entity.alive:
-			entity.look(false)
-	for overlap: Dictionary in _overlaps:
-		_trace.event(overlap)
-	_overlaps.clear()
+			entity.look()
 	_trace.step("PhysicsServer")
-	_admit()
 
 
-## Writes what each script did in its _physics_process.
-func after_scripts() -> void:
-	_admit()
-	var turns := 1 + int(float(_entities.size() - _resting.size()) / SHAPES_A_FRAME)
-	var turn := _trace.frame % turns
-	for group: Array[HitstopEntity] in _watched.values():
-		for entity: HitstopEntity in group:
-			entity.look(entity.is_restless or entity.id % turns == turn)
-		if group:
-			_trace.step(group[0].system, group[0].source)
-	for ray: RayCast2D in _rays.values():
-		if ray.enabled and ray.can_process():
-			_report_ray(ray)
-	_trace.step("RayCast2D")
+## Writes what has changed, as a step for each script that has this callback.
+func look_after(callback: String) -> void:
+	admit()
+	var is_tick := callback == HitstopAuthors.PHYSICS
+	for group: HitstopAuthors.Group in _authors[callback].groups:
+		for entity: HitstopEntity in group.entities:
+			entity.look(is_tick)
+		_trace.step(group.system, group.function)
+	_write_reports()
+	_trace.step(callback)
 
 
-## Writes what has moved since, as the work of this system.
-func look(system: String) -> void:
-	_admit()
-	for group: Array[HitstopEntity] in _watched.values():
-		for entity: HitstopEntity in group:
-			entity.glance()
+## Writes what has changed, as one step. The nodes are those that it most likely changed.
+func look_as(system: String, function := "", nodes := []) -> void:
+	var events := _trace.events
+	_trace.events = []
+	admit()
+	_trace.events = events
+	_handler_looks += _active.size() if nodes else 0
+	for entity: HitstopEntity in _related(nodes) if nodes and _handler_looks > HANDLER_LOOKS else _active:
+		entity.look()
+	_write_reports()
+	_trace.step(system, function)
+
+
+## Returns the entities of these nodes, of their ancestors, and of their children.
+func _related(nodes: Array) -> Array:
+	var related := []
+	for node: Variant in nodes:
+		var family: Array = node.get_children() if is_instance_valid(node) and node is CollisionObject2D else []
+		while is_instance_valid(node) and node is Node:
+			family.append(node)
+			node = node.get_parent()
+		for member: Node in family:
+			var entity: HitstopEntity = _entities.get(member.get_instance_id())
+			if entity and not entity in related:
+				related.append(entity)
+	return related
+
+
+## Writes what has changed in one node and those under it.
+func look_at_node(node: Node, system: String) -> void:
+	for entity: HitstopEntity in _active:
+		if entity.alive and (entity.node == node or node.is_ancestor_of(entity.node)):
+			entity.look()
 	_trace.step(system)
 
 
-func look_at_resting() -> void:
-	for _turn: int in mini(RESTING_A_FRAME, _resting.size()):
+## Writes what is looked at only once a frame, or in turn.
+func end_frame() -> void:
+	admit()
+	for entity: HitstopEntity in _active:
+		if entity.has_slow_parts and not entity.is_stale:
+			entity.look_slowly()
+	_trace.step("draw")
+	for _turn: int in int(min(THOROUGH_A_FRAME, _active.size())):
+		_next_thorough = (_next_thorough + 1) % _active.size()
+		_active[_next_thorough].look_thoroughly()
+	_trace.step("SceneTree")
+	for _turn: int in int(min(RESTING_A_FRAME, _resting.size())):
 		_next_resting = (_next_resting + 1) % _resting.size()
-		var entity := _resting[_next_resting]
-		var before := _trace.sets.size()
-		entity.look(true)
-		if _trace.sets.size() > before:
-			_resting.remove_at(_next_resting)
-			_next_resting -= 1
-			entity.is_restless = true
-			_watch(entity)
-	_trace.step("_process")
+		_wake_if_changed(_resting[_next_resting])
+	_trace.step(HitstopAuthors.PROCESS)
 
 
-func _report_ray(ray: RayCast2D) -> void:
-	var event := {"type": "Ray", "name": String(ray.name), "from": ray.global_position, "to": ray.to_global(ray.target_position),
-			"mask": ray.collision_mask}
-	var caster: Variant = id_of(ray)
-	if caster != null:
-		event["entity"] = caster
-	if ray.is_colliding():
-		event.merge({"hit": id_of(ray.get_collider() as Node), "point": ray.get_collision_point(), "normal": ray.get_collision_normal()})
-	_trace.event(event)
+func _look_at_resting(instance: int) -> void:
+	var entity: HitstopEntity = _entities.get(instance)
+	if entity and _trace.frame > 1 and entity in _resting:
+		_resting.erase(entity)
+		_activate(entity)
+
+
+func _wake_if_changed(entity: HitstopEntity) -> void:
+	var before := _trace.sets.size()
+	entity.look()
+	if _trace.sets.size() > before:
+		_resting.erase(entity)
+		_next_resting -= 1
+		_activate(entity)
+
+
+## Brings Listens up to date, as a handler is about to run.
+func note_listener(node: Node) -> void:
+	var body := _entities.get(node.get_instance_id()) as HitstopBody
+	if body:
+		body.describe_listeners()
 
 
 ## Obeys a "set" command, and returns why not if it cannot.
 func edit(command: Dictionary) -> String:
-	var found: HitstopBody = null
+	var found: HitstopEntity = null
 	for entity: HitstopEntity in _entities.values():
 		if str(entity.id) == str(command.get("entity")):
-			found = entity as HitstopBody
+			found = entity
 	if not found:
-		return "there is no body %s" % command.get("entity")
+		return "there is no node %s" % command.get("entity")
 	var fields: Variant = {command["field"]: command.get("value")} if command.get("field") else command.get("value")
 	var done := fields is Dictionary
 	for field: String in fields if done else {}:
-		done = done and found.edit(str(command.get("component"), ".", field), fields[field])
-	found.look(false)
-	look("(edit)")
-	return "" if done else "only a body's position, rotation and velocity can be set, to numbers"
+		done = done and found.edit(str(command.get("component")), field, fields[field])
+	for entity: HitstopEntity in _entities.values():
+		entity.look()
+	found.look_slowly()
+	_trace.step("(edit)")
+	return "" if done else "only a position, a rotation, a velocity or a variable can be set, and to a value of its own type"

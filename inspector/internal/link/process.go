@@ -49,8 +49,8 @@ func startProcess(command []string, ticket wire.Ticket, sandbox *saves.Sandbox, 
 		return nil, fmt.Errorf("cannot keep the game's output: %w", err)
 	}
 	p := &process{output: output, sandbox: sandbox, exited: make(chan struct{}), abandoned: make(chan struct{}), ended: make(chan struct{})}
-	flags, env := forGodot(command, ticket.Mode)
-	if err := p.start(command[0], append(flags, args...), ticket, env); err != nil {
+	args, env := forGodot(command[0], args, ticket.Mode)
+	if err := p.start(command[0], args, ticket, env); err != nil {
 		output.close()
 		sandbox.Close()
 		if inner := errors.Unwrap(err); inner != nil {

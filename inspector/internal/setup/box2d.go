@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"fmt"
 	"path"
 	"regexp"
 )
@@ -17,9 +18,10 @@ var box2d = engine{
 }
 
 var (
-	cppExtensions = []string{".cpp", ".cc", ".cxx", ".h", ".hpp"}
+	cppExtensions = []string{".c", ".cpp", ".cc", ".cxx", ".h", ".hpp"}
 	box2dInclude  = regexp.MustCompile(`(?i)#\s*include\s*["<](box2d/)?(box2d|b2_\w+)\.h`)
 	box2dStep     = regexp.MustCompile(`(\.|->|::)Step\(`)
+	box2d3Call    = regexp.MustCompile(`\b(b2World_Step|b2CreateWorld|b2WorldId)\b`)
 	box2dHeader   = joinedFile{"box2d/hitstop.h", regexp.MustCompile(`(?m)^#include "(.+)"\r?\n`)}
 )
 
@@ -29,6 +31,10 @@ func box2dFolder(p *project) string {
 }
 
 func installBox2D(p *project) (string, error) {
+	if users := p.findSources(box2d3Call, cppExtensions...); len(users) > 0 {
+		return "", fmt.Errorf("%s uses Box2D 3, and the adapter is for Box2D 2.4, which has another API. "+
+			"The game can still print a trace of its own: see docs/traces.md", p.path(users[0]))
+	}
 	folder := box2dFolder(p)
 	name := p.freeName(folder, ".h") + ".h"
 	p.writeAdapter(path.Join(folder, name), box2dHeader.text(p))

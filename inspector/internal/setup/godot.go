@@ -26,7 +26,6 @@ const (
 
 var (
 	godot3Settings  = regexp.MustCompile(`(?m)^config_version\s*=\s*[34]\b`)
-	earlyGodot4     = regexp.MustCompile(`(?m)^config/features\s*=.*"(4\.[01])"`)
 	autoloadHeading = regexp.MustCompile(`(?m)^\[autoload\][ \t]*\r?\n(\r?\n)?`)
 	ownAutoload     = regexp.MustCompile(`(?m)^` + autoloadName + `\s*=`)
 	ownClass        = regexp.MustCompile(`\bclass_name\s+` + autoloadName + `\b`)
@@ -51,9 +50,6 @@ func installGodot(p *project, adapter string) (string, error) {
 	if !exists {
 		return "", fmt.Errorf("%s is missing", p.path(godotSettings))
 	}
-	if early := earlyGodot4.FindStringSubmatch(settings); early != nil {
-		return "", fmt.Errorf("%s is for Godot %s, and the adapter needs 4.2 or later", p.path(godotSettings), early[1])
-	}
 	p.copyAdapter(adapter, godotFolder)
 	if !ourAutoload(p).MatchString(settings) {
 		name := autoloadName
@@ -66,7 +62,7 @@ func installGodot(p *project, adapter string) (string, error) {
 		"Or run {inspector} --listen, and press Play in the editor. If the editor is open, reload the project first.", nil
 }
 
-// withAutoload puts a line first among the autoloads, so that the adapter seeds chance before any other draws on it.
+// withAutoload puts a line first among the autoloads, so that the adapter sets the random seed before any other uses it.
 func withAutoload(settings, line string) string {
 	if at := autoloadHeading.FindStringIndex(settings); at != nil {
 		return settings[:at[1]] + withLineEndsOf(settings, line) + settings[at[1]:]

@@ -115,7 +115,7 @@ func TestARefusalChangesNothing(t *testing.T) {
 	for want, game := range map[string]files{
 		"holds no game":       {"notes.txt": ""},
 		"the game's own file": {"project.godot": "", godotFolder + "/world.gd": "extends Node\n"},
-		"for Godot 4.1":       {"project.godot": `config/features=PackedStringArray("4.1", "Mobile")`},
+		"Box2D 3":             {"a.cpp": "#include <box2d/box2d.h>\nb2World_Step(world, dt, 4);"},
 		"go.mod:1":            {"go.mod": "nonsense\n"},
 	} {
 		dir := game.create(t)

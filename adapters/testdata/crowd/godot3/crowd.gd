@@ -6,6 +6,7 @@ const COLUMNS := 500
 const ROWS := 20
 
 var frames := OS.get_environment("CROWD_FRAMES").to_int()
+var has_vars := OS.get_environment("CROWD_VARS") == "1"
 var hoppers := []
 
 
@@ -27,7 +28,7 @@ func _ready() -> void:
 			map.set_cell(column, row, 0)
 	add_child(map)
 	for i in 200:
-		var hopper := Hopper.new()
+		var hopper: KinematicBody2D = preload("hopper.gd").new() if has_vars else Hopper.new()
 		var collider := CollisionShape2D.new()
 		collider.shape = CircleShape2D.new()
 		hopper.add_child(collider)
@@ -40,6 +41,9 @@ func _physics_process(delta: float) -> void:
 	for hopper in hoppers:
 		hopper.velocity.y = -300.0 if hopper.is_on_floor() else hopper.velocity.y + 600 * delta
 		hopper.move_and_slide(hopper.velocity, Vector2.UP)
+		if has_vars:
+			hopper.age += 1
+			hopper.timer += delta
 	frames -= 1
 	if frames == 0:
 		get_tree().quit()

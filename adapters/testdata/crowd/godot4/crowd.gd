@@ -5,6 +5,7 @@ const COLUMNS := 500
 const ROWS := 20
 
 var frames := OS.get_environment("CROWD_FRAMES").to_int()
+var has_vars := OS.get_environment("CROWD_VARS") == "1"
 var hoppers: Array[CharacterBody2D] = []
 
 
@@ -24,7 +25,7 @@ func _ready() -> void:
 			map.set_cell(Vector2i(column, row), 0, Vector2i.ZERO)
 	add_child(map)
 	for i: int in 200:
-		var hopper := CharacterBody2D.new()
+		var hopper: CharacterBody2D = preload("hopper.gd").new() if has_vars else CharacterBody2D.new()
 		var collider := CollisionShape2D.new()
 		collider.shape = CircleShape2D.new()
 		hopper.add_child(collider)
@@ -38,6 +39,9 @@ func _physics_process(delta: float) -> void:
 	for hopper: CharacterBody2D in hoppers:
 		hopper.velocity.y = -300.0 if hopper.is_on_floor() else hopper.velocity.y + 600 * delta
 		hopper.move_and_slide()
+		if has_vars:
+			hopper.age += 1
+			hopper.timer += delta
 	frames -= 1
 	if frames == 0:
 		get_tree().quit()

@@ -1,0 +1,122 @@
+# Hitstop adapter for Godot 3: what each of the game's scripts declares, worked out once.
+# Code generated from the adapter for Godot 4. DO NOT EDIT.
+extends Reference
+
+const HitstopCompat := preload("compat.gd")
+const HitstopScripts := preload("scripts.gd")
+const HitstopSource := preload("source.gd")
+const HitstopTrace := preload("trace.gd")
+
+var _scripts: HitstopScripts
+var _trace: HitstopTrace
+var _classes := {}
+var _functions := {}
+var _readers := {}
+var _named_enums := {}
+
+
+# What an object's script declares, with its base scripts.
+class Declared:
+	var name = ""
+	var code = ""
+	# The variables that can be read without running the game's code, and those that cannot.
+	var fields = []
+	var getters = []
+	# For each variable that holds an enum, its members' names by value.
+	var enums = {}
+
+
+func _init(scripts: HitstopScripts, trace: HitstopTrace) -> void:
+	_scripts = scripts
+	_trace = trace
+	_classes[null] = Declared.new()
+	for found in HitstopSource.enums(scripts.whole_text):
+		# Of two enums with one name, neither can be told to be the one that another script means.
+		_named_enums[found["name"]] = {} if found["name"] in _named_enums else found["members"]
+
+
+func of(object: Object) -> Declared:
+	var script = object.get_script()
+	if script == null:
+		return _classes[null]
+	if not script in _classes:
+		_classes[script] = _read(script)
+	return _classes[script]
+
+
+func _read(script: Script) -> Declared:
+	var declared = Declared.new()
+	var path = script.resource_path.trim_prefix("res://")
+	if not script.can_instance() and path != "":
+		_trace.problem("error", "The script %s did not load" % path, "Fix the error that Godot prints. " + HitstopCompat.IMPORT_STEP)
+	if "::" in path:
+		_scripts.learn(path, script.source_code)
+	var is_whole = true
+	var base = script
+	while base:
+		declared.code += HitstopSource.without_comments(base.source_code) + "\n"
+		is_whole = is_whole and base.source_code != ""
+		base = base.get_base_script()
+	declared.name = HitstopSource.class_of(HitstopSource.without_comments(script.source_code))
+	# An inner class has no text of its own, and may be anywhere.
+	var code = declared.code if is_whole else declared.code + _scripts.whole_text
+	var own_enums = HitstopSource.enums(code)
+	for property in script.get_script_property_list():
+		var name: String = property["name"]
+		if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE == 0 or not name.is_valid_identifier():
+			continue
+		var declarations = HitstopSource.declarations(code, name)
+		if _may_run_code(declarations) if script is GDScript else HitstopSource.is_computed_in_csharp(code, name):
+			declared.getters.append(name)
+			continue
+		declared.fields.append(name)
+		var members = _enum_of(declarations[0], own_enums) if declarations else {}
+		if members:
+			declared.enums[name] = members
+	return declared
+
+
+# A variable whose declaration is not to be found, as in an export with compiled scripts, may have a getter too.
+static func _may_run_code(declarations: Array) -> bool:
+	for declaration in declarations:
+		if HitstopCompat.has_getter(declaration):
+			return true
+	return declarations.empty()
+
+
+# Finds an enum by a variable's type or first value: "State", "State.IDLE", "Game.State.IDLE" or "IDLE".
+func _enum_of(declaration: String, own_enums: Array) -> Dictionary:
+	var line = declaration.split("\n")[0].split("setget")[0]
+	for part in line.replace("=", ":").split(":", false):
+		var words = part.strip_edges().split(".")
+		for word in words:
+			for own in own_enums:
+				if word != "" and word == own["name"] or own["name"] == "" and words.size() == 1 and word in own["members"].values():
+					return own["members"] if words[-1].is_valid_identifier() else {}
+			if word != "" and word in _named_enums and words[-1].is_valid_identifier():
+				return _named_enums[word]
+	return {}
+
+
+# Returns the "file" that defines an object's method, and the "function" as its path and line. Both are empty if that is unknown.
+func locate(script: Script, definition: String) -> Dictionary:
+	var key = [script, definition]
+	if not key in _functions:
+		var base = script
+		while base and not definition in base.source_code:
+			base = base.get_base_script()
+		var path = (base if base else script).resource_path.trim_prefix("res://")
+		var line = str(":", base.source_code.left(base.source_code.find(definition)).count("\n") + 1) if base else ""
+		_functions[key] = {"file": path.get_file(), "function": path + line}
+	return _functions[key]
+
+
+# Returns an object whose read(o, s) gives the values of these expressions, in which o is a node and s a list of its parts.
+# One compiled call and one comparison of lists cost a fraction of a loop over the properties.
+func reader(expressions: Array) -> Reference:
+	var list = HitstopCompat.join(expressions, ", ")
+	if not list in _readers:
+		var script = GDScript.new()
+		script.source_code = "extends Reference\n%sfunc read(o, s):\n\treturn [%s]\n" % [HitstopCompat.UNCHECKED, list]
+		_readers[list] = script.new() if script.reload() == OK else null
+	return _readers[list]

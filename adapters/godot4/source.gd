@@ -1,0 +1,113 @@
+# Hitstop adapter for Godot 4: finds declarations in the text of a script, for what the engine will not tell.
+extends RefCounted
+
+const HitstopCompat := preload("compat.gd")
+
+
+## Returns the identifier that starts at an index, or "".
+static func word_at(text: String, at: int) -> String:
+	var end := at
+	while end < text.length() and ("_" + text[end]).is_valid_identifier():
+		end += 1
+	return text.substr(at, end - at)
+
+
+## Returns the identifier that ends before an index, or "".
+static func word_before(text: String, end: int) -> String:
+	var at := end
+	while at > 0 and ("_" + text[at - 1]).is_valid_identifier():
+		at -= 1
+	return text.substr(at, end - at)
+
+
+## Returns the identifier after each place where a prefix starts a word.
+static func words_after(text: String, prefix: String) -> Array:
+	var words := []
+	var at := text.find(prefix)
+	while at >= 0:
+		var word := word_at(text, at + prefix.length())
+		if word != "" and word_before(text, at) == "" and not word in words:
+			words.append(word)
+		at = text.find(prefix, at + 1)
+	return words
+
+
+static func without_comments(text: String) -> String:
+	var lines := []
+	for line: String in text.split("\n"):
+		var at := line.find("#")
+		var is_quoted: bool = at > 0 and (line.left(at).count('"') % 2 == 1 or line.left(at).count("'") % 2 == 1)
+		lines.append(line if at < 0 or is_quoted else line.left(at))
+	return HitstopCompat.join(lines, "\n")
+
+
+## Returns the class_name that a script declares, or "".
+static func class_of(code: String) -> String:
+	var names := words_after(code, "class_name ")
+	return names[0] if names else ""
+
+
+## Returns each declaration of a variable, from after its name, with the lines that are indented under it. The least indented is first.
+static func declarations(code: String, name: String) -> Array:
+	var found := []
+	var at := code.find("var " + name)
+	while at >= 0:
+		if word_at(code, at + 4) == name:
+			var start := code.rfind("\n", at) + 1
+			var depth := _indent(code, start)
+			var end := _end_of_block(code, at, depth)
+			var from := at + 4 + name.length()
+			found.insert(0 if depth == 0 else found.size(), code.substr(from, end - from))
+		at = code.find("var " + name, at + 1)
+	return found
+
+
+static func _indent(code: String, start: int) -> int:
+	var end := start
+	while end < code.length() and code[end] in " \t\r":
+		end += 1
+	return end - start
+
+
+static func _end_of_block(code: String, at: int, depth: int) -> int:
+	var end := code.find("\n", at)
+	while end >= 0:
+		var indent := _indent(code, end + 1)
+		if indent <= depth and code.substr(end + 1 + indent, 1) != "\n":
+			return end
+		end = code.find("\n", end + 1)
+	return code.length()
+
+
+## Returns each enum as its "name", which may be empty, and its "members" by value. One with a computed value is left out.
+static func enums(code: String) -> Array:
+	var found := []
+	var at := code.find("enum")
+	while at >= 0:
+		var open := code.find("{", at)
+		var name := code.substr(at + 4, open - at - 4).strip_edges() if open > 0 else "?"
+		if word_before(code, at) == "" and word_at(code, at) == "enum" and (name == "" or name.is_valid_identifier()):
+			found.append({"name": name, "members": _members(code.substr(open + 1, code.find("}", open) - open - 1))})
+		at = code.find("enum", at + 1)
+	return found
+
+
+static func _members(list: String) -> Dictionary:
+	var members := {}
+	var value := 0
+	for item: String in list.split(","):
+		var sides := item.split("=")
+		if sides.size() > 1 and not sides[1].strip_edges().is_valid_int():
+			return {}
+		if sides.size() > 1:
+			value = int(sides[1].strip_edges())
+		if sides[0].strip_edges() != "" and not value in members:
+			members[value] = sides[0].strip_edges()
+		value += 1
+	return members
+
+
+## Reports whether C# declares this name as a property with a body of its own.
+static func is_computed_in_csharp(code: String, name: String) -> bool:
+	var tight := code.replace(" ", "").replace("\t", "").replace("\r", "").replace("\n", "")
+	return name + "=>" in tight or name + "{" in tight and not name + "{get;" in tight

@@ -1,0 +1,191 @@
+# Hitstop adapter for Godot 4: one node's variables, and which of them have changed.
+extends RefCounted
+
+const HitstopClasses := preload("classes.gd")
+const HitstopValues := preload("values.gd")
+
+const MAX_FIELDS := 100
+## A variable that holds more lists, dictionaries and objects than this is encoded once a frame, and not watched.
+const MAX_WATCHED := 8
+
+## The members that have changed since they were last taken, each after a comma.
+var changes := ""
+## True if what a reader must read has changed.
+var needs_plan := false
+var has_nodes := false
+var has_polled := false
+
+var _node: Node
+var _values: HitstopValues
+var _fields := {}
+var _sent := {}
+## The field that each of the reader's values belongs to, and where in its list they start.
+var _owners := []
+var _first := 0
+## The places of the numbers that have changed before, and their keys. Trying these first spares most searches.
+var _busy := []
+var _keys := {}
+
+
+class Field:
+	var name := ""
+	## The script's variable is read, unless there is a part: the part itself, or an expression of it.
+	var part: Object
+	var expression := ""
+	var members := {}
+	var watched := []
+	var is_polled := false
+	var is_busy := false
+	var has_nodes := false
+
+
+func _init(node: Node, values: HitstopValues) -> void:
+	_node = node
+	_values = values
+
+
+## Starts again from what the script declares, these children, and the node or object that plays an animation.
+func rebuild(declared: HitstopClasses.Declared, children: Array, animator: Object) -> void:
+	var earlier := _fields
+	_fields = {}
+	for name: String in declared.fields:
+		if _fields.size() < MAX_FIELDS:
+			_add(name).members = declared.enums.get(name, {})
+	if declared.fields.size() > MAX_FIELDS:
+		_send("…", '"… %d more"' % (declared.fields.size() - MAX_FIELDS))
+	for name: String in declared.getters:
+		_send(name, '"<getter>"')
+	for child: Node in children:
+		var name := String(child.name)
+		if not name.begins_with("@") and not name in _fields and not _is_held(child, declared):
+			_add(name).part = child
+	if animator and not "animation" in declared.fields + declared.getters:
+		var animation := _add("animation")
+		animation.part = animator
+		animation.expression = _animation_expression(animator)
+	for name: String in earlier:
+		if not name in _fields:
+			_sent[name] = ""
+			_send(name, "null")
+	for field: Field in _fields.values():
+		if field.name in earlier and earlier[field.name].is_busy:
+			_sent[field.name] = ""
+		_update(field)
+
+
+func _add(name: String) -> Field:
+	var field := Field.new()
+	field.name = name
+	_fields[name] = field
+	return field
+
+
+## Reports whether a child is shown already, under a variable that holds it.
+func _is_held(child: Node, declared: HitstopClasses.Declared) -> bool:
+	for name: String in declared.fields:
+		if [_node.get(name)] == [child]:
+			return true
+	return false
+
+
+static func _animation_expression(animator: Object) -> String:
+	if animator is AnimationNodeStateMachinePlayback:
+		return "%s.get_current_node()"
+	return "%s.current_animation" if animator is AnimationPlayer else "%s.animation"
+
+
+func _value_of(field: Field) -> Variant:
+	if field.expression == "":
+		return _node.get(field.name) if field.part == null else field.part
+	if field.part is AnimationNodeStateMachinePlayback:
+		return field.part.call("get_current_node")
+	return field.part.get(field.expression.trim_prefix("%s."))
+
+
+## Appends the expressions that show a change in any variable, and the parts that they read.
+func plan(expressions: Array, parts: Array) -> void:
+	needs_plan = false
+	_first = expressions.size()
+	_owners.clear()
+	_busy.clear()
+	for field: Field in _fields.values():
+		if field.is_polled:
+			continue
+		if field.is_busy:
+			_mark_busy(field, _first + _owners.size())
+		if field.part == null:
+			expressions.append("o." + field.name)
+			_owners.append(field)
+		for watch: Array in field.watched:
+			expressions.append(watch[1].replace("%s", "s[%d]" % parts.size()))
+			parts.append(watch[0])
+			for _value: int in 2 if watch[0] is Dictionary else 1:
+				_owners.append(field)
+
+
+func _mark_busy(field: Field, at: int) -> void:
+	field.is_busy = true
+	_busy.append(at)
+	_keys[at] = ',"%s":' % field.name
+
+
+## Notes the busy numbers that have changed, and brings last up to date with them.
+func compare_busy(now: Array, last: Array) -> void:
+	for at: int in _busy:
+		var value: Variant = now[at]
+		var old: Variant = last[at]
+		if typeof(value) == typeof(old) and (value is float or value is int) and value != old:
+			last[at] = value
+			changes += _keys[at] + str(value)
+
+
+## Notes every variable that has changed.
+func compare(now: Array, last: Array) -> void:
+	var updated: Field = null
+	for i: int in _owners.size():
+		var at := _first + i
+		var field: Field = _owners[i]
+		# Inside lists, values of any two types can be compared.
+		if field == updated or [now[at]] == [last[at]]:
+			continue
+		updated = field
+		var is_number := field.watched.is_empty() and field.members.is_empty() and (typeof(now[at]) in [TYPE_INT, TYPE_FLOAT])
+		if field.is_busy:
+			_sent[field.name] = ""
+		_update(field)
+		if is_number and not field.is_busy:
+			_mark_busy(field, at)
+
+
+## Encodes again the variables that no reader watches, or those that name a node.
+func refresh(polled: bool) -> void:
+	for field: Field in _fields.values():
+		if field.is_polled if polled else field.has_nodes:
+			_update(field)
+
+
+func _update(field: Field) -> void:
+	var text := _values.encode(_value_of(field), field.members)
+	_send(field.name, text if text != "" else "null")
+	var watched: Array = _values.watched if field.expression == "" else [[field.part, field.expression]]
+	var is_polled: bool = _values.is_large or watched.size() > MAX_WATCHED
+	needs_plan = needs_plan or is_polled != field.is_polled or not is_polled and not (watched.is_empty() and field.watched.is_empty())
+	field.is_polled = is_polled
+	field.watched = watched
+	field.has_nodes = _values.has_nodes
+	has_nodes = has_nodes or field.has_nodes
+	has_polled = has_polled or is_polled
+
+
+func _send(name: String, text: String) -> void:
+	if _sent.get(name, "null") != text:
+		_sent[name] = text
+		changes += str(",", JSON.stringify(name), ":", text)
+
+
+## Obeys an edit, and reports whether it could.
+func edit(name: String, value: Variant) -> bool:
+	var field: Field = _fields.get(name)
+	if field and field.part != null:
+		return _values.merged(_value_of(field), value, {}, 1) == [true]
+	return _values.write(_node, name, value)

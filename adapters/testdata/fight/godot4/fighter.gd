@@ -1,0 +1,21 @@
+extends CharacterBody2D
+
+enum State { idle, stun }
+
+const FRICTION := 600.0
+const GRAVITY := 600.0
+
+var hp := 3
+var state := State.idle
+
+
+func _physics_process(delta: float) -> void:
+	velocity.y += GRAVITY * delta
+	move_and_slide()
+	velocity.x = move_toward(velocity.x, 0, FRICTION * delta)
+
+
+func take_hit(direction: float) -> void:
+	hp -= 1
+	state = State.stun
+	velocity.x = 200 * direction

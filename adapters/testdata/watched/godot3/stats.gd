@@ -1,0 +1,3 @@
+extends Resource
+
+var health := 4
