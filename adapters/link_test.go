@@ -45,6 +45,7 @@ func accept(tb testing.TB, door *net.TCPListener) peer {
 type message struct {
 	Link, Error string
 	Frame       int
+	Welcome     bool
 }
 
 // ask sends a command, if there is one, and returns the next message of a kind.
@@ -77,6 +78,9 @@ func obeysAndOutlivesTheInspector(t *testing.T, e engine) {
 		t.Fatal(err)
 	}
 	p := accept(t, door)
+	if p.ask("", "hello").Welcome {
+		must(p.conn.Write([]byte(`{"do":"welcome"}` + "\n")))
+	}
 	p.ask("", "end")
 	for _, amiss := range []string{
 		`{"do":"dance"}`,
