@@ -28,11 +28,52 @@ func WriteBytes(path string, data []byte) error {
 // After a failure, the error says where the part is.
 func Record(path string, fill func(io.Writer) error) error { return write(path, true, fill) }
 
-func write(path string, keepPart bool, fill func(io.Writer) error) error {
-	target := path
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		target = resolved
+// Prepare makes the folder of a file that is to be written, and fails now if writing it would fail later.
+func Prepare(path string) error {
+	out := lazyFile{shown: path}
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && info.IsDir():
+		return fmt.Errorf("cannot write %s: it is a folder", path)
+	case err == nil && !info.Mode().IsRegular():
+		return nil
 	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return out.explain(err)
+	}
+	probe, err := createBeside(resolve(path), info)
+	if err != nil {
+		return out.explain(err)
+	}
+	return out.explain(errors.Join(probe.Close(), os.Remove(probe.Name())))
+}
+
+// Restarter is what Write and Record give fill, if they write to a plain file.
+type Restarter interface {
+	// Restart empties the file, so that a draft can make way for the real contents.
+	Restart() error
+}
+
+type plainFile struct{ *lazyFile }
+
+func (f plainFile) Restart() error {
+	if f.file == nil {
+		return nil
+	}
+	f.written = 0
+	_, err := f.file.Seek(0, io.SeekStart)
+	return f.explain(errors.Join(err, f.file.Truncate(0)))
+}
+
+func resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+func write(path string, keepPart bool, fill func(io.Writer) error) error {
+	target := resolve(path)
 	out := &lazyFile{shown: path}
 	info, err := os.Stat(path)
 	switch {
@@ -47,7 +88,8 @@ func write(path string, keepPart bool, fill func(io.Writer) error) error {
 		out.open = func() (*os.File, error) { return createBeside(target, info) }
 		out.replaces = info
 	}
-	if err = out.finish(fill(out)); out.file == nil {
+	err = out.finish(fill(plainFile{out}))
+	if out.file == nil {
 		return err
 	}
 	part := out.file.Name()

@@ -4,8 +4,10 @@ package text
 
 import (
 	"bytes"
-	"unicode/utf16"
-	"unicode/utf8"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Decode returns a whole file as UTF-8 with no byte-order mark.
@@ -15,74 +17,41 @@ func Decode(data []byte) []byte {
 	return append(out, d.held...)
 }
 
-type encoding uint8
-
-const (
-	undecided encoding = iota
-	utf8Text
-	utf16Little
-	utf16Big
-)
-
 // A Decoder turns a stream of UTF-8 or UTF-16 into UTF-8, in pieces that may
 // end anywhere. Unlike a transforming reader it has no end of input, so it can
 // follow a file that is still growing.
 type Decoder struct {
-	encoding encoding
-	held     []byte
+	toUTF8 transform.Transformer
+	held   []byte
 }
 
 // Append decodes src onto dst, holding back an unfinished character.
 func (d *Decoder) Append(dst, src []byte) []byte {
+	const longestMark = 3
 	if len(d.held) > 0 {
 		src, d.held = append(d.held, src...), nil
 	}
-	if d.encoding == undecided {
-		if len(src) < 3 {
-			d.held = bytes.Clone(src)
-			return dst
-		}
-		d.encoding, src = sniff(src)
+	if d.toUTF8 == nil && len(src) < longestMark {
+		d.held = bytes.Clone(src)
+		return dst
 	}
-	if d.encoding == utf8Text {
-		return append(dst, src...)
+	if d.toUTF8 == nil {
+		d.toUTF8 = unicode.BOMOverride(withoutMark(src))
 	}
-	for len(src) >= 2 {
-		r, size := d.unit(src), 2
-		if r >= 0xD800 && r < 0xDC00 {
-			if len(src) < 4 {
-				break
-			}
-			if r = utf16.DecodeRune(r, d.unit(src[2:])); r != utf8.RuneError {
-				size = 4
-			}
-		}
-		dst, src = utf8.AppendRune(dst, r), src[size:]
-	}
-	d.held = bytes.Clone(src)
-	return dst
+	// Two bytes of UTF-16 take at most three of UTF-8, so the only error is an unfinished character.
+	room := slices.Grow(dst, len(src)*3/2)
+	written, read, _ := d.toUTF8.Transform(room[len(dst):cap(room)], src, false)
+	d.held = bytes.Clone(src[read:])
+	return room[:len(dst)+written]
 }
 
-func (d *Decoder) unit(b []byte) rune {
-	if d.encoding == utf16Big {
-		return rune(b[0])<<8 | rune(b[1])
-	}
-	return rune(b[1])<<8 | rune(b[0])
-}
-
-// sniff also knows UTF-16 with no mark, since JSON always starts in ASCII.
-func sniff(b []byte) (encoding, []byte) {
+// withoutMark knows UTF-16 by its zeros, since JSON always starts in ASCII. Other bytes pass as they are, so names in Shift JIS survive.
+func withoutMark(start []byte) transform.Transformer {
 	switch {
-	case bytes.HasPrefix(b, []byte{0xEF, 0xBB, 0xBF}):
-		return utf8Text, b[3:]
-	case b[0] == 0xFF && b[1] == 0xFE:
-		return utf16Little, b[2:]
-	case b[0] == 0xFE && b[1] == 0xFF:
-		return utf16Big, b[2:]
-	case b[0] != 0 && b[1] == 0:
-		return utf16Little, b
-	case b[0] == 0 && b[1] != 0:
-		return utf16Big, b
+	case start[0] != 0 && start[1] == 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	case start[0] == 0 && start[1] != 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
 	}
-	return utf8Text, b
+	return transform.Nop
 }

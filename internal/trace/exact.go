@@ -88,6 +88,9 @@ func (w *exporter) pin(owner value.Field, l *value.Layout, v value.Value) {
 	if l.Blobs > 0 && isDeeper(v, jsontree.MaxDepth-levelsAround) {
 		w.refuse("deeply nested")
 	}
+	if w.inexact {
+		return
+	}
 	nans, odd := appendNaNs(nil, v)
 	nullResource := owner.Name == "" && v.Kind() == value.Null
 	if !odd && !nullResource && !fitsRival(w.rivals[l.Index], v) {

@@ -46,6 +46,8 @@ type exporter struct {
 	// written holds the components of each entity as the trace has them, so that a fresh state can cancel the rest.
 	written map[value.ID][]string
 	rivals  [][]variant // by layout
+	// inexact is set where the header could not declare the types that "exact" refers to.
+	inexact bool
 
 	line    []byte
 	exact   []value.Value // of this line

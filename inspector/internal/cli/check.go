@@ -13,6 +13,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/settings"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -59,8 +60,8 @@ what other checks saw of it listed as symptoms. A hint is something that a game
 might do on purpose; it counts as a finding only if --enable or the settings name its check.
 A check that a file cannot settle is listed as skipped, with what it lacked.
 
-The exit status is 1 if there are findings or damage, and 2 if a file could not
-be read; the others are still checked.`,
+The exit status is 1 if there are findings, damage, a crash or an adapter's error,
+and 2 if a file could not be read; the others are still checked.`,
 		Example: in.examples("check demo", "check --list", "check runs/*.hsr --disable jitter --junit report.xml",
 			"check game.jsonl --enable penetration --penetration 0.25 --json"),
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -124,6 +125,34 @@ type checkedFile struct {
 	damaged []tape.Range
 	// fault says why the file was not checked in full, if it was not.
 	fault string
+	// doubts are the other reasons why it does not pass.
+	doubts []doubt
+}
+
+// A doubt is a reason why a lack of findings would prove nothing. In JUnit, those of one name are a test case.
+type doubt struct{ name, message string }
+
+// The names of doubts.
+const (
+	crashDoubt   = "crash"
+	adapterDoubt = "adapter"
+	replayDoubt  = "replay"
+)
+
+func doubtOf(problem target.Problem) doubt {
+	if problem.IsCrash {
+		return doubt{crashDoubt, problem.String()}
+	}
+	return doubt{adapterDoubt, problem.String()}
+}
+
+// failure is all that fails the file other than findings.
+func (f *checkedFile) failure() string {
+	reasons := []string{f.fault}
+	for _, d := range f.doubts {
+		reasons = append(reasons, d.message)
+	}
+	return strings.TrimPrefix(strings.Join(reasons, "; "), "; ")
 }
 
 func (f *checkedFile) title() string {
@@ -175,7 +204,7 @@ func (in *invocation) checkRuns(ctx context.Context, name string, options checks
 		case err != nil:
 			file.fault = err.Error()
 			in.fail(err)
-		case len(file.Findings) > 0 || file.fault != "" || file.Omitted > 0 && len(file.Muted) > 0:
+		case len(file.Findings) > 0 || file.failure() != "" || file.Omitted > 0 && len(file.Muted) > 0:
 			in.found()
 		}
 		file.took, started = time.Since(started), time.Now()
@@ -198,7 +227,16 @@ func (in *invocation) checkRuns(ctx context.Context, name string, options checks
 	return files
 }
 
-func (in *invocation) checkFile(ctx context.Context, f *input, options checks.Options, file *checkedFile) (err error) {
+func (in *invocation) checkFile(ctx context.Context, f *input, options checks.Options, file *checkedFile) error {
+	if err := in.examine(ctx, f, options, file); err != nil {
+		return err
+	}
+	in.printChecked(file, len(options.Enable) > 0)
+	return nil
+}
+
+// examine runs the checks, and looks for all else that is wrong with a file.
+func (in *invocation) examine(ctx context.Context, f *input, options checks.Options, file *checkedFile) (err error) {
 	if file.Report, err = f.Check(ctx, options, in.bar.start("Checking "+f.Name)); err != nil {
 		return err
 	}
@@ -206,11 +244,17 @@ func (in *invocation) checkFile(ctx context.Context, f *input, options checks.Op
 		file.damaged, file.fault = damage.Frames, strings.TrimSuffix("the file is damaged: "+rangesText(damage.Frames), ": ")
 	} else if f.Crash != nil && f.Kind == source.Scene {
 		file.fault = f.Crash.Error()
+		return nil
 	}
-	if !in.json {
-		in.printChecked(file, len(options.Enable) > 0)
+	problems, err := target.ProblemsOf(ctx, f.Recording)
+	for _, problem := range problems {
+		if problem.IsError {
+			file.doubts = append(file.doubts, doubtOf(problem))
+		} else {
+			file.Warnings = append(file.Warnings, problem.String())
+		}
 	}
-	return nil
+	return err
 }
 
 func findingsText(n int) string {
@@ -229,6 +273,9 @@ func mutedText(n int) string {
 
 // printChecked lists the bugs, or with each what every check saw.
 func (in *invocation) printChecked(file *checkedFile, each bool) {
+	if in.json {
+		return
+	}
 	findings, hints := file.Findings, file.Hints
 	if !each {
 		findings, hints = file.Bugs()
@@ -238,6 +285,9 @@ func (in *invocation) printChecked(file *checkedFile, each bool) {
 		count += " and " + text.Count(len(hints), "hint")
 	}
 	fmt.Fprintf(in.out, "%s: %s from %s%s\n", file.title(), count, text.Count(len(file.Checks)-len(file.Skipped), "check"), mutedText(len(file.Muted)))
+	for _, d := range file.doubts {
+		fmt.Fprintf(in.out, "  failed: %s\n", text.Clean(d.message))
+	}
 	for _, warning := range file.Warnings {
 		fmt.Fprintf(in.out, "  warning: %s\n", warning)
 	}

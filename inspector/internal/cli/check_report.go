@@ -82,7 +82,7 @@ func checkReportOf(files []checkedFile) checkReport {
 		for _, skip := range file.Skipped {
 			report.Skipped = append(report.Skipped, skipReport{skip.Check, skip.Lacks, file.name})
 		}
-		report.Files = append(report.Files, fileReport{file.name, file.run, len(file.Findings), len(file.Muted), file.Omitted, listed(file.damaged), file.Warnings, file.fault})
+		report.Files = append(report.Files, fileReport{file.name, file.run, len(file.Findings), len(file.Muted), file.Omitted, listed(file.damaged), file.Warnings, file.failure()})
 	}
 	return report
 }
@@ -99,6 +99,7 @@ type (
 		junitCounts
 		Skipped int         `xml:"skipped,attr"`
 		Cases   []junitCase `xml:"testcase"`
+		Output  string      `xml:"system-out,omitempty"`
 	}
 	junitCounts struct {
 		Tests    int     `xml:"tests,attr"`
@@ -160,11 +161,33 @@ func junitSuiteOf(file checkedFile) junitSuite {
 		suite.Cases = append(suite.Cases, junitCase{Name: "read", Class: suite.Name, Error: &junitNote{Message: text.Clean(file.fault)}})
 		suite.Errors++
 	}
+	for _, name := range []string{crashDoubt, adapterDoubt, replayDoubt} {
+		if note := junitDoubts(file.doubts, name); note != nil {
+			suite.Cases = append(suite.Cases, junitCase{Name: name, Class: suite.Name, Failure: note})
+			suite.Failures++
+		}
+	}
+	for _, warning := range file.Warnings {
+		suite.Output += "warning: " + text.Clean(warning) + "\n"
+	}
 	suite.Tests, suite.Time = len(suite.Cases), seconds(file.took)
 	for i := range suite.Cases {
 		suite.Cases[i].Time = suite.Time / seconds(suite.Tests) // the checks share one pass
 	}
 	return suite
+}
+
+func junitDoubts(doubts []doubt, name string) (note *junitNote) {
+	for _, d := range doubts {
+		if d.name != name {
+			continue
+		}
+		if note == nil {
+			note = &junitNote{Message: text.Clean(d.message)}
+		}
+		note.Body = fmt.Appendf(note.Body, "%s\n", text.Clean(d.message))
+	}
+	return note
 }
 
 func junitFailure(findings []checks.Finding, check string) (note *junitNote) {

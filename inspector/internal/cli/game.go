@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 
@@ -59,8 +58,10 @@ func (in *invocation) runsGame(cmd *cobra.Command, name string, work gameWork) {
 	})
 }
 
+// addTimeoutFlag adds all the flags that say how a COMMAND is run.
 func addTimeoutFlag(cmd *cobra.Command, request *program.Link) {
 	cmd.Flags().DurationVar(&request.Timeout, "timeout", 0, "wait this `TIME` for the game to connect or answer, in place of 60s and 20s")
+	cmd.Flags().BoolVar(&request.RealSaves, "real-saves", false, "let a game that nobody plays use its real save files, not a throwaway copy")
 }
 
 func takesNothingWithCommand(cmd *cobra.Command, own []string) error {
@@ -103,7 +104,7 @@ func namesFile(arg string) bool {
 }
 
 func isProgram(arg string) bool {
-	_, err := exec.LookPath(arg)
+	_, err := debugger.ProgramPath(arg)
 	return err == nil
 }
 

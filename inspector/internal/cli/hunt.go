@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,12 +16,11 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/hunt"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/outfile"
+	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
-
-// huntPicture is the name of the picture in the output folder.
-const huntPicture = "map.png"
 
 type huntFlags struct {
 	output  string
@@ -35,10 +36,12 @@ func (in *invocation) huntCommand() *cobra.Command {
 		Short: "Play a scene or a game, to find the bugs that nobody has hit yet",
 		Long: `Explore a scene, or a game in place of SCENE, by inputs alone. Each bug that the
 checks see is played again from the start, shrunk, and written to DIR as a
-recording, on which the command test fails until the bug is mended. DIR also
+recording, on which the command test fails until the bug is fixed. DIR also
 gets ` + huntPicture + `, a picture of what was reached and where each bug is.
+If you have a file of that name, the picture gets another.
 
-Ctrl-C keeps what has been found. The exit status is 1 if there are findings.`,
+Ctrl-C keeps what has been found. The exit status is 1 if there are findings, or if
+the hunt never got to play the game.`,
 		Example: in.examples("hunt demo -o bugs --frames 2000", "hunt -o bugs --time 10m --jobs 4 -- love .",
 			`hunt level.json -o out --until "label == 'player' && Transform.position.y > 600"`),
 		PreRunE: needs("output"),
@@ -64,10 +67,11 @@ Ctrl-C keeps what has been found. The exit status is 1 if there are findings.`,
 	set.StringVarP(&flags.output, "output", "o", "", "write the recordings and the picture into the folder `DIR`")
 	set.Var(&flags.frames, "frames", fmt.Sprintf("search for `N` frames; %d if there is no --time", hunt.DefaultFrames))
 	set.DurationVar(&flags.options.Time, "time", 0, "search for this `TIME`, such as 10m")
-	set.Int64Var(&flags.options.Seed, "seed", 0, "choose the inputs, and seed a COMMAND's chance, by `N`")
-	set.IntVar(&flags.options.Jobs, "jobs", 1, "run `N` games at once; only with one does a hunt repeat itself")
+	set.Int64Var(&flags.options.Seed, "seed", 0, "use `N` as the random seed, for the inputs and for a COMMAND")
+	set.IntVar(&flags.options.Jobs, "jobs", 1, "run `N` games at once; only with one is a hunt deterministic")
 	set.StringVar(&flags.options.Until, "until", "", "stop at the first way found to make `CONDITION` true")
 	set.StringVar(&flags.options.Player, "player", "", "steer `ENTITY`, an id or a label, in place of what answers to input")
+	set.StringVar(&flags.checks.junit, "junit", "", "also write a JUnit XML report to `FILE`")
 	flags.checks.addChoice(in, cmd)
 	complete(cmd, "output", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
 	cmd.ValidArgsFunction = in.completeFiles("json")
@@ -100,24 +104,67 @@ func (in *invocation) hunt(ctx context.Context, game *debugger.Game, flags huntF
 	if err := os.MkdirAll(flags.output, 0o777); err != nil {
 		return fmt.Errorf("cannot write %s: %w", flags.output, errors.Unwrap(err))
 	}
+	firstBug := bugFile(flags.output, hunt.Bug{Number: options.Numbered + 1})
+	if err := cmp.Or(outfile.Prepare(firstBug), in.mayWrite(flags.checks.junit, source.Report)); err != nil {
+		return err
+	}
 	err = in.watchHunt(ctx, h)
 	status := h.Status()
+	if flags.checks.junit != "" {
+		if err := writeJUnit(flags.checks.junit, []checkedFile{huntOutcome(status, flags.output, err)}); err != nil {
+			return err
+		}
+	}
+	for _, problem := range status.Problems {
+		if !problem.IsError {
+			in.tell("warning: " + problem.String())
+		}
+	}
+	if notPlayed, ok := errors.AsType[*hunt.NotPlayed](err); ok {
+		defer in.tell(notPlayed.Error())
+		in.found()
+		err = nil
+	}
 	if len(status.Bugs) > 0 {
 		in.found()
 	} else if err != nil && (ctx.Err() == nil || status.Frames == 0) {
 		return err
 	}
-	picture := filepath.Join(flags.output, huntPicture)
-	if status.Frames == 0 {
-		picture = ""
-	} else if failure := outfile.Write(picture, h.Picture); failure != nil {
-		picture, err = "", errors.Join(err, failure)
+	picture := ""
+	if status.Frames > 0 {
+		var failure error
+		picture, failure = writeHuntPicture(flags.output, h)
+		err = errors.Join(err, failure)
 	}
 	if in.json {
 		return errors.Join(err, printJSON(in.out, huntReportOf(status, flags.output, picture)))
 	}
 	in.printHunt(status, flags, picture)
 	return err
+}
+
+// huntOutcome is a hunt as JUnit sees it: a test case for each check that found a bug, and one for the hunt itself.
+func huntOutcome(status hunt.Status, dir string, ending error) checkedFile {
+	file := checkedFile{name: dir, took: status.Elapsed}
+	for _, b := range status.Bugs {
+		file.Findings = append(file.Findings, b.Finding)
+		if !slices.Contains(file.Checks, b.Finding.Check) {
+			file.Checks = append(file.Checks, b.Finding.Check)
+		}
+	}
+	for _, problem := range status.Problems {
+		if !problem.IsError {
+			file.Warnings = append(file.Warnings, problem.String())
+		}
+	}
+	if _, untrusted := errors.AsType[*target.Untrusted](ending); untrusted {
+		file.doubts = []doubt{{adapterDoubt, ending.Error()}}
+	} else if ending != nil {
+		file.doubts = []doubt{{replayDoubt, ending.Error()}}
+	} else if len(status.Bugs) == 0 {
+		file.Checks = []string{"hunt"}
+	}
+	return file
 }
 
 func bugFile(dir string, b hunt.Bug) string { return filepath.Join(dir, b.Name()+".hsr") }
@@ -185,7 +232,7 @@ func (in *invocation) printHunt(s hunt.Status, flags huntFlags, picture string) 
 			fmt.Fprintln(in.out, "    It would not repeat: the same inputs, played from the start, went another way. This is the run in which it was seen.")
 		}
 		if b.Unsteady != "" {
-			fmt.Fprintln(in.out, text.Clean("    The game does not repeat itself exactly, so this test may pass by chance. "+b.Unsteady))
+			fmt.Fprintln(in.out, text.Clean("    The game is not deterministic, so this test may pass by luck. "+b.Unsteady))
 		}
 		reached = reached || b.Finding.Check == hunt.Until
 	}

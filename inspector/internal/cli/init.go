@@ -13,6 +13,7 @@ import (
 type initReport struct {
 	Engine  string   `json:"engine"`
 	Changed []string `json:"changed"`
+	Notes   []string `json:"notes,omitempty"`
 }
 
 func (in *invocation) initCommand() *cobra.Command {
@@ -20,11 +21,12 @@ func (in *invocation) initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Install the adapter for your game's engine, or remove it",
-		Long: `Work out the engine of the game in DIR, or in this folder, and install its
-adapter. For a Go game, set up a workspace that keeps the engine's version.
+		Long: `Work out the engine of the game in DIR, or in this folder or one just below it, and
+install its adapter. For a Go game, set up a workspace that keeps the engine's version.
 
-Running it again brings the adapter up to date. --remove leaves the game's
-files as they were, byte for byte.`,
+Running it again brings the adapter up to date. --remove takes out what init wrote,
+and lists any lines of your own that still use it. Either way, a file of the adapter
+that you have edited is first copied into hitstop-edited.`,
 		Example: in.examples("init games/cave", "init games/cave --remove"),
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -51,7 +53,7 @@ files as they were, byte for byte.`,
 
 func (in *invocation) printSetup(result setup.Result, finished bool) error {
 	if in.json {
-		report := initReport{Engine: result.Engine, Changed: []string{}}
+		report := initReport{Engine: result.Engine, Changed: []string{}, Notes: result.Notes}
 		for _, change := range result.Changes {
 			report.Changed = append(report.Changed, change.Path)
 		}
@@ -63,6 +65,11 @@ func (in *invocation) printSetup(result setup.Result, finished bool) error {
 	}
 	if len(result.Changes) == 0 {
 		fmt.Fprintln(in.out, "Nothing to change.")
+	}
+	for _, note := range result.Notes {
+		for line := range strings.SplitSeq(note, "\n") {
+			fmt.Fprintln(in.out, text.Clean(line))
+		}
 	}
 	if finished && result.Next != "" {
 		fmt.Fprintln(in.out, strings.ReplaceAll(result.Next, "{inspector}", in.Name))

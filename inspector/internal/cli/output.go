@@ -25,15 +25,16 @@ func addOutputFlag(cmd *cobra.Command, path *string, usage string, extensions ..
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
-// mayWrite refuses to put a file of one kind in the place of one of another, unless told to.
+// mayWrite is asked before the work. It makes the file's folder, and refuses
+// to put a file of one kind in the place of one of another, unless told to.
 func (in *invocation) mayWrite(path string, kind source.Kind) error {
-	if in.force || path == source.StandardOutput {
+	if path == "" || path == source.StandardOutput {
 		return nil
 	}
-	if err := source.CheckReplace(path, kind); err != nil {
+	if err := source.CheckReplace(path, kind); err != nil && !in.force {
 		return fmt.Errorf("%w; --force does that all the same", err)
 	}
-	return nil
+	return outfile.Prepare(path)
 }
 
 // mayWriteFrames also refuses a name that promises neither a recording nor a trace.
@@ -88,25 +89,34 @@ func (in *invocation) record(ctx context.Context, path string, play func(io.Writ
 		if source.NamesPlainRecording(path) {
 			return run(out)
 		}
-		spool := tape.NewSpool()
-		defer release(spool)
-		err := run(spool)
-		if err != nil && !target.Ended(err) {
-			return err
-		}
-		if err := source.Write(afterRun(ctx, err), out, path, spool.Recording(), tape.AllFrames, in.bar.start("Writing "+path)); err != nil {
-			return err
-		}
-		return err
+		return in.recordAndConvert(ctx, path, out, run)
 	})
 }
 
-// afterRun lets a run that Ctrl-C ended well, as it does a game played by hand, still be written.
-func afterRun(ctx context.Context, err error) context.Context {
-	if ctx.Err() != nil && err == nil {
-		return context.WithoutCancel(ctx)
+// recordAndConvert is for a form that can only be written from a whole recording. Until then a file holds a draft.
+func (in *invocation) recordAndConvert(ctx context.Context, path string, out io.Writer, run func(io.Writer) error) error {
+	spool := tape.NewSpool()
+	defer release(spool)
+	file, isFile := out.(outfile.Restarter)
+	stopDraft := func() {}
+	if isFile {
+		stopDraft = source.WriteDraft(out, path, spool.Recording())
 	}
-	return ctx
+	ending := run(spool)
+	stopDraft()
+	if _, hasFrames := spool.Recording().Frames(); ending != nil && !hasFrames {
+		return ending
+	}
+	if isFile {
+		if err := file.Restart(); err != nil {
+			return err
+		}
+	}
+	// Ctrl-C ends the run, and not the writing of what it has recorded.
+	if err := source.Write(context.WithoutCancel(ctx), out, path, spool.Recording(), tape.AllFrames, in.bar.start("Writing "+path)); err != nil {
+		return err
+	}
+	return ending
 }
 
 // wrote says what a command made. It keeps quiet if that went to standard output, or any other stream.

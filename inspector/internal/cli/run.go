@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
 )
 
 type runFlags struct {
@@ -26,10 +28,12 @@ func (in *invocation) runCommand() *cobra.Command {
 		Use:   "run SCENE -o OUT",
 		Short: "Record a scene or a game, without a window",
 		Long: `Run a scene with its scripted input, or a game in place of SCENE, and record what
-every system does. With --frames or --inputs a game runs unseen, at full speed.
+every system does. With --frames or --inputs a game runs headless, at full speed,
+on a throwaway copy of its saves.
 With neither you play it, until it quits or you press Ctrl-C.
 
-If it crashes or hangs, the recording up to there is kept and the exit status is 1.
+If it crashes or hangs, or its adapter reports an error, the recording is kept and
+the exit status is 1.
 A run that fails never replaces an existing OUT.`,
 		Example: in.examples("run demo -o demo.hsr", "run level.json -o level.hsr --frames 3600",
 			"run level.json -o fixed.jsonl --rule sweep --disable EnemyAI", "run -o played.hsr -- love .",
@@ -42,7 +46,7 @@ A run that fails never replaces an existing OUT.`,
 	addOutputFlag(cmd, &flags.output, "write the recording to `OUT`, as a trace if that ends in .jsonl", "hsr", "jsonl")
 	cmd.Flags().Var(&flags.frames, "frames", "run `N` frames, in place of the scene's or the inputs' number")
 	cmd.Flags().StringVar(&flags.inputs, "inputs", "", "play the inputs in `FILE`, an inputs file or any recording")
-	cmd.Flags().StringVar(&flags.seed, "seed", "", "seed the game's chance with `N`")
+	cmd.Flags().StringVar(&flags.seed, "seed", "", "use `N` as the game's random seed")
 	flags.switches.add(in, cmd)
 	return cmd
 }
@@ -68,6 +72,8 @@ func (in *invocation) run(ctx context.Context, game *debugger.Game, args []strin
 			return err
 		}
 		title = "Running " + args[0]
+	} else if err := game.FindSettings(debugger.Source{}); err != nil {
+		return err
 	}
 	if flags.inputs != "" {
 		var recorded *input
@@ -77,7 +83,7 @@ func (in *invocation) run(ctx context.Context, game *debugger.Game, args []strin
 		if recorded != nil {
 			defer in.close(recorded)
 			if game.Linked() {
-				how.From = recorded.Cursor() // for its seed
+				how.From = recorded.Cursor() // for its seed and its saves
 			}
 		}
 	}
@@ -94,6 +100,11 @@ func (in *invocation) run(ctx context.Context, game *debugger.Game, args []strin
 		return err
 	}); err != nil {
 		return err
+	}
+	if kept := game.KeptSaves(); len(kept) > 0 {
+		const longestList = 200
+		in.tell(fmt.Sprintf("the recording holds %s, so that replays start the same: %s",
+			text.Count(len(kept), "save file"), text.Shorten(strings.Join(kept, ", "), longestList)))
 	}
 	return in.wrote(flags.output, tape.Range{To: last})
 }

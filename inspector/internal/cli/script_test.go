@@ -89,12 +89,13 @@ func TestMain(m *testing.M) {
 		"faulty":    command(program.Program{Name: "faulty", Game: live.New(ecs.Game{Name: "faulty", Setup: faulty})}, noDisplay),
 		"viewer":    command(program.Program{Name: "viewer"}, noDisplay),
 		"game":      linkgame.Main,
+		"tracegame": traceGameMain,
 	})
 }
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){
-		"exits": exits, "json": jsonIs, "xml": xmlIsValid, "image": imageIs, "damage": damage, "cut": cut, "await": awaitSize(20_000), "appears": awaitSize(0),
+		"exits": exits, "json": jsonIs, "xml": xmlIsValid, "image": imageIs, "damage": damage, "cut": cut, "await": awaitSize(20_000), "appears": awaitSize(0), "holds": awaitText,
 	}})
 }
 
@@ -163,4 +164,14 @@ func awaitSize(size int64) func(*testscript.TestScript, bool, []string) {
 		}
 		ts.Fatalf("%s never appeared", args[0])
 	}
+}
+
+// holds FILE TEXT waits until a program in the background has written that to FILE.
+func awaitText(ts *testscript.TestScript, _ bool, args []string) {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		if data, err := os.ReadFile(ts.MkAbs(args[0])); err == nil && strings.Contains(string(data), args[1]) {
+			return
+		}
+	}
+	ts.Fatalf("%s never held %s", args[0], args[1])
 }

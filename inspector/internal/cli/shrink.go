@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +32,8 @@ func (in *invocation) shrinkCommand() *cobra.Command {
 		Short: "Cut a finding down to the smallest scene or run that still shows it",
 		Long: `Cut frames, entities and inputs for as long as a check's first finding remains.
 A game that is built in gives a scene, and with --test also a Go test that fails
-until the bug is mended. Any other gives a recording, for the command test.`,
+until the bug is fixed. Any other gives a recording, for the command test.
+Ctrl-C keeps the smallest found so far.`,
 		Example: in.examples("shrink demo --check wall-ejection -o bug.json", "shrink game.hsr --check tunnelling --entity 12 -o bug.json --test bugs",
 			"shrink played.hsr --check tunnelling -o bugs/floor.hsr -- love ."),
 		PreRunE: needs("check", "output"),
@@ -45,6 +47,11 @@ until the bug is mended. Any other gives a recording, for the command test.`,
 		}
 		if err := in.mayWriteShrunk(flags.output, game); err != nil {
 			return err
+		}
+		if flags.testDir != "" {
+			if err := outfile.Prepare(filepath.Join(flags.testDir, "test")); err != nil {
+				return fmt.Errorf("--test: %w", err)
+			}
 		}
 		return in.withFile(ctx, args[0], func(f *input) error { return in.shrink(ctx, game, f, flags) })
 	})
@@ -101,10 +108,17 @@ func (in *invocation) shrink(ctx context.Context, game *debugger.Game, f *input,
 	}
 	flags.limits.Checks = options
 	flags.limits.Checks.Disable = nil // it is named, so it runs
-	shrunk, err := game.Shrink(ctx, f.Recording, finding, flags.limits, in.bar.start("Shrinking"))
-	if err != nil {
+	shrunk, unfinished := game.Shrink(ctx, f.Recording, finding, flags.limits, in.bar.start("Shrinking"))
+	if shrunk.Data == nil {
+		return unfinished
+	}
+	if err := in.writeShrunk(ctx, game, shrunk, flags); err != nil || unfinished == nil {
 		return err
 	}
+	return fmt.Errorf("%w; %s is the smallest found until then", unfinished, flags.output)
+}
+
+func (in *invocation) writeShrunk(ctx context.Context, game *debugger.Game, shrunk lab.Shrunk, flags shrinkFlags) (err error) {
 	if game.Linked() {
 		err = in.record(ctx, flags.output, func(out io.Writer) error { _, err := out.Write(shrunk.Data); return err })
 	} else {
@@ -127,7 +141,7 @@ func (in *invocation) shrink(ctx context.Context, game *debugger.Game, f *input,
 		text.Count(shrunk.Entities, "entity"), text.Count(shrunk.Frames, "frame"), shrunk.EntitiesBefore, shrunk.FramesBefore)
 	in.printFinding(shrunk.Finding)
 	if test.Test != "" {
-		fmt.Fprintf(in.out, "Wrote %s and %s. The test fails until the bug is mended:\n  cd %s && %s\n",
+		fmt.Fprintf(in.out, "Wrote %s and %s. The test fails until the bug is fixed:\n  cd %s && %s\n",
 			text.Clean(test.Test), text.Clean(test.Scene), text.ShellWord(flags.testDir), test.Command)
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
+	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 )
 
@@ -24,8 +25,9 @@ func (in *invocation) testCommand() *cobra.Command {
 		Long: `Play each recording's inputs through today's code, and run the checks over the
 result. A folder stands for all the recordings in it.
 
-The exit status is 1 if there are findings, or if the game did not play the
-inputs to their end.`,
+The exit status is 1 if there are findings, or if the test proved nothing: the game
+crashed or did not play all the inputs, its level did not load, its adapter reported
+an error, or a check that ran on the recording cannot run now.`,
 		Example: in.examples("test demo", "test regressions -- love .", "test bugs/*.hsr --junit report.xml -- go run ."),
 	}
 	in.runsGame(cmd, "FILE...", func(ctx context.Context, game *debugger.Game, args []string) error {
@@ -75,13 +77,37 @@ func (in *invocation) testFile(ctx context.Context, game *debugger.Game, f *inpu
 		return err
 	}
 	defer release(again)
-	if err := in.checkFile(ctx, &input{again}, options, file); err != nil {
+	if err := in.examine(ctx, &input{again}, options, file); err != nil {
 		return err
 	}
+	if err := compareWithRecording(ctx, f.File, again, options, unfinished == nil, file); err != nil {
+		return err
+	}
+	in.printChecked(file, len(options.Enable) > 0)
 	if unfinished != nil {
 		frames, _ := f.Frames()
 		file.fault = fmt.Sprintf("the inputs, which end at frame %d, were not all played: %v", frames.To, unfinished)
 		in.tell(f.named(file.fault))
 	}
 	return nil
+}
+
+// compareWithRecording notes how the re-run falls short of the recording. One that stopped early has its cause already.
+func compareWithRecording(ctx context.Context, recorded, again *debugger.File, options checks.Options, isWhole bool, file *checkedFile) error {
+	start, err := lab.StartDifference(ctx, recorded.Recording, again.Recording)
+	if err != nil {
+		return err
+	}
+	if start != nil {
+		file.Warnings = append(file.Warnings,
+			fmt.Sprintf("frame %d differs between the recording (A) and the re-run (B), so the inputs may no longer lead to the same place. %s", start.Frame, start.Explanation))
+	}
+	if !isWhole {
+		return nil
+	}
+	reasons, err := debugger.BlindSpots(ctx, recorded, again, file.Report, options)
+	for _, reason := range reasons {
+		file.doubts = append(file.doubts, doubt{replayDoubt, reason})
+	}
+	return err
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -12,7 +13,7 @@ import (
 func (in *invocation) verifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify FILE",
-		Short: "Re-run a recording, and name the first system that does not repeat itself",
+		Short: "Re-run a recording, and name the first system that is not deterministic",
 		Long: `Re-run a recording from its start, and compare after every system. A game that is
 built in also runs in stretches from restored states, which shows state kept
 outside the world. The exit status is 1 if there is a difference.`,
@@ -40,8 +41,8 @@ func (in *invocation) verify(ctx context.Context, game *debugger.Game, f *input)
 		verdict.Notes = append(verdict.Notes, verdict.Advice)
 	}
 	if in.json {
-		return printJSON(in.out, verdict.Difference)
+		return cmp.Or(printJSON(in.out, verdict.Difference), verdict.Distrust)
 	}
 	in.printDifference(verdict.Difference, "recorded", "re-run")
-	return nil
+	return verdict.Distrust
 }

@@ -9,6 +9,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
@@ -34,19 +36,24 @@ type Game struct {
 	roles map[string]string
 	// launcher is nil for the built-in game.
 	launcher *link.Launcher
+	// testing is set while a run's problems are left to the checks that will read it.
+	testing bool
 }
 
 // NewGame returns the linked game if the request names one, and otherwise the program's own.
 func NewGame(p program.Program, request program.Link, roles map[string]string) *Game {
 	g := &Game{Target: p.Game, Warn: func(string) {}, program: p, roles: roles}
 	if request.Wanted() {
-		g.launcher = &link.Launcher{Command: request.Command, Timeout: request.Timeout, Output: request.Output}
+		g.launcher = &link.Launcher{Command: request.Command, Timeout: request.Timeout, Output: request.Output, RealSaves: request.RealSaves}
 		g.Target = g.launcher
 	} else if p.Game == nil {
 		g.Target = noGame{}
 	}
 	return g
 }
+
+// ProgramPath finds the program that a COMMAND starts with.
+func ProgramPath(name string) (string, error) { return link.ProgramPath(name) }
 
 // ErrNoGame is why a program with no game of its own cannot start one.
 var ErrNoGame = errors.New("no game is linked into this program, so it cannot run a scene")
@@ -63,6 +70,7 @@ func (noGame) Start(context.Context, target.Start, io.Writer) (target.Run, error
 func (g *Game) FindSettings(scene Source) (err error) {
 	if g.Linked() {
 		g.Settings, err = settings.ForCommand(g.program.SettingsFile, g.launcher.Command)
+		g.launcher.Inputs = target.Controls{Buttons: g.Settings.Buttons, Axes: g.Settings.Axes}
 	} else {
 		g.Settings, err = scene.findSettings(g.program.SettingsFile)
 	}
@@ -98,20 +106,51 @@ func (g *Game) Record(ctx context.Context, how target.Start, script target.Scrip
 	if err != nil {
 		return 0, err
 	}
+	stopSyncing := keepWritten(run)
 	err = target.PlayScript(ctx, run, script, progress)
+	stopSyncing()
 	if stopped, ok := errors.AsType[*target.Stopped](err); ok && stopped.How == target.Quit {
 		g.Warn(fmt.Sprintf("%s, of %d", stopped.Summary(), script.Frames))
 		err = nil
 	}
-	if controls := run.Controls(); err == nil {
-		known := slices.Concat(controls.Buttons, controls.Axes)
-		for _, name := range lab.Used(script) {
-			if !slices.Contains(known, name) {
-				g.Warn(fmt.Sprintf("the game has not named an input %s; it has %s", text.Quote(name), text.Quote(strings.Join(known, ", "))))
-			}
-		}
+	// A recording holds every key that was pressed, but a name in a file that someone wrote may be a slip.
+	if err == nil && how.From == nil {
+		g.warnOfUnknownInputs(run.Controls(), script)
 	}
 	return g.finish(run, err)
+}
+
+func (g *Game) warnOfUnknownInputs(controls target.Controls, script target.Script) {
+	known := slices.Concat(controls.Buttons, controls.Axes)
+	for _, name := range lab.Used(script) {
+		if !slices.Contains(known, strings.TrimPrefix(name, "tap:")) && !strings.HasPrefix(name, "text:") {
+			g.Warn(fmt.Sprintf("the game has not named an input %s; it has %s", text.Quote(name), text.Quote(strings.Join(known, ", "))))
+		}
+	}
+}
+
+// keepWritten has a linked game's frames written out soon after they arrive, so that they outlive a kill.
+func keepWritten(run target.Run) (stop func()) {
+	const every = 500 * time.Millisecond
+	if _, isLinked := run.(target.Playable); !isLinked {
+		return func() {}
+	}
+	stopped := make(chan struct{})
+	var syncing sync.WaitGroup
+	syncing.Go(func() {
+		for {
+			select {
+			case <-stopped:
+				return
+			case <-time.After(every):
+				_ = run.Sync() // closing the run reports the same error
+			}
+		}
+	})
+	return func() {
+		close(stopped)
+		syncing.Wait()
+	}
 }
 
 // RecordPlay records a linked game that a person plays, until it quits or ctx ends.
@@ -121,6 +160,7 @@ func (g *Game) RecordPlay(ctx context.Context, seed string, out io.Writer) (int6
 		return 0, err
 	}
 	run := started.(target.Playable)
+	defer keepWritten(run)()
 	watch := silence{limit: g.launcher.AnswerTimeout()}
 	for over := false; !over; {
 		select {
@@ -148,6 +188,14 @@ func (g *Game) finish(run target.Run, err error) (int64, error) {
 	for _, warning := range run.Warnings() {
 		g.Warn(warning)
 	}
+	if reporter, ok := run.(target.Reporter); ok && !g.testing {
+		for _, problem := range reporter.Problems() {
+			// An error is in the run's own, unless something worse came of it.
+			if !problem.IsError || err != nil && !problem.IsCrash {
+				g.Warn(problem.String())
+			}
+		}
+	}
 	return run.Frame(), target.Finish(run, err)
 }
 
@@ -164,7 +212,7 @@ func (g *Game) rerunOnce(ctx context.Context, r *tape.Recording, switches []targ
 	return err
 }
 
-// Rerun plays a recording through today's code. A linked game plays it twice, so as not to pass off chance as a fix.
+// Rerun plays a recording through today's code. A linked game plays it twice, so as not to pass off luck as a fix.
 func (g *Game) Rerun(ctx context.Context, r *tape.Recording, switches []target.Edit, out io.Writer, progress tape.Progress) (err error) {
 	if !g.Linked() {
 		return g.rerunOnce(ctx, r, switches, out, progress)
@@ -207,7 +255,7 @@ func tookInputs(ctx context.Context, given, played *tape.Recording) error {
 
 func (g *Game) warnIfUnsteady(d *query.Difference) {
 	if d != nil {
-		g.Warn("the game does not repeat itself, so another run may end otherwise. Two runs on the same inputs part here: " + d.Explanation)
+		g.Warn("the game is not deterministic, so another run may end otherwise. Two runs on the same inputs differ: " + d.Explanation)
 	}
 }
 
@@ -215,15 +263,27 @@ func (g *Game) warnIfUnsteady(d *query.Difference) {
 // did not play all of it, the result is what it did play, and unfinished says why.
 func (g *Game) Test(ctx context.Context, f *File, progress tape.Progress) (again *File, unfinished, err error) {
 	var data bytes.Buffer
+	g.testing = true
 	unfinished = g.Rerun(ctx, f.Recording, nil, &data, progress)
+	g.testing = false
 	if _, ignored := errors.AsType[*IgnoredInput](unfinished); unfinished != nil && !ignored && !target.Ended(unfinished) {
 		return nil, nil, unfinished
 	}
 	again, err = OpenFile(ctx, g.program, Source{Path: f.Name, Example: program.Example{Data: data.Bytes()}, settings: &f.Settings}, g.roles, nil)
-	if err == nil && again.Crash != nil {
+	if _, playedAll := errors.AsType[*target.Untrusted](unfinished); playedAll {
+		unfinished = nil // the re-run holds the problems, where checking it finds them
+	} else if err == nil && again.Crash != nil {
 		unfinished = cmp.Or(unfinished, error(again.Crash))
 	}
 	return again, unfinished, err
+}
+
+// KeptSaves lists the save files that the last run's recording holds, which go wherever it is shared.
+func (g *Game) KeptSaves() []string {
+	if !g.Linked() {
+		return nil
+	}
+	return g.launcher.KeptSaves()
 }
 
 // Verify compares a recording with a re-run.

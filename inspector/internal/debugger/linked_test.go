@@ -233,5 +233,5 @@ func TestAListeningSessionTakesEachRunOfAGame(t *testing.T) {
 func TestRunningAgainSaysIfTheGameDoesNotRepeatItself(t *testing.T) {
 	d := toFinding(t, "-clock")
 	d.RunAgain()
-	d.fails("does not repeat itself", "Body.Luck")
+	d.fails("not deterministic", "Body.Luck")
 }

@@ -108,6 +108,8 @@ func crashOf(ending error) (checks.Finding, string) {
 		ending, kinds = p, p.System+numbering.ReplaceAllString(p.Message, "")
 	} else if s, ok := errors.AsType[*target.Stopped](ending); ok && s.How != target.Quit {
 		ending, kinds = s, string(s.How)+s.Detail
+	} else if u, ok := errors.AsType[*target.Untrusted](ending); ok {
+		ending, kinds = &target.Untrusted{Problems: u.Problems[:1]}, Crash+numbering.ReplaceAllString(u.Problems[0].Message, "")
 	} else {
 		return checks.Finding{}, ""
 	}
@@ -297,6 +299,9 @@ func (h *Hunt) shrink(ctx context.Context, b *bug) error {
 	shrunk, err := lab.ShrinkRun(ctx, h.target, c.Recording(), b.Finding, options, nil)
 	if errors.Is(err, lab.ErrNotAgain) {
 		return h.report(b, sighting{Finding: b.Finding, at: b.At, placed: b.Placed}, b.Data, b.Frames, true)
+	}
+	if _, crashedOnTheWay := errors.AsType[*target.Untrusted](err); crashedOnTheWay {
+		return nil // that is a bug of its own, and this one stays as it is
 	}
 	if err != nil {
 		return err

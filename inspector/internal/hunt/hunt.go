@@ -50,7 +50,7 @@ type Options struct {
 	Time   time.Duration
 	// Seed decides the inputs, and is the seed of a linked game.
 	Seed int64
-	// Jobs is how many games run at once. With more than one, a hunt does not repeat itself.
+	// Jobs is how many games run at once. With more than one, a hunt is not deterministic.
 	Jobs int
 	// Player is the id or label of the entity that the inputs move. If empty, it is found by trying them.
 	Player string
@@ -85,10 +85,14 @@ type Hunt struct {
 	// untilUnseen is why the condition does not fit the game, until some recording has had all its names.
 	untilUnseen error
 
-	clock   clock
-	frames  int64
-	skipped []checks.Skip
-	judged  bool
+	clock  clock
+	frames int64
+	// played counts the frames that the game got through, and quit is how it last ended by itself.
+	played   int64
+	quit     *target.Stopped
+	problems []target.Problem
+	skipped  []checks.Skip
+	judged   bool
 	// bugs includes those that are still being confirmed.
 	bugs, reported []*bug
 	shelf          shelf
@@ -143,6 +147,41 @@ func (h *Hunt) Watch(ctx context.Context, every time.Duration, look func(Status)
 	}
 }
 
+// NotPlayed is a hunt that ended before it had explored anything.
+type NotPlayed struct{ Reason string }
+
+func (e *NotPlayed) Error() string { return "the hunt never played the game: " + e.Reason }
+
+// noteEnding keeps what a trip's game has reported. It returns how the trip ended, which may now be with a crash or an adapter's error.
+func (h *Hunt) noteEnding(run target.Run, ending error) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if reporter, ok := run.(target.Reporter); ok {
+		for _, problem := range reporter.Problems() {
+			if !problem.IsCrash {
+				h.problems = target.AddProblem(h.problems, problem)
+			}
+		}
+	}
+	stopped, hasStopped := errors.AsType[*target.Stopped](ending)
+	if hasStopped && stopped.How != target.Quit {
+		return ending
+	}
+	h.quit = cmp.Or(stopped, h.quit)
+	return cmp.Or(target.Distrust(run), ending)
+}
+
+// adapterFailure returns the errors that the adapter has reported, after which no finding can be trusted, or nil.
+func (h *Hunt) adapterFailure() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	failures := slices.DeleteFunc(slices.Clone(h.problems), func(p target.Problem) bool { return !p.IsError })
+	if len(failures) == 0 {
+		return nil
+	}
+	return &target.Untrusted{Problems: failures}
+}
+
 // whyBlind returns the reason, if there is one, that finding nothing means nothing.
 func (h *Hunt) whyBlind(p probing) error {
 	const ampleFrames = 5000
@@ -151,8 +190,10 @@ func (h *Hunt) whyBlind(p probing) error {
 		return h.untilUnseen
 	case h.player != nil || len(h.reported) > 0 || h.options.blind:
 		return nil
+	case h.quit != nil && 2*h.played < h.frames:
+		return &NotPlayed{fmt.Sprintf("it played only %d of %s, since %v", h.played, text.Count(h.frames, "frame"), h.quit)}
 	case p.rounds < leastRounds && h.frames < ampleFrames:
-		return nil // there was no time to tell, and the status says as much
+		return &NotPlayed{fmt.Sprintf("%s were too few to find the player; allow more, or name it with --player", text.Count(h.frames, "frame"))}
 	case h.options.Player != "":
 		return fmt.Errorf("no entity with a position had the id or label %s", text.Quote(h.options.Player))
 	}

@@ -240,7 +240,12 @@ func (s *seat) play(ctx context.Context, inputs []target.Input) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if err = s.run.Play(ctx, inputs[:frames]...); err == nil && frames < len(inputs) {
+	before := s.run.Frame()
+	err = s.run.Play(ctx, inputs[:frames]...)
+	s.hunt.mu.Lock()
+	s.hunt.played += s.run.Frame() - before
+	s.hunt.mu.Unlock()
+	if err == nil && frames < len(inputs) {
 		err = errOver
 	}
 	return frames, cmp.Or(err, s.sync())

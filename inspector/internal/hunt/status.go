@@ -3,10 +3,12 @@ package hunt
 import (
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/picture"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/view"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -26,6 +28,8 @@ type Status struct {
 	Shrinking string
 	// Skipped lists the checks that have had nothing to work from.
 	Skipped []checks.Skip
+	// Problems are those that the adapter has reported.
+	Problems []target.Problem
 }
 
 // String is a line of progress.
@@ -57,7 +61,7 @@ func (s Status) Summary() string {
 func (h *Hunt) Status() Status {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	s := Status{Frames: h.frames, Elapsed: h.clock.read(), Skipped: h.skipped}
+	s := Status{Frames: h.frames, Elapsed: h.clock.read(), Skipped: h.skipped, Problems: slices.Clone(h.problems)}
 	s.Done = h.spent()
 	for _, b := range h.reported {
 		if s.Bugs = append(s.Bugs, b.Bug); !b.Settled {

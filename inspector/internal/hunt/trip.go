@@ -13,7 +13,7 @@ import (
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// How long a trip goes on, in frames. A restart is dear, so one that needed it makes long use of it.
+// How long a trip goes on, in frames. A restart is slow, so one that needed it makes long use of it.
 const (
 	patienceRestored, longestRestored = 150, 1200
 	patienceReplayed, longestReplayed = 1500, 20_000
@@ -88,15 +88,18 @@ func (x *explorer) trip(ctx context.Context) error {
 	if stopped, ok := errors.AsType[*target.Stopped](err); ok && stopped.How == target.Quit {
 		x.blameQuit(stopped.Frame)
 	}
-	ended := target.Ended(err)
-	if !ended && err != nil && !errors.Is(err, errTripOver) && !errors.Is(err, errOver) {
+	if !target.Ended(err) && err != nil && !errors.Is(err, errTripOver) && !errors.Is(err, errOver) {
 		return err
 	}
 	x.mu.Lock()
 	x.shelf.count(x.seat.reel)
 	x.mu.Unlock()
-	judgeErr := x.judge(ctx, &x.seat, err)
-	if ended {
+	ending := x.noteEnding(x.seat.run, err)
+	if err := x.adapterFailure(); err != nil {
+		return err
+	}
+	judgeErr := x.judge(ctx, &x.seat, ending)
+	if target.Ended(ending) {
 		x.seat.leave()
 	}
 	if errors.Is(err, errOver) {

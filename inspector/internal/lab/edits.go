@@ -32,10 +32,12 @@ func editsOf(c *tape.Cursor) (edits []target.Edit) {
 		}
 		for row, slot := range change.Changed.Slots {
 			old, now := change.Changed.Value(uint32(row)), table.Value(slot)
-			switch {
-			case slot == tape.WorldSlot && name == target.SetupResource:
+			switch isOurs := slot == tape.WorldSlot && c.Recording().Meta().Game != ""; {
+			case isOurs && name == target.SetupResource:
 				edits = append(edits, switches(target.SetupFrom(old), target.SetupFrom(now))...)
-			case slot != tape.WorldSlot || name != target.CountersResource:
+			case isOurs && name == target.CountersResource:
+			case slot == tape.WorldSlot && name == target.SetupResource: // a seed that was drawn is no edit
+			default:
 				edits = append(edits, fieldEdits(state.IDs[slot], name, old, now)...)
 			}
 		}

@@ -24,6 +24,7 @@ var runParts = []int{8, 128}
 
 // ShrinkRun cuts a recording down to a shorter one, played from the same beginning. It drops
 // frames, edits and inputs, and then, if the game can destroy them, entities that play no part.
+// After an error, such as an interruption, the result is the best so far, if it has Data.
 func ShrinkRun(ctx context.Context, t target.Target, r *tape.Recording, finding checks.Finding, options ShrinkOptions, progress tape.Progress) (Shrunk, error) {
 	options.MostTrials = cmp.Or(options.MostTrials, DefaultTrials)
 	s := &runShrinker{shrinker: newShrinker(ctx, finding, options, progress), target: t}
@@ -52,10 +53,8 @@ func ShrinkRun(ctx context.Context, t target.Target, r *tape.Recording, finding 
 	if s.options.MostTrials = options.MostTrials; removes && s.err == nil {
 		s.cutBystanders()
 	}
-	if s.err != nil {
-		return Shrunk{}, s.err
-	}
-	return s.result(r)
+	shrunk, err := s.result(r)
+	return shrunk, cmp.Or(s.err, err)
 }
 
 type runShrinker struct {
@@ -92,7 +91,7 @@ func (s *runShrinker) begin(r *tape.Recording, finding checks.Finding) (err erro
 	if s.failure != nil {
 		return fmt.Errorf("%w that %s: %w", ErrNotAgain, finding.Check, s.failure)
 	}
-	return fmt.Errorf("%w that %s: either it is mended, or the game does not repeat itself, which verify tells", ErrNotAgain, finding.Check)
+	return fmt.Errorf("%w that %s: either it is fixed, or the game is not deterministic; the command verify tells which", ErrNotAgain, finding.Check)
 }
 
 // runTurns fails only if the game will not start. One that crashes without some entity just spoils its trial.
@@ -117,7 +116,11 @@ func (s *runShrinker) runTurns(without []value.ID, turns []turn) ([]byte, *tape.
 		err = p.flush(s.ctx)
 	}
 	// Only the first trial may end early: the bug may be what crashed the game.
-	if s.failure = target.Finish(run, err); s.failure != nil && (s.data != nil || !target.Ended(s.failure)) {
+	s.failure = target.Finish(run, err)
+	if _, untrusted := errors.AsType[*target.Untrusted](s.failure); untrusted && s.data == nil {
+		return nil, nil, errors.Join(s.failure, spool.Close())
+	}
+	if s.failure != nil && (s.data != nil || !target.Ended(s.failure)) {
 		return nil, nil, spool.Close()
 	}
 	return data.Bytes(), spool.Recording(), nil
@@ -142,7 +145,7 @@ func (s *runShrinker) cutDetours() {
 }
 
 // cutBystanders removes only what leaves the finding exactly as it is. Without its
-// floor a body may reach a wall in another way, which the fix for this one need not mend.
+// floor a body may reach a wall in another way, which the fix for this one need not cover.
 func (s *runShrinker) cutBystanders() {
 	exact := s.finding
 	s.same = func(f checks.Finding) bool {
@@ -169,6 +172,8 @@ func (s *runShrinker) result(original *tape.Recording) (shrunk Shrunk, err error
 	}
 	shrunk = Shrunk{Data: s.data, Finding: s.finding, Frames: now.To - now.From, FramesBefore: was.To - was.From,
 		Entities: len(c.State().Entities()), EntitiesBefore: len(s.start.State().Entities())}
-	shrunk.Unsteady, err = Unsteady(s.ctx, s.target, best, nil)
+	if s.err == nil {
+		shrunk.Unsteady, err = Unsteady(s.ctx, s.target, best, nil)
+	}
 	return shrunk, err
 }

@@ -35,6 +35,8 @@ type Verdict struct {
 	RestoredAt int64
 	// Advice is the likely reason for a difference, in a sentence.
 	Advice string
+	// Distrust is set if the game crashed or its adapter failed, though it played on.
+	Distrust error
 }
 
 // Verify re-runs a recording and compares after every system. Of a damaged file, each intact part is verified.
@@ -78,7 +80,7 @@ func verifyPart(ctx context.Context, t target.Target, r *tape.Recording, frames 
 	stretch := span/restorePoints + 1
 	for frame := frames.From + stretch; frame < frames.To; frame += stretch {
 		if part, err := from(tape.EndOf(frame), min(frame+stretch, frames.To), nil); err != nil || !part.Equal {
-			return Verdict{part, frame, remembersOutside}, err
+			return Verdict{Difference: part, RestoredAt: frame, Advice: remembersOutside}, err
 		}
 		progress.Report(span+frame-frames.From, 2*span)
 	}
@@ -95,6 +97,13 @@ func verifyFromStart(ctx context.Context, t target.Target, r *tape.Recording, pr
 	if v.Difference, err = compare(ctx, r, again, ended); err != nil {
 		return v, err
 	}
+	if _, playedOn := errors.AsType[*target.Untrusted](ended); playedOn {
+		v.Distrust, ended = ended, nil
+	}
+	if v.Equal && adapterNote(r, again) != "" {
+		v.Explanation = fmt.Sprintf("The game repeats all %s.", text.Count(v.Compared, "frame"))
+		return v, nil
+	}
 	if v.Equal {
 		v.Notes = nil
 		v.Explanation = fmt.Sprintf("The game repeats all %s exactly.", text.Count(v.Compared, "frame"))
@@ -104,11 +113,28 @@ func verifyFromStart(ctx context.Context, t target.Target, r *tape.Recording, pr
 		v.Advice = "In the re-run, " + ended.Error()
 		return v, nil
 	}
+	if v.Rounding {
+		v.Advice, err = adviceOnRounding(ctx, r, again)
+		return v, err
+	}
 	unsteady, err := Unsteady(ctx, t, again, progress)
 	if v.Advice = differsFromRecording; unsteady != nil {
 		v.Advice = differsEachTime
 	}
 	return v, err
+}
+
+// roundingGap is the most by which two runs may differ, in any number, and still be the same but for rounding.
+const roundingGap = 1e-3
+
+// adviceOnRounding follows a gap that starts as rounding, to see whether it stays so.
+func adviceOnRounding(ctx context.Context, r, again *tape.Recording) (string, error) {
+	const causes = "Another processor, compiler or version of the engine rounds differently, and so does adding the same numbers in another order."
+	d, err := diffRuns(ctx, r, again, query.DiffOptions{Tolerance: roundingGap, CommonFramesOnly: true, IgnoreNotes: true})
+	if d.Equal {
+		return fmt.Sprintf("The runs differ only by rounding: no number is ever more than %v apart. %s", roundingGap, causes), err
+	}
+	return fmt.Sprintf("The gap starts as rounding, and is more than that by frame %d. %s", d.Frame, causes), err
 }
 
 // Unsteady plays again a recording that today's code has just made. It returns where the two part, or nil.
@@ -132,10 +158,5 @@ func compareWith(ctx context.Context, r *tape.Recording, run func(io.Writer) err
 // compare treats a crash like anything else: it may be the very thing that was recorded.
 func compare(ctx context.Context, r, again *tape.Recording, ended error) (query.Difference, error) {
 	// A re-run that ran its course covers what it was asked to, which may be only a part.
-	d, err := query.Diff(ctx, r, again, query.DiffOptions{CommonFramesOnly: ended == nil || target.IsPanic(ended), IgnoreNotes: true}, nil)
-	if d.Kind == query.DifferentEvent && d.Field == "Panic.stack" {
-		// A stack holds addresses, which differ from run to run.
-		return query.Difference{Equal: true, Compared: d.Compared}, err
-	}
-	return d, err
+	return diffRuns(ctx, r, again, query.DiffOptions{CommonFramesOnly: ended == nil || target.IsPanic(ended), IgnoreNotes: true})
 }

@@ -34,9 +34,9 @@ type recorder struct {
 	problems []target.Problem
 
 	// sandbox is nil if the recording is to have no saves.
-	sandbox      *saves.Sandbox
-	hasFrameZero bool
-	savesLeftOut []string
+	sandbox                 *saves.Sandbox
+	hasFrameZero            bool
+	savesKept, savesLeftOut []string
 }
 
 var errMixed = errors.New("a game sends either trace lines or data, never both")
@@ -85,11 +85,6 @@ func (r *recorder) warnings() (all []string) {
 	}
 	if len(r.savesLeftOut) > 0 {
 		all = append(all, savesWarning(r.savesLeftOut))
-	}
-	for _, problem := range r.problems {
-		if !problem.IsError {
-			all = append(all, problem.String())
-		}
 	}
 	return all
 }

@@ -37,8 +37,21 @@ func (r *recorder) keepSaves() {
 	}
 	if kept := r.sandbox.Changes(); kept != nil {
 		_ = r.stream.Pipeline().Do(func(w *tape.Writer) error { return w.PutSaves(kept.Payload()) }) // the pipeline keeps its error
-		_, r.savesLeftOut = kept.Names()
+		r.savesKept, r.savesLeftOut = kept.Names()
 	}
+}
+
+// KeptSaves names the save files in the recording of the run that started last.
+func (l *Launcher) KeptSaves() []string {
+	l.mu.Lock()
+	latest := l.latest
+	l.mu.Unlock()
+	if latest == nil {
+		return nil
+	}
+	latest.mu.Lock()
+	defer latest.mu.Unlock()
+	return latest.savesKept
 }
 
 func savesWarning(leftOut []string) string {

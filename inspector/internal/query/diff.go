@@ -9,11 +9,12 @@ import (
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// The resources that a linked-in game keeps about the run rather than the world.
+// The resources that are about the run rather than the world.
 const (
 	controlsResource = "controls"
 	setupResource    = "setup"
 	countersResource = "counters"
+	adapterResource  = "adapter"
 )
 
 // DiffOptions says what Diff lets pass. The zero value lets nothing pass.
@@ -22,8 +23,10 @@ type DiffOptions struct {
 	Tolerance float64
 	// CommonFramesOnly makes recordings equal when they agree on every frame that both have.
 	CommonFramesOnly bool
-	// IgnoreNotes passes over Draw and Log events, which a game that runs unseen may leave out.
+	// IgnoreNotes passes over Draw and Log events, which a headless game may leave out.
 	IgnoreNotes bool
+	// FirstFrameOnly stops after the first frame that both have.
+	FirstFrameOnly bool
 }
 
 // A DifferenceKind says why two recordings differ.
@@ -110,7 +113,7 @@ func textOrNull(s string) value.Value {
 // It matches entities by id, and components, fields, events and systems by name
 // in any letter case. A system that ran on one side only counts as changing
 // nothing on the other. Event ids and causes, the game's pictures and the places in its
-// code are not compared. Within a step the input is named first, then the lowest
+// code, and the order of an engine's contacts are not compared. Within a step the input is named first, then the lowest
 // entity, the resources and the events.
 func Diff(ctx context.Context, a, b *tape.Recording, options DiffOptions, progress tape.Progress) (Difference, error) {
 	if !(options.Tolerance >= 0) {
@@ -124,7 +127,7 @@ func Diff(ctx context.Context, a, b *tape.Recording, options DiffOptions, progre
 	}
 	for d.found == nil && d.err() == nil {
 		frame, more := d.nextFrame()
-		if !more {
+		if !more || options.FirstFrameOnly && d.compared > 0 {
 			break
 		}
 		if err := ctx.Err(); err != nil {

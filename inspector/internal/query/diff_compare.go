@@ -8,6 +8,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -17,8 +18,24 @@ type family struct {
 	layouts [2][]*value.Layout
 }
 
-func (f *family) isBookkeeping(id value.ID) bool {
-	return id == value.World && (f.name == setupResource || f.name == countersResource)
+// isBookkeeping is true of the resources that Hitstop itself keeps about a run. A game with no ecs may have its own of those names.
+func (c *comparer) isBookkeeping(id value.ID, f *family) bool {
+	return id == value.World && c.onECS && (f.name == setupResource || f.name == countersResource)
+}
+
+// setupFields say how a run was started, which is worth a note but is no difference.
+var setupFields = []string{"seed", "laterSeeds", "rules", "disabled"}
+
+// ownSetup returns what a game has put in the resource Setup for itself.
+func ownSetup(t *tape.Table) value.Value {
+	if t == nil {
+		return value.OfObject()
+	}
+	setup := t.Value(tape.WorldSlot)
+	if setup.Kind() != value.Object {
+		return setup
+	}
+	return value.OfObject(slices.DeleteFunc(slices.Clone(setup.Fields()), func(f value.Field) bool { return text.Match(f.Name, setupFields) >= 0 })...)
 }
 
 // table returns where one side keeps the component for a slot, or nil.
@@ -40,6 +57,7 @@ type write struct {
 // A comparer compares two states, looking only at what was written since they last agreed.
 type comparer struct {
 	ignoreNotes bool
+	onECS       bool
 	tolerance   float64
 	sides       [2]*side
 	states      [2]*tape.State
@@ -57,6 +75,7 @@ type comparer struct {
 func newComparer(options DiffOptions, a, b *side) comparer {
 	return comparer{
 		tolerance: options.Tolerance, ignoreNotes: options.IgnoreNotes, sides: [2]*side{a, b},
+		onECS:  a.cursor.Recording().Meta().Game != "" || b.cursor.Recording().Meta().Game != "",
 		byName: map[string]*family{}, byLayout: map[*value.Layout]*family{}, twins: map[[2]*value.Layout]bool{},
 	}
 }
@@ -161,8 +180,12 @@ func (c *comparer) writeDifference(w write) *Difference {
 func (c *comparer) componentDifference(id value.ID, slots [2]tape.Slot, f *family) *Difference {
 	a, b := f.table(0, c.states[0], slots[0]), f.table(1, c.states[1], slots[1])
 	switch {
-	case a == nil && b == nil || f.isBookkeeping(id):
+	case a == nil && b == nil || c.isBookkeeping(id, f):
 		return nil
+	case id == value.World && f.name == adapterResource && (a == nil || a.Value(slots[0]).Member("version").Exists()):
+		return nil // it names the engine's version, and an upgrade is no difference until the game plays differently
+	case id == value.World && f.name == setupResource:
+		return c.fieldDifference(id, cmp.Or(a, b).Layout.Name, ownSetup(a), ownSetup(b))
 	case b == nil:
 		return c.about(id, a.Layout.Name, a.Value(slots[0]), value.Value{})
 	case a == nil:
@@ -241,6 +264,11 @@ func (c *comparer) eventDifference(byType bool) *Difference {
 		}
 	}
 	a, b := c.events[0], c.events[1]
+	if slices.EqualFunc(a, b, c.sameEvent) {
+		return nil
+	}
+	sortContacts(a)
+	sortContacts(b)
 	for len(a) > 0 && len(b) > 0 && c.sameEvent(a[0], b[0]) {
 		a, b = a[1:], b[1:]
 	}
@@ -256,7 +284,7 @@ func (c *comparer) eventDifference(byType bool) *Difference {
 			Field: value.Join(a[0].Layout.Name, "type"), A: value.OfString(a[0].Layout.Name), B: value.OfString(b[0].Layout.Name),
 		})
 	}
-	return c.aboutEvent(0, a[0], c.fieldDifference(value.None, a[0].Layout.Name, withoutPlace(a[0]), withoutPlace(b[0])))
+	return c.aboutEvent(0, a[0], c.fieldDifference(value.None, a[0].Layout.Name, comparedFields(a[0]), comparedFields(b[0])))
 }
 
 // ignores is true of events that differ between runs of the same game.
@@ -264,9 +292,12 @@ func (c *comparer) ignores(kind roles.EventKind) bool {
 	return kind == roles.Picture || kind == roles.Source || c.ignoreNotes && (kind == roles.Draw || kind == roles.Log)
 }
 
-// withoutPlace leaves out the line of code that an event came from, which any fix may move.
+// withoutPlace leaves out the line of code that an event came from, which any fix may move, and a crash's stack, which holds addresses.
 func withoutPlace(e tape.Event) value.Value {
 	return value.OfObject(slices.DeleteFunc(slices.Clone(e.Fields().Fields()), func(f value.Field) bool {
+		if f.Name == "stack" && strings.EqualFold(e.Layout.Name, roles.PanicEvent) {
+			return true
+		}
 		return f.Value.Kind() == value.String && (f.Name == "source" || f.Name == "code") && codePlace.MatchString(f.Value.String())
 	})...)
 }
@@ -279,5 +310,5 @@ func (c *comparer) hasEvent(events []tape.Event, e tape.Event) bool {
 
 func (c *comparer) sameEvent(a, b tape.Event) bool {
 	return strings.EqualFold(a.Layout.Name, b.Layout.Name) &&
-		(c.sameBits(a.Layout, b.Layout, a.Row, b.Row) || c.fieldDifference(value.None, "", withoutPlace(a), withoutPlace(b)) == nil)
+		(c.sameBits(a.Layout, b.Layout, a.Row, b.Row) || c.fieldDifference(value.None, "", comparedFields(a), comparedFields(b)) == nil)
 }

@@ -42,6 +42,9 @@ func TestDiffNamesTheFirstDifference(t *testing.T) {
 	hit := func(id, mtv string) string {
 		return `{'id':` + id + `,'type':'Collision','a':1,'b':2,'mtv':[` + mtv + `,0]}`
 	}
+	touch := func(a, b, normal int) string {
+		return fmt.Sprintf(`{'type':'Contact','a':%d,'b':%d,'normal':[%d,0]}`, a, b, normal)
+	}
 	events := func(list ...string) string { return step(1, "Hit", `,'events':[`+strings.Join(list, ",")+`]`) }
 	input := func(x string) string { return step(1, "(input)", `,'resources':{'Controls':{'move':[`+x+`,0]}}`) }
 	for _, c := range []struct{ name, a, b, want string }{
@@ -63,7 +66,12 @@ func TestDiffNamesTheFirstDifference(t *testing.T) {
 		{"state before event", events(hit("1", "1")), step(1, "Hit", at(2, "1")), "state 1 Hit 2 P.at"},
 		{"input", input("1") + move, input("0") + step(1, "Move", ""), "input 1 (input) world Controls.move"},
 		{"edit", move, move + step(1, "(edit)", at(2, "7")), "edit 1 (edit) 2 P.at"},
-		{"bookkeeping", step(1, "S", `,'resources':{'Counters':1,'Setup':{'seed':1}}`), step(1, "S", `,'resources':{'Counters':2}`), "equal"},
+		{"seed", step(1, "S", `,'resources':{'Setup':{'seed':1}}`), step(1, "S", ""), "equal"},
+		{"its own Counters", step(1, "S", `,'resources':{'Counters':{'coins':1}}`), step(1, "S", `,'resources':{'Counters':{'coins':99}}`), "state 1 S world Counters.coins"},
+		{"its own Setup", step(1, "S", `,'resources':{'Setup':{'seed':1,'lives':3}}`), step(1, "S", `,'resources':{'Setup':{'seed':2,'lives':5}}`), "state 1 S world Setup.lives"},
+		{"order of contacts", events(touch(1, 2, 1), touch(1, 3, 1)), events(touch(1, 3, 1), touch(1, 2, 1)), "equal"},
+		{"contact from its other side", events(touch(1, 2, 1)), events(touch(2, 1, -1)), "equal"},
+		{"another normal", events(touch(1, 2, 1), touch(1, 3, 1)), events(touch(1, 3, 1), touch(1, 2, -1)), "event 1 Hit 1 Contact.normal"},
 		{"ulps", step(1, "S", at(1, "100.00001")), step(1, "S", at(1, "100.00002")), "state 1 S 1 P.at rounding"},
 		{"printing", step(1, "S", at(1, "0.333")), step(1, "S", at(1, "0.33333334")), "state 1 S 1 P.at rounding"},
 		{"not rounding", step(1, "S", at(1, "50")), step(1, "S", at(1, "50.4")), "state 1 S 1 P.at"},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/query/condition"
@@ -35,9 +36,10 @@ func parse(path, source string) (Settings, error) {
 	}{
 		"roles": {jsontree.Object, r.role}, "tolerances": {jsontree.Object, r.tolerance},
 		"checks": {jsontree.Object, r.check}, "mutes": {jsontree.Array, r.addMute},
+		"inputs": {jsontree.Array, r.addInput},
 	}
 	for _, n := range r.kids(root, "the settings", jsontree.Object) {
-		if part, ok := parts[r.key(&n, "key", "roles", "tolerances", "checks", "mutes")]; ok {
+		if part, ok := parts[r.key(&n, "key", "roles", "tolerances", "checks", "mutes", "inputs")]; ok {
 			if first := root.Member(n.Key); first.Offset != n.Offset {
 				r.fail(n.KeyOffset, errors.New(text.Quote(n.Key)+" is given twice"))
 			}
@@ -110,6 +112,19 @@ func (r *reader) tolerance(n *jsontree.Node) {
 func (r *reader) check(n *jsontree.Node) {
 	if r.is(n, "a check", jsontree.Bool) {
 		r.switched[n.Key] = n.Text == "true"
+	}
+}
+
+// addInput reads a button's name, or {"axis": NAME}.
+func (r *reader) addInput(n *jsontree.Node) {
+	names := &r.Buttons
+	if axis := n.Member("axis"); n.Kind == jsontree.Object && axis != nil {
+		n, names = axis, &r.Axes
+	}
+	if n.Kind != jsontree.String || n.Text == "" {
+		r.fail(n.Offset, errors.New(`an input must be a button's name, such as "space", or an axis, such as {"axis": "mouseX"}`))
+	} else if !slices.Contains(*names, n.Text) {
+		*names = append(*names, n.Text)
 	}
 }
 

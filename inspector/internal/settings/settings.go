@@ -33,6 +33,8 @@ type Settings struct {
 	// Roles are in canonical spelling.
 	Roles map[string]string
 	Mutes []Mute
+	// Buttons and Axes are inputs that the game has, beside those that its adapter finds.
+	Buttons, Axes []string
 	// Warnings name what this version does not know. That stays in the file.
 	Warnings []string
 

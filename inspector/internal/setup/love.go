@@ -23,7 +23,8 @@ const (
 var (
 	// A byte-order mark and a "#!" line are allowed only at the very start of a file.
 	luaPreamble = regexp.MustCompile(`^\x{FEFF}?(#.*\n)?`)
-	loveRequire = regexp.MustCompile(`require\("hitstop\w*"\) -- added by inspector init\r?\n`)
+	// loveRequire matches our line, also after a formatter has been over it, but not once the user has made it part of a statement.
+	loveRequire = regexp.MustCompile(`(?m)(^\x{FEFF}?)[ \t]*require[ \t]*\(?[ \t]*["']hitstop\w*["'][ \t]*\)?;?[ \t]*--[ \t]*added by inspector init[ \t]*(\r?\n|\z)`)
 )
 
 func installLove(p *project) (string, error) {
@@ -47,7 +48,7 @@ func installLove(p *project) (string, error) {
 
 func removeLove(p *project) error {
 	if main, exists := p.read(loveMain); exists {
-		p.write(loveMain, loveRequire.ReplaceAllString(main, ""))
+		p.write(loveMain, loveRequire.ReplaceAllString(main, "$1"))
 	}
 	p.deleteAdapter(loveAdapter, moduleName)
 	p.deleteAdapter(loveAdapter, spareModuleName)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hitstop-go/hitstop/adapters"
@@ -19,6 +20,8 @@ const signature = "Hitstop adapter"
 type project struct {
 	dir     string
 	planned []plannedFile
+	// notes tell the user what the list of changes does not.
+	notes []string
 	// err is the first failure. It stops commit, so callers need not check each step.
 	err error
 }
@@ -35,6 +38,8 @@ func (p *project) fail(err error) {
 		p.err = err
 	}
 }
+
+func (p *project) note(text string) { p.notes = append(p.notes, text) }
 
 // read returns a file as it is on disk, and whether it is there.
 func (p *project) read(name string) (string, bool) {
@@ -66,7 +71,8 @@ func (p *project) write(name, text string) {
 
 // delete plans to remove a file, if it is there.
 func (p *project) delete(name string) {
-	if p.has(name) {
+	isPlanned := slices.ContainsFunc(p.planned, func(file plannedFile) bool { return file.Path == name })
+	if p.has(name) && !isPlanned {
 		p.planned = append(p.planned, plannedFile{Change: Change{name, "removed"}})
 	}
 }
@@ -78,22 +84,28 @@ func (p *project) isAdapter(name string) bool {
 	return strings.Contains(first, signature)
 }
 
-// copyAdapter plans to copy a file or folder of adapters.Files into the game. It never replaces a file of the game's own.
+// copyAdapter plans to copy a file or folder of adapters.Files into the game, and to remove
+// what only earlier versions had. It never replaces a file of the game's own.
 func (p *project) copyAdapter(from, to string) {
+	current := map[string]bool{}
 	p.eachAdapterFile(from, to, func(source, name string) {
 		data, err := adapters.Files.ReadFile(source)
 		p.fail(err)
 		p.writeAdapter(name, string(data))
+		current[name] = true
 	})
+	for _, name := range p.adapterFilesIn(to) {
+		if !current[name] {
+			p.deleteOurs(name)
+		}
+	}
 }
 
-// deleteAdapter plans to undo copyAdapter.
-func (p *project) deleteAdapter(from, to string) {
-	p.eachAdapterFile(from, to, func(_, name string) {
-		if p.isAdapter(name) {
-			p.delete(name)
-		}
-	})
+// deleteAdapter plans to undo copyAdapter, of this version or any other.
+func (p *project) deleteAdapter(_, to string) {
+	for _, name := range p.adapterFilesIn(to) {
+		p.deleteOurs(name)
+	}
 }
 
 func (p *project) eachAdapterFile(from, to string, visit func(source, name string)) {
@@ -130,9 +142,12 @@ func (p *project) apply(file plannedFile) error {
 	if err := os.Remove(target); err != nil {
 		return err
 	}
-	// Removing a folder fails unless it is empty.
-	for folder := path.Dir(file.Path); folder != "." && os.Remove(p.path(folder)) == nil; {
-		folder = path.Dir(folder)
+	for folder := path.Dir(file.Path); folder != "."; folder = path.Dir(folder) {
+		// Removing a folder fails unless it is empty, but a link to a folder would go whatever that holds.
+		info, err := os.Lstat(p.path(folder))
+		if err != nil || !info.IsDir() || os.Remove(p.path(folder)) != nil {
+			break
+		}
 	}
 	return nil
 }

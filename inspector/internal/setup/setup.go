@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -48,9 +50,9 @@ type Options struct {
 
 // A Change is what happened to one file.
 type Change struct {
-	// Path is relative to the game's folder, with forward slashes.
+	// Path is relative to the folder that was given, with forward slashes.
 	Path string
-	// Verb is "added", "changed" or "removed".
+	// Verb is "added", "changed", "removed", or "kept" for the copy of a file that the user had edited.
 	Verb string
 }
 
@@ -58,6 +60,8 @@ type Change struct {
 type Result struct {
 	Engine  string
 	Changes []Change
+	// Notes say what the list of changes does not.
+	Notes []string
 	// Next tells the user what to do now. In it, {inspector} stands for the program's name.
 	Next string
 }
@@ -69,10 +73,17 @@ func Run(dir string, options Options) (Result, error) {
 	} else if !info.IsDir() {
 		return Result{}, fmt.Errorf("%s is a file; give the game's folder", dir)
 	}
-	p := &project{dir: dir}
+	folder, err := gameFolder(dir, options.Engine)
+	if err != nil {
+		return Result{}, err
+	}
+	p := &project{dir: filepath.Join(dir, folder)}
 	e, err := choose(p, options.Engine)
 	if err != nil {
 		return Result{}, err
+	}
+	if folder != "." {
+		p.note("The game is in the folder " + folder + ".")
 	}
 	result := Result{Engine: e.name}
 	if options.Remove {
@@ -84,7 +95,61 @@ func Run(dir string, options Options) (Result, error) {
 		return Result{}, err
 	}
 	result.Changes, err = p.commit()
+	if options.Remove && len(result.Changes) > 0 {
+		p.noteLeftoverUses()
+	}
+	for i := range result.Changes {
+		result.Changes[i].Path = path.Join(folder, result.Changes[i].Path)
+	}
+	result.Notes = p.notes
 	return result, err
+}
+
+// gameFolder returns "." unless the game is one folder down, as it often is in a repository.
+func gameFolder(dir, wanted string) (string, error) {
+	top := &project{dir: dir}
+	here := detected(top, wanted)
+	// Any repository may have a package.json for its tools, or a page for its manual.
+	if here != "" && here != web.name {
+		return ".", nil
+	}
+	pages := top.findSources(scriptTag, ".html")
+	isWebHere := top.has("package.json") || slices.ContainsFunc(pages, func(page string) bool { return path.Dir(page) == "." })
+	entries, _ := os.ReadDir(dir) // choose says that it found no game
+	var games, webGames []string
+	for _, entry := range entries {
+		if !entry.IsDir() || entry.Name()[0] == '.' || slices.Contains(foreignFolders, strings.ToLower(entry.Name())) {
+			continue
+		}
+		inner := &project{dir: filepath.Join(dir, entry.Name())}
+		switch name := detected(inner, wanted); {
+		case name == "", name == golang.name && here != "": // beside a page, Go is its server
+		case name != web.name:
+			games = append(games, entry.Name())
+		case !isWebHere && (inner.has("package.json") || inner.has("index.html")):
+			webGames = append(webGames, entry.Name())
+		}
+	}
+	if len(games) == 0 {
+		games = webGames
+	}
+	if len(games) == 0 || (len(games) > 1 && isWebHere) {
+		return ".", nil
+	}
+	if len(games) > 1 {
+		return "", fmt.Errorf("%s holds several games; give the folder of one: %s", dir, strings.Join(games, ", "))
+	}
+	return games[0], nil
+}
+
+// detected returns the name of a folder's engine, or "". If one is wanted, no other counts.
+func detected(p *project, wanted string) string {
+	for _, e := range engines {
+		if (wanted == "" || wanted == e.name) && e.detect(p) {
+			return e.name
+		}
+	}
+	return ""
 }
 
 func choose(p *project, name string) (engine, error) {

@@ -70,7 +70,13 @@ func (p *project) writeAdapter(name, text string) {
 	if p.has(name) && !p.isAdapter(name) {
 		p.fail(fmt.Errorf("%s is the game's own file, and the adapter needs its name; rename it", p.path(name)))
 	}
-	p.write(name, text)
+	// A copy that was made by hand, or by a link to Hitstop's source, has no stamp.
+	old, _ := p.read(name)
+	old = strings.ReplaceAll(old, "\r\n", "\n")
+	if old != text && old != stamped(text) {
+		p.keepIfEdited(name)
+		p.write(name, stamped(text))
+	}
 }
 
 // freeName returns the adapter's name, or its second one if the game has a file of its own so named in that folder.
@@ -87,9 +93,7 @@ func (p *project) freeName(folder string, suffixes ...string) string {
 func (p *project) deleteNamed(folder string, suffixes ...string) {
 	for _, suffix := range suffixes {
 		for _, base := range []string{moduleName, spareModuleName} {
-			if name := path.Join(folder, base+suffix); p.isAdapter(name) {
-				p.delete(name)
-			}
+			p.deleteOurs(path.Join(folder, base+suffix))
 		}
 	}
 }
