@@ -50,9 +50,10 @@ lint_gdscript() {
 lint_python() {
 	local game games=(examples/pygame/game.py adapters/testdata/*/pygame/game.py)
 	if has flake8; then
-		flake8 --max-line-length 140 adapters/pygame "${games[@]}"
+		flake8 --max-line-length 140 adapters/pygame inspector/internal/saves/python "${games[@]}"
 	fi
 	if has mypy; then
+		mypy --strict --cache-dir "${TMPDIR:-/tmp}/hitstop-mypy-$UID" inspector/internal/saves/python/*.py
 		for game in "${games[@]}"; do
 			MYPYPATH=adapters/pygame mypy --strict --cache-dir "${TMPDIR:-/tmp}/hitstop-mypy-$UID" "$game"
 		done

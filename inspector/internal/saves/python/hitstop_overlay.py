@@ -188,9 +188,11 @@ class Overlay:
         self.mark_gone(place)
 
     def mark_gone(self, place: Place) -> None:
+        """Says that what was at a place when the game started is there no more."""
         if place.name not in self.gone:
             self.gone.add(place.name)
-            append_line("gone", place.name)
+            if self.is_isolated:
+                append_line("gone", place.name)
 
     def copy_all(self, place: Place) -> str:
         """Is for_writing for a file or a whole folder that is about to be moved."""

@@ -145,14 +145,13 @@ def move(files: Overlay, call: Call, place: Place, rest: Sequence[object], optio
     target = files.locate(text_of(given) or "")
     destination = files.for_writing(target) if target else given
     source = files.copy_all(place) if place.name else place.real
-    if not files.is_isolated:
-        return call(place.real, given, **options)
     if source == destination:
-        return None
+        return call(source, destination, **options)
     try:
         call(source, destination, **options)
     except OSError as error:
-        if error.errno != errno.EXDEV:
+        # The overlay may be on another disk than the game's own folders.
+        if error.errno != errno.EXDEV or not files.is_isolated:
             raise
         import shutil
 
