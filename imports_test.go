@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"inspector/app"},
 	{"inspector/internal/cli/..."},
 	{"inspector/internal/setup"},
-	{"adapters"},
+	{"adapters/..."},
 	{"inspector/internal/gui/..."},
 	{"inspector/internal/live"},
 	{"inspector/internal/debugger"},
@@ -69,6 +69,13 @@ var restricted = []struct{ packages, importers []string }{
 		"ecs/scene", "systems", "cmd/inspector", "examples/...", "internal/testkit/workload", "internal/testkit/bench",
 		"inspector/internal/live", "inspector/app", "inspector/bugtest",
 	}},
+}
+
+// lensMakers are the only packages that may make a roles.Lens. World says what a recording means. The rest
+// read labels, raw fields and the types of events: for names and searches, for mutes, and to choose what to shrink.
+var lensMakers = []string{
+	"internal/roles", "inspector/internal/world", "inspector/internal/query/...", "inspector/internal/settings",
+	"inspector/internal/debugger", "inspector/internal/lab",
 }
 
 // unknown says what some packages must not reach, even through others.
@@ -205,6 +212,25 @@ func TestImportsPointDown(t *testing.T) {
 	}
 	for _, violation := range violations(packages) {
 		t.Error(violation)
+	}
+}
+
+func TestOnlyAFewPackagesReadRoles(t *testing.T) {
+	makers := 0
+	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || entry.IsDir() {
+			return err
+		}
+		if strings.Contains(read(t, path), "roles.NewLens(") {
+			makers++
+			if !matches(filepath.ToSlash(filepath.Dir(path)), lensMakers...) {
+				t.Errorf("%s makes a lens of its own; ask world, or debugger", path)
+			}
+		}
+		return nil
+	})
+	if err != nil || makers == 0 {
+		t.Fatalf("found %d files that make a lens: %v", makers, err)
 	}
 }
 

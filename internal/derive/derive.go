@@ -1,5 +1,5 @@
 // Package derive works out the components that adapters leave to Go: Velocity, Health, Body, Knockback,
-// Projectile and PartOf. It reads an object's own variables and its Identity, and notes each guess in
+// Solid, Projectile and PartOf. It reads an object's own variables and its Identity, and notes each guess in
 // the component Guessed, so that it can be shown and overruled. What an adapter sends itself always stands.
 package derive
 
@@ -24,8 +24,7 @@ const (
 
 // The components that are worked out.
 const (
-	// Guessed maps the name of each role that was guessed to the variables that it was read from.
-	Guessed = "Guessed"
+	Guessed = roles.GuessedComponent
 
 	velocity   = "Velocity"
 	health     = "Health"
@@ -62,11 +61,12 @@ type object struct {
 	stated  []string
 	derived map[string]value.Value
 
-	vars   value.Value
-	fields fields
-	kind   string
-	parent value.ID
-	motion motion
+	vars    value.Value
+	fields  fields
+	kind    string
+	isFound bool
+	parent  value.ID
+	motion  motion
 	// knockbackWasZero tells a knockback from a constant of the same name, which says how hard to hit.
 	knockbackWasZero bool
 }
@@ -98,9 +98,9 @@ func (d *Deriver) Wrote(id value.ID, component string) {
 		d.WroteVars(id, d.game.Get(id, Vars))
 	case transform:
 		d.touch(id).written.position = true
-	case Identity, debugType, collider, solid:
+	case Identity, debugType, collider:
 		d.touch(id).written.identity = true
-	case velocity, health, body, knockback, projectile, partOf:
+	case velocity, health, body, knockback, projectile, partOf, solid:
 		if o := d.touch(id); !slices.Contains(o.stated, component) {
 			o.stated = append(o.stated, component)
 		}

@@ -10,8 +10,8 @@ import (
 
 // fields says which of an object's variables play roles. Each is a path within Vars, or empty.
 type fields struct {
-	velocity, knockback            vectorField
-	health, invulnerable, grounded string
+	velocity, knockback                   vectorField
+	health, invulnerable, grounded, solid string
 	// form is that of the variables in which these were looked for.
 	form uint64
 }
@@ -62,6 +62,7 @@ func findFields(vars value.Value) fields {
 		health:       findStat(vars, roles.Health, isNumber),
 		invulnerable: findStat(vars, roles.Invulnerable, isFlagOrNumber),
 		grounded:     findField(vars, roles.Grounded, isFlag),
+		solid:        findField(vars, roles.Solid, isFlag),
 		form:         formOf(vars),
 	}
 }

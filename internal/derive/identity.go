@@ -14,6 +14,7 @@ const mostLooseParts = 3
 
 func (d *Deriver) readIdentity(o *object) {
 	o.kind = roles.KindName(d.labelOf(o.id))
+	o.isFound = d.game.Get(o.id, Identity).Member("found").Truthy()
 	parent, named := d.game.Get(o.id, Identity).Member("parent").ID()
 	if !named || parent == o.id {
 		parent = value.None
@@ -89,5 +90,5 @@ func (d *Deriver) mayBePart(o *object, identity value.Value) bool {
 	case shape.Member("sensor").Truthy():
 		return true
 	}
-	return identity.Member("found").Truthy() && o.fields.health == "" && !o.fields.velocity.exists()
+	return o.isFound && o.fields.health == "" && !o.fields.velocity.exists()
 }

@@ -37,6 +37,7 @@ func (d *Deriver) deriveFromVars(o *object) {
 	d.put(o, health, guesses.health())
 	d.put(o, body, guesses.body())
 	d.put(o, knockback, guesses.knockback(scale))
+	d.put(o, solid, guesses.solid())
 	var noted value.Value
 	if len(guesses.noted) > 0 {
 		noted = value.OfObject(guesses.noted...)
@@ -89,6 +90,19 @@ func (g *guesses) body() value.Value {
 	}
 	g.note(roles.Grounded, g.fields.grounded)
 	return objectOf("grounded", g.vars.At(g.fields.grounded))
+}
+
+// solid passes over what walks or flies, for which such a variable more often says that walls stop it.
+func (g *guesses) solid() value.Value {
+	isActor := g.fields.velocity.exists() || g.fields.grounded != "" || roles.Suggests(g.kind, roles.PlayerNoun)
+	if !g.isFound || isActor || g.states(solid) || !roles.Suggests(g.fields.solid, roles.SolidFlagNoun) {
+		return value.Value{}
+	}
+	g.note(roles.Solid, g.fields.solid)
+	if !g.vars.At(g.fields.solid).Truthy() {
+		return value.Value{}
+	}
+	return value.OfObject()
 }
 
 func (g *guesses) knockback(scale float64) value.Value {

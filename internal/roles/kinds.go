@@ -65,8 +65,12 @@ func canonicalKind(key, setting string) (string, string, error) {
 	return prefix + KindName(strings.TrimSpace(label)), setting, nil
 }
 
-// IdentityComponent is where an adapter says what an object is, and where it found it.
-const IdentityComponent = "Identity"
+const (
+	// IdentityComponent is where an adapter says what an object is, and where it found it.
+	IdentityComponent = "Identity"
+	// GuessedComponent maps the name of each role that was guessed for an object to the variables that it was read from.
+	GuessedComponent = "Guessed"
+)
 
 // HasKinds reports whether the roles say anything about any kind.
 func (l *Lens) HasKinds() bool { return l.hasKinds }
@@ -85,6 +89,11 @@ func (l *Lens) Identity(s *tape.State, slot tape.Slot) value.Value {
 // IsFound reports whether neither the engine nor the user has said if an entity blocks, or is blocked.
 func (l *Lens) IsFound(s *tape.State, slot tape.Slot) bool {
 	return l.Identity(s, slot).Member("found").Truthy()
+}
+
+// HasSolidVariable reports whether an object that was only found says in a variable of its own if it is solid.
+func (l *Lens) HasSolidVariable(s *tape.State, slot tape.Slot) bool {
+	return s.Get(slot, value.Join(GuessedComponent, Solid.String())).Exists()
 }
 
 // Behavior returns what the roles say about the entities with a label, or "".

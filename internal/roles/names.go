@@ -103,6 +103,8 @@ type Noun uint8
 const (
 	PlayerNoun Noun = iota
 	SolidNoun
+	// SolidFlagNoun is a variable that is true of what blocks.
+	SolidFlagNoun
 	ProjectileNoun
 	// HitboxNoun deals damage, and HurtboxNoun takes it.
 	HitboxNoun
@@ -114,6 +116,7 @@ const (
 var usualNouns = [...]string{
 	PlayerNoun:     "player hero",
 	SolidNoun:      usualNames[Solid] + " ground",
+	SolidFlagNoun:  "solid wall blocking",
 	ProjectileNoun: usualNames[Projectile] + " shot fireball arrow bolt rocket torpedo laser",
 	HitboxNoun:     "hitbox attack attackbox attackarea sword blade weapon slash swing punch spike killzone hazard",
 	HurtboxNoun:    "hurtbox hurtarea",

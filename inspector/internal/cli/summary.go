@@ -8,7 +8,6 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
-	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
@@ -44,7 +43,7 @@ func (in *invocation) summariseFirstHit(ctx context.Context, f *input) (string, 
 	if err != nil || !found {
 		return "end", err
 	}
-	c, lens := f.Cursor(), roles.NewLens(f.Recording)
+	c, lens := f.Cursor(), f.Ask().Lens()
 	if err := c.Seek(tape.EndOf(hit.Pos.Frame)); err != nil {
 		return "", err
 	}

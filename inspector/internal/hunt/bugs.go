@@ -13,7 +13,6 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
-	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -122,7 +121,7 @@ func (h *Hunt) sight(c *tape.Cursor, f checks.Finding) sighting {
 	if len(f.Entities) == 0 || c.SeekNear(f.Pos) != nil {
 		return s
 	}
-	reader := world.Reader{Lens: roles.NewLens(c.Recording())}
+	reader := world.Open(c).Reader
 	var kinds []string
 	for i, id := range f.Entities {
 		look := func(state *tape.State) {

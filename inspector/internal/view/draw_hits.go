@@ -9,8 +9,8 @@ import (
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// A hit is some damage of this frame, and where to mark it.
-type hit struct {
+// A hitMark is some damage of this frame, and where to mark it.
+type hitMark struct {
 	world.Damage
 	at            vec
 	title, detail string
@@ -28,7 +28,7 @@ func (s *Stage) lookAtHits() {
 		if victim == nil || !victim.Placed || !victim.Area().Touches(v.area) || len(v.hits) == maxArrows {
 			continue
 		}
-		h := hit{Damage: d, at: victim.Middle(), title: "hit", detail: s.shortName(d.Victim)}
+		h := hitMark{Damage: d, at: victim.Middle(), title: "hit", detail: s.shortName(d.Victim)}
 		if d.Inferred {
 			h.title = "hit for " + text.Number(d.Amount) + " (inferred)"
 		}

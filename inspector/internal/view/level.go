@@ -1,6 +1,7 @@
 package view
 
 import (
+	"math"
 	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
@@ -67,14 +68,14 @@ func nearHeartland(boxes []plane.Bounds) func(plane.Bounds) bool {
 // boundaryTest returns a test for a shape that stands for a half plane: it is thick beyond any floor, and dwarfs all the rest.
 func boundaryTest(boxes []plane.Bounds) func(plane.Bounds) bool {
 	const thickest, dwarfing = 500, 4
-	smallest := plane.Nowhere
+	smallest := math.Inf(1)
 	for _, b := range boxes {
-		if b.LongerSide() > 0 && (!smallest.Exists() || b.LongerSide() < smallest.LongerSide()) {
-			smallest = b
+		if b.LongerSide() > 0 {
+			smallest = min(smallest, b.LongerSide())
 		}
 	}
 	thickness := func(b plane.Bounds) float64 { return min(b.Size().X, b.Size().Y) }
-	isThick := func(b plane.Bounds) bool { return thickness(b) > thickest*smallest.LongerSide() }
+	isThick := func(b plane.Bounds) bool { return thickness(b) > thickest*smallest }
 	rest := unionOf(slices.DeleteFunc(boxes, isThick))
 	return func(b plane.Bounds) bool { return isThick(b) && thickness(b) > dwarfing*rest.LongerSide() }
 }

@@ -20,7 +20,7 @@ type sight struct {
 	contacts   []contact
 	knockbacks []knockback
 	ignored    []knockback
-	hits       []hit
+	hits       []hitMark
 	dropped    details
 
 	found    []*world.Entity

@@ -101,3 +101,14 @@ func TestTrailDoesNotBridgeASeek(t *testing.T) {
 		t.Errorf("after cancelling, the error is %v", err)
 	}
 }
+
+func TestBoundsFitTheLevel(t *testing.T) {
+	floor, hero := `{"Transform": {"position": [100, 50]}, "Collider": {"size": [200, 10]}, "Solid": {}}`, box(50, 37, 16, 16, "")
+	boundary := `{"Transform": {"position": [0, 100]}, "Collider": {"shapes": [{"box": [20000, 20000], "offset": [0, 10000]}]}`
+	for _, stray := range []string{box(60, 540, 2, 2, ""), boundary + "}", boundary + `, "Solid": {}}`} {
+		s, _ := stageAt(t, "0", `{"frame": 0, "set": {"1": `+floor+`, "2": `+hero+`, "3": `+stray+`}}`)
+		if got, _ := s.Bounds(); got != rect(xy(0, 29), xy(200, 55)) {
+			t.Errorf("beside %s the bounds are %v", stray, got)
+		}
+	}
+}

@@ -11,6 +11,9 @@ func (r *Reader) behaviorOf(state *tape.State, slot tape.Slot, b *Body) roles.Be
 	if !found && !r.Lens.HasKinds() {
 		return ""
 	}
+	if found && b.Solid && r.Lens.Behavior(r.Lens.Label(state, slot)) == "" {
+		return "" // by a variable of its own
+	}
 	if found && r.undecided {
 		return roles.AsSensor
 	}
@@ -20,6 +23,9 @@ func (r *Reader) behaviorOf(state *tape.State, slot tape.Slot, b *Body) roles.Be
 	}
 	if _, chosen := r.Lens.SolidTiles(label); chosen {
 		return ""
+	}
+	if r.Lens.HasSolidVariable(state, slot) {
+		return roles.AsSensor
 	}
 	return behaviorByName(label, b)
 }

@@ -122,7 +122,7 @@ func (w *World) deepest(a, b *Entity) (m Measurement, overlap bool) {
 	for atA, atB := range w.Looks(a, b) {
 		for g := range Gaps(&atA, &atB, 0, w.Rule.Meet) {
 			// A sensor that a body carries, such as one for its feet, is in the scenery all the time.
-			carried := g.A.Shape.Sensor && !a.IsSensor() && b.Solid
+			carried := g.A.Shape.Sensor && (!a.IsSensor() || a.IsPart) && b.Solid
 			if g.Depth() > least && !carried && (g.B.OneWay.IsZero() || w.IsOnBlockingSide(&atA, g, start)) {
 				m, least = Measurement{A: atA, B: atB, Gap: g}, g.Depth()
 			}

@@ -26,8 +26,10 @@ type kindRecord struct {
 	label                             string
 	found, declared                   bool
 	isPart, isProjectile, isSolid     bool
-	moves, hasHealth                  bool
+	hasHealth                         bool
 	testsRectangles, testsOtherShapes bool
+	// moves counts the frames in which each one moved.
+	moves int
 	// cellValues lists those of a tile map, and is nil for anything else.
 	cellValues map[string]bool
 }
@@ -44,6 +46,8 @@ type kindPair struct {
 type meeting struct {
 	// stops counts the stays against it, stopsOnTop those from above, and framesStopped their frames.
 	stops, stopsOnTop, framesStopped int
+	// halts counts the times that a body was heading into it and went no further, as against going by.
+	halts int
 	// entries counts the stays well inside it, and entriesFromAbove those that began with a fall.
 	entries, entriesFromAbove int
 }
@@ -105,8 +109,10 @@ func (s *Survey) meet(e *Entity) {
 	}
 	identity, k := s.world.Lens.Identity(s.world.Cursor.State(), e.Slot), s.kindOf(e)
 	found := identity.Member("found").Truthy()
-	k.found, k.declared = k.found || found, k.declared || !found
-	k.isPart, k.hasHealth, k.isSolid = e.IsPart, k.hasHealth || e.HasHealth, e.Solid && !found
+	// An object that has a variable for it has said whether it is solid.
+	isOpen := found && !s.world.Lens.HasSolidVariable(s.world.Cursor.State(), e.Slot)
+	k.found, k.declared = k.found || isOpen, k.declared || !isOpen
+	k.isPart, k.hasHealth, k.isSolid = e.IsPart, k.hasHealth || e.HasHealth, k.isSolid || e.Solid && !isOpen
 	k.isProjectile = s.world.Value(roles.Projectile, e).Exists()
 	for _, test := range identity.Member("tests").Fields() {
 		name, _ := test.Value.Text()
@@ -160,7 +166,7 @@ func (s *Survey) watch(e *Entity) {
 		return
 	}
 	kind, skin := s.kindOf(e), w.Skin(&e.Body)
-	kind.moves = true
+	kind.moves++
 	if kind.declared && e.IsSensor() {
 		return
 	}
@@ -189,7 +195,8 @@ func (s *Survey) count(pair kindPair, e, other *Entity, g Gap) {
 	w, side := s.world, min(e.Side, other.Side)
 	travel := e.Travel().Sub(other.Travel())
 	isStill := math.Abs(travel.Dot(g.Normal)) <= w.Still(&e.Body)
-	hasArrived := e.LastTravel().Dot(g.Normal) < -w.Still(&e.Body) || s.touched[touch{e, other, g.B.Cell, false}]
+	wasHeadingIn := e.LastTravel().Unit().Dot(g.Normal) < -Aslant && e.LastTravel().Dot(g.Normal) < -w.Still(&e.Body)
+	hasArrived := wasHeadingIn || s.touched[touch{e, other, g.B.Cell, false}]
 	t := touch{e, other, g.B.Cell, g.Depth() > deepest*side}
 	isStopped := isStill && (g.Depth() <= w.Skin(&e.Body) || hasArrived) && facingLength(e, other, g) > deepest*side
 	if !t.inside && !isStopped {
@@ -208,6 +215,9 @@ func (s *Survey) count(pair kindPair, e, other *Entity, g Gap) {
 		}
 	case !t.inside:
 		m.framesStopped++
+		if wasHeadingIn {
+			m.halts++
+		}
 		if isNew {
 			m.stops++
 		}

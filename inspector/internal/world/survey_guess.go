@@ -17,7 +17,9 @@ const (
 )
 
 func (m *meeting) blocks() bool {
-	return m.framesStopped >= briefStop && m.stops >= stopsForEachEntry*m.entries || m.framesStopped >= longStop && m.entries == 1
+	hasHeld := m.halts > 0 || m.stopsOnTop > 0 && m.framesStopped >= briefStop
+	isSeldomEntered := m.stops >= stopsForEachEntry*m.entries || m.framesStopped >= longStop && m.entries == 1
+	return hasHeld && isSeldomEntered
 }
 
 func (m *meeting) blocksFromAbove() bool {
@@ -53,17 +55,36 @@ func (s *Survey) Guesses() map[string]string {
 
 // against sums up how bodies fared against an obstacle.
 func (s *Survey) against(o obstacle) (blocks, fromAbove bool, entries int) {
+	// Smoke goes through every wall, so only those that something stops have a say.
+	isStoppable := map[string]bool{}
 	for pair, m := range s.meetings {
-		if pair.obstacle == o && pair.mover != o.kind {
-			blocks, fromAbove, entries = blocks || m.blocks() && !m.blocksFromAbove(), fromAbove || m.blocksFromAbove(), entries+m.entries
-		}
+		isStoppable[pair.mover] = isStoppable[pair.mover] || m.blocks()
 	}
-	return blocks, fromAbove, entries
+	var all meeting
+	for pair, m := range s.meetings {
+		if pair.obstacle != o || pair.mover == o.kind {
+			continue
+		}
+		if isStoppable[pair.mover] {
+			all.add(m)
+		}
+		fromAbove, entries = fromAbove || m.blocksFromAbove(), entries+m.entries
+	}
+	return all.blocks() && !all.blocksFromAbove(), fromAbove, entries
+}
+
+func (m *meeting) add(o *meeting) {
+	m.stops += o.stops
+	m.stopsOnTop += o.stopsOnTop
+	m.framesStopped += o.framesStopped
+	m.halts += o.halts
+	m.entries += o.entries
+	m.entriesFromAbove += o.entriesFromAbove
 }
 
 func (s *Survey) asSolid(name string, k *kindRecord) (roles.Behavior, bool) {
 	isNamed := roles.Suggests(k.label, roles.SolidNoun)
-	isActor := k.hasHealth || k.moves || k.isProjectile || roles.Suggests(k.label, roles.PlayerNoun)
+	isActor := k.hasHealth || k.moves > 0 || k.isProjectile || roles.Suggests(k.label, roles.PlayerNoun)
 	if k.isPart || isActor && !isNamed {
 		return "", false
 	}
@@ -113,7 +134,7 @@ func (s *Survey) asMover(name string, k *kindRecord, solids map[obstacle]bool) r
 	var all meeting
 	for pair, m := range s.meetings {
 		if pair.mover == name && solids[pair.obstacle] {
-			all.stops, all.framesStopped, all.entries = all.stops+m.stops, all.framesStopped+m.framesStopped, all.entries+m.entries
+			all.add(m)
 		}
 	}
 	switch {
@@ -121,9 +142,9 @@ func (s *Survey) asMover(name string, k *kindRecord, solids map[obstacle]bool) r
 		return roles.AsProjectile
 	case k.isPart, k.testsOtherShapes && !k.testsRectangles: // the rectangle is then not what the game tests
 		return roles.AsSensor
-	case all.framesStopped >= briefStop && all.stops >= all.entries, roles.Suggests(k.label, roles.PlayerNoun):
+	case (all.halts > 0 || all.framesStopped >= briefStop) && all.stops >= all.entries, roles.Suggests(k.label, roles.PlayerNoun):
 		return roles.AsBody
-	case k.moves && (k.testsRectangles || k.hasHealth) && all.entries <= 1:
+	case k.moves >= longStop && (k.testsRectangles || k.hasHealth) && all.entries <= 1:
 		return roles.AsBody
 	}
 	return roles.AsSensor

@@ -1,0 +1,73 @@
+package world
+
+import (
+	"maps"
+	"testing"
+)
+
+func surveyed(t *testing.T, g *game) map[string]string {
+	t.Helper()
+	s := NewSurvey(g.record(t))
+	if err := s.Extend(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	return s.Guesses()
+}
+
+func TestFoundKindsAreKnownByHowTheyBehave(t *testing.T) {
+	// No name gives anything away. The imp walks over the slab, through the fern and into the crate, while fumes rise through the slab.
+	g := newGame().
+		spawn(0, "slab", 0, 18, 400, 20, found, "").spawn(0, "fern", 30, 0, 16, 16, found, "").spawn(0, "crate", 76, 0, 16, 16, found, "").
+		spawn(0, "imp", 0, 0, 16, 16, found, "").spawn(0, "fumes", 0, 60, 4, 4, found, "").spawn(0, "arrow", 0, -90, 4, 4, found, "").
+		spawn(0, "gate", 300, 0, 16, 16, found, "").vars(0, "Spawn", "gate", `'solid':true`).
+		spawn(0, "wall", 400, 0, 16, 16, found, "")
+	for frame := 1; frame <= 40; frame++ {
+		g.move(frame, "Walk", "imp", float64(min(2*frame, 60)), 0).move(frame, "Rise", "fumes", 0, float64(60-2*frame))
+	}
+	want := map[string]string{
+		"kind:slab": "solid", "kind:crate": "solid", "kind:wall": "solid", "kind:imp": "body",
+		"kind:fern": "sensor", "kind:fumes": "sensor", "kind:arrow": "projectile",
+	}
+	if got := surveyed(t, g); !maps.Equal(got, want) {
+		t.Errorf("the guesses are %v", got)
+	}
+
+	r := g.record(t)
+	r.SetRoles(map[string]string{"kind:crate": "solid", "kind:wall": "ignored", "kind:fern": "one-way"})
+	w := at(t, r, 1)
+	if !w.named("crate").Solid || !w.named("gate").Solid || w.named("wall").Collider != nil || w.named("fern").Main.OneWay != w.Up || !w.named("imp").IsSensor() {
+		t.Error("the roles about kinds were not applied")
+	}
+}
+
+func TestAWallStaysAWallThoughABugLetABodyIn(t *testing.T) {
+	g := newGame().spawn(0, "slab", 0, 18, 400, 20, found, "").spawn(0, "imp", 0, 0, 16, 16, found, "")
+	for frame := 1; frame <= 200; frame++ {
+		sunk := 0.0
+		if frame > 20 {
+			sunk = 12
+		}
+		g.move(frame, "Walk", "imp", float64(frame)/2, sunk)
+	}
+	if got := surveyed(t, g); got["kind:slab"] != "solid" || got["kind:imp"] != "body" {
+		t.Errorf("the guesses are %v", got)
+	}
+}
+
+func TestTheCellsThatBlockAreLearnt(t *testing.T) {
+	// It walks on the 3s and through the 5s, under a row of 7s that it only goes by.
+	g := newGame().spawn(0, "imp", 8, 24, 16, 16, found, "").line(0, "Spawn", `'set':{'map':{'DebugType':{'label':'map'},'Identity':{'found':true},
+		'Transform':{'position':[0,0]},'TileMap':{'tileSize':16,'rows':[[7,7,7,7,7,0],[5,5,5,5,5,5],[3,3,3,3,3,3]]}}}`)
+	for frame := 1; frame <= 30; frame++ {
+		g.move(frame, "Walk", "imp", float64(8+2*frame), 24)
+	}
+	guesses := surveyed(t, g)
+	if want := (map[string]string{"tiles:map": "3", "kind:imp": "body"}); !maps.Equal(guesses, want) {
+		t.Errorf("the guesses are %v", guesses)
+	}
+	r := g.record(t)
+	r.SetRoles(guesses)
+	if tiles := at(t, r, 1).named("map").Tiles; tiles.At(0, 1) != nil || tiles.At(0, 2) == nil || tiles.At(0, 2).IsSensor() {
+		t.Error("the map does not block by the guess")
+	}
+}
