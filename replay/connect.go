@@ -101,8 +101,16 @@ type link struct {
 	step value.Value
 	hold []string
 	axes map[string]float64
+	// heldBefore is the hold of the step before.
+	heldBefore []string
 	// waitedFrames counts down the frames whose measured length may include a pause.
 	waitedFrames int
+}
+
+// take makes a step the one that the running frame obeys.
+func (l *link) take(step value.Value) {
+	l.held, l.step, l.heldBefore = true, step, l.hold
+	l.hold, l.axes = wire.ReadInput(step.Member("input"))
 }
 
 func (l *link) seeds() []string {

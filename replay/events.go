@@ -33,8 +33,8 @@ type eventPlan struct {
 // Emit records an event with the fields of a struct, and returns its id. The
 // cause is the event that led to it, or zero.
 //
-// Beside those of [Recorder.Contact], the checks understand "Damaged" with the
-// fields Entity and Source, and "Teleported" with the field Entity.
+// Beside those of [Recorder.Contact], [Recorder.Damaged] and [Recorder.Knockback],
+// the checks understand "Teleported" with the field Entity.
 func Emit[T any](r *Recorder, eventType string, cause EventID, event T) EventID {
 	if r == nil {
 		return 0
@@ -125,7 +125,8 @@ type contact struct {
 }
 
 // Contact records that a and b overlap, and that moving a by (mtvX, mtvY) parts
-// them. Call it when the overlap is found, before it is resolved.
+// them. Call it when the overlap is found, before it is resolved. The event's
+// type is "Collision"; it is [Recorder.Touch] that records the type "Contact".
 func (r *Recorder) Contact(a, b ID, mtvX, mtvY float64) EventID {
 	return Emit(r, "Collision", 0, contact{a, b, [2]float64{mtvX, mtvY}})
 }

@@ -30,7 +30,10 @@ type inputs struct {
 	seeds int
 
 	// readings holds the last reading of each button and axis.
-	readings                     map[control]reading
+	readings map[control]reading
+	edges    map[string]*edges
+	// heldBefore is what was held at the end of the last frame.
+	heldBefore                   []string
 	controlsChanged, timeChanged bool
 	warnedOfRereading            bool
 	plans                        map[string]*capture.Plan
@@ -51,7 +54,7 @@ type reading struct {
 //
 //	jump := rec.Button("jump", ebiten.IsKeyPressed(ebiten.KeySpace))
 //
-// A name has one value in a frame.
+// A name has one value in a frame. For a key that has just gone down or come up, use [Recorder.JustPressed] or [Recorder.JustReleased].
 func (r *Recorder) Button(name string, down bool) bool {
 	if down {
 		return r.readControl(control{name, false}, 1) != 0
@@ -71,20 +74,33 @@ func (r *Recorder) readControl(c control, x float64) float64 {
 	defer r.leave()
 	in := &r.inputs
 	x = r.link.control(c, x)
-	last, known := in.readings[c]
-	if !known {
-		if in.readings == nil {
-			in.readings, in.controls.Hold, in.controls.Axes = map[control]reading{}, []string{}, map[string]float64{}
-		}
-		in.controlsChanged = true
-		r.link.announce(c)
+	r.meetControl(c)
+	if e := in.edges[c.name]; e != nil && !c.isAxis {
+		e.down = answer{r.frame, x != 0}
+		in.recordEdges(c.name, e, r.frame)
+		return x
 	}
+	last := in.readings[c]
 	if last.frame == r.frame && math.Float64bits(last.value) != math.Float64bits(x) && !in.warnedOfRereading {
 		in.warnedOfRereading = true
 		r.warn("the input %q was read twice in frame %d with different values, and a re-run will give the last to both. Read it once, or use two names", c.name, r.frame)
 	}
 	in.set(c, reading{r.frame, x})
 	return x
+}
+
+// meetControl tells the inspector of an input that the game has not read before.
+func (r *Recorder) meetControl(c control) {
+	in := &r.inputs
+	if _, known := in.readings[c]; known {
+		return
+	}
+	if in.readings == nil {
+		in.readings, in.edges = map[control]reading{}, map[string]*edges{}
+		in.controls.Hold, in.controls.Axes = []string{}, map[string]float64{}
+	}
+	in.readings[c], in.controlsChanged = reading{}, true
+	r.link.announce(c)
 }
 
 func (in *inputs) set(c control, now reading) {
@@ -111,10 +127,13 @@ func (in *inputs) set(c control, now reading) {
 // releaseUnread lets go of what the game has not asked about in a frame.
 func (in *inputs) releaseUnread(frame int64) {
 	for c, last := range in.readings {
-		if last.frame < frame {
+		e := in.edges[c.name]
+		awaitsRelease := e != nil && e.released.frame > 0 && !c.isAxis
+		if last.frame < frame && !awaitsRelease {
 			in.set(c, reading{frame: last.frame})
 		}
 	}
+	in.heldBefore = in.controls.Hold
 }
 
 // Dt is Button for the length of this frame, in a game that measures it.
@@ -127,7 +146,7 @@ func (r *Recorder) Dt(seconds float64) float64 {
 	return r.inputs.time.Dt
 }
 
-// Seed is Button for the seed of the game's chance. The first thousand are played back, in order.
+// Seed is Button for the game's random seed. The first thousand are played back, in order.
 //
 //	random := rand.New(rand.NewSource(rec.Seed(time.Now().UnixNano())))
 func (r *Recorder) Seed(seed int64) int64 {

@@ -17,8 +17,7 @@ func (r *Recorder) obey(command value.Value) {
 	l := r.link
 	switch do, _ := command.Member("do").Text(); {
 	case do == "step":
-		l.held, l.step = true, command
-		l.hold, l.axes = wire.ReadInput(command.Member("input"))
+		l.take(command)
 	case do == "play":
 		l.held = false
 	case do == "pause":

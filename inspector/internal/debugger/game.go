@@ -247,7 +247,9 @@ func tookInputs(ctx context.Context, given, played *tape.Recording) error {
 		}
 		used[i] = lab.Used(script)
 	}
-	if ignored := slices.DeleteFunc(used[0], func(name string) bool { return slices.Contains(used[1], name) }); len(ignored) > 0 {
+	// A name with a colon says how an input was given, as in "tap:jump", which a fix may change.
+	isRead := func(name string) bool { return slices.Contains(used[1], name) || strings.Contains(name, ":") }
+	if ignored := slices.DeleteFunc(used[0], isRead); len(ignored) > 0 {
 		return &IgnoredInput{ignored}
 	}
 	return nil

@@ -218,7 +218,7 @@ class Entries:
 def list_entries(files: Overlay, call: Call, place: Place, rest: Sequence[object], options: dict[str, object]) -> object:
     names = files.entries(place)
     is_untouched = files.current(place) == place.real and len(names) == len(os.listdir(place.real))
-    return call(place.real) if is_untouched else Entries(str(options["spelled"]), names)
+    return call(place.real) if is_untouched or not files.is_isolated else Entries(str(options["spelled"]), names)
 
 
 def hook(module: object, handler: Handler, *names: str, position: int = 0) -> None:
