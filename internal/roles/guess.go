@@ -46,6 +46,7 @@ func Guess(r *tape.Recording) map[string]string {
 			set[role.String()] = g.setting(role, tally, r.Meta().Rate())
 		}
 	}
+	g.tellPlatformsFromSolids(set, r.Meta().Rate())
 	placed := set[Position.String()] != ""
 	if _, said := lens.set[Anchor]; !said && placed && g.corners > g.centres {
 		set[Anchor] = "min"
@@ -54,6 +55,20 @@ func Guess(r *tape.Recording) map[string]string {
 		return nil
 	}
 	return set
+}
+
+// tellPlatformsFromSolids takes the tag "platform" for one-way in a game that also has the tag "solid", since it would otherwise need only one.
+func (g *guesser) tellPlatformsFromSolids(set map[string]string, rate float64) {
+	platforms, hasSolids := map[candidate]int{}, false
+	for c, count := range g.found[Solid] {
+		if strings.EqualFold(c.word, "platform") {
+			platforms[c] = count
+		}
+		hasSolids = hasSolids || strings.EqualFold(c.word, "solid")
+	}
+	if hasSolids && len(platforms) > 0 && set[Solid.String()] != "" && set[OneWay.String()] == "" {
+		set[OneWay.String()] = g.setting(OneWay, platforms, rate)
+	}
 }
 
 // A candidate is where one entity seems to keep a role: at a path, in two fields, or as a word in a field.
@@ -157,6 +172,10 @@ func visit(v value.Value, path, name string, depth int, offer func(Role, candida
 	}
 	has := func(axes [2]string) bool { return numbers[axes[0]] != "" && numbers[axes[1]] != "" }
 	isPoint, isSize := has([2]string{"x", "y"}), has([2]string{"w", "h"}) || has([2]string{"width", "height"})
+	// A list of points is an outline only beside a word that says so: it might as well be a path to follow.
+	if closed, points := v.Member("closed"), v.Member("points"); depth == 1 && closed.Truthy() && points.Kind() == value.List {
+		offer(Polygon, candidate{rank: byForm, path: value.Join(path, "points")})
+	}
 	_, hasCorners := ofCorners(v, point, false)
 	if rank := rankAmong(usualRectangles, name); (isPoint && isSize || hasCorners) && rank >= 0 {
 		offer(Position, candidate{rank: byAxes - 10 + rank, path: path})

@@ -13,14 +13,33 @@ import (
 // Label returns an entity's label, or "". A part's is "Owner/Part".
 func (l *Lens) Label(s *tape.State, slot tape.Slot) string {
 	own := l.OwnLabel(s, slot)
+	if own == "" {
+		return l.playerTag(s, slot)
+	}
 	owner, isPart := l.OwnerOf(s, slot)
-	if !isPart || own == "" {
+	if !isPart {
 		return own
 	}
 	if prefix := l.OwnLabel(s, owner); prefix != "" {
 		return prefix + text.PartSeparator + own
 	}
 	return own
+}
+
+// playerTag names an entity of an ECS, which has no labels, after a component such as Player. Otherwise it returns "".
+func (l *Lens) playerTag(s *tape.State, slot tape.Slot) (tag string) {
+	components := 0
+	for t := range s.TablesOf(slot) {
+		components++
+		if strings.EqualFold(t.Layout.Name, "player") || strings.EqualFold(t.Layout.Name, "hero") {
+			tag = strings.ToLower(t.Layout.Name)
+		}
+	}
+	// A plain struct is the only component of its entity, whose id says as much already.
+	if components < 2 || slot == tape.WorldSlot {
+		return ""
+	}
+	return tag
 }
 
 // OwnerOf returns the living entity that another is a part of. For a part of a part, that is the outermost.

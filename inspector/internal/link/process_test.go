@@ -108,3 +108,21 @@ func TestTheTicketIsPrivateAndGoesWithTheInspector(t *testing.T) {
 		t.Errorf("the game printed %q", output)
 	}
 }
+
+func TestALauncherMayEndBeforeItsGameConnects(t *testing.T) {
+	launcher := filepath.Join(t.TempDir(), "xdg-open")
+	ok(t, os.WriteFile(launcher, []byte("#!/bin/sh\necho \"$HITSTOP_LINK\" >\"$0.part\" && mv \"$0.part\" \"$0.ticket\"\n"), 0o700))
+	started := make(chan error, 1)
+	go func() {
+		_, err := tryToStart(t, newLauncher(t, []string{launcher}), target.Start{Audience: target.Watcher})
+		started <- err
+	}()
+	var ticket []byte
+	eventually(t, "the hand-over", func() bool { ticket, _ = os.ReadFile(launcher + ".ticket"); return len(ticket) > 0 })
+	t.Setenv(wire.TicketVariable, string(ticket))
+	command := linkgame.Command()
+	game := exec.CommandContext(t.Context(), command[0], command[1:]...)
+	ok(t, game.Start())
+	t.Cleanup(func() { _ = game.Wait() }) // the test's context ends it
+	ok(t, <-started)
+}
