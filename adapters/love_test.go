@@ -6,7 +6,6 @@ var love = engine{
 	command: []string{"love", "."},
 	env:     []string{"SDL_VIDEODRIVER=offscreen", "ALSOFT_DRIVERS=null"},
 	jump:    "space",
-	lacks:   map[string]string{"link": "the test's peer does not yet answer a hello with a welcome"},
 	// A dash that sets the position, and so goes through the wall.
 	bug: bug{
 		file:    "main.lua",

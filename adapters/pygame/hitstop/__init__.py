@@ -1,27 +1,31 @@
-"""Hitstop adapter for pygame. Import it before the game's own modules; docs/engines.md describes its calls.
+"""Hitstop adapter for pygame. Importing it before the game's own modules is enough: it finds the bodies, tile maps and variables.
 
-With no inspector it changes nothing, and every call does nothing.
+The calls below correct or add to what it finds. With no inspector, and in a frozen program, it changes nothing and they do nothing.
 """
 
 from __future__ import annotations
 
 import sys
 from functools import partial
-from typing import Callable, Mapping, Sequence, TypeVar, cast
+from typing import Any, Callable, Mapping, Sequence, TypeVar, cast
+
+import pygame
 
 from . import hooks
 from .body import Marks
-from .census import Grid, Tracked
+from .census import Tracked
+from .grids import Grid, is_by_column
 from .session import Session
+from .source import place_of
 from .wire import connect
 
 __all__ = [
-    "solid", "track", "tiles", "frame", "system", "button", "axis", "contact", "ray", "draw", "text", "log", "teleported", "picture",
+    "solid", "track", "tiles", "discover", "frame", "system", "button", "axis", "contact", "collision", "damaged", "knockback",
+    "ray", "draw", "text", "log", "teleported", "picture", "allow_in_release",
 ]
 
 _T = TypeVar("_T")
 _Shape = Mapping[str, object]
-_Rows = Sequence[Sequence[object]]
 
 
 def _link() -> Session | None:
@@ -36,7 +40,16 @@ def _link() -> Session | None:
         return None
 
 
-_session = _link()
+# PyInstaller, cx_Freeze and py2exe set the first, and Nuitka the second.
+_is_release = bool(getattr(sys, "frozen", False)) or "__compiled__" in globals()
+_session = None if _is_release else _link()
+
+
+def allow_in_release() -> None:
+    """Lets an inspector drive a frozen program too, which otherwise ignores it. Call it before importing the game's own modules."""
+    global _session, _is_release
+    if _is_release:
+        _session, _is_release = _link(), False
 
 
 def _linked(work: Callable[[Session], _T]) -> _T | None:
@@ -44,21 +57,23 @@ def _linked(work: Callable[[Session], _T]) -> _T | None:
 
 
 def _caller() -> str:
-    return hooks.place_of(sys._getframe(2)) if _session else ""
+    return place_of(sys._getframe(2)) if _session else ""
 
 
 def _id(thing: object) -> int | None:
-    if not _session:
-        return None
-    found = _session.census.grids.get(thing) if isinstance(thing, str) else _session.world.bodies.get(id(thing))
-    return found.id if found else None
+    def find(session: Session) -> int | None:
+        if not isinstance(thing, str) and not session.world.body_of(thing) and session.has_started:
+            session.census.take(True)
+        found = session.census.grids.get(thing) if isinstance(thing, str) else session.world.body_of(thing)
+        return found.id if found else None
+
+    return None if thing is None else _linked(find)
 
 
-def _marks(options: Mapping[str, object]) -> Marks:
-    unknown = options.keys() - Marks.__annotations__.keys()
-    if unknown:
-        raise ValueError(f"there is no option {', '.join(sorted(unknown))}")
-    return cast(Marks, dict(options))
+def _marks(session: Session, options: Mapping[str, object]) -> dict[str, object]:
+    for name in sorted(options.keys() - Marks.__annotations__.keys()):
+        session.world.problem(f"there is no option {name}", "use one of " + ", ".join(Marks.__annotations__))
+    return {name: value for name, value in options.items() if name in Marks.__annotations__}
 
 
 def solid(*things: object, one_way: bool | Sequence[float] = False) -> None:
@@ -68,29 +83,41 @@ def solid(*things: object, one_way: bool | Sequence[float] = False) -> None:
 
 
 def track(name: str, things: object, **options: object) -> None:
-    """Follows things that are not sprites, or names and marks those that are.
+    """Names and marks an object, a collection, a group or a class of sprite, or a function that returns one of those.
 
-    The options are solid, sensor, one_way, projectile, layer, mask, centered and per_frame.
+    Each option is a value or a function of the item: solid, sensor, one_way, projectile, centered, layer, mask, w, h, radius,
+    offset, inset, label and owner.
     """
-    _linked(lambda session: session.census.track(name, Tracked(str(name), [things], _marks(options), session.world.frame)))
+    _linked(lambda session: session.census.track(name, Tracked(str(name), [things], _marks(session, options), session.world.frame)))
 
 
 def tiles(
-    name: str, rows: _Rows | Callable[[], _Rows], tile_size: float | Sequence[float], *, x: float = 0, y: float = 0,
-    solid: Sequence[object] | None = None, kinds: Mapping[object, Sequence[_Shape]] | None = None, **options: object,
+    name: str, rows: object, tile_size: float | Sequence[float], *, x: float = 0, y: float = 0,
+    solid: Sequence[object] | None = None, kinds: Mapping[object, Sequence[_Shape]] | None = None,
+    columns: int = 0, by_column: bool | None = None, value: Callable[[Any], object] | None = None, **options: object,
 ) -> None:
-    """Follows a grid of tiles. Without solid or kinds, every cell but 0, "." and " " is a full box."""
+    """Follows a grid: a list of rows, a flat list with columns, a dict keyed by "x;y" or (x, y), or a function that returns one.
+
+    Without solid or kinds, every cell but 0, "." and " " is a full box. value gives the value of a cell that is an object.
+    """
     def add(session: Session) -> None:
-        box = [tile_size] * 2 if isinstance(tile_size, (int, float)) else tile_size
-        shapes: dict[str, Sequence[_Shape]] = {str(value): [{"box": box}] for value in solid or ()}
-        shapes.update((str(value), each) for value, each in (kinds or {}).items())
-        fields: dict[str, object] = {"tileSize": tile_size, "kinds": shapes} if shapes else {"tileSize": tile_size}
+        grid = Grid(name, lambda: rows() if callable(rows) else rows, tile_size)
+        grid.kinds = {str(each): [{"box": [grid.width, grid.height]}] for each in solid or ()}
+        grid.kinds.update((str(each), shapes) for each, shapes in (kinds or {}).items())
+        grid.at, grid.marks, grid.columns, grid.value = (x, y), cast(Marks, _marks(session, options)), columns, value
+        grid.by_column = isinstance(rows, dict) and is_by_column(rows, name) if by_column is None else by_column
         old = session.census.grids.get(name)
-        grid = Grid(old.id if old else session.world.new_id(), name, rows if callable(rows) else lambda: cast(_Rows, rows), fields)
-        grid.at, grid.marks, grid.sent = (x, y), _marks(options), old.sent if old else {}
+        grid.id, grid.sent, grid.is_stale = old.id if old else session.world.new_id(), old.sent if old else {}, True
         session.census.grids[name] = grid
+        session.census.finder.is_outdated = True
 
     _linked(add)
+
+
+def discover(is_on: bool) -> None:
+    """With False, shows only sprites and what the game tracks."""
+    if _session:
+        _session.census.finder.is_on, _session.census.finder.is_outdated = is_on, True
 
 
 def frame() -> None:
@@ -101,20 +128,30 @@ def frame() -> None:
 def system(name: str) -> None:
     """Starts a system: what changes from here to the next one is its doing."""
     line = _caller()
-    _linked(Session.start)
-    _linked(lambda session: session.enter(str(name), line, reads_lists=True))
+
+    def begin(session: Session) -> None:
+        session.start()
+        session.enter((str(name), line), is_thorough=True)
+        session.is_declared = True
+
+    _linked(begin)
+
+
+def _read_input(session: Session) -> None:
+    session.start()
+    session.controls.play()
 
 
 def button(name: str, is_down: bool) -> bool:
-    """Records an input that is neither a key nor the mouse. Pass what was read, and use what comes back."""
-    _linked(Session.start)
+    """Records an input that pygame does not give. Pass what was read, and use what comes back."""
+    _linked(_read_input)
     answer = _linked(lambda session: session.controls.button(str(name), bool(is_down)))
     return is_down if answer is None else answer
 
 
 def axis(name: str, value: float) -> float:
     """The same as button, for a number."""
-    _linked(Session.start)
+    _linked(_read_input)
     answer = _linked(lambda session: session.controls.axis(str(name), float(value)))
     return value if answer is None else answer
 
@@ -127,6 +164,34 @@ def contact(a: object, b: object, nx: float = 0, ny: float = 0, depth: float | N
     """Reports a contact. The normal moves a off b, which may be the name of a grid."""
     if _id(a) and _id(b):
         _event(type="Contact", a=_id(a), b=_id(b), normal=[nx, ny] if nx or ny else None, depth=depth)
+
+
+def _event_about(things: Sequence[object], **values: object) -> None:
+    """Writes an event after what has happened to these things so far, and before what happens next."""
+    def write(session: Session) -> None:
+        session.world.read([body for body in map(session.world.body_of, things) if body])
+        session.write()
+        session.world.event(**values)
+        session.write()
+
+    if _session and _session.has_started:
+        _linked(write)
+
+
+def collision(a: object, b: object, mtv_x: float, mtv_y: float) -> None:
+    """Reports an overlap and the shortest move of a that ends it. Call it before making that move."""
+    if _id(a) and _id(b):
+        _event_about((a, b), type="Collision", a=_id(a), b=_id(b), mtv=[mtv_x, mtv_y], source=_caller())
+
+
+def damaged(victim: object, source: object = None, amount: float | None = None) -> None:
+    """Reports a hit."""
+    _event(type="Damaged", entity=_id(victim), source=_id(source), amount=amount)
+
+
+def knockback(victim: object, velocity: Sequence[float] | pygame.Vector2, source: object = None) -> None:
+    """Reports a knockback, in units a second."""
+    _event(type="KnockbackApplied", entity=_id(victim), other=_id(source), velocity=velocity)
 
 
 def ray(x1: float, y1: float, x2: float, y2: float, hit: object = None) -> None:
@@ -152,7 +217,7 @@ def teleported(entity: object) -> None:
     _event(type="Teleported", entity=_id(entity))
 
 
-def picture(is_on: bool = True, camera: Callable[[], Sequence[float]] = lambda: (0, 0)) -> None:
-    """Sends the window's picture, ten times a second. camera returns the point of the world at its top left corner."""
+def picture(is_on: bool = True, camera: Callable[[], Sequence[float]] | None = None) -> None:
+    """Sends the window's picture, six times a second. camera returns the point of the world at its top left corner."""
     if _session:
-        _session.picture_at = camera if is_on else None
+        _session.sends_picture, _session.camera = is_on, camera

@@ -1,64 +1,63 @@
 """Hitstop adapter for pygame: which objects are in the world, and what each one is.
 
-pygame has no world. A sprite counts while one of its groups is in use, and anything else counts while it is tracked.
+pygame has no world. A sprite counts while one of its groups is in use, and anything else while it is tracked or can be found.
 """
 
 from __future__ import annotations
 
-import sys
 import weakref
-from functools import lru_cache
-from types import FrameType
-from typing import Callable, Iterable, Sequence
+from typing import Callable, Iterable, Mapping, cast
 
-import pygame
 from pygame.sprite import AbstractGroup, Sprite
 
-from .body import Body, Marks, collider, layout_of
+from . import fields, source
+from .body import Body
+from .finder import Finder, identity_of
+from .grids import Grid
+from .layout import Layout, layout_of
 from .world import World
 
-RECT_TESTS = frozenset({"colliderect", "collidelist", "collidelistall", "collidedict", "collidedictall", "collideobjects", "clip"})
-SPRITE_TESTS = frozenset({"spritecollide", "spritecollideany"})
-PLAYER_WORDS = ("player", "hero")
-PLAYER_VARIABLES = [word + ending for word in PLAYER_WORDS for ending in ("", "_rect", "Rect")]
-
-
-@lru_cache(maxsize=None)
-def names_in(kind: type) -> frozenset[str]:
-    """Every name that the game's methods of a class use."""
-    codes = [
-        member.__code__ for base in kind.__mro__ if not base.__module__.startswith("pygame")
-        for member in vars(base).values() if hasattr(member, "__code__")
-    ]
-    for code in codes:
-        codes.extend(constant for constant in code.co_consts if hasattr(constant, "co_names"))
-    return frozenset(name for code in codes for name in code.co_names)
+PLAYER_VARIABLES = [word + ending for word in ("player", "hero") for ending in ("", "_rect", "Rect")]
+# In a world with no more bodies than this, all are read at every step. In a larger one, found things that rest take turns.
+FEW_BODIES, IDLE_FRAMES = 64, 60
 
 
 def find_player() -> object:
-    """Looks in the variables of the game's loop for a player that is not a sprite, and so would go unseen."""
-    frame: FrameType | None = sys._getframe()
-    while frame:
-        if frame.f_globals.get("__package__") != __package__:
-            for scope in (frame.f_locals, getattr(frame.f_locals.get("self"), "__dict__", {}), frame.f_globals):
-                for thing in map(scope.get, PLAYER_VARIABLES):
-                    if isinstance(thing, Sprite):
-                        return None
-                    if thing is not None and layout_of(thing):
-                        return thing
-        frame = frame.f_back
+    """Looks in the variables of the game's loop for a player that is not a sprite."""
+    for frame in source.game_frames():
+        for scope in (frame.f_locals, fields.own_fields(frame.f_locals.get("self")), frame.f_globals):
+            for thing in map(scope.get, PLAYER_VARIABLES):
+                if isinstance(thing, Sprite):
+                    return None
+                if thing is not None and has_shape(thing):
+                    return thing
     return None
+
+
+def has_shape(thing: object) -> bool:
+    layout = layout_of(thing)
+    return bool(layout and layout.shape)
+
+
+def is_collection(thing: dict[object, object]) -> bool:
+    """A dict with a place is one body, and one with numbers or text is the game's state."""
+    return not {"x", "rect", "pos"} & thing.keys() and fields.SCALARS.isdisjoint(map(type, thing.values()))
+
+
+def groups_of(sprite: Sprite) -> Iterable[AbstractGroup]:
+    """Many games keep their own attribute called groups, which hides the method."""
+    return Sprite.groups(sprite)
 
 
 def rect_in(item: object) -> object:
     """Games keep a tile as a pair of its image and its Rect."""
-    return next((part for part in item if isinstance(part, pygame.Rect)), item) if isinstance(item, (tuple, list)) else item
+    return next((part for part in item if fields.is_rect(part)), item) if isinstance(item, (tuple, list)) else item
 
 
 class Tracked:
     """What one call of track or solid was given: objects, collections, groups, classes of sprite, or functions that return those."""
 
-    def __init__(self, label: str, things: list[object], marks: Marks, frame: int) -> None:
+    def __init__(self, label: str, things: list[object], marks: Mapping[str, object], frame: int) -> None:
         self.label = label
         self.things = things
         self.marks = marks
@@ -67,21 +66,25 @@ class Tracked:
         self.groups: list[AbstractGroup] = []
         self.listed: list[object] = []
         self.ids: set[int] = set()
+        # The things that were given by themselves, which need no position.
+        self.singles: set[int] = set()
 
     def refresh(self) -> list[object]:
         """Returns the objects that have joined or left."""
         groups: list[AbstractGroup] = []
         listed: list[object] = []
+        singles = self.singles = set()
         for given in self.things:
             thing = given() if callable(given) and not isinstance(given, type) else given
             if isinstance(thing, AbstractGroup):
                 groups.append(thing)
             elif isinstance(thing, (list, tuple, set)):
                 listed += map(rect_in, thing) if isinstance(next(iter(thing), None), (tuple, list)) else thing
-            elif isinstance(thing, dict) and not {"x", "rect", "pos"} & thing.keys():
+            elif isinstance(thing, dict) and is_collection(thing):
                 listed += thing.values()
             elif thing is not None and not isinstance(thing, type):
                 listed.append(thing)
+                singles.add(id(thing))
         changed: list[object] = []
         if groups != self.groups:
             changed += [sprite for group in self.groups + groups for sprite in group.spritedict]
@@ -97,33 +100,15 @@ class Tracked:
         return id(thing) in self.ids or isinstance(thing, self.kinds) or any(thing in group.spritedict for group in self.groups)
 
 
-class Grid:
-    def __init__(self, id: int, name: str, rows: Callable[[], Sequence[Sequence[object]]], fields: dict[str, object]) -> None:
-        self.id = id
-        self.name = name
-        self.rows = rows
-        self.fields = fields
-        self.at = (0.0, 0.0)
-        self.marks: Marks = {}
-        self.copy: list[Sequence[object]] | None = None
-        self.sent: dict[str, str] = {}
-
-    def look(self, world: World) -> None:
-        rows = [row if isinstance(row, (str, list, tuple)) else list(row) for row in self.rows()]
-        if rows != self.copy:
-            self.copy = [row[:] for row in rows]
-            world.put(self.id, self.sent, {
-                "DebugType": {"label": self.name},
-                "Transform": {"position": self.at},
-                "TileMap": dict(self.fields, rows=rows),
-                "Collider": collider(self.marks),
-            })
-
-
 class Census:
     def __init__(self, world: World) -> None:
         self.world = world
-        self.tracked = {"player": Tracked("player", [find_player], {}, 0)}
+        self.finder = Finder(world)
+        self.player = Tracked("player", [lambda: find_player() if self.finder.is_on else None], {}, 0)
+        self.tracked = {"player": self.player}
+        # Is told of each class of which an object has been seen.
+        self.on_class: Callable[[type], None] = lambda _: None
+        self.classes: set[type] = set()
         self.grids: dict[str, Grid] = {}
         # What must be looked at again, by id.
         self.doubtful: dict[int, object] = {}
@@ -134,9 +119,10 @@ class Census:
         self.last_new_group = -1
         # The sprites that have never been in a group.
         self.loners: weakref.WeakSet[Sprite] = weakref.WeakSet()
-        # What the game's collision tests have shown: whether solids stop each class of sprite.
-        self.is_stopped: dict[type, bool] = {}
-        self.has_unseen_shape: set[type] = set()
+        # Those of them that the walk has reached, which are gone when it no longer does.
+        self.reached_loners: dict[int, object] = {}
+        # The collision tests that each class was seen to take part in.
+        self.tests: dict[type, set[str]] = {}
 
     def doubt(self, things: Iterable[object]) -> None:
         for thing in things:
@@ -144,7 +130,7 @@ class Census:
 
     def track(self, key: str, tracked: Tracked) -> None:
         old = self.tracked.get(key)
-        if old and old.marks == tracked.marks:
+        if old and old is not self.player and old.marks == tracked.marks:
             # Calls from one line in one frame are a loop over the level. A later call is a new level.
             old.things = old.things + tracked.things if old.frame == tracked.frame and not tracked.label else tracked.things
             old.frame = tracked.frame
@@ -175,60 +161,126 @@ class Census:
                 self.abandoned.add(group)
                 self.doubt(group.spritedict)
 
-    def learn(self, kind: type, is_stopped: bool) -> None:
-        if self.is_stopped.get(kind) not in (True, is_stopped):
-            self.is_stopped[kind] = is_stopped
-            self.doubt_kinds((kind,))
+    def note_test(self, kind: type, test: str) -> None:
+        if test not in self.tests.setdefault(kind, set()):
+            self.tests[kind].add(test)
+            self.doubt(body.get() for body in self.world.bodies.values() if body.kind is kind)
 
-    def seems_stopped(self, kind: type) -> bool:
-        """Clouds, sparks and scores are sprites too, so a class passes through solids unless it shows otherwise."""
-        if kind in self.has_unseen_shape:
-            return False
-        if names_in(kind) & RECT_TESTS or any(word in kind.__name__.lower() for word in PLAYER_WORDS):
-            return True
-        return self.is_stopped.get(kind, bool(names_in(kind) & SPRITE_TESTS))
-
-    def take(self, reads_lists: bool) -> None:
-        """Brings the world's bodies up to date."""
-        if reads_lists:
+    def take(self, is_thorough: bool) -> None:
+        """Brings the world's bodies up to date. Only a thorough census reads the tracked lists, the loop's locals and the grids."""
+        if is_thorough:
             for tracked in self.tracked.values():
                 before = tracked.listed
                 self.doubt(tracked.refresh())
-                if len(before) == len(tracked.listed) == 1 and isinstance(before[0], pygame.Rect):
+                if len(before) == len(tracked.listed) == 1 and fields.is_rect(before[0]):
                     self.world.replace(before[0], tracked.listed[0])
-            for grid in self.grids.values():
-                grid.look(self.world)
         while self.collected:
             self.world.remove(self.collected.pop(0))
+        born = self.settle_doubts()
+        if self.finder.needs_a_walk(is_thorough) or any(body in self.world.moving for body in born):
+            self.find(born)
+        for body in born:
+            self.world.describe(body)
+        if born:
+            self.world.relinked.clear()
+        if is_thorough:
+            self.look_at_grids()
+
+    def settle_doubts(self) -> list[Body]:
         doubtful, self.doubtful = self.doubtful, {}
-        for thing in doubtful.values():
-            self.settle(thing)
+        return [body for body in map(self.settle, doubtful.values()) if body]
+
+    def find(self, born: list[Body]) -> None:
+        sprites = [body.get() for body in self.world.moving if issubclass(body.kind, Sprite)]
+        grouped = [sprite for sprite in sprites if sprite is not None and sprite not in self.loners]
+        self.finder.find(grouped, [grid.get() for grid in self.grids.values()], born)
+        nodes = self.finder.graph.nodes
+        before, self.reached_loners = self.reached_loners, {id(sprite): sprite for sprite in self.loners if id(sprite) in nodes}
+        for key in sorted(before.keys() - self.reached_loners.keys(), key=lambda key: getattr(self.world.bodies.get(key), "id", 0)):
+            if before[key] in self.loners and self.finder.is_on:
+                self.loners.discard(cast(Sprite, before[key]))
+                self.settle(before[key])
+        for node in self.finder.graph.reached:
+            if not node.is_ui:
+                self.note_class(type(node.value))
+
+    def note_class(self, kind: type) -> None:
+        if kind not in self.classes:
+            self.classes.add(kind)
+            self.on_class(kind)
+
+    def all_grids(self) -> list[Grid]:
+        return [*self.grids.values(), *filter(None, self.finder.grids.values())]
+
+    def look_at_grids(self) -> None:
+        for grid in self.all_grids():
+            try:
+                grid.look(self.world)
+            except Exception as error:
+                self.world.problem(f"the tile map {grid.name} cannot be read: {error}", "give hitstop.tiles a list of rows")
+
+    def rest_idle_bodies(self) -> None:
+        """A sprite may change in its group's update, which is not watched for each, so only other things come to take turns."""
+        world = self.world
+        if len(world.moving) > FEW_BODIES and world.frame % IDLE_FRAMES == 0:
+            for body in list(world.moving):
+                may_rest = body.identity.get("found") and body.layout and not issubclass(body.kind, Sprite)
+                if may_rest and world.frame - body.changed_at >= IDLE_FRAMES:
+                    del world.moving[body]
 
     def is_present(self, thing: object, tracks: list[Tracked]) -> bool:
         if any(id(thing) in tracked.ids for tracked in tracks):
             return True
-        return isinstance(thing, Sprite) and (thing in self.loners or any(group not in self.abandoned for group in thing.groups()))
+        return isinstance(thing, Sprite) and (thing in self.loners or any(group not in self.abandoned for group in groups_of(thing)))
 
-    def settle(self, thing: object) -> None:
+    def layout_for(self, thing: object, tracks: list[Tracked]) -> Layout | None:
+        layout = layout_of(thing)
+        if layout and layout.shape or not tracks:
+            return layout
+        return layout_of(thing, fields.get_as_the_game_does)
+
+    def settle(self, thing: object) -> Body | None:
+        """Adds or removes a sprite or a tracked thing, and returns its body if that must be described."""
         key, world = id(thing), self.world
         tracks = [tracked for tracked in self.tracked.values() if tracked.has(thing)]
-        if not self.is_present(thing, tracks):
-            return world.remove(key)
-        body = world.bodies.get(key) or world.add(key, self.reference_to(thing))
-        if not body:
-            if any(id(thing) in tracked.ids for tracked in tracks):
-                world.event(type="Log", level="error", message=f"hitstop: a {type(thing).__name__} has no rect, or no place and size")
+        if not self.is_present(thing, tracks) or key in world.broken:
+            if key not in self.finder.found:
+                world.remove(key)
             return None
-        body.marks = {} if tracks or self.seems_stopped(body.kind) else {"sensor": True}
-        for tracked in tracks:
-            body.marks.update(tracked.marks)
-        name = getattr(thing, "name", None)
-        unnamed = "solid" if isinstance(thing, (pygame.Rect, dict)) else body.kind.__name__
+        self.finder.found.pop(key, None)
+        body = world.bodies.get(key) or self.add(thing, tracks)
+        if not body:
+            return None
+        try:
+            self.mark(body, thing, tracks)
+        except Exception as error:
+            world.drop(body, error)
+            return None
+        return body
+
+    def add(self, thing: object, tracks: list[Tracked]) -> Body | None:
+        layout = self.layout_for(thing, tracks)
+        if layout or any(id(thing) in tracked.singles for tracked in tracks):
+            self.note_class(type(thing))
+            return self.world.add(id(thing), self.reference_to(thing), layout, is_found=not (layout and (layout.shape or tracks)))
+        if any(id(thing) in tracked.ids for tracked in tracks):
+            self.world.problem(f"a tracked {type(thing).__name__} has no position", "give it a rect, x and y, or pos")
+        return None
+
+    def mark(self, body: Body, thing: object, tracks: list[Tracked]) -> None:
+        name = fields.get(thing, "name")
+        unnamed = "solid" if fields.is_rect(thing) or isinstance(thing, dict) else body.kind.__name__
         labels = [tracked.label for tracked in tracks if tracked.label]
         body.label = labels[-1] if labels else name if name and isinstance(name, str) else unnamed
-        if may_move(body):
-            world.moving[body] = None
-        return world.describe(body)
+        body.declare({name: value for tracked in tracks for name, value in tracked.marks.items()})
+        identity = identity_of(body.kind, body.layout)
+        identity["tests"] = sorted({*cast("list[str]", identity["tests"]), *self.tests.get(body.kind, ())})
+        identity["found"] = bool(identity["shape"]) and all(tracked is self.player for tracked in tracks)
+        identity["perFrame"] = body.marks.get("per_frame")
+        body.identity.update(identity, **{"name": labels[-1]} if labels else {})
+        has_update = getattr(body.kind, "update", Sprite.update) is not Sprite.update and not fields.is_rect(thing)
+        if has_update or tracks and not body.marks.get("solid") or len(self.world.bodies) <= FEW_BODIES:
+            self.world.moving[body] = None
 
     def reference_to(self, thing: object) -> Callable[[], object]:
         """A sprite that the game lets go of must be freed as it would be without us."""
@@ -236,8 +288,3 @@ class Census:
         if isinstance(thing, Sprite):
             return weakref.ref(thing, lambda _: self.collected.append(key))
         return lambda: thing
-
-
-def may_move(body: Body) -> bool:
-    has_update = getattr(body.kind, "update", Sprite.update) is not Sprite.update and body.kind is not pygame.Rect
-    return has_update or bool(body.layout.velocity) or not (body.marks.get("solid") or body.marks.get("sensor"))

@@ -1,4 +1,4 @@
-"""Hitstop adapter for pygame: the game's time and chance.
+"""Hitstop adapter for pygame: the game's time and random seed.
 
 While linked, time passes only as frames are played. So a pause leaves no gap, and a replay runs at
 full speed with its timers firing in the same frames.
@@ -30,7 +30,7 @@ MILLISECOND = 0.001
 LOADING = 0.1
 
 
-def seed_chance(seed: int) -> None:
+def seed_random(seed: int) -> None:
     """Seeds the random module, also for a game that asks for a fresh seed later."""
     reseed = random.seed
     reseed(seed)
@@ -54,7 +54,7 @@ class Time:
         self.on_tick = on_tick
         # The frame rate that the game last asked its clock for.
         self.rate = 0.0
-        # What a held game would have slept in this frame.
+        # How long the game has slept in this frame, which its clock has shown at once.
         self.slept = 0.0
         self.reads = 0
         # The real times at which the frame began, and at which the game last read the clock.
@@ -87,9 +87,10 @@ class Time:
         return round(self.read() / MILLISECOND)
 
     def sleep(self, seconds: float) -> None:
-        if self.is_held() and is_game_thread():
+        if is_game_thread() and seconds > 0:
             self.slept += seconds
-        else:
+            self.now += seconds
+        if not (self.is_held() and is_game_thread()):
             real_sleep(seconds)
 
     def wait(self, milliseconds: int) -> int:
@@ -108,7 +109,7 @@ class Time:
         return real_now() - (self.last_read if loading > max(LOADING, 2 / (self.rate or math.inf)) else self.began)
 
     def advance(self, seconds: float) -> None:
-        self.now += seconds
+        self.now += max(seconds - self.slept, 0)
         self.reads, self.slept, self.began = 0, 0.0, real_now()
         for kind, timer in list(self.timers.items()):
             while timer.due <= self.now and kind in self.timers and pygame.display.get_init():

@@ -1,171 +1,213 @@
-"""Hitstop adapter for pygame: the keyboard and the mouse, recorded as the game reads them, and played back."""
+"""Hitstop adapter for pygame: each frame's input, as the events and the state that the game reads.
+
+The player's own events are first made into Controls, and the game is played from those. So a replay gives it just the same events.
+"""
 
 from __future__ import annotations
 
-import os
 import re
-import sys
-from typing import Iterable, Iterator, Sequence, TypedDict
+from typing import Iterable
 
 import pygame
+from pygame.event import Event
+from pygame.surface import Surface
 
-# A key's name is its constant's, in small letters and without "K_".
-KEYS: dict[str, int] = {name[2:].lower(): getattr(pygame, name) for name in dir(pygame) if name.startswith("K_")}
-KEY_NAMES = {code: name for name, code in KEYS.items()}
+from . import source
+from .player import HAT_SIDES, KEYS, MOUSE_BUTTONS, SCANCODES, Input, Player, key_code, usual_character
+
 MODIFIERS = {name: getattr(pygame, "KMOD_" + name.upper()) for name in ("lshift", "rshift", "lctrl", "rctrl", "lalt", "ralt")}
-# In pygame's order: left, middle, right.
-MOUSE_BUTTONS = ("mouse1", "mouse3", "mouse2")
+MODIFIERS.update(lgui=pygame.KMOD_LGUI, rgui=pygame.KMOD_RGUI, lmeta=pygame.KMOD_LGUI, rmeta=pygame.KMOD_RGUI,
+                 lsuper=pygame.KMOD_LGUI, rsuper=pygame.KMOD_RGUI)
+BUTTON_NUMBERS = {name: number for number, name in MOUSE_BUTTONS.items()}
 MOUSE_AXES = ("mouseX", "mouseY")
-PLAYER_EVENTS = {
-    pygame.KEYDOWN, pygame.KEYUP, pygame.TEXTINPUT,
-    pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEMOTION, pygame.MOUSEWHEEL,
-}
-# The attribute that tells the events that we post from the player's.
-OURS = "hitstop"
-LAST_ASCII = 126
-
-real_keys = pygame.key.get_pressed
-real_mods = pygame.key.get_mods
-real_mouse_buttons = pygame.mouse.get_pressed
-real_mouse_position = pygame.mouse.get_pos
-
-
-class Input(TypedDict, total=False):
-    hold: list[str]
-    axes: dict[str, float]
-
-
-class Pressed:
-    """What key.get_pressed returns to a game that is driven. Posted events do not reach the real one."""
-
-    def __init__(self, hold: set[str]) -> None:
-        self.codes = {KEYS[name] for name in hold if name in KEYS}
-
-    def __getitem__(self, code: int) -> bool:
-        return code in self.codes
-
-    def __iter__(self) -> Iterator[bool]:
-        return (code in self.codes for code in KEY_NAMES)
-
-    def __len__(self) -> int:
-        return len(KEY_NAMES)
+PAD = re.compile(r"pad(\d+)(?::(button|axis|hat)(\d+)([lrud]?))?")
+TOUCH = re.compile(r"touch(\d+)")
+WHEEL_UP, WHEEL_DOWN = 4, 5
+# What the old ACTIVEEVENT calls the keyboard's focus.
+INPUT_FOCUS = 2
 
 
 class Controls:
     def __init__(self) -> None:
-        # What the game acts on in this frame.
+        self.player = Player(self.window_size)
+        # The surface of a pygame.Window, for a game that has no other.
+        self.window: Surface | None = None
+        # This frame's input, if the inspector has given it, and whether the game has been told of it.
+        self.given: Input | None = None
+        self.is_played = False
+        # What is recorded.
         self.hold: set[str] = set()
         self.axes: dict[str, float] = {}
-        # Keys that went down in this frame, even if they are up again.
-        self.taps: set[str] = set()
-        # Whether the inspector gives the input, and the player is ignored.
-        self.is_driven = False
+        # The buttons that are down, and those that went down and up in this frame.
+        self.down: set[str] = set()
+        self.pressed: set[str] = set()
+        self.released: set[str] = set()
+        self.pointer: tuple[int, int] | None = None
+        # The motion since the game last asked for it.
+        self.unread_motion = (0, 0)
+        self.scancodes: dict[str, int] = {}
+        # What the game passes through button() and axis().
+        self.own: set[str] = set()
+        # The events that the game has yet to get, and the player's types that it does not want.
+        self.queue: list[Event] = []
+        self.blocked: set[int] = set()
         self.known_buttons: set[str] = set()
         self.known_axes: set[str] = set()
         self.has_news = False
 
+    def surface(self) -> Surface | None:
+        return pygame.display.get_surface() or self.window
+
+    def window_size(self) -> tuple[int, int]:
+        surface = self.surface()
+        return surface.get_size() if surface else (2, 2)
+
     def learn(self, buttons: Iterable[str], axes: Iterable[str] = ()) -> None:
+        """Notes inputs that the game asks about. Escape usually quits, so a hunt is not told of it."""
         before = len(self.known_buttons) + len(self.known_axes)
-        self.known_buttons.update(buttons)
+        self.known_buttons.update(name for name in buttons if name != "escape")
         self.known_axes.update(axes)
         self.has_news |= len(self.known_buttons) + len(self.known_axes) > before
 
     def learn_from_source(self) -> None:
-        """Finds the inputs that the game's own modules mention. Escape usually quits, so a hunt is not told of it."""
-        folder = os.path.abspath(sys.path[0])
-        for module in list(sys.modules.values()):
-            path = os.path.abspath(str(getattr(module, "__file__", "")))
-            is_library = "-packages" in path or os.path.dirname(path) == os.path.dirname(os.path.abspath(__file__))
-            if path.endswith(".py") and path.startswith(folder + os.sep) and not is_library:
-                with open(path, encoding="utf-8", errors="replace") as file:
-                    text = file.read()
-                self.learn({name.lower() for name in re.findall(r"\bK_(\w+)", text)} & KEYS.keys() - {"escape"})
-                if re.search(r"MOUSEBUTTON|MOUSEMOTION|mouse\.get_p", text):
-                    self.learn(MOUSE_BUTTONS[:1], MOUSE_AXES)
+        """A game that reads keys from events shows them in no other way. The second form is Pygame Zero's."""
+        self.learn({name.lower() for name in source.find_all(r"\b(?:K_|keyboard\.|keys\.)(\w+)")} & KEYS.keys())
+        if source.find_all(r"MOUSEBUTTON|MOUSEMOTION|on_mouse_"):
+            self.learn(["mouse1"], MOUSE_AXES)
 
     def begin(self, given: Input | None) -> None:
-        """Sets the frame's input: the inspector's, or else the player's."""
-        self.taps.clear()
-        if given is None and not self.is_driven:
+        self.given, self.is_played = given, False
+        self.pressed, self.released = set(), set()
+        self.hold = {name for name in self.hold if not name.startswith(("tap:", "text:", "repeat:", "unicode:", "scancode:"))}
+        self.axes = {name: value for name, value in self.axes.items() if not name.startswith(("wheel", "mouseD"))}
+
+    def play(self) -> None:
+        """Sends the events for this frame's input. It waits until the game first reads any, so that the player's are fresh."""
+        if self.is_played:
             return
-        before, position = self.hold, self.mouse_position()
-        self.hold, self.axes = set((given or {}).get("hold") or ()), dict((given or {}).get("axes") or {})
-        if pygame.display.get_init():
-            self.is_driven = True
-            x, y = self.mouse_position()
-            if (x, y) != position:
-                post(pygame.MOUSEMOTION, pos=(x, y), rel=(x - position[0], y - position[1]), buttons=self.mouse_buttons())
-            for name in sorted(before - self.hold) + sorted(self.hold - before):
-                self.post_change(name, name in self.hold)
-        self.is_driven = given is not None
+        self.is_played = True
+        players = self.player.take()
+        frame = players if self.given is None else self.given
+        old_axes, was_down = self.axes, self.down
+        self.hold, self.axes = set(frame.get("hold") or ()), {name: value for name, value in (frame.get("axes") or {}).items() if value}
+        if self.given is None:
+            self.hold |= was_down & self.own
+        once = sorted(name for name in self.hold if name.startswith(("tap:", "text:", "repeat:", "unicode:", "scancode:")))
+        self.down = self.hold.difference(once)
+        self.down |= {name.partition(":")[0] for name in (*self.down, *self.axes) if PAD.fullmatch(name)}
+        self.tell_changes(was_down, old_axes, [(entry.partition(":")[0], entry.partition(":")[2]) for entry in once])
 
-    def post_change(self, name: str, is_down: bool) -> None:
-        if name in MOUSE_BUTTONS:
-            kind = pygame.MOUSEBUTTONDOWN if is_down else pygame.MOUSEBUTTONUP
-            post(kind, pos=self.mouse_position(), button=MOUSE_BUTTONS.index(name) + 1)
-        elif name in KEYS:
-            code = KEYS[name]
-            kind = pygame.KEYDOWN if is_down else pygame.KEYUP
-            post(kind, key=code, mod=self.mods(), scancode=0, unicode=chr(code) if code <= LAST_ASCII else "")
+    def tell_changes(self, was_down: set[str], old_axes: dict[str, float], once: list[tuple[str, str]]) -> None:
+        characters = {entry.partition("=")[0]: entry.partition("=")[2] for kind, entry in once if kind == "unicode"}
+        places = [entry.partition("=") for kind, entry in once if kind == "scancode"]
+        self.scancodes.update((name, int(code)) for code, _, name in places if code.isdigit())
+        text = "".join(entry for kind, entry in once if kind == "text")
+        self.tell_motion(old_axes, was_down)
+        changes = [(name, False) for name in sorted(was_down - self.down)]
+        presses = [[(name, True)] for name in sorted(self.down - was_down)]
+        presses += [[(name, name not in self.down), (name, name in self.down)] for kind, name in once if kind == "tap"]
+        presses += [[(name, True)] for kind, name in once if kind == "repeat"]
+        # Keys that typed in one frame come in the order of the text.
+        presses.sort(key=lambda each: text.find(characters.get(each[0][0], each[0][0])))
+        for name, is_down in changes + [change for each in presses for change in each]:
+            self.tell(name, is_down, characters.get(name))
+        for character in text:
+            self.send(pygame.TEXTINPUT, text=character, window=None)
 
-    def admit(self, events: list[pygame.event.Event]) -> list[pygame.event.Event]:
-        """Returns the events that the game may see, and notes what the player holds now that they are read."""
-        if self.is_driven:
-            return [event for event in events if event.type not in PLAYER_EVENTS or hasattr(event, OURS)]
-        for event in events:
-            if event.type == pygame.KEYDOWN and event.key in KEY_NAMES and KEY_NAMES[event.key] not in self.hold:
-                self.taps.add(KEY_NAMES[event.key])
-            elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= len(MOUSE_BUTTONS):
-                self.taps.add(MOUSE_BUTTONS[event.button - 1])
-        self.learn(self.taps)
-        keys, buttons = real_keys(), dict(zip(MOUSE_BUTTONS, real_mouse_buttons()))
-        self.hold = self.taps | {
-            name for name in self.known_buttons
-            if (keys[KEYS[name]] if name in KEYS else buttons.get(name, name in self.hold))
-        }
-        if MOUSE_AXES[0] in self.known_axes:
-            for name, at, size in zip(MOUSE_AXES, real_mouse_position(), window_size()):
-                self.axes[name] = 2 * at / size - 1
-        return events
+    def send(self, kind: int, **values: object) -> None:
+        if kind not in self.blocked:
+            self.queue.append(Event(kind, values))
 
-    def keys(self) -> Pressed | Sequence[bool]:
-        return Pressed(self.hold) if self.is_driven else real_keys()
+    def tell(self, name: str, is_down: bool, character: str | None) -> None:
+        (self.pressed if is_down else self.released).add(name)
+        code, pad, touch = key_code(name), PAD.fullmatch(name), TOUCH.fullmatch(name)
+        if name in BUTTON_NUMBERS:
+            self.click(BUTTON_NUMBERS[name], is_down)
+        elif code is not None:
+            self.send(pygame.KEYDOWN if is_down else pygame.KEYUP, key=code, mod=self.mods(), window=None,
+                      scancode=self.scancodes.get(name, SCANCODES.get(code, 0)),
+                      unicode=usual_character(code) if character is None else character)
+        elif touch:
+            self.touch(pygame.FINGERDOWN if is_down else pygame.FINGERUP, name, {})
+        elif pad:
+            self.tell_pad(pad, is_down)
+        elif name == "unfocused":
+            self.send(pygame.ACTIVEEVENT, gain=int(not is_down), state=INPUT_FOCUS)
+            self.send(pygame.WINDOWFOCUSLOST if is_down else pygame.WINDOWFOCUSGAINED, window=None)
+
+    def click(self, button: int, is_down: bool) -> None:
+        kind = pygame.MOUSEBUTTONDOWN if is_down else pygame.MOUSEBUTTONUP
+        self.send(kind, pos=self.mouse_position(), button=button, touch=False, window=None)
+
+    def touch(self, kind: int, name: str, old_axes: dict[str, float]) -> None:
+        x, y = ((self.axes.get(name + axis, 0) + 1) / 2 for axis in "XY")
+        old_x, old_y = ((old_axes.get(name + axis, 0) + 1) / 2 for axis in "XY") if old_axes else (x, y)
+        self.send(kind, touch_id=1, finger_id=int(name[len("touch"):]), x=x, y=y, dx=x - old_x, dy=y - old_y, pressure=1.0)
+
+    def hat(self, pad: int, hat: int) -> tuple[int, int]:
+        ways = [way for side, way in HAT_SIDES.items() if f"pad{pad + 1}:hat{hat}{side}" in self.down]
+        return sum(way for axis, way in ways if axis == 0), sum(way for axis, way in ways if axis == 1)
+
+    def tell_pad(self, match: re.Match[str], is_down: bool) -> None:
+        index = int(match[1]) - 1
+        if not match[2] and is_down:
+            self.send(pygame.JOYDEVICEADDED, device_index=index, guid="0" * 32)
+        elif not match[2]:
+            self.send(pygame.JOYDEVICEREMOVED, instance_id=index)
+        elif match[2] == "hat":
+            self.send(pygame.JOYHATMOTION, joy=index, instance_id=index, hat=int(match[3]), value=self.hat(index, int(match[3])))
+        else:
+            self.send(pygame.JOYBUTTONDOWN if is_down else pygame.JOYBUTTONUP, joy=index, instance_id=index, button=int(match[3]))
+
+    def tell_motion(self, old_axes: dict[str, float], was_down: set[str]) -> None:
+        axes, before = self.axes, self.pointer
+        self.pointer = None
+        x, y = self.pointer = self.mouse_position()
+        motion = (x - before[0], y - before[1]) if before else (0, 0)
+        if "mouseDX" in axes or "mouseDY" in axes:
+            motion = (round(axes.get("mouseDX", 0)), round(axes.get("mouseDY", 0)))
+        if motion != (0, 0):
+            self.unread_motion = (self.unread_motion[0] + motion[0], self.unread_motion[1] + motion[1])
+            buttons = tuple(int(MOUSE_BUTTONS[number] in was_down) for number in (1, 2, 3))
+            self.send(pygame.MOUSEMOTION, pos=(x, y), rel=motion, buttons=buttons, touch=False, window=None)
+        wheel_x, wheel_y = round(axes.get("wheelX", 0)), round(axes.get("wheelY", 0))
+        for is_down in (True, False) * abs(wheel_y):
+            self.click(WHEEL_UP if wheel_y > 0 else WHEEL_DOWN, is_down)
+        if wheel_x or wheel_y:
+            self.send(pygame.MOUSEWHEEL, x=wheel_x, y=wheel_y, precise_x=float(wheel_x), precise_y=float(wheel_y),
+                      flipped=False, touch=False)
+        moved = sorted(name for name in axes.keys() | old_axes.keys() if axes.get(name) != old_axes.get(name))
+        for finger in dict.fromkeys(name[:-1] for name in moved if name[:-1] in was_down & self.down and TOUCH.match(name)):
+            self.touch(pygame.FINGERMOTION, finger, old_axes)
+        for pad in filter(None, map(PAD.fullmatch, moved)):
+            index = int(pad[1]) - 1
+            self.send(pygame.JOYAXISMOTION, joy=index, instance_id=index, axis=int(pad[3] or 0), value=axes.get(pad[0], 0.0))
 
     def mods(self) -> int:
-        return sum(bit for name, bit in MODIFIERS.items() if name in self.hold) if self.is_driven else real_mods()
-
-    def mouse_buttons(self, num_buttons: int = 3) -> tuple[bool, ...]:
-        if not self.is_driven:
-            return real_mouse_buttons(5) if num_buttons == 5 else real_mouse_buttons(3)
-        return tuple(name in self.hold for name in MOUSE_BUTTONS) + (False,) * (num_buttons - len(MOUSE_BUTTONS))
+        return sum({bit for name, bit in MODIFIERS.items() if name in self.down})
 
     def mouse_position(self) -> tuple[int, int]:
-        if not self.is_driven and pygame.display.get_init():
-            return real_mouse_position()
-        x, y = (round((self.axes.get(name, 0) + 1) * size / 2) for name, size in zip(MOUSE_AXES, window_size()))
+        x, y = self.pointer or (round((self.axes.get(name, 0) + 1) * size / 2) for name, size in zip(MOUSE_AXES, self.window_size()))
         return x, y
 
     def button(self, name: str, is_down: bool) -> bool:
         self.learn([name])
-        if not self.is_driven:
-            self.hold = self.hold | {name} if is_down else self.hold - {name}
-        return name in self.hold
+        self.own.add(name)
+        if self.given is None and is_down != (name in self.down):
+            self.down ^= {name}
+            self.hold ^= {name}
+        return name in self.down
 
     def axis(self, name: str, value: float) -> float:
         self.learn([], [name])
-        if not self.is_driven:
-            self.axes[name] = value
+        if self.given is None:
+            self.axes[name] = self.player.axes[name] = value
         return self.axes.get(name, 0)
+
+    def unknown_names(self) -> list[str]:
+        """The buttons that have been played, and that no event or state can give the game."""
+        others = self.pressed - {*BUTTON_NUMBERS, *self.own, "unfocused"}
+        return sorted(name for name in others if key_code(name) is None and not PAD.fullmatch(name) and not TOUCH.fullmatch(name))
 
     def record(self) -> Input:
         return {"hold": sorted(self.hold), "axes": {name: value for name, value in sorted(self.axes.items()) if value}}
-
-
-def window_size() -> tuple[int, int]:
-    surface = pygame.display.get_surface()
-    return surface.get_size() if surface else (1, 1)
-
-
-def post(kind: int, **fields: object) -> None:
-    fields[OURS] = True
-    pygame.event.post(pygame.event.Event(kind, fields))

@@ -3,48 +3,35 @@
 from __future__ import annotations
 
 import atexit
-import functools
-import os
 import sys
 import traceback
 from types import FrameType, TracebackType
-from typing import Callable, Iterable, Sequence
+from typing import Any, Iterable, Sequence
 
 import pygame
 from pygame.sprite import AbstractGroup, Sprite
 
+from . import source
 from .body import Body
-from .session import TICK_RATE, Session
-from .world import X, Y
+from .devices import Devices
+from .patches import Call, replace, surround
+from .session import GAME, Session
+from .steps import Steps, step_of
 
 # With more moving bodies than this, a collision test writes only the sprite that it is about.
 FEW_BODIES = 32
 # A group's update is a step for each run of one class of sprite, up to this many.
 STEPS_AN_UPDATE = 8
-# A game that reads its events this often in one frame is waiting for one.
-BUSY_POLLS = 100
-
-Call = Callable[..., object]
-
-
-def surround(holder: object, name: str, around: Call) -> None:
-    """Replaces a function with one that is given the original, and then the arguments."""
-    original = getattr(holder, name)
-    setattr(holder, name, functools.wraps(original)(lambda *values, **named: around(original, *values, **named)))
-
-
-def place_of(frame: FrameType) -> str:
-    return f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}"
-
-
-def is_method(frame: FrameType) -> bool:
-    return frame.f_code.co_varnames[:1] == ("self",) and frame.f_globals is not globals()
 
 
 def install(session: Session) -> None:
     session.time.install()
-    Loop(session).install()
-    Sprites(session).install()
+    session.art.install()
+    steps = Steps(session)
+    session.census.on_class = steps.follow
+    Devices(session).install()
+    Display(session).install()
+    Sprites(session, steps).install()
     atexit.register(session.finish)
 
     def crash(original: Call, kind: type[BaseException], error: BaseException, stack: TracebackType | None) -> None:
@@ -55,67 +42,56 @@ def install(session: Session) -> None:
     surround(sys, "excepthook", crash)
 
 
-class Loop:
-    """Finds the frames in the game's loop, and stands between it and the player."""
+class Display:
+    """Ends a frame as the game shows its picture, and keeps the window of a headless run out of sight."""
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.has_polled = False
 
     def install(self) -> None:
-        controls = self.session.controls
         for name in ("flip", "update"):
             surround(pygame.display, name, self.show)
-        surround(pygame.event, "get", lambda get, *values, **named: self.read(functools.partial(get, *values, **named)))
-        surround(pygame.event, "pump", lambda pump: self.read(lambda: pump() or []) or None)
-        surround(pygame.event, "poll", self.poll)
-        surround(pygame.event, "wait", self.wait)
-        surround(pygame.key, "get_pressed", lambda _: self.session.guard(self.session.start) or controls.keys())
-        setattr(pygame.key, "get_mods", controls.mods)
-        setattr(pygame.mouse, "get_pos", controls.mouse_position)
-        setattr(pygame.mouse, "get_pressed", controls.mouse_buttons)
+        if self.session.is_headless:
+            surround(pygame.display, "set_mode", self.set_mode)
+            surround(pygame.event, "set_grab", lambda *_: None)
+        if hasattr(pygame, "Window"):
+            self.replace_window(getattr(pygame, "Window"))
+
+    def set_mode(self, original: Call, size: Sequence[int] = (0, 0), flags: int = 0, *values: object, **named: object) -> object:
+        return original(size, flags & ~pygame.FULLSCREEN & ~pygame.SHOWN | pygame.HIDDEN, *values, **named)
+
+    def replace_window(self, real: Any) -> None:
+        """pygame-ce's Window has a surface and a flip of its own."""
+        session = self.session
+
+        def start(window: object, *values: object, **named: object) -> None:
+            if session.is_headless:
+                named["hidden"] = True
+            real.__init__(window, *values, **named)
+
+        def get_surface(window: object) -> object:
+            session.controls.window = real.get_surface(window)
+            return session.controls.window
+
+        methods = {"__init__": start, "get_surface": get_surface, "flip": lambda window: self.show(real.flip, window)}
+        replace(pygame, "Window", type("Window", (real,), methods))
 
     def show(self, flip: Call, *values: object, **named: object) -> None:
         session = self.session
         if not session.is_headless:
             flip(*values, **named)
         # A second picture with no tick and no events since the first is part of the same frame.
-        if session.ticks or session.polls or not self.has_polled:
+        if session.ticks or session.polls or not session.has_polled:
             session.guard(session.end_frame)
         session.flips += 1
-
-    def read(self, get: Callable[[], list[pygame.event.Event]]) -> list[pygame.event.Event]:
-        session = self.session
-        session.guard(session.end_frame if session.polls > BUSY_POLLS and session.is_held else session.start)
-        session.polls += 1
-        self.has_polled = True
-        events = get()
-        admitted = session.guard(lambda: session.controls.admit(events))
-        return events if admitted is None else admitted
-
-    def poll(self, poll: Callable[[], pygame.event.Event]) -> pygame.event.Event:
-        while True:
-            events = self.read(lambda: [poll()])
-            if events:
-                return events[0]
-
-    def wait(self, wait: Callable[..., pygame.event.Event], timeout: int = 0) -> pygame.event.Event:
-        """Plays empty frames until an event comes, so that timers fire and the inspector is obeyed."""
-        session = self.session
-        session.guard(session.start)
-        until = session.time.now + timeout / 1000
-        while True:
-            event = pygame.event.poll() if session.is_held else self.poll(lambda: wait(1000 // TICK_RATE))
-            if event.type != pygame.NOEVENT or (timeout and session.time.now >= until):
-                return event
-            session.guard(session.end_frame)
 
 
 class Sprites:
     """Follows sprites into and out of groups, and makes steps of updates and collision tests."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, steps: Steps) -> None:
         self.session = session
+        self.steps = steps
         self.census = session.census
         self.world = session.world
 
@@ -131,11 +107,11 @@ class Sprites:
         surround(pygame.sprite, "spritecollide", self.collide)
         surround(pygame.sprite, "spritecollideany", self.collide)
 
-    def born(self, original: Call, sprite: Sprite, *groups: object) -> None:
+    def born(self, original: Call, sprite: Sprite, *groups: object, **named: object) -> None:
         if not self.session.is_closed:
             self.session.guard(lambda: self.census.loners.add(sprite))
             self.census.doubt([sprite])
-        original(sprite, *groups)
+        original(sprite, *groups, **named)
 
     def regrouped(self, original: Call, sprite: Sprite, *values: object, **named: object) -> None:
         original(sprite, *values, **named)
@@ -155,87 +131,64 @@ class Sprites:
     def update(self, _: Call, group: AbstractGroup, *values: object, **named: object) -> None:
         session = self.session
         session.guard(session.start)
-        outer, kind, steps = session.system, None, 0
+        outer, kind, steps = session.step, None, 0
         for sprite in group.sprites():
             if type(sprite) is not kind:
                 kind = type(sprite)
-                if kind.update is not Sprite.update and steps < STEPS_AN_UPDATE:
+                if kind.update is not Sprite.update and steps < STEPS_AN_UPDATE and not session.is_declared:
                     steps += 1
-                    system = system_of(kind) if steps < STEPS_AN_UPDATE else ("Group.update", "")
-                    session.guard(lambda: session.enter(*system))
+                    step = step_of(kind, "update") if steps < STEPS_AN_UPDATE else ("Group.update", "")
+                    session.guard(lambda: session.enter(step))
             sprite.update(*values, **named)
         if steps:
-            session.guard(lambda: session.enter(*outer))
+            session.guard(lambda: session.enter(session.step if session.is_declared else outer))
 
     def collide(self, original: Call, sprite: Sprite, group: Iterable[Sprite], *values: object, **named: object) -> object:
         found = original(sprite, group, *values, **named)
         if self.session.has_started and not self.session.is_closed:
-            caller = sys._getframe(2)
+            caller = next(source.game_frames(), None)
             hits = found if isinstance(found, list) else [found] if found else []
             test = named.get("collided", values[-1] if values else None)
-            self.session.guard(lambda: self.tested(sprite, group, hits, test, caller))
+            self.session.guard(lambda: self.tested(sprite, hits, test, caller))
         return found
 
-    def tested(self, sprite: Sprite, group: Iterable[Sprite], hits: Sequence[object], test: object, caller: FrameType) -> None:
+    def tested(self, sprite: Sprite, hits: Sequence[object], test: object, caller: FrameType | None) -> None:
         """Writes the move that led to a collision test, and what the test found."""
-        world, census = self.world, self.census
+        world, session = self.world, self.session
+        if any(id(each) not in world.bodies for each in (sprite, *hits)):
+            self.census.take(False)
         body = world.bodies.get(id(sprite))
-        if not body:
-            census.take(False)
-            body = world.bodies.get(id(sprite))
         if not body:
             return
         others = [other for other in map(world.bodies.get, map(id, hits)) if other and other is not body]
-        if not census.is_stopped.get(body.kind) or callable(test):
-            self.learn(body, group, others, test)
-        while caller.f_back and caller.f_globals is vars(pygame.sprite):
-            caller = caller.f_back
-        # The move is the doing of the method that called a helper, not of the helper.
-        if caller.f_back and not is_method(caller) and is_method(caller.f_back):
-            caller = caller.f_back
-        if body.pushed_axis is not None:
-            self.write_push(body)
+        self.census.note_test(body.kind, kind_of_test(test))
         world.read(list(world.moving) if len(world.moving) <= FEW_BODIES else (body,))
         world.read(others)
         for other in others:
-            if other.marks.get("solid") or body.marks.get("solid"):
-                body.last_contact = other.last_contact = world.frame
-                body.pushed_axis = body.last_axis
-                world.events.append('{"type":"Contact","a":%d,"b":%d}' % (body.id, other.id))
-            else:
-                world.events.append('{"type":"Overlap","entity":%d,"other":%d}' % (body.id, other.id))
-        if world.set or world.events:
-            code = caller.f_code
-            self.session.write_input()
-            self.session.system = (getattr(code, "co_qualname", code.co_name).replace("<module>", "Game"), place_of(caller))
-            world.write(*self.session.system)
+            world.events.append(touch_of(body, other))
+        outer = session.step
+        if caller and not session.is_declared:
+            session.step = self.step_for(caller, sprite)
+        session.write()
+        session.step = outer
 
-    def write_push(self, body: Body) -> None:
-        """Games push a body out along one axis and then move it along the other, with no call between that we could see."""
-        axis, body.pushed_axis = body.pushed_axis, None
-        state = body.read(body.get())
-        if body.last_contact == self.world.frame and state[X] != body.state[X] and state[Y] != body.state[Y]:
-            self.world.update(body, (state[X], *body.state[Y:]) if axis == X else (body.state[X], state[Y], *body.state[Y + 1:]))
-            self.world.write(*self.session.system)
-
-    def learn(self, body: Body, group: Iterable[Sprite], others: list[Body], test: object) -> None:
-        census = self.census
-        members = group.spritedict if isinstance(group, AbstractGroup) else group if isinstance(group, list) else ()
-        first = self.world.bodies.get(id(next(iter(members), None)))
-        if body.marks.get("solid"):
-            if first:
-                census.learn(first.kind, True)
-        elif first or others:
-            meets_solid = any(other and other.marks.get("solid") for other in (first, *others))
-            census.learn(body.kind, meets_solid)
-            is_rect_test = getattr(test, "__module__", "") != "pygame.sprite" or getattr(test, "__name__", "") == "collide_rect"
-            if meets_solid and not is_rect_test and body.kind not in census.has_unseen_shape:
-                census.has_unseen_shape.add(body.kind)
-                census.doubt_kinds((body.kind,))
-                message = f"hitstop: {body.label} meets solids by a mask, a circle or a ratio, so its rect is not checked against them"
-                self.world.event(type="Log", level="warning", message=message, entity=body.id)
+    def step_for(self, caller: FrameType, sprite: Sprite) -> tuple[str, str]:
+        """A sprite's method that tests for collisions is a step from now on, so that the push that follows is its doing too."""
+        code = caller.f_code
+        holder = next((base for base in type(sprite).__mro__ if getattr(vars(base).get(code.co_name), "__code__", None) is code), None)
+        if holder:
+            self.steps.wrap(holder, code.co_name)
+        if self.session.step is not GAME and not holder:
+            return self.session.step
+        return getattr(code, "co_qualname", code.co_name).replace("<module>", GAME[0]), source.start_of(code)
 
 
-def system_of(kind: type[Sprite]) -> tuple[str, str]:
-    code = getattr(kind.update, "__code__", None)
-    return f"{kind.__name__}.update", f"{os.path.basename(code.co_filename)}:{code.co_firstlineno}" if code else ""
+def kind_of_test(test: object) -> str:
+    name = getattr(test, "__name__", type(test).__name__)
+    return "mask" if name == "collide_mask" else "circle" if name.startswith("collide_circle") else "rect"
+
+
+def touch_of(body: Body, other: Body) -> str:
+    if other.marks.get("solid") or body.marks.get("solid"):
+        return '{"type":"Contact","a":%d,"b":%d}' % (body.id, other.id)
+    return '{"type":"Overlap","entity":%d,"other":%d}' % (body.id, other.id)

@@ -8,36 +8,31 @@ import json
 import os
 import sys
 import time
-from typing import Callable, Sequence, TypedDict, TypeVar
+from typing import Callable, Sequence, Tuple, TypeVar
 
 import pygame
 
-from .body import Body, to_json
+from . import edits, patches
+from .art import Art
 from .census import Census
-from .clock import Time, seed_chance
-from .controls import Controls, Input
+from .clock import Time, seed_random
+from .controls import Controls
+from .edits import Command
+from .fields import to_json
 from .wire import Socket, Ticket, Wire
 from .world import World
 
 TICK_RATE = 60
-GAME_SYSTEM = "Game"
-FRAMES_A_PICTURE = 6
+# A system, and the first line of its function.
+Step = Tuple[str, str]
+GAME: Step = ("Game", "")
+MAX_BUTTONS = 32
+FRAMES_A_PICTURE = 10
 # How often a held game's window is kept responsive, in seconds.
 PUMP_INTERVAL = 0.05
 
 real_pump = pygame.event.pump
 T = TypeVar("T")
-
-
-class Command(TypedDict, total=False):
-    do: str
-    input: Input
-    dt: float
-    entity: str
-    component: str
-    field: str
-    value: Sequence[float] | dict[str, Sequence[float]]
-    error: str
 
 
 class Session:
@@ -52,27 +47,27 @@ class Session:
         self.census = Census(self.world)
         self.controls = Controls()
         self.time = Time(self.seed, lambda: self.is_held, lambda: self.guard(self.tick))
-        # The system that is running, and the line of the game that began it.
-        self.system = (GAME_SYSTEM, "")
-        self.sent_input: dict[str, object] = {}
-        self.warnings: set[str] = set()
+        self.art = Art(self.census, self.controls.surface)
+        # The step that is running; whether the game has named it; how many bodies the steps of this frame have read.
+        self.step = GAME
+        self.is_declared = False
+        self.spent = 0
+        self.sent_resources: dict[str, object] = {"Clickable": []}
         # How often in this frame the game has ticked its clock, read its events and shown its picture.
         self.ticks = self.polls = self.flips = 0
-        self.picture_at: Callable[[], Sequence[float]] | None = (lambda: (0, 0)) if os.environ.get("HITSTOP_PICTURE") == "1" else None
-        seed_chance(self.seed)
-        self.say(link="hello", version=1, token=ticket and ticket.token, can=["set", "destroy"])
-        self.flush()
+        self.has_polled = False
+        self.before_frame_ends: Callable[[], None] = lambda: None
+        self.sends_picture = os.environ.get("HITSTOP_PICTURE") == "1"
+        self.always_draws = self.sends_picture
+        self.camera: Callable[[], Sequence[float]] | None = None
+        seed_random(self.seed)
 
     def guard(self, work: Callable[[], T]) -> T | None:
         """Runs the adapter's own code, whose errors must not reach the game."""
         try:
             return work()
         except Exception as error:
-            message = f"hitstop: {type(error).__name__}: {error}"
-            if message not in self.warnings:
-                self.warnings.add(message)
-                print(message, file=sys.stderr)
-                self.world.event(type="Log", level="error", message=message)
+            self.world.problem(f"the adapter met an error of its own: {type(error).__name__}: {error}", "report this to Hitstop")
             return None
 
     def start(self) -> None:
@@ -80,10 +75,15 @@ class Session:
         if self.has_started:
             return
         self.has_started = True
-        self.world.lines.append(to_json({"trace": 1, "tickRate": TICK_RATE}) + "\n")
+        engine = f'{"pygame-ce" if getattr(pygame, "IS_CE", False) else "pygame"} {pygame.version.ver}'
+        adapter = {"name": "pygame", "version": 2, "engine": engine}
+        self.world.lines.append(to_json({"trace": 1, "tickRate": TICK_RATE, "adapter": adapter}) + "\n")
         self.world.resource("(start)", "Setup", to_json({"seed": str(self.seed)}))
+        self.guard(patches.update_imported_names)
         self.guard(self.controls.learn_from_source)
         self.guard(self.look)
+        self.art.drawings.clear()
+        self.art.skips = self.is_headless and not self.always_draws and self.art.may_skip()
         self.world.write("(start)")
         self.next_frame()
 
@@ -95,29 +95,59 @@ class Session:
         self.ticks += 1
         self.flips = 0
 
-    def look(self, reads_lists: bool = True) -> None:
-        self.census.take(reads_lists)
+    def look(self, is_thorough: bool = True) -> None:
+        self.census.take(is_thorough)
         self.world.read(list(self.world.moving))
+        if self.world.relinked:
+            self.census.take(False)
 
-    def enter(self, system: str = GAME_SYSTEM, source: str = "", reads_lists: bool = False) -> None:
-        """Writes what the running system has done, and starts another."""
-        if self.has_started and not self.is_closed:
+    def write(self) -> None:
+        """Writes what has been gathered as the work of the running step."""
+        if self.world.has_news():
             self.write_input()
-            self.look(reads_lists)
-            self.world.write(*self.system)
-        self.system = (system, source)
+            self.world.write(*self.step)
+
+    def enter(self, step: Step, is_thorough: bool = False) -> None:
+        """Writes what the running step has done, and starts another."""
+        if self.has_started and not self.is_closed:
+            self.look(is_thorough)
+            self.write()
+        self.step = step
+
+    def send_resource(self, system: str, name: str, value: object) -> None:
+        if value != self.sent_resources.get(name):
+            self.sent_resources[name] = value
+            self.world.resource(system, name, to_json(value))
 
     def write_input(self) -> None:
-        for name, value in (("Controls", self.controls.record()), ("Time", {"dt": self.world.dt})):
-            if value != self.sent_input.get(name):
-                self.sent_input[name] = value
-                self.world.resource("(input)", name, to_json(value))
+        self.send_resource("(input)", "Time", {"dt": self.world.dt})
+        if self.controls.is_played:
+            self.send_resource("(input)", "Controls", self.controls.record())
+
+    def list_buttons(self) -> None:
+        width, height = self.controls.window_size()
+        places = [(name, layout.read(thing)) for name, layout, thing in self.census.finder.buttons[:MAX_BUTTONS]]
+        self.send_resource(GAME[0], "Clickable", [
+            {"name": name, "at": [(2 * x + w) / width - 1, (2 * y + h) / height - 1]} for name, (x, y, w, h) in places])
+
+    def finish_frame(self) -> None:
+        self.census.abandon_groups()
+        self.census.rest_idle_bodies()
+        self.world.read_some_still()
+        self.guard(self.look)
+        self.guard(self.art.end_frame)
+        self.guard(self.take_picture)
+        self.write_input()
+        self.send_resource("(input)", "Controls", self.controls.record())
+        self.write()
+        self.list_buttons()
 
     def end_frame(self) -> None:
         self.start()
         if not self.is_closed:
-            for work in (self.census.abandon_groups, self.world.read_some_still, self.take_picture, lambda: self.enter(reads_lists=True)):
-                self.guard(work)
+            self.guard(self.before_frame_ends)
+            self.guard(self.finish_frame)
+        self.step, self.is_declared, self.spent = GAME, False, 0
         self.next_frame()
 
     def next_frame(self) -> None:
@@ -170,49 +200,23 @@ class Session:
             self.say(link="reply")
         else:
             try:
-                self.edit(command)
+                edits.obey(command, self.census)
+                self.look()
+                self.world.write("(edit)")
                 self.say(link="reply")
             except Exception as error:
                 self.say(link="reply", error=str(error))
 
-    def edit(self, command: Command) -> None:
-        if command.get("do") not in ("set", "destroy"):
-            raise ValueError(f"the game cannot {command.get('do')}")
-        body = next((body for body in self.world.bodies.values() if str(body.id) == command.get("entity")), None)
-        if not body:
-            raise ValueError("only a sprite or a tracked object can be changed")
-        if command["do"] == "destroy":
-            self.destroy(body)
-        elif command.get("component") == "Transform":
-            body.set_position(*vector_in(command, "position"))
-        elif command.get("component") == "Velocity":
-            scale = self.world.dt if self.world.is_per_frame(body) is not False else 1
-            body.set_velocity(*(value * scale for value in vector_in(command, "linear")))
-            self.world.per_frame.setdefault(body.kind, True)
-        else:
-            raise ValueError("only a position or a velocity can be set")
-        self.world.read([body])
-        self.look()
-        self.world.write("(edit)")
-
-    def destroy(self, body: Body) -> None:
-        thing = body.get()
-        lists = [things for tracked in self.census.tracked.values() for things in tracked.things if isinstance(things, list)]
-        holders = [things for things in lists if any(each is thing for each in things)]
-        for things in holders:
-            things[:] = [each for each in things if each is not thing]
-        if isinstance(thing, pygame.sprite.Sprite) and thing.alive():
-            thing.kill()
-        elif not holders:
-            raise ValueError(f"{body.label} is in no group and no tracked list")
-
     def take_picture(self) -> None:
-        surface = pygame.display.get_surface()
-        if self.picture_at and surface and not self.is_headless and self.world.frame % FRAMES_A_PICTURE == 1:
-            image = io.BytesIO()
-            pygame.image.save(surface, image, "picture.jpg")
-            (x, y), (width, height) = self.picture_at()[:2], surface.get_size()
-            self.world.event(type="Picture", jpeg=base64.b64encode(image.getvalue()).decode(), min=[x, y], max=[x + width, y + height])
+        surface = self.controls.surface()
+        may_draw = self.always_draws or not self.is_headless
+        if not (self.sends_picture and may_draw and surface and self.world.frame % FRAMES_A_PICTURE == 1):
+            return
+        image = io.BytesIO()
+        pygame.image.save(surface, image, "picture.png")
+        x, y = self.camera()[:2] if self.camera else (-self.art.shift[0], -self.art.shift[1])
+        width, height = self.art.view_size or surface.get_size()
+        self.world.event(type="Picture", png=base64.b64encode(image.getvalue()).decode(), min=[x, y], max=[x + width, y + height])
 
     def say(self, **message: object) -> None:
         if self.ticket:
@@ -229,6 +233,7 @@ class Session:
 
     def close(self) -> None:
         self.is_closed, self.is_held = True, False
+        self.art.is_on = self.art.skips = False
         self.wire.close()
         if self.is_headless:
             sys.stdout.flush()
@@ -239,18 +244,10 @@ class Session:
         if self.is_closed:
             return
         if self.world.events:
-            self.guard(self.enter)
+            self.guard(lambda: self.enter(GAME))
         try:
             self.wire.send("".join(self.world.lines))
             if isinstance(self.wire, Socket):
                 self.wire.finish()
         except OSError:
             pass
-
-
-def vector_in(command: Command, field: str) -> tuple[float, float]:
-    if command.get("field", field) != field:
-        raise ValueError(f"only the {field} of {command.get('component')} can be set")
-    value = command["value"]
-    x, y = value[field] if isinstance(value, dict) else value
-    return float(x), float(y)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 import select
 import socket
+import time
 from collections import deque
 from typing import NamedTuple
 
@@ -12,6 +14,8 @@ from typing import NamedTuple
 MOST_UNSENT = 64 << 20
 # How long the game's start or exit may wait for the inspector, in seconds.
 PATIENCE = 5.0
+# How long it waits to be accepted. An inspector that has started the game itself is surely there, though it may be busy.
+WELCOME_SECONDS, PATIENT_WELCOME_SECONDS = 2.0, 20.0
 
 
 class Ticket(NamedTuple):
@@ -25,7 +29,9 @@ class Wire:
     """A trace file. It brings no commands."""
 
     def __init__(self, path: str) -> None:
-        self.file = open(path, "wb", buffering=0)
+        self.file = open(path, "ab", buffering=0)
+        if self.file.tell():
+            self.file.write(b"\n")  # An earlier run may have ended in the middle of a line.
 
     def send(self, lines: str) -> None:
         self.file.write(lines.encode())
@@ -40,7 +46,7 @@ class Wire:
 
 class Socket(Wire):
     def __init__(self, port: int) -> None:
-        self.socket = socket.create_connection(("127.0.0.1", port), PATIENCE)
+        self.socket = socket.create_connection(("127.0.0.1", port), WELCOME_SECONDS)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.socket.setblocking(False)
         self.unsent = bytearray()
@@ -72,6 +78,17 @@ class Socket(Wire):
     def close(self) -> None:
         self.socket.close()
 
+    def is_accepted(self, token: str, seconds: float) -> bool:
+        """Says hello, and waits for the inspector's welcome."""
+        self.send(json.dumps({"link": "hello", "version": 1, "token": token, "can": ["set", "destroy"], "welcome": True}) + "\n")
+        until = time.monotonic() + seconds
+        while time.monotonic() < until:
+            line = self.receive(max(until - time.monotonic(), 0))
+            if line is not None:
+                answer = json.loads(line)
+                return isinstance(answer, dict) and answer.get("do") == "welcome"
+        return False
+
     def finish(self) -> None:
         """Delivers what is left as the game exits. Closing with commands unread would reset the connection and lose it."""
         self.socket.settimeout(PATIENCE)
@@ -87,12 +104,17 @@ def connect() -> tuple[Wire, Ticket | None] | None:
     text, path = os.environ.get("HITSTOP_LINK"), os.environ.get("HITSTOP_TRACE")
     if path and not text:
         return Wire(path), None
+    patience = PATIENT_WELCOME_SECONDS if text else WELCOME_SECONDS
     try:
         if not text:
             home = os.environ.get("HOME") or os.environ.get("USERPROFILE") or ""
             with open(os.path.join(home, ".hitstop", "link"), encoding="ascii") as file:
                 text = file.read()
         port, token, mode, seed = text.strip().split(":")[:4]
-        return Socket(int(port)), Ticket(int(port), token, mode, seed)
+        wire = Socket(int(port))
+        if wire.is_accepted(token, patience):
+            return wire, Ticket(int(port), token, mode, seed)
+        wire.close()
+        return None
     except (OSError, ValueError, OverflowError):
         return None

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import math
 from functools import lru_cache
-from typing import Callable, Iterable
+from typing import Callable, Hashable, Iterable
 
-from .body import PER_SECOND_RATIO, Body, State, layout_of, to_json
+from . import fields
+from .body import Body
+from .fields import own_fields, to_json
+from .layout import Layout, State
 
-# A move of more body lengths than this, which no speed accounts for, is a respawn or a wrap round the screen.
-LEAP_LENGTHS = 4
-LEAP_OVER_SPEED = 2
-# More bodies that have never moved than this are searched for changes over several frames.
-STILL_A_FRAME = 400
-# The places in a State.
-X, Y, WIDTH, HEIGHT, VX, VY = range(6)
+# More bodies that have never changed than this are searched over several frames: so many for a move, and so many for any change.
+STILL_A_FRAME, STILL_VARIABLES_A_FRAME = 400, 50
+# Saved edits name entities by id, so what is found must not shift the ids of sprites and of what the game has named.
+FIRST_FOUND_ID = 1_000_000
+MAX_PROBLEMS = 100
 
 
 @lru_cache(maxsize=4096)
-def heading(system: str, source: str) -> str:
-    return f',"system":{to_json(system)}' + (f',"source":{to_json(source)}' if source else "")
+def heading(system: str, function: str) -> str:
+    return f',"system":{to_json(system)}' + (f',"function":{to_json(function)}' if function else "")
 
 
 class World:
@@ -27,48 +27,71 @@ class World:
         self.frame = 0
         # The frame's length in seconds.
         self.dt = 1 / 60
-        # By the id() of what each one reads.
-        self.bodies: dict[int, Body] = {}
+        # By the id() of what each one reads, or for a Rect in a variable, by that variable.
+        self.bodies: dict[Hashable, Body] = {}
         self.moving: dict[Body, None] = {}
         self.unread_still: list[Body] = []
-        # Whether a kind of object's velocity is a distance a frame. It is learnt from the first move.
-        self.per_frame: dict[type, bool] = {}
+        self.unread_variables: list[Body] = []
+        # The bodies that have been given another object to hold.
+        self.relinked: list[Body] = []
+        # What stands for each object that holds much of the world, by its id().
+        self.stand_ins: dict[int, str] = {}
+        # The id() of what could not be read.
+        self.broken: set[Hashable] = set()
+        self.problems: set[str] = set()
         self.last_id = 0
+        self.last_found_id = FIRST_FOUND_ID
         # Trace lines not yet sent.
         self.lines: list[str] = []
         # The parts of the next line.
         self.set: dict[int, str] = {}
+        self.vars: dict[int, str] = {}
         self.removed: dict[int, list[str]] = {}
         self.destroyed: list[int] = []
         self.events: list[str] = []
 
-    def new_id(self) -> int:
+    def new_id(self, is_found: bool = False) -> int:
+        if is_found:
+            self.last_found_id += 1
+            return self.last_found_id
         self.last_id += 1
         return self.last_id
 
-    def add(self, key: int, get: Callable[[], object]) -> Body | None:
-        layout = layout_of(get())
-        if layout:
-            self.bodies[key] = Body(self.new_id(), get, layout)
-        return self.bodies.get(key)
+    def add(self, key: Hashable, get: Callable[[], object], layout: Layout | None, is_found: bool = False) -> Body:
+        body = self.bodies[key] = Body(self.new_id(is_found), get, layout)
+        body.changed_at = self.frame
+        return body
+
+    def body_of(self, thing: object) -> Body | None:
+        body = self.bodies.get(id(thing))
+        if body or not fields.is_rect(thing):
+            return body
+        for each in self.bodies.values():
+            if thing is each.get() or each.layout and thing is fields.get(each.get(), each.layout.box):
+                return each
+        return None
+
+    def stand_in(self, thing: object) -> str | None:
+        body = self.bodies.get(id(thing))
+        return '{"ref":%d}' % body.id if body and body.layout else self.stand_ins.get(id(thing))
 
     def replace(self, old: object, new: object) -> None:
-        """Keeps the body of a Rect that the game makes anew as it moves."""
+        """Keeps the body of a Rect that the game makes anew."""
         if type(new) is type(old) and id(old) in self.bodies and id(new) not in self.bodies:
             self.bodies[id(new)] = self.bodies.pop(id(old))
             self.bodies[id(new)].get = lambda: new
 
-    def remove(self, key: int) -> None:
+    def remove(self, key: Hashable) -> None:
         body = self.bodies.pop(key, None)
         if body:
             self.moving.pop(body, None)
             self.destroyed.append(body.id)
-            body.get = lambda: None
+            body.get, body.watch, body.layout = lambda: None, None, None
 
     def put(self, id: int, sent: dict[str, str], components: dict[str, object]) -> None:
         """Sets the components that differ from those sent, and removes those that are None."""
         for name, value in components.items():
-            text = to_json(value)
+            text = "null" if value is None else to_json(value)
             if text == sent.get(name, "null"):
                 continue
             sent[name] = text
@@ -78,94 +101,93 @@ class World:
                 self.set[id] = f'{self.set.get(id, "")},"{name}":{text}'
 
     def describe(self, body: Body) -> None:
-        state = body.read(body.get())
-        self.put(body.id, body.sent, body.components(state))
-        if not body.state:
-            body.state = (math.nan, math.nan, *state[WIDTH:HEIGHT + 1], *[math.nan] * (len(state) - VX))
-            self.update(body, state)
+        """Sends what a body is, as it is born and whenever the game says more of it."""
+        if body.get() is None:
+            return None
+        try:
+            state = body.layout.read(body.get()) if body.layout else ()
+            owner = self.body_of(body.marks["owner"]) if "owner" in body.marks else None
+            body.identity["owner"] = owner and owner.id
+            self.put(body.id, body.sent, body.components(state))
+        except Exception as error:
+            return self.drop(body, error)
+        return self.read((body,))
 
-    def read(self, bodies: Iterable[Body]) -> None:
+    def read(self, bodies: Iterable[Body], with_variables: bool = True) -> None:
+        stand_in = self.stand_in
         for body in bodies:
+            thing, layout, watch = body.get(), body.layout, body.watch
+            if thing is None:
+                continue
             try:
-                state = body.read(body.get())
-                if state != body.state:
-                    self.update(body, state)
-            except (AttributeError, TypeError):
-                pass  # It has gone, or one of its fields is None for now.
+                if body.has_functions and body.resolve():
+                    self.describe(body)
+                if layout:
+                    try:
+                        state = layout.read(thing)
+                        if state != body.state:
+                            self.move(body, state)
+                    except (AttributeError, TypeError, LookupError):
+                        pass  # One of its fields is None for now.
+                if watch and with_variables:
+                    text = watch.read(own_fields(thing), stand_in)
+                    if text:
+                        self.vars[body.id] = self.vars.get(body.id, "") + text
+                        self.note_change(body)
+                    if watch.has_new_link:
+                        watch.has_new_link = False
+                        self.relinked.append(body)
+            except Exception as error:
+                self.drop(body, error)
+
+    def note_change(self, body: Body) -> None:
+        if body.changed_at != self.frame:
+            body.changed_at = self.frame
+            self.moving[body] = None
+
+    def drop(self, body: Body, error: Exception) -> None:
+        """An error of ours, or of an option's function, costs one object."""
+        message = f"{body.label} cannot be read, and is left out: {type(error).__name__}: {error}"
+        self.problem(message, "check its fields, and the options of its track")
+        for key in [key for key, each in self.bodies.items() if each is body]:
+            self.broken.add(key)
+            self.remove(key)
 
     def read_some_still(self) -> None:
-        if not self.unread_still:
-            self.unread_still = list(self.bodies.values())
-        some = [body for body in self.unread_still[-STILL_A_FRAME:] if body not in self.moving]
-        del self.unread_still[-STILL_A_FRAME:]
-        self.read(some)
+        for unread, count in ((self.unread_still, STILL_A_FRAME), (self.unread_variables, STILL_VARIABLES_A_FRAME)):
+            if not unread:
+                unread += self.bodies.values()
+            some = [body for body in unread[-count:] if body not in self.moving]
+            del unread[-count:]
+            self.read(some, with_variables=unread is self.unread_variables)
 
-    def update(self, body: Body, state: State) -> None:
-        old, body.state = body.state, state
-        x, y = state[X], state[Y]
-        dx, dy = x - old[X], y - old[Y]
-        text = ""
-        if dx or dy:
-            text = ',"Transform":{"position":[%.12g,%.12g]}' % (x, y)
-            if body.sent and dx == dx:
-                self.moved(body, dx, dy, old)
-        if body.layout.velocity:
-            text += self.velocity_change(body, state[VX], state[VY], dx, dy)
-        health_at = body.layout.health_at
-        if health_at and state[health_at] != old[health_at]:
-            text += ',"Health":{"hp":%.9g}' % state[health_at]
-        if body.layout.flag and state[-1] != old[-1]:
-            text += ',"Body":{"grounded":%s}' % ("true" if state[-1] else "false")
-        if state[WIDTH] != old[WIDTH] or state[HEIGHT] != old[HEIGHT]:
+    def move(self, body: Body, state: State) -> None:
+        old = body.state
+        if not old or state[0] != old[0] or state[1] != old[1]:
+            self.set[body.id] = self.set.get(body.id, "") + ',"Transform":{"position":[%.12g,%.12g]}' % state[:2]
+        if old and (state[2] != old[2] or state[3] != old[3]):
             self.put(body.id, body.sent, body.components(state))
-        if text:
-            self.set[body.id] = self.set.get(body.id, "") + text
+        body.state = state
+        self.note_change(body)
 
-    def is_per_frame(self, body: Body) -> bool | None:
-        return body.marks.get("per_frame", self.per_frame.get(body.kind))
+    def event(self, **values: object) -> None:
+        self.events.append(to_json({name: value for name, value in values.items() if value is not None}))
 
-    def velocity_change(self, body: Body, vx: float, vy: float, dx: float, dy: float) -> str:
-        per_frame = self.is_per_frame(body)
-        if per_frame is None and (vx or vy):
-            if not math.hypot(dx, dy) > 0:
-                return ""
-            per_frame = self.per_frame[body.kind] = math.hypot(vx, vy) < PER_SECOND_RATIO * math.hypot(dx, dy)
-        velocity = (vx / self.dt, vy / self.dt) if per_frame else (vx, vy)
-        if velocity == body.velocity:
-            return ""
-        body.velocity = velocity
-        return ',"Velocity":{"linear":[%.9g,%.9g]}' % velocity
+    def problem(self, message: str, fix: str, severity: str = "warning") -> None:
+        """Tells the user, once, of something that the adapter cannot do."""
+        if message not in self.problems and (len(self.problems) < MAX_PROBLEMS or severity == "error"):
+            self.problems.add(message)
+            self.event(type="AdapterProblem", message=message, fix=fix, severity=severity)
 
-    def moved(self, body: Body, dx: float, dy: float, old: State) -> None:
-        if body not in self.moving:
-            self.moving[body] = None
-        body.last_axis = Y if not dx else X if not dy else None
-        move = abs(dx) + abs(dy)
-        if move > LEAP_LENGTHS * old[WIDTH] and move > LEAP_LENGTHS * old[HEIGHT] and body.last_contact != self.frame:
-            usual = max(body.last_move, math.hypot(*body.velocity or ()) * self.dt)
-            if move > LEAP_OVER_SPEED * usual and not self.was_pushed_out(body, old):
-                return self.event(type="Teleported", entity=body.id)
-        body.last_move = move
+    def has_news(self) -> bool:
+        return bool(self.set or self.vars or self.events or self.removed or self.destroyed)
 
-    def was_pushed_out(self, body: Body, old: State) -> bool:
-        """Whether it now lies against the side of a solid that it was at. Rect's own tests cannot be seen."""
-        now = body.state
-        axis = X if abs(now[X] - old[X]) > abs(now[Y] - old[Y]) else Y
-        for solid in (other.state for other in self.bodies.values() if other.marks.get("solid") and other.state):
-            near = body.last_move
-            was_at = all(old[i] - near <= solid[i] + solid[i + WIDTH] and solid[i] <= old[i] + old[i + WIDTH] + near for i in (X, Y))
-            if was_at and (now[axis] == solid[axis] + solid[axis + WIDTH] or now[axis] + now[axis + WIDTH] == solid[axis]):
-                return True
-        return False
-
-    def event(self, **fields: object) -> None:
-        self.events.append(to_json({name: value for name, value in fields.items() if value is not None}))
-
-    def write(self, system: str, source: str = "") -> None:
+    def write(self, system: str, function: str = "") -> None:
         line = ""
-        if self.set:
-            line = ',"set":{%s}' % ",".join(['"%d":{%s}' % (id, text[1:]) for id, text in self.set.items()])
-            self.set.clear()
+        for key, changes in (("set", self.set), ("vars", self.vars)):
+            if changes:
+                line += ',"%s":{%s}' % (key, ",".join(['"%d":{%s}' % (id, text[1:]) for id, text in changes.items()]))
+                changes.clear()
         if self.removed:
             line += ',"remove":' + to_json(self.removed)
             self.removed.clear()
@@ -176,7 +198,7 @@ class World:
             line += ',"events":[%s]' % ",".join(self.events)
             self.events.clear()
         if line:
-            self.lines.append('{"frame":%d%s%s}\n' % (self.frame, heading(system, source), line))
+            self.lines.append('{"frame":%d%s%s}\n' % (self.frame, heading(system, function), line))
 
     def resource(self, system: str, name: str, text: str) -> None:
         self.lines.append('{"frame":%d,"system":"%s","resources":{"%s":%s}}\n' % (self.frame, system, name, text))

@@ -42,8 +42,7 @@ func installLove(p *project) (string, error) {
 		line := withLineEndsOf(main, `require("`+module+`") -- added by inspector init`+"\n")
 		p.write(loveMain, main[:at]+line+main[at:])
 	}
-	return "In the game's folder, run: {inspector} -- love .\n" +
-		"Bodies that are not of love.physics need a call of " + module + ".track, as docs/engines.md shows.", nil
+	return "In the game's folder, run: {inspector} -- love .", nil
 }
 
 func removeLove(p *project) error {

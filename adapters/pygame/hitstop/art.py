@@ -1,0 +1,236 @@
+"""Hitstop adapter for pygame: where each body is drawn.
+
+A drawing belongs to the body whose draw method is running, whose image it is, or at whose position it lies. pygame has no camera, so
+that is worked out: it is the shift from their rects that most drawings share.
+"""
+
+from __future__ import annotations
+
+import weakref
+from collections import Counter
+from typing import Any, Callable, Iterable, NamedTuple, Tuple
+
+import pygame
+from pygame.rect import Rect
+from pygame.surface import Surface
+
+from . import fields, source
+from .body import Body
+from .census import Census
+from .layout import IMAGES
+from .patches import Call, replace_builtin_method, surround
+
+MAX_DRAWINGS = 3000
+# An image that more bodies share than this does not say which of them is drawn, until the camera is known.
+FEW_USERS = 8
+# Bodies that have never moved are indexed again in one frame of so many.
+FRAMES_AN_INDEX = 30
+FAINT = 25
+READS_PIXELS = r"get_at\b|surfarray|PixelArray|get_buffer|get_view|from_threshold|average_color|tostring|tobytes|from_surface|OPENGL"
+
+Point = Tuple[float, float]
+Box = Tuple[float, float, float, float]
+
+
+class Drawing(NamedTuple):
+    target: Surface
+    # None for a shape.
+    image: Surface | None
+    x: float
+    y: float
+    area: Any
+    owner: Body | None
+
+
+def corner_in(dest: Any) -> Point:
+    """blit takes a point, anything that Rect does, or an object with a rect."""
+    if not hasattr(dest, "__getitem__"):
+        return Rect(dest.rect() if callable(dest.rect) else dest.rect).topleft
+    return (dest[0][0], dest[0][1]) if hasattr(dest[0], "__getitem__") else (dest[0], dest[1])
+
+
+def corner_of(body: Body) -> Point:
+    """Where a body's image would be drawn with no camera."""
+    rect: Any = getattr(body.get(), "rect", None) if body.layout and body.layout.box not in ("", "rect", "_rect") else None
+    return (rect.x, rect.y) if fields.is_rect(rect) else (body.state[0], body.state[1])
+
+
+class Art:
+    def __init__(self, census: Census, screen: Callable[[], Surface | None]) -> None:
+        self.census = census
+        self.world = census.world
+        self.screen = screen
+        self.is_on = True
+        # Whether blits to the window are left out, since nobody sees them and the game does not read them back.
+        self.skips = False
+        self.owner: Body | None = None
+        self.drawings: list[Drawing] = []
+        self.opaque: weakref.WeakKeyDictionary[Surface, dict[Any, Rect]] = weakref.WeakKeyDictionary()
+        self.still_users: dict[int, list[Body]] = {}
+        self.indexed = (-1, 0)
+        # What is added to a place in the world to draw it, and the size of the surface that it is drawn on.
+        self.shift: Point = (0, 0)
+        self.view_size: tuple[int, int] | None = None
+        # Each body's last art, about its position.
+        self.last: dict[Body, Box] = {}
+
+    def install(self) -> None:
+        real_blit = Surface.blit
+
+        def blit(target: Surface, source: Surface, dest: Any = (0, 0), area: Any = None, special_flags: int = 0) -> Rect:
+            if self.skips and target is self.screen() and isinstance(source, Surface):
+                size = source.get_size() if area is None else source.get_rect().clip(area).size
+                drawn = Rect(corner_in(dest), size).clip(target.get_clip())
+            else:
+                drawn = real_blit(target, source, dest, area, special_flags)
+            if self.is_on and drawn.w and len(self.drawings) < MAX_DRAWINGS:
+                self.drawings.append(Drawing(target, source, *corner_in(dest), area, self.owner))
+            return drawn
+
+        def blits(target: Surface, blit_sequence: Iterable[Any], doreturn: int = 1) -> list[Rect] | None:
+            drawn = [blit(target, *each) for each in blit_sequence]
+            return drawn if doreturn else None
+
+        def fblits(target: Surface, blit_sequence: Iterable[Any], special_flags: int = 0) -> None:
+            for image, dest in blit_sequence:
+                blit(target, image, dest, None, special_flags)
+
+        methods: list[Call] = [blit, blits, fblits]
+        for method in methods:
+            if hasattr(Surface, method.__name__):
+                replace_builtin_method(Surface, method.__name__, method)
+        for name in ("rect", "circle", "ellipse", "polygon"):
+            surround(pygame.draw, name, self.draw_shape)
+
+    def draw_shape(self, original: Call, *values: Any, **named: Any) -> Rect:
+        drawn: Rect = original(*values, **named)
+        target = values[0] if values else named["surface"]
+        # What the edge of the surface has cut says nothing of its size.
+        is_whole = original.__name__ == "rect" or target.get_rect().inflate(-2, -2).contains(drawn)
+        if self.is_on and drawn.w and len(self.drawings) < MAX_DRAWINGS:
+            box = Rect(values[2] if len(values) > 2 else named["rect"]) if original.__name__ == "rect" else drawn
+            self.drawings.append(Drawing(target, None, box.x, box.y, box.size if is_whole else None, self.owner))
+        return drawn
+
+    def may_skip(self) -> bool:
+        return not source.find_all(READS_PIXELS)
+
+    def bounds(self, drawing: Drawing) -> Box | None:
+        """The opaque part of a drawing, on its target."""
+        image, area = drawing.image, drawing.area
+        if image is None:
+            return area and (drawing.x, drawing.y, drawing.x + area[0], drawing.y + area[1])
+        if image.get_alpha() == 0:
+            return None
+        known = self.opaque.setdefault(image, {})
+        key: Any = None if area is None else (*Rect(area).topleft, *Rect(area).size)
+        if key not in known:
+            known[key] = (image if key is None else image.subsurface(image.get_rect().clip(key))).get_bounding_rect(FAINT)
+        rect = known[key]
+        return (drawing.x + rect.left, drawing.y + rect.top, drawing.x + rect.right, drawing.y + rect.bottom) if rect.w else None
+
+    def users_of_images(self) -> tuple[dict[int, list[Body]], dict[int, list[Body]]]:
+        def index(bodies: Iterable[Body]) -> dict[int, list[Body]]:
+            users: dict[int, list[Body]] = {}
+            for body in bodies:
+                own = fields.own_fields(body.get()) if body.state and body.watch else {}
+                image = next(filter(None, map(own.get, (*IMAGES, "_Sprite__image"))), None) if own else None
+                if isinstance(image, Surface):
+                    users.setdefault(id(image), []).append(body)
+            return users
+
+        world = self.world
+        if self.indexed != (world.frame // FRAMES_AN_INDEX, len(world.bodies) - len(world.moving)):
+            self.indexed = (world.frame // FRAMES_AN_INDEX, len(world.bodies) - len(world.moving))
+            self.still_users = index(body for body in world.bodies.values() if body not in world.moving)
+        return index(world.moving), self.still_users
+
+    def find_camera(self, drawings: list[tuple[Drawing, list[Body]]]) -> bool:
+        """Reports whether the shift is known."""
+        votes: Counter[Point] = Counter()
+        is_fitted = False
+        for drawing, bodies in drawings:
+            for body in bodies if len(bodies) <= FEW_USERS and drawing.image else ():
+                x, y = corner_of(body)
+                votes[(round(drawing.x - x), round(drawing.y - y))] += 1
+                is_fitted = is_fitted or drawing.image is not None and drawing.image.get_size() == body.state[2:]
+        if not self.census.finder.graph.has_camera and max(votes.values(), default=0) <= max(votes[(0, 0)], 2):
+            self.shift = (0, 0)
+            return True
+        if not votes:
+            return self.shift == (0, 0)
+        self.shift = max(votes, key=lambda shift: (votes[shift], shift == (0, 0), shift == self.shift))
+        return votes[self.shift] > 1 or self.shift == (0, 0) or is_fitted
+
+    def end_frame(self) -> None:
+        """Gathers the art of the frame that has been drawn."""
+        drawings, self.drawings = self.drawings, []
+        if not drawings:
+            return
+        moving, still = self.users_of_images()
+        images = moving.keys() | still.keys()
+        # What is drawn on a body's own image, such as its health bar, is not in the world.
+        candidates = [(each, [each.owner] if each.owner else moving.get(id(each.image), []) + still.get(id(each.image), []))
+                      for each in drawings if id(each.target) not in images and (not each.owner or each.owner.state)]
+        targets = Counter(each.target for each, bodies in candidates if bodies) or Counter(each.target for each, _ in candidates)
+        if not targets:
+            return
+        target = targets.most_common(1)[0][0]
+        candidates = [pair for pair in candidates if pair[0].target is target]
+        self.view_size = target.get_size()
+        if self.find_camera(candidates):
+            self.describe(self.assign(candidates))
+
+    def assign(self, candidates: list[tuple[Drawing, list[Body]]]) -> dict[Body, Box | None]:
+        """Returns the art of each body that is drawn, in the world. It is None if it cannot be measured."""
+        places: dict[Point, Body] = {}
+        for each in self.world.moving:
+            if each.state and not each.identity.get("parent"):
+                places.setdefault((int(each.state[0] + each.bounds[0]), int(each.state[1] + each.bounds[1])), each)
+        by_image: dict[int, dict[Point, Body]] = {}
+        drawn: dict[Body, Box | None] = {}
+        has_image: set[Body] = set()
+        for drawing, bodies in candidates:
+            at = (round(drawing.x - self.shift[0]), round(drawing.y - self.shift[1]))
+            if len(bodies) > FEW_USERS:
+                if id(drawing.image) not in by_image:
+                    by_image[id(drawing.image)] = {corner_of(each): each for each in bodies if each.layout}
+                body = by_image[id(drawing.image)].get(at)
+            else:
+                body = min(bodies, key=lambda each: abs(each.state[0] - at[0]) + abs(each.state[1] - at[1]), default=places.get(at))
+            size = drawing.area if drawing.image is None else drawing.image.get_size() if drawing.area is None else Rect(drawing.area).size
+            if not body or not bodies and size and max(size) > 4 * max(body.bounds[2:]):
+                self.note_tile(at, size)
+                continue
+            box = self.bounds(drawing)
+            # The shapes that go with an image are its health bar, its shadow or its debug box.
+            if drawing.image and not box or body in has_image and not drawing.image:
+                continue
+            old = drawn.get(body) if (body in has_image) == bool(drawing.image) else None
+            drawn[body] = (min(old[0], box[0]), min(old[1], box[1]), max(old[2], box[2]), max(old[3], box[3])) if old and box else box
+            if drawing.image:
+                has_image.add(body)
+        return drawn
+
+    def note_tile(self, at: Point, size: Point | None) -> None:
+        for grid in self.census.all_grids() if size else ():
+            value = grid.value_under(*at, *size or (0, 0))
+            if value is not None and value not in grid.drawn:
+                grid.drawn[value] = None
+                grid.is_stale = True
+
+    def describe(self, drawn: dict[Body, Box | None]) -> None:
+        world = self.world
+        for body, box in drawn.items():
+            if box and body.layout:
+                x, y = body.state[0] + self.shift[0], body.state[1] + self.shift[1]
+                left, top, right, bottom = (round(2 * (side - at)) / 2 for side, at in zip(box, (x, y, x, y)))
+                if self.last.get(body) != (left, top, right, bottom):
+                    self.last[body] = (left, top, right, bottom)
+                    world.put(body.id, body.sent, {"Art": {"visible": True, "min": [left, top], "max": [right, bottom]}})
+        view = Rect((0, 0), self.view_size or (0, 0)).inflate(-4, -4)
+        for body in [body for body in self.last if body not in drawn] if drawn else ():
+            left, top, right, bottom = self.last.pop(body)
+            x, y = body.state[0] + self.shift[0], body.state[1] + self.shift[1]
+            if body.layout and view.colliderect(x + left, y + top, right - left, bottom - top):
+                world.put(body.id, body.sent, {"Art": {"visible": False}})

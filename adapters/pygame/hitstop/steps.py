@@ -1,0 +1,100 @@
+"""Hitstop adapter for pygame: makes a step of each update, hit and collision response, so that a change has the right author.
+
+The bodies are compared as such a method starts and as it returns. In a large world that is done only for the object that it was
+called on, and any other change belongs to the step around it.
+"""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import re
+from types import FunctionType
+from typing import Any
+
+from . import source
+from .clock import is_game_thread
+from .patches import Call
+from .session import Session, Step
+
+STEP_METHODS = re.compile(
+    r"(fixed_|late_)?update|on_(colli|hit|touch).*|hit|hurt.*|(take|get)_?(damage|hit)|damage.*|knock.*|die|.*collisions?")
+DRAW_METHODS = ("draw", "render")
+# How many bodies the comparisons of the whole world may read in one frame, beyond those around a group's update.
+BODIES_A_FRAME = 400
+
+
+@source.cached
+def step_of(kind: type, name: str) -> Step:
+    method = inspect.unwrap(getattr(kind, name))
+    code = getattr(method, "__code__", None)
+    return f"{kind.__name__}.{name}", source.start_of(code) if code else ""
+
+
+class Steps:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.world = session.world
+        self.wrappers: set[object] = set()
+
+    def follow(self, kind: type) -> None:
+        """Makes steps of the methods of a class that has been seen."""
+        for base in filter(source.is_game_class, kind.__mro__):
+            for name in list(vars(base)):
+                if name in DRAW_METHODS or STEP_METHODS.fullmatch(name):
+                    self.wrap(base, name)
+
+    def wrap(self, kind: type, name: str) -> None:
+        method = vars(kind).get(name)
+        if isinstance(method, FunctionType) and method not in self.wrappers and method.__code__.co_varnames[:1] == ("self",):
+            wrapper = functools.wraps(method)(self.drawing(method) if name in DRAW_METHODS else self.stepping(method, name))
+            self.wrappers.add(wrapper)
+            type.__setattr__(kind, name, wrapper)
+
+    def drawing(self, method: Call) -> Call:
+        art, bodies = self.session.art, self.world.bodies
+
+        def draw(self: object, *values: object, **named: object) -> Any:
+            outer, art.owner = art.owner, bodies.get(id(self)) or art.owner
+            try:
+                return method(self, *values, **named)
+            finally:
+                art.owner = outer
+        return draw
+
+    def stepping(self, method: Call, name: str) -> Call:
+        session, enter, leave = self.session, self.enter, self.leave
+
+        def step(self: object, *values: object, **named: object) -> Any:
+            ours = step_of(type(self), name)
+            if session.step is ours or session.is_closed or session.is_declared or not session.has_started or not is_game_thread():
+                return method(self, *values, **named)
+            outer = session.step
+            is_wide = session.guard(lambda: enter(ours, self))
+            # An exception leaves the step running, so that a crash is shown in it.
+            result = method(self, *values, **named)
+            session.guard(lambda: leave(outer, self, is_wide))
+            return result
+        return step
+
+    def write_changes(self, thing: object, is_wide: bool | None) -> None:
+        session = self.session
+        if is_wide:
+            session.look(False)
+        elif id(thing) in self.world.bodies:
+            self.world.read((self.world.bodies[id(thing)],))
+        session.write()
+
+    def enter(self, step: Step, thing: object) -> bool:
+        session = self.session
+        session.spent += 2 * (len(self.world.moving) + len(session.census.finder.graph.eager))
+        is_wide = session.spent <= BODIES_A_FRAME
+        self.write_changes(thing, is_wide)
+        session.step = step
+        return is_wide
+
+    def leave(self, outer: Step, thing: object, is_wide: bool | None) -> None:
+        # A system that the game has named lasts until it names another.
+        if not self.session.is_declared:
+            self.write_changes(thing, is_wide)
+            self.session.step = outer
