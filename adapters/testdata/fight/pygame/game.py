@@ -53,6 +53,6 @@ while not pygame.event.get(pygame.QUIT):
         bullets.append(pygame.Rect(990, 28, 4, 4))
     screen.fill("black")
     for fighter in (player, enemy):
-        pygame.draw.rect(screen, "white", (fighter.x, fighter.y, fighter.w, fighter.h))
+        pygame.draw.rect(screen, "white", pygame.Rect(fighter.x, fighter.y, fighter.w, fighter.h))
     pygame.display.flip()
     clock.tick(60)
