@@ -64,4 +64,3 @@ func isConvex(points []Vec) bool {
 	}
 	return true
 }
-

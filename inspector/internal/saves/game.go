@@ -74,14 +74,9 @@ func (g *Game) add(root, folder string) {
 	}
 }
 
-// folderOf returns the save folder that a File's name lies in, if it lies in one.
-func (g *Game) folderOf(name string) (string, bool) {
-	for _, folder := range g.folders {
-		if name == folder || strings.HasPrefix(name, folder+"/") {
-			return folder, true
-		}
-	}
-	return "", false
+// owns reports whether a File's name lies in one of the game's save folders.
+func (g *Game) owns(name string) bool {
+	return slices.ContainsFunc(g.folders, func(folder string) bool { return name == folder || strings.HasPrefix(name, folder+"/") })
 }
 
 var (

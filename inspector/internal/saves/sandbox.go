@@ -109,7 +109,7 @@ func (s *Sandbox) linkEntries(r root, real, inside string) error {
 	entries, _ := os.ReadDir(real) // a folder that is missing has nothing to link to
 	for _, entry := range entries {
 		from, to := filepath.Join(real, entry.Name()), filepath.Join(inside, entry.Name())
-		_, isSave := s.game.folderOf(r.name + "/" + entry.Name())
+		isSave := s.game.owns(r.name + "/" + entry.Name())
 		isRoot := slices.ContainsFunc(s.game.system.roots, func(other root) bool { return other.inside == to })
 		var err error
 		switch {

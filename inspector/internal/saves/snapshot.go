@@ -113,7 +113,7 @@ func (g *Game) fill(home *os.Root, kept *Kept) error {
 
 // placeOf returns where in the throwaway home folder a save goes, if it is one of this game's.
 func (g *Game) placeOf(name string) (string, bool) {
-	if _, ok := g.folderOf(name); !ok {
+	if !g.owns(name) {
 		return "", false
 	}
 	rootName, rest, _ := strings.Cut(name, "/")
