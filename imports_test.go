@@ -64,6 +64,11 @@ var graphics = []string{"github.com/AllenDang/cimgui-go/...", "github.com/hajime
 // restricted says who alone may import some packages.
 var restricted = []struct{ packages, importers []string }{
 	{graphics, []string{"inspector/internal/gui/...", "examples/..."}},
+	// The command line and the window run games through debugger, so that both apply the same settings.
+	{[]string{"inspector/internal/lab"}, []string{
+		"inspector/app", "inspector/bugtest", "inspector/internal/bench", "inspector/internal/debugger", "inspector/internal/doctor",
+		"inspector/internal/hunt", "inspector/internal/program",
+	}},
 	{[]string{"systems"}, []string{"cmd/inspector", "examples/...", "internal/testkit/workload", "internal/testkit/bench"}},
 	{[]string{"ecs/..."}, []string{
 		"ecs/scene", "systems", "cmd/inspector", "examples/...", "internal/testkit/workload", "internal/testkit/bench",

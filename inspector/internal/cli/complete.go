@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/lab"
+	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -57,7 +57,7 @@ func (in *invocation) withEmptyRun(look func(*tape.Cursor)) {
 	if in.Game == nil {
 		return
 	}
-	r, _ := lab.RecordScene(context.Background(), in.Game, "an empty scene", []byte(`{"frames": 0, "entities": []}`))
+	r, _ := debugger.EmptyRun(context.Background(), in.Game)
 	if r == nil {
 		return
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/source"
@@ -112,7 +111,7 @@ func (in *invocation) exportScene(ctx context.Context, f *input, flags convertFl
 	if err != nil {
 		return err
 	}
-	scene, err := lab.ExportScene(ctx, in.Game, f.Recording, c.Pos(), f.Meta().About)
+	scene, err := f.ExportScene(ctx, in.Game, c.Pos())
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
-	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -127,7 +126,7 @@ const mostInputsBytes = 64 << 20
 func (in *invocation) readInputs(ctx context.Context, name string) (target.Script, *input, error) {
 	if data, err := readStart(name, mostInputsBytes); err == nil && !tape.IsRecording(data) {
 		// A trace is no single JSON value, so only a name can say that a mistake is in an inputs file.
-		if script, err := lab.ParseInputs(name, data); err == nil || extension(name) == ".json" && !errors.Is(err, lab.ErrNotInputs) {
+		if script, err := debugger.ParseInputs(name, data); err == nil || extension(name) == ".json" && !errors.Is(err, debugger.ErrNotInputs) {
 			return script, nil, err
 		}
 	}
@@ -135,7 +134,7 @@ func (in *invocation) readInputs(ctx context.Context, name string) (target.Scrip
 	if err != nil {
 		return target.Script{}, nil, err
 	}
-	script, err := lab.InputsOf(ctx, f.Recording)
+	script, err := f.Inputs(ctx)
 	if err != nil {
 		in.close(f)
 		return script, nil, f.wrap(err)

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
-	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -22,7 +21,7 @@ type shrinkFlags struct {
 	output, check, testDir string
 	entities               []string
 	tolerances             toleranceFlags
-	limits                 lab.ShrinkOptions
+	limits                 debugger.ShrinkOptions
 }
 
 func (in *invocation) shrinkCommand() *cobra.Command {
@@ -56,7 +55,7 @@ Ctrl-C keeps the smallest found so far.`,
 		return in.withFile(ctx, args[0], func(f *input) error { return in.shrink(ctx, game, f, flags) })
 	})
 	addOutputFlag(cmd, &flags.output, "write the scene or the recording to `OUT`", "json", "hsr", "jsonl")
-	cmd.Flags().IntVar(&flags.limits.MostTrials, "trials", 0, fmt.Sprintf("start a COMMAND at most `N` times, in place of %d", lab.DefaultTrials))
+	cmd.Flags().IntVar(&flags.limits.MostTrials, "trials", 0, fmt.Sprintf("start a COMMAND at most `N` times, in place of %d", debugger.DefaultTrials))
 	cmd.Flags().BoolVar(&flags.limits.KeepEntities, "keep-entities", false, "cut only a COMMAND's frames and inputs")
 	cmd.Flags().StringVar(&flags.check, "check", "", "shrink the first finding of the check `NAME`")
 	cmd.Flags().StringArrayVar(&flags.entities, "entity", nil, "take the first finding that names `ENTITY`, an id or a label")
@@ -99,8 +98,8 @@ func (in *invocation) shrink(ctx context.Context, game *debugger.Game, f *input,
 		return err
 	}
 	options := f.Settings.Options(flags.tolerances.options(in.Checks))
-	if flags.testDir != "" && !lab.FitsTest(options) {
-		return lab.ErrOtherTolerances
+	if err := game.CanWriteTest(options); err != nil && flags.testDir != "" {
+		return err
 	}
 	finding, err := in.firstFinding(ctx, f, options, flags.check, flags.entities)
 	if err != nil {
@@ -118,7 +117,7 @@ func (in *invocation) shrink(ctx context.Context, game *debugger.Game, f *input,
 	return fmt.Errorf("%w; %s is the smallest found until then", unfinished, flags.output)
 }
 
-func (in *invocation) writeShrunk(ctx context.Context, game *debugger.Game, shrunk lab.Shrunk, flags shrinkFlags) (err error) {
+func (in *invocation) writeShrunk(ctx context.Context, game *debugger.Game, shrunk debugger.Shrunk, flags shrinkFlags) (err error) {
 	if game.Linked() {
 		err = in.record(ctx, flags.output, func(out io.Writer) error { _, err := out.Write(shrunk.Data); return err })
 	} else {
@@ -127,9 +126,9 @@ func (in *invocation) writeShrunk(ctx context.Context, game *debugger.Game, shru
 	if err != nil {
 		return err
 	}
-	var test lab.TestFiles
+	var test debugger.TestFiles
 	if flags.testDir != "" {
-		if test, err = lab.WriteTest(flags.testDir, shrunk, in.Test); err != nil {
+		if test, err = game.WriteTest(flags.testDir, shrunk); err != nil {
 			return fmt.Errorf("cannot write the test: %w", err)
 		}
 	}

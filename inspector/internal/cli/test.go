@@ -13,7 +13,6 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
-	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 )
 
@@ -94,7 +93,7 @@ func (in *invocation) testFile(ctx context.Context, game *debugger.Game, f *inpu
 
 // compareWithRecording notes how the re-run falls short of the recording. One that stopped early has its cause already.
 func compareWithRecording(ctx context.Context, recorded, again *debugger.File, options checks.Options, isWhole bool, file *checkedFile) error {
-	start, err := lab.StartDifference(ctx, recorded.Recording, again.Recording)
+	start, err := recorded.StartDifference(ctx, again)
 	if err != nil {
 		return err
 	}

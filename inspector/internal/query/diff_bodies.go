@@ -16,9 +16,10 @@ import (
 
 // A placedBody is an entity with a position, at the end of one frame.
 type placedBody struct {
-	id    value.ID
-	at    roles.Vec
-	label string
+	id value.ID
+	// at is where it is, and before where it was a frame earlier.
+	at, before roles.Vec
+	label      string
 }
 
 // A bodyWatcher reads one recording's bodies frame by frame.
@@ -39,10 +40,14 @@ func (w *bodyWatcher) read(frame int64) error {
 	}
 	state := w.cursor.State()
 	w.bodies = w.bodies[:0]
-	clear(w.byID)
+	earlier := w.byID
+	w.byID = make(map[value.ID]placedBody, len(earlier))
 	for _, slot := range state.Entities() {
 		if at, placed := w.lens.Vector(roles.Position, state, slot); placed {
-			body := placedBody{state.ID(slot), at, w.lens.OwnLabel(state, slot)}
+			body := placedBody{id: state.ID(slot), at: at, before: at, label: w.lens.OwnLabel(state, slot)}
+			if last, known := earlier[body.id]; known {
+				body.before = last.at
+			}
 			w.bodies, w.byID[body.id] = append(w.bodies, body), body
 		}
 	}
@@ -55,11 +60,23 @@ type bodyDiffer struct {
 	tolerance float64
 	partners  map[value.ID]value.ID
 	taken     map[value.ID]bool
+	// timings says, from a body's first move on, when B records that. Adapters may read a body before or after the physics moves it.
+	timings map[value.ID]timing
+	shifted []string
 	// labelsOfB has every label that B records at all. A body of another kind is something that only A's adapter sees.
 	labelsOfB map[string]bool
 	unshared  []string
 	paired    int
 }
+
+// A timing is when B records a body's moves, as against A.
+type timing uint8
+
+const (
+	sameFrame timing = iota
+	frameLater
+	frameEarlier
+)
 
 // DiffBodies compares where the bodies are at the end of each frame. It is for runs that were recorded by different
 // versions of an adapter, which need not agree on ids, steps, events or any other component.
@@ -76,7 +93,7 @@ func DiffBodies(ctx context.Context, a, b *tape.Recording, options DiffOptions) 
 	}
 	d := bodyDiffer{
 		a: newBodyWatcher(a), b: newBodyWatcher(b), tolerance: options.Tolerance,
-		partners: map[value.ID]value.ID{}, taken: map[value.ID]bool{}, labelsOfB: labels,
+		partners: map[value.ID]value.ID{}, taken: map[value.ID]bool{}, timings: map[value.ID]timing{}, labelsOfB: labels,
 	}
 	for frame := common.From; frame <= common.To; frame++ {
 		if err := cmp.Or(ctx.Err(), d.a.read(frame), d.b.read(frame)); err != nil {
@@ -99,6 +116,9 @@ func DiffBodies(ctx context.Context, a, b *tape.Recording, options DiffOptions) 
 	if len(d.unshared) > 0 {
 		result.Notes = []string{"Only A has, and so nothing was compared of: " + text.Shorten(text.Clean(strings.Join(d.unshared, ", ")), longestShown) + "."}
 	}
+	if len(d.shifted) > 0 {
+		result.Notes = append(result.Notes, "These take the same path, but are recorded one frame apart: "+text.Shorten(text.Clean(strings.Join(d.shifted, ", ")), longestShown)+".")
+	}
 	return result, nil
 }
 
@@ -107,6 +127,7 @@ func (d *bodyDiffer) frame(frame int64) *Difference {
 		if _, alive := d.a.byID[id]; !alive {
 			delete(d.partners, id)
 			delete(d.taken, partner)
+			delete(d.timings, id)
 		}
 	}
 	for _, body := range d.a.bodies {
@@ -138,7 +159,25 @@ func (d *bodyDiffer) partnerOf(id value.ID) (placedBody, bool) {
 
 func (d *bodyDiffer) follows(body placedBody) bool {
 	other, ok := d.partnerOf(body.id)
-	return ok && d.isNear(body.at, other.at)
+	if !ok {
+		return false
+	}
+	fits := [...]bool{
+		sameFrame:    d.isNear(body.at, other.at),
+		frameLater:   d.isNear(body.before, other.at),
+		frameEarlier: d.isNear(body.at, other.before),
+	}
+	if known, isKnown := d.timings[body.id]; isKnown {
+		return fits[known]
+	}
+	first := slices.Index(fits[:], true)
+	if hasMoved := body.at != body.before || other.at != other.before; first >= 0 && hasMoved {
+		d.timings[body.id] = timing(first)
+		if timing(first) != sameFrame && !slices.Contains(d.shifted, body.label) {
+			d.shifted = append(d.shifted, body.label)
+		}
+	}
+	return first >= 0
 }
 
 // pair looks for a free body of the same label in the same place.
