@@ -11,7 +11,7 @@ TIMEOUT := 30m
 CROSS_TARGETS := windows/amd64 darwin/arm64 linux/arm64
 
 .NOTPARALLEL:
-.PHONY: run build install test tools vet lint lint-adapters no-window cross unit race test-windows fuzz dist bench screenshots help
+.PHONY: run build install test tools vet lint lint-adapters no-window cross unit race test-godot4 test-windows fuzz dist bench screenshots help
 
 build: ## Build bin/inspector
 	go build -o bin/ ./cmd/inspector
@@ -50,6 +50,9 @@ unit: ## Run the tests of PKGS
 
 race: ## Run the race detector on those of PKGS that start goroutines
 	scripts/race.sh $(TIMEOUT) $(PKGS)
+
+test-godot4: tools ## Run the adapters' tests on Godot 4: that in HITSTOP_GODOT4, or else its web template
+	godot=$${HITSTOP_GODOT4:-$$(scripts/godot4-web.sh)} && HITSTOP_GODOT4=$$godot go test -timeout $(TIMEOUT) ./adapters -run /godot4
 
 test-windows: tools ## Run the commands, the link and the window under Wine
 	@scripts/system-packages.sh windows

@@ -34,14 +34,24 @@ lint_lua() {
 	fi
 }
 
-# Godot's own compiler checks GDScript's types. It checks Godot 4's when the tests run on that engine.
+# gdlint checks the adapter for Godot 4, from which that for Godot 3 is generated, and Godot 3's compiler checks the result.
+# Godot 4's compiler checks its types when the tests run on that engine.
 lint_gdscript() {
+	local version=4.5.0
+	local folder="${XDG_CACHE_HOME:-$HOME/.cache}/hitstop/gdtoolkit-$version"
+	if has python3; then
+		if [[ ! -x $folder/bin/gdlint ]]; then
+			python3 -m venv "$folder"
+			"$folder/bin/pip" install --quiet --disable-pip-version-check "gdtoolkit==$version"
+		fi
+		(cd adapters && "$folder/bin/gdlint" godot4 ../examples/godot4)
+	fi
 	has godot3-server || return 0
 	local copy errors
 	copy=$(mktemp -d) # Godot writes its logs beside the scripts
 	cp adapters/godot3/*.gd "$copy"
-	errors=$(for script in "$copy"/*.gd; do
-		godot3-server --path "$copy" --check-only --script "${script##*/}" 2>&1 | grep -A1 'SCRIPT ERROR' || true
+	errors=$(for script in hitstop.gd session.gd; do # these load all the others
+		godot3-server --path "$copy" --check-only --script "$script" 2>&1 | grep -A1 'SCRIPT ERROR' || true
 	done)
 	rm -r "$copy"
 	[[ -z $errors ]] || { echo "$errors" >&2 && exit 1; }

@@ -9,7 +9,7 @@ packages=(
 	xvfb xdotool qemu-user
 	libgl1 libgl1-mesa-dri libglx-mesa0
 	libx11-6 libxcursor1 libxext6 libxi6 libxinerama1 libxrandr2 libxrender1
-	love lua-check godot3-server mrrescue whichwayisup
+	love lua-check godot3-server godot3-runner mrrescue whichwayisup
 	chromium python3-pygame python3-pgzero python3-venv flake8 mypy g++ libbox2d-dev cppcheck
 )
 

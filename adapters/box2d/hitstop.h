@@ -1,5 +1,6 @@
-// Hitstop adapter for Box2D 2.4, in C++11. The calls are at the end of this file, and docs/engines.md describes them.
+// Hitstop adapter for Box2D 2.4, in C++11. The calls are at the end of this file, and docs/engines/box2d.md describes them.
 // Make them all from the thread that steps the world. With no inspector, they add nothing to what Box2D does.
+// Nor do they in a release build, with NDEBUG, unless HITSTOP_ALLOW_IN_RELEASE is defined.
 
 #ifndef HITSTOP_ADAPTER_H
 #define HITSTOP_ADAPTER_H
@@ -42,6 +43,12 @@ inline void Step(b2World& world, float dt, int32 velocityIterations, int32 posit
 inline b2Body* Name(b2Body* body, const std::string& name) {
   if (detail::World* world = detail::Described()) world->newNames[body] = name;
   return body;
+}
+
+// Says that a body, such as a sword's sensor, is a part of another, and returns it.
+inline b2Body* Owner(b2Body* part, const b2Body* owner) {
+  if (detail::World* world = detail::Described()) world->newOwners[part] = owner;
+  return part;
 }
 
 // Records an input. Before each step, pass what was read, and use what comes back.
@@ -91,6 +98,30 @@ inline void Log(const std::string& message, const b2Body* body = nullptr) {
 inline void Teleported(const b2Body* body) {
   detail::World* world = detail::Described();
   if (world && world->IdOf(body)) detail::Add(world->events, "{\"type\":\"Teleported\"" + world->Key("entity", body) + "}");
+}
+
+// Says that source, which may be null, hurt victim.
+inline void Damaged(const b2Body* victim, const b2Body* source, double amount = 1) {
+  detail::World* world = detail::Described();
+  if (!world || !world->IdOf(victim)) return;
+  const std::string bodies = world->Key("entity", victim) + world->Key("source", source);
+  detail::Add(world->events, "{\"type\":\"Damaged\"" + bodies + ",\"amount\":" + detail::Number(amount) + "}");
+}
+
+// Says that source knocked victim back, at this velocity.
+inline void Knockback(const b2Body* victim, const b2Vec2& velocity, const b2Body* source = nullptr) {
+  detail::World* world = detail::Described();
+  if (!world || !world->IdOf(victim)) return;
+  const std::string bodies = world->Key("entity", victim) + world->Key("other", source);
+  detail::Add(world->events, "{\"type\":\"KnockbackApplied\"" + bodies + ",\"velocity\":" + detail::Point(velocity) + "}");
+}
+
+// Reports an overlap that the game has found and not yet resolved. Adding mtv to the position of a parts the two.
+inline void Collision(const b2Body* a, const b2Body* b, const b2Vec2& mtv) {
+  detail::World* world = detail::Described();
+  if (!world || !world->IdOf(a) || !world->IdOf(b)) return;
+  const std::string places = ",\"posA\":" + detail::Point(a->GetPosition()) + ",\"posB\":" + detail::Point(b->GetPosition());
+  detail::Add(world->events, "{\"type\":\"Collision\"" + world->Key("a", a) + world->Key("b", b) + ",\"mtv\":" + detail::Point(mtv) + places + "}");
 }
 
 }  // namespace hitstop

@@ -64,7 +64,7 @@ class Session {
       Eavesdropper eavesdropper(physics, world);
       physics.Step(dt, velocityIterations, positionIterations);
     }
-    world.Follow();
+    world.Follow(physics);
     WriteInput();
     lines += world.Line("Step");
     NextFrame(physics);
@@ -75,12 +75,14 @@ class Session {
     if (!IsOpen()) return;
     isHeld = wire.IsConnected() && wire.mode != "play";
     if (!wire.seed.empty()) std::srand(seed = static_cast<unsigned>(std::strtoull(wire.seed.c_str(), nullptr, 10)));
-    Say("\"hello\",\"version\":1,\"token\":" + Quoted(wire.token) + ",\"can\":[\"set\",\"destroy\"]");
     std::atexit([] { Get().wire.Finish(); });
   }
 
   void Start(b2World& physics) {
-    lines += std::string("{\"trace\":1,\"tickRate\":60,\"roles\":{\"up\":\"") + (physics.GetGravity().y < 0 ? "+y" : "-y") + "\"}}\n";
+    const std::string up = physics.GetGravity().y < 0 ? "+y" : "-y";
+    const std::string engine = "Box2D " + std::to_string(b2_version.major) + "." + std::to_string(b2_version.minor);
+    lines += "{\"trace\":1,\"tickRate\":60,\"roles\":{\"up\":" + Quoted(up) + "},";
+    lines += "\"adapter\":{\"name\":\"box2d\",\"version\":2,\"engine\":" + Quoted(engine) + "}}\n";
     world.resources = "\"Setup\":{\"seed\":" + std::to_string(seed) + "}";
     world.Survey(physics);
     lines += world.Line("(start)");

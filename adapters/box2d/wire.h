@@ -4,7 +4,7 @@
 #define HITSTOP_WIRE_H
 
 #include <algorithm>
-#include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <locale>
@@ -13,19 +13,7 @@
 #include <string>
 #include <vector>
 
-#ifdef _WIN32
-#include <winsock2.h>
-#ifdef _MSC_VER
-#pragma comment(lib, "ws2_32")
-#endif
-#else
-#include <fcntl.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
-#endif
+#include "socket.h"
 
 namespace hitstop {
 namespace detail {
@@ -114,39 +102,10 @@ class Command {
   std::map<std::string, std::vector<std::string>> values;
 };
 
-#ifdef _WIN32
-using Socket = SOCKET;
-constexpr int kSendFlags = 0, kWriting = SD_SEND;
-inline Socket NewSocket() {
-  WSADATA version;
-  WSAStartup(MAKEWORD(2, 2), &version);
-  return socket(AF_INET, SOCK_STREAM, 0);
-}
-inline void NeverBlock(Socket handle) {
-  u_long on = 1;
-  ioctlsocket(handle, static_cast<long>(FIONBIO), &on);
-}
-inline void CloseSocket(Socket handle) { closesocket(handle); }
-inline bool ShouldRetry() { return WSAGetLastError() == WSAEWOULDBLOCK; }
-inline int Poll(pollfd& wanted, int milliseconds) { return WSAPoll(&wanted, 1, milliseconds); }
+#if defined(NDEBUG) && !defined(HITSTOP_ALLOW_IN_RELEASE)
+constexpr bool kIsAllowed = false;
 #else
-using Socket = int;
-#ifdef MSG_NOSIGNAL
-constexpr int kSendFlags = MSG_NOSIGNAL, kWriting = SHUT_WR;
-#else
-constexpr int kSendFlags = 0, kWriting = SHUT_WR;
-#endif
-inline Socket NewSocket() { return socket(AF_INET, SOCK_STREAM, 0); }
-inline void NeverBlock(Socket handle) {
-  fcntl(handle, F_SETFL, O_NONBLOCK);
-#ifdef SO_NOSIGPIPE
-  const int on = 1;
-  setsockopt(handle, SOL_SOCKET, SO_NOSIGPIPE, &on, sizeof on);
-#endif
-}
-inline void CloseSocket(Socket handle) { close(handle); }
-inline bool ShouldRetry() { return errno == EAGAIN || errno == EINTR; }
-inline int Poll(pollfd& wanted, int milliseconds) { return poll(&wanted, 1, milliseconds); }
+constexpr bool kIsAllowed = true;
 #endif
 
 class Wire {
@@ -156,13 +115,14 @@ class Wire {
 
   // Finds the inspector as docs/link.md says.
   Wire() {
+    if (!kIsAllowed) return;
     std::string ticket = Variable("HITSTOP_LINK"), port;
     const std::string trace = Variable("HITSTOP_TRACE"), home = Variable(Variable("HOME").empty() ? "USERPROFILE" : "HOME");
     if (ticket.empty() && !trace.empty()) {
-      file = std::fopen(trace.c_str(), "wb");
-      if (!file) std::perror(("hitstop: " + trace).c_str());
+      OpenTrace(trace);
       return;
     }
+    const int patience = ticket.empty() ? kListedPatience : kStartedPatience;
     if (std::FILE* saved = ticket.empty() ? std::fopen((home + "/.hitstop/link").c_str(), "r") : nullptr) {
       char text[256];
       if (std::fscanf(saved, "%255s", text) == 1) ticket = text;
@@ -170,7 +130,8 @@ class Wire {
     }
     std::istringstream parts(ticket);
     for (std::string* part : {&port, &token, &mode, &seed}) std::getline(parts, *part, ':');
-    if (!mode.empty()) Connect(static_cast<unsigned short>(std::atoi(port.c_str())));
+    isConnected = !mode.empty() && Dial(static_cast<unsigned short>(std::atoi(port.c_str())), handle);
+    if (isConnected && !IsWelcomed(patience)) Close();
   }
   Wire(const Wire&) = delete;
   Wire& operator=(const Wire&) = delete;
@@ -182,7 +143,7 @@ class Wire {
     if (file && (std::fwrite(lines.data(), 1, lines.size(), file) < lines.size() || std::fflush(file) != 0)) Close();
     if (!isConnected) return;
     unsent += lines;
-    const auto taken = send(handle, unsent.data(), static_cast<unsigned>(unsent.size()), kSendFlags);
+    const long taken = SendSome(handle, unsent.data(), static_cast<unsigned>(unsent.size()));
     if (taken >= 0) unsent.erase(0, static_cast<size_t>(taken));
     if ((taken < 0 && !ShouldRetry()) || unsent.size() > kMostUnsent) Close();
   }
@@ -195,16 +156,16 @@ class Wire {
       if (count > 0) received.append(data, static_cast<size_t>(count));
       else if (count == 0 || !ShouldRetry()) Close();
       else if (!mayWait) break;
-      else if (Await(unsent.empty() ? POLLIN : POLLIN | POLLOUT, -1) && !unsent.empty()) Send("");
+      else if (Await(handle, unsent.empty() ? kReadable : kReadable | kWritable, -1) && !unsent.empty()) Send("");
     }
-    const std::string line = received.substr(0, received.find('\n') + 1);
+    std::string line = received.substr(0, received.find('\n') + 1);
     received.erase(0, line.size());
     return line;
   }
 
   // Delivers what is left as the game exits. Closing with commands unread would reset the connection and lose it.
   void Finish() {
-    while (isConnected && !unsent.empty() && Await(POLLOUT, kPatience)) Send("");
+    while (isConnected && !unsent.empty() && Await(handle, kWritable, kPartingPatience)) Send("");
     if (isConnected) shutdown(handle, kWriting);
     while (!Receive(false).empty()) continue;
     Close();
@@ -220,29 +181,32 @@ class Wire {
 
  private:
   static constexpr size_t kMostUnsent = 64 << 20;
-  static constexpr int kPatience = 5000;  // milliseconds
+  // In milliseconds: for an inspector that left a ticket in the home folder, for one that started the game, and at the exit.
+  static constexpr int kListedPatience = 2000, kStartedPatience = 20000, kPartingPatience = 5000;
 
   static std::string Variable(const char* name) {
     const char* value = std::getenv(name);
     return value ? value : "";
   }
 
-  void Connect(unsigned short port) {
-    sockaddr_in address = {};
-    address.sin_family = AF_INET;
-    address.sin_port = htons(port);
-    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-    handle = NewSocket();
-    isConnected = connect(handle, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
-    if (!isConnected) return CloseSocket(handle);
-    const int on = 1;
-    setsockopt(handle, IPPROTO_TCP, TCP_NODELAY, reinterpret_cast<const char*>(&on), sizeof on);
-    NeverBlock(handle);
+  void OpenTrace(const std::string& path) {
+    file = std::fopen(path.c_str(), "ab");
+    if (!file) return std::perror(("hitstop: " + path).c_str());
+    std::fseek(file, 0, SEEK_END);
+    // An earlier run may have been cut off within a line.
+    if (std::ftell(file) > 0) Send("\n");
   }
 
-  bool Await(int events, int milliseconds) const {
-    pollfd wanted = {handle, static_cast<short>(events), 0};
-    return Poll(wanted, milliseconds) > 0;
+  // Nothing about the game may change until an inspector has accepted its token.
+  bool IsWelcomed(int patience) {
+    Send("{\"link\":\"hello\",\"version\":1,\"welcome\":true,\"token\":" + Quoted(token) + ",\"can\":[\"set\",\"destroy\"]}\n");
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(patience);
+    std::string line;
+    while (isConnected && line.empty() && std::chrono::steady_clock::now() < deadline) {
+      Await(handle, kReadable, 100);
+      line = Receive(false);
+    }
+    return Command(line).Text("do") == "welcome";
   }
 
   std::FILE* file = nullptr;

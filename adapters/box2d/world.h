@@ -3,12 +3,16 @@
 #ifndef HITSTOP_WORLD_H
 #define HITSTOP_WORLD_H
 
-#include <box2d/b2_distance.h>
 #include <box2d/box2d.h>
+
+#ifndef B2_WORLD_H
+#error "Hitstop's adapter is for Box2D 2.4. Box2D 3 has another API, which is not supported."
+#endif
 
 #include <cstdint>
 #include <cstring>
 #include <list>
+#include <set>
 #include <unordered_map>
 
 #include "wire.h"
@@ -44,7 +48,7 @@ inline std::string Outline(const b2Shape& shape) {
 
 // A number that changes when a body's description does. Games reshape a fixture in place, to crouch for one.
 inline uint64_t Fingerprint(const b2Body& body) {
-  uint64_t print = body.GetType() + 1U;
+  uint64_t print = body.GetType() + (body.IsBullet() ? 5U : 1U);
   const auto fold = [&print](uint64_t value) { print = (print ^ value) * 0x100000001b3U + (print >> 32); };
   const auto foldPoint = [&fold](const b2Vec2& point) {
     uint64_t bits;
@@ -73,22 +77,18 @@ inline uint64_t Fingerprint(const b2Body& body) {
   return print;
 }
 
-// Whether two bodies overlap by more than one does that rests on another.
-inline bool Overlap(const b2Body& a, const b2Body& b) {
+// Whether the bounding boxes of any two fixtures of these bodies overlap.
+inline bool AreNear(const b2Body& a, const b2Body& b) {
   for (const b2Fixture* first = a.GetFixtureList(); first; first = first->GetNext()) {
-    for (const b2Fixture* second = b.GetFixtureList(); second && !first->IsSensor(); second = second->GetNext()) {
-      for (int i = 0; i < first->GetShape()->GetChildCount() && !second->IsSensor(); i++) {
+    for (const b2Fixture* second = b.GetFixtureList(); second; second = second->GetNext()) {
+      for (int i = 0; i < first->GetShape()->GetChildCount(); i++) {
         for (int j = 0; j < second->GetShape()->GetChildCount(); j++) {
-          b2DistanceInput input;
-          input.proxyA.Set(first->GetShape(), i);
-          input.proxyB.Set(second->GetShape(), j);
-          input.transformA = a.GetTransform();
-          input.transformB = b.GetTransform();
-          input.useRadii = false;
-          b2SimplexCache cache = {};
-          b2DistanceOutput output;
-          b2Distance(&output, &cache, &input);
-          if (output.distance < input.proxyA.m_radius + input.proxyB.m_radius - 1.5F * b2_linearSlop) return true;
+          // Box2D asks a filter as soon as two boxes come within this margin.
+          b2AABB grown = first->GetAABB(i);
+          const b2Vec2 margin(2 * b2_aabbExtension, 2 * b2_aabbExtension);
+          grown.lowerBound -= margin;
+          grown.upperBound += margin;
+          if (b2TestOverlap(grown, second->GetAABB(j))) return true;
         }
       }
     }
@@ -100,12 +100,11 @@ struct Entity {
   b2Body* body = nullptr;
   int id = 0;  // None while it is disabled, as a pooled body is.
   uint64_t print = 0;
-  bool isPlaced = false, isSolid = false;
+  bool isPlaced = false, isSolid = false, isBullet = false;
   b2Vec2 position{0, 0}, velocity{0, 0};
   float angle = 0;
   std::string name;
-  // The bodies that the game's own code let it pass, and the frame in which each was last near.
-  std::map<const b2Body*, int> excused;
+  const b2Body* owner = nullptr;
 };
 
 class World {
@@ -115,6 +114,7 @@ class World {
   std::string events, resources;
   // What the game has called its bodies since the last survey.
   std::unordered_map<const b2Body*, std::string> newNames;
+  std::unordered_map<const b2Body*, const b2Body*> newOwners;
 
   int IdOf(const b2Body* body) const {
     const auto found = byBody.find(body);
@@ -141,35 +141,57 @@ class World {
       found->second->print = 0;
     }
     newNames.clear();
+    for (const auto& owned : newOwners) {
+      const auto found = byBody.find(owned.first);
+      if (found == byBody.end()) continue;
+      found->second->owner = owned.second;
+      found->second->print = 0;
+    }
+    newOwners.clear();
     moving.clear();
     for (Entity& entity : entities) {
       if (!entity.id) continue;
-      EndExcuses(entity);
       const uint64_t print = Fingerprint(*entity.body);
       const bool isChanged = print != entity.print;
       entity.print = print;
-      if (HasLeapt(entity)) Add(events, "{\"type\":\"Teleported\"" + Key("entity", entity.body) + "}");
       Read(entity, isChanged);
       if (entity.body->GetType() != b2_staticBody) moving.push_back(&entity);
     }
   }
 
   // Notes what a step has done, which is only to move the bodies that can move.
-  void Follow() {
-    for (Entity* entity : moving) {
-      const bool isChanged = entity->print == 0;
-      if (isChanged) entity->print = Fingerprint(*entity->body);
-      Read(*entity, isChanged);
+  void Follow(b2World& physics) {
+    for (Entity* entity : moving) Read(*entity, false);
+    // A sleeping contact stays disabled, and is not asked about.
+    for (const b2Contact* contact = physics.GetContactList(); contact; contact = contact->GetNext()) {
+      if (!contact->IsEnabled()) NoteDisabled(contact->GetFixtureA()->GetBody(), contact->GetFixtureB()->GetBody());
     }
+    // A filter's answer stands until it is asked again, or the two have parted.
+    for (auto pair = refused.begin(); pair != refused.end();) {
+      const b2Body* a = pair->second.first;
+      const b2Body* b = pair->second.second;
+      const bool isStanding = IdsOf(a, b) == pair->first && AreNear(*a, *b);
+      if (isStanding) NoteDisabled(a, b);
+      pair = isStanding ? std::next(pair) : refused.erase(pair);
+    }
+    for (const Ids& pair : disabled) {
+      Add(events, "{\"type\":\"ContactDisabled\",\"a\":" + std::to_string(pair.first) + ",\"b\":" + std::to_string(pair.second) + "}");
+    }
+    disabled.clear();
   }
 
   // Notes that the game's own code let a pair pass, as it does for a one-way platform.
-  void Excuse(const b2Body* a, const b2Body* b) {
-    if (a->GetType() != b2_dynamicBody) std::swap(a, b);
-    if (!IdOf(a) || !IdOf(b)) return;
-    Entity& entity = *byBody.at(a);
-    if (!entity.excused.count(b)) entity.print = 0;
-    entity.excused[b] = frame;
+  void NoteDisabled(const b2Body* a, const b2Body* b) {
+    if (IdOf(a) && IdOf(b)) disabled.insert(IdsOf(a, b));
+  }
+
+  void NoteFiltered(const b2Body* a, const b2Body* b, bool isRefused) {
+    if (isRefused) {
+      NoteDisabled(a, b);
+      if (IdOf(a) && IdOf(b)) refused[IdsOf(a, b)] = {a, b};
+    } else if (!refused.empty()) {
+      refused.erase(IdsOf(a, b));
+    }
   }
 
   // Returns the line of what has been noted, if there is anything.
@@ -188,10 +210,9 @@ class World {
   }
 
  private:
-  // A pair stays excused while the two draw apart.
-  static constexpr int kExcuseFrames = 2;
-  // If the game moves a body by more of its lengths than this, that is a respawn.
-  static constexpr int kLeapLengths = 4;
+  using Ids = std::pair<int, int>;
+
+  Ids IdsOf(const b2Body* a, const b2Body* b) const { return Ids(b2Min(IdOf(a), IdOf(b)), b2Max(IdOf(a), IdOf(b))); }
 
   // Box2D reuses the addresses of dead bodies, but its list keeps its order, with the newest first.
   // So from the oldest on, the first body that is out of its old order begins the new ones.
@@ -223,34 +244,11 @@ class World {
     if (entity.id) Add(destroyed, std::to_string(entity.id));
     entity.id = 0;
     entity.print = 0;
-    entity.isPlaced = entity.isSolid = false;
+    entity.isPlaced = entity.isSolid = entity.isBullet = false;
   }
 
   // The newest body can be replaced without upsetting the order. It shows only by being named again, in another place.
   bool IsReborn(const Entity& entity) const { return entity.body->GetPosition() != entity.position && newNames.count(entity.body); }
-
-  // Box2D does not ask again about a pair that stays where it is, so an excuse lasts while the two overlap.
-  void EndExcuses(Entity& entity) const {
-    for (auto other = entity.excused.begin(); other != entity.excused.end();) {
-      const bool isAlive = IdOf(other->first) != 0;
-      if (isAlive && Overlap(*entity.body, *other->first)) other->second = frame;
-      const bool isOver = !isAlive || other->second + kExcuseFrames < frame;
-      other = isOver ? entity.excused.erase(other) : std::next(other);
-      if (isOver) entity.print = 0;
-    }
-  }
-
-  static bool HasLeapt(const Entity& entity) {
-    const b2Body& body = *entity.body;
-    if (!entity.isPlaced || body.GetPosition() == entity.position) return false;
-    float length = 0;
-    for (const b2Fixture* fixture = body.GetFixtureList(); fixture; fixture = fixture->GetNext()) {
-      b2AABB box;
-      fixture->GetShape()->ComputeAABB(&box, body.GetTransform(), 0);
-      length = b2Max(length, 2 * b2Max(box.GetExtents().x, box.GetExtents().y));
-    }
-    return b2Distance(body.GetPosition(), entity.position) > kLeapLengths * length;
-  }
 
   void Read(Entity& entity, bool isChanged) {
     const b2Body& body = *entity.body;
@@ -283,16 +281,30 @@ class World {
     for (const b2JointEdge* edge = body.GetJointList(); edge; edge = edge->next) {
       if (!edge->joint->GetCollideConnected() && IdOf(edge->other)) Add(ignores, std::to_string(IdOf(edge->other)));
     }
-    for (const auto& other : entity.excused) Add(ignores, std::to_string(IdOf(other.first)));
 
-    const bool wasSolid = entity.isSolid, isDynamic = body.GetType() == b2_dynamicBody;
-    entity.isSolid = !isDynamic && !isSensor;
-    if (wasSolid && !entity.isSolid) Add(removed, "\"" + std::to_string(entity.id) + "\":[\"Solid\"]");
-    const char* type = isDynamic ? "dynamic" : body.GetType() == b2_staticBody ? "static" : "kinematic";
-    return "\"DebugType\":{\"label\":" + Quoted(entity.name.empty() ? type : entity.name) + "},\"Collider\":{\"shapes\":[" + shapes + "]" +
-           (isSensor ? ",\"sensor\":true" : "") + (ignores.empty() ? "" : ",\"ignores\":[" + ignores + "]") + (entity.isSolid ? "},\"Solid\":{}" : "}");
+    const bool isDynamic = body.GetType() == b2_dynamicBody;
+    const std::string type = isDynamic ? "dynamic" : body.GetType() == b2_staticBody ? "static" : "kinematic";
+    const std::string name = entity.name.empty() ? "" : ",\"name\":" + Quoted(entity.name);
+    std::string components = "\"DebugType\":{\"label\":" + Quoted(entity.name.empty() ? type : entity.name) + "}";
+    Add(components, "\"Identity\":{\"type\":" + Quoted(type) + name + Key("owner", entity.owner) + "}");
+    Add(components, "\"Collider\":{\"shapes\":[" + shapes + "]" + (isSensor ? ",\"sensor\":true" : "") +
+                        (ignores.empty() ? "" : ",\"ignores\":[" + ignores + "]") + "}");
+    std::string lost;
+    Mark("Solid", !isDynamic && !isSensor, entity.isSolid, components, lost);
+    Mark("Projectile", body.IsBullet(), entity.isBullet, components, lost);
+    if (!lost.empty()) Add(removed, "\"" + std::to_string(entity.id) + "\":[" + lost + "]");
+    return components;
   }
 
+  // Adds an empty component to those that are set, or its name to those that are lost.
+  static void Mark(const char* component, bool has, bool& had, std::string& components, std::string& lost) {
+    if (has) Add(components, Quoted(component) + ":{}");
+    else if (had) Add(lost, Quoted(component));
+    had = has;
+  }
+
+  std::set<Ids> disabled;
+  std::map<Ids, std::pair<const b2Body*, const b2Body*>> refused;
   std::list<Entity> entities;  // The oldest first.
   std::unordered_map<const b2Body*, Entity*> byBody;
   std::vector<Entity*> moving;
@@ -321,7 +333,7 @@ class Eavesdropper : public b2ContactListener, public b2ContactFilter {
 
   void PreSolve(b2Contact* contact, const b2Manifold* old) override {
     if (listener) listener->PreSolve(contact, old);
-    if (!contact->IsEnabled()) world.Excuse(contact->GetFixtureA()->GetBody(), contact->GetFixtureB()->GetBody());
+    if (!contact->IsEnabled()) world.NoteDisabled(contact->GetFixtureA()->GetBody(), contact->GetFixtureB()->GetBody());
   }
 
   void PostSolve(b2Contact* contact, const b2ContactImpulse* impulse) override {
@@ -338,9 +350,9 @@ class Eavesdropper : public b2ContactListener, public b2ContactFilter {
   }
 
   bool ShouldCollide(b2Fixture* a, b2Fixture* b) override {
-    if (!filter || filter->ShouldCollide(a, b)) return true;
-    if (b2ContactFilter::ShouldCollide(a, b) && !a->IsSensor() && !b->IsSensor()) world.Excuse(a->GetBody(), b->GetBody());
-    return false;
+    const bool collides = !filter || filter->ShouldCollide(a, b);
+    if (b2ContactFilter::ShouldCollide(a, b) && !a->IsSensor() && !b->IsSensor()) world.NoteFiltered(a->GetBody(), b->GetBody(), !collides);
+    return collides;
   }
 
  private:

@@ -11,7 +11,7 @@ var _scripts: HitstopScripts
 var _trace: HitstopTrace
 var _classes := {}
 var _functions := {}
-var _readers := {}
+var _compiled := {}
 var _named_enums := {}
 
 
@@ -114,9 +114,13 @@ func locate(script: Script, definition: String) -> Dictionary:
 # Returns an object whose read(o, s) gives the values of these expressions, in which o is a node and s a list of its parts.
 # One compiled call and one comparison of lists cost a fraction of a loop over the properties.
 func reader(expressions: Array) -> Reference:
-	var list = HitstopCompat.join(expressions, ", ")
-	if not list in _readers:
+	return compiled("func read(o, s):\n\treturn [%s]\n" % HitstopCompat.join(expressions, ", "))
+
+
+# Returns an object that has this function, or null if it does not compile.
+func compiled(function: String) -> Reference:
+	if not function in _compiled:
 		var script = GDScript.new()
-		script.source_code = "extends Reference\n%sfunc read(o, s):\n\treturn [%s]\n" % [HitstopCompat.UNCHECKED, list]
-		_readers[list] = script.new() if script.reload() == OK else null
-	return _readers[list]
+		script.source_code = "extends Reference\n" + HitstopCompat.UNCHECKED + function
+		_compiled[function] = script.new() if script.reload() == OK else null
+	return _compiled[function]

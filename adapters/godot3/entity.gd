@@ -63,7 +63,7 @@ func start(context: HitstopContext, of: Node, is_collider: bool) -> void:
 	id = context.new_id(is_collider)
 	_key = '"%d":{' % id
 	is_root = node.get_parent() == context.root and (node == node.get_tree().current_scene or _trace.frame == 0)
-	vars = HitstopVars.new(node, context.values)
+	vars = HitstopVars.new(node, context.values, _context.classes)
 	_put("DebugType", {"label": label_of(node)})
 	_put("Node", {"class": node.get_class(), "scene": node.filename})
 	HitstopCompat.listen(node, "script_changed", self, "mark_stale")
@@ -104,15 +104,16 @@ func _compare(now: Array) -> void:
 		_last[TRANSFORM] = at
 		if at.x != _basis[0] or at.y != _basis[1]:
 			_turn(at)
-		_changes += str(',"Transform":{"position":[', at.origin.x, ",", at.origin.y, _rotation_text)
+		var origin = at.origin
+		_changes += str(',"Transform":{"position":[', origin.x, ",", origin.y, _rotation_text)
 	if now[VELOCITY] != _last[VELOCITY]:
 		var velocity: Vector2 = now[VELOCITY]
 		_last[VELOCITY] = velocity
 		_changes += str(',"Velocity":{"linear":[', velocity.x, ",", velocity.y, "]}")
+	if vars.busy:
+		vars.changes += vars.busy.compare(now, _last)
 	if now != _last:
-		vars.compare_busy(now, _last)
-		if now != _last:
-			_compare_rest(now)
+		_compare_rest(now)
 	if _has_contacts:
 		_report_contacts(moved)
 	send()
@@ -183,7 +184,7 @@ func _plan() -> void:
 func _give_up() -> void:
 	var message: String = "The variables of %s cannot be read, and are left out" % label_of(node)
 	_trace.problem("warning", message, "Report it to Hitstop, with the error that Godot prints", id)
-	vars = HitstopVars.new(node, _context.values)
+	vars = HitstopVars.new(node, _context.values, _context.classes)
 	_is_unreadable = true
 	is_stale = true
 
@@ -280,13 +281,14 @@ func look_slowly() -> void:
 	if _art:
 		_put_text("Art", _art.describe((node as Node2D).global_position))
 	if vars.has_polled:
-		refresh_vars(true)
+		refresh_vars("is_polled")
 	send()
 
 
-func refresh_vars(polled: bool) -> void:
-	vars.refresh(polled)
-	if vars.needs_plan:
+func refresh_vars(flag: String) -> void:
+	var before = vars.changes
+	vars.refresh(flag)
+	if vars.needs_plan and vars.changes != before:
 		# A plan takes the present values as sent, so a rebuild must come first.
 		is_stale = true
 	send()
@@ -296,7 +298,7 @@ func refresh_vars(polled: bool) -> void:
 func look_thoroughly() -> void:
 	if _groups() != _identity.get("groups", []):
 		_identify()
-	send()
+	refresh_vars("has_dictionary")
 
 
 # Returns the expressions of the transform, the velocity and the ground flag.
@@ -356,8 +358,8 @@ func _put_text(component: String, text: String) -> void:
 
 func send() -> void:
 	if _changes != "":
-		_trace.sets.append(_key + _changes.substr(1) + "}")
+		_trace.sets.append(str(_key, _changes.substr(1), "}"))
 		_changes = ""
 	if vars.changes != "":
-		_trace.vars.append(_key + vars.changes.substr(1) + "}")
+		_trace.vars.append(str(_key, vars.changes.substr(1), "}"))
 		vars.changes = ""

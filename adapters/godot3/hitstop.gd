@@ -43,7 +43,6 @@ func _refuse_version(link: HitstopLink, folder: String) -> void:
 	trace.step("(start)")
 	link.say({"link": "end", "frame": 0})
 	link.finish()
-	printerr("Hitstop: ", message)
 
 
 # Says that source hurt victim. Without this call, a hit is inferred from a fall in health.

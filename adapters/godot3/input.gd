@@ -9,6 +9,8 @@ const HitstopSource := preload("source.gd")
 const HitstopTrace := preload("trace.gd")
 
 const MAX_CLICKABLE := 32
+# Godot's actions for these, such as ui_text_backspace, are recorded only as their keys.
+const WIDGETS := ["text", "filedialog", "graph", "colorpicker"]
 
 # What the game has bound or its scripts name, which is what hunt tries. All other input is recorded too.
 var buttons := []
@@ -31,6 +33,7 @@ var _positions := {}
 var _motions := {}
 var _changes := {}
 var _repeats := {}
+var _presses := []
 var _text := ""
 var _is_text_plain := true
 var _has_pointer := false
@@ -68,8 +71,7 @@ func learn() -> bool:
 		var is_named = action + '"' in text or action + "'" in text
 		if is_named or not action.begins_with("ui_") or action == "ui_accept":
 			_announce(action)
-		# The keys of a text field are recorded as keys.
-		if is_named or not action.begins_with("ui_text_"):
+		if is_named or not (action.begins_with("ui_") and action.split("_")[1] in WIDGETS):
 			_actions.append(action)
 	for prefix in ["KEY_", HitstopCompat.MOUSE_PREFIX]:
 		for word in HitstopSource.words_after(text, prefix):
@@ -139,6 +141,7 @@ func _note_button(event, name: String) -> void:
 	elif event.pressed != (name in _down):
 		_changes[name] = _changes.get(name, 0) + 1
 		if event.pressed:
+			_presses.append(name)
 			_down[name] = HitstopButtons.event_for(name)
 		else:
 			_down.erase(name)
@@ -169,6 +172,8 @@ func take() -> Dictionary:
 		hold.append("repeat:" + name)
 	if _text != "" and (not _is_text_plain or _is_typing()):
 		hold.append("text:" + _text)
+	if _presses.size() > 1:
+		hold.append("order:" + HitstopCompat.join(_presses, ","))
 	for pad in Input.get_connected_joypads():
 		hold.append("pad%d" % (pad + 1))
 	_add_actions(hold, values)
@@ -176,6 +181,7 @@ func take() -> Dictionary:
 	_motions.clear()
 	_changes.clear()
 	_repeats.clear()
+	_presses.clear()
 	_text = ""
 	_is_text_plain = true
 	return {"hold": hold, "axes": values}

@@ -85,7 +85,7 @@ func _init(link: HitstopLink, folder: String) -> void:
 	_casts = HitstopCasts.new(_context)
 	_server = HitstopServer.new(_context)
 	_commands = HitstopCommands.new(link, _world)
-	_defers = "deferred" in _scripts.whole_text.to_lower()
+	_defers = "deferred" in _scripts.whole_text.to_lower() or "idle_frame" in _scripts.whole_text
 	_awaits_timers = "create_timer" in _scripts.whole_text
 	_tweens_in_physics = "TWEEN_PROCESS_PHYSICS" in _scripts.whole_text
 	Engine.set_meta(HitstopHooks.SERVER_BODIES, _server)
@@ -239,6 +239,7 @@ func _on_physics_frame() -> void:
 	_notice_tick()
 	if _link.open:
 		_handlers.finish()
+		_handlers.write_contacts()
 		_world.admit()
 		_handlers.phase = HitstopAuthors.PHYSICS
 

@@ -58,6 +58,9 @@ func problem(severity: String, message: String, fix: String, entity := 0) -> voi
 	if message in _problems:
 		return
 	_problems[message] = true
+	if severity == "error":
+		# The game may not live to send the event.
+		printerr("Hitstop: ", message, ". ", fix)
 	var fields = {"type": "AdapterProblem", "severity": severity, "message": message, "fix": fix}
 	if entity > 0:
 		fields["entity"] = entity

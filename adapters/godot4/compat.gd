@@ -25,7 +25,7 @@ const RIGID_STATE := ["o.freeze"]
 const CHARACTER_VELOCITY := "o.velocity"
 ## Lets a function that the adapter writes compile in a project that treats warnings as errors.
 const UNCHECKED := """@warning_ignore("untyped_declaration", "unsafe_property_access", "unsafe_method_access", "unsafe_call_argument",
-	"incompatible_ternary", "unused_parameter")
+	"incompatible_ternary", "unused_parameter", "inferred_declaration")
 """
 
 

@@ -13,6 +13,8 @@ var _context: HitstopContext
 var _world: HitstopWorld
 ## The handler that is running: its "system" and "function", and the "nodes" that it was told of.
 var _running := {}
+## The overlaps that have begun, each as the area's id and the other's in one number.
+var _contacts := []
 
 
 func _init(context: HitstopContext, world: HitstopWorld) -> void:
@@ -28,6 +30,15 @@ func finish() -> void:
 		_world.look_as(ran["system"], ran["function"], ran["nodes"])
 
 
+## Writes the overlaps that have begun. The server's order depends on addresses, so they are sorted.
+func write_contacts() -> void:
+	_contacts.sort()
+	for pair: int in _contacts:
+		_context.trace.event({"type": "Contact", "a": pair & 0xffffffff, "b": pair >> 32})
+	_contacts.clear()
+	_context.trace.step(SERVER)
+
+
 func on_overlapped(listener: Node, other: Variant, signal_name: String, handlers: Array) -> void:
 	# An exit is also signalled in the middle of whatever takes a node out of the tree.
 	var is_from_server := phase == SERVER and is_instance_valid(other) and listener.is_inside_tree()
@@ -39,11 +50,11 @@ func on_overlapped(listener: Node, other: Variant, signal_name: String, handlers
 	if a == 0 or b == 0:
 		return
 	if listener is Area2D and signal_name in ["body_entered", "area_entered"]:
-		_context.trace.event({"type": "Contact", "a": b, "b": a})
-		if is_from_server:
-			_context.trace.step(SERVER)
+		_contacts.append(a << 32 | b)
 	if handlers.is_empty():
 		return
+	if is_from_server:
+		write_contacts()
 	_world.note_listener(listener)
 	for handler: Dictionary in handlers:
 		var event := {"type": "Handled", "a": a, "b": b, "signal": signal_name}

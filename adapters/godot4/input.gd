@@ -8,6 +8,8 @@ const HitstopSource := preload("source.gd")
 const HitstopTrace := preload("trace.gd")
 
 const MAX_CLICKABLE := 32
+## Godot's actions for these, such as ui_text_backspace, are recorded only as their keys.
+const WIDGETS := ["text", "filedialog", "graph", "colorpicker"]
 
 ## What the game has bound or its scripts name, which is what hunt tries. All other input is recorded too.
 var buttons := []
@@ -30,6 +32,7 @@ var _positions := {}
 var _motions := {}
 var _changes := {}
 var _repeats := {}
+var _presses := []
 var _text := ""
 var _is_text_plain := true
 var _has_pointer := false
@@ -67,8 +70,7 @@ func learn() -> bool:
 		var is_named := action + '"' in text or action + "'" in text
 		if is_named or not action.begins_with("ui_") or action == "ui_accept":
 			_announce(action)
-		# The keys of a text field are recorded as keys.
-		if is_named or not action.begins_with("ui_text_"):
+		if is_named or not (action.begins_with("ui_") and action.split("_")[1] in WIDGETS):
 			_actions.append(action)
 	for prefix: String in ["KEY_", HitstopCompat.MOUSE_PREFIX]:
 		for word: String in HitstopSource.words_after(text, prefix):
@@ -138,6 +140,7 @@ func _note_button(event: Variant, name: String) -> void:
 	elif event.pressed != (name in _down):
 		_changes[name] = _changes.get(name, 0) + 1
 		if event.pressed:
+			_presses.append(name)
 			_down[name] = HitstopButtons.event_for(name)
 		else:
 			_down.erase(name)
@@ -168,6 +171,8 @@ func take() -> Dictionary:
 		hold.append("repeat:" + name)
 	if _text != "" and (not _is_text_plain or _is_typing()):
 		hold.append("text:" + _text)
+	if _presses.size() > 1:
+		hold.append("order:" + HitstopCompat.join(_presses, ","))
 	for pad: int in Input.get_connected_joypads():
 		hold.append("pad%d" % (pad + 1))
 	_add_actions(hold, values)
@@ -175,6 +180,7 @@ func take() -> Dictionary:
 	_motions.clear()
 	_changes.clear()
 	_repeats.clear()
+	_presses.clear()
 	_text = ""
 	_is_text_plain = true
 	return {"hold": hold, "axes": values}

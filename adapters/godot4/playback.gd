@@ -118,10 +118,14 @@ func _move_sticks(values: Dictionary) -> void:
 
 func _change_buttons(hold: Array, values: Dictionary) -> void:
 	for name: String in _pressed.keys():
+		if "repeat:" + name in hold and _pressed[name] is InputEventKey:
+			var echo: InputEventKey = _pressed[name].duplicate()
+			echo.echo = true
+			_add(echo)
 		if not name in hold:
 			_release(name, values)
 	var actions := []
-	for name: String in _modifiers_first(hold):
+	for name: String in _in_order(hold):
 		if InputMap.has_action(name.trim_prefix("tap:")):
 			actions.append(name)
 		else:
@@ -133,11 +137,25 @@ func _change_buttons(hold: Array, values: Dictionary) -> void:
 			_change_button(name, hold, values)
 
 
-static func _modifiers_first(hold: Array) -> Array:
+## Returns the buttons in the order of their presses, which is given if there were several. Otherwise modifiers come first.
+static func _in_order(hold: Array) -> Array:
+	var presses := []
+	var rest := []
+	for item: Variant in hold:
+		var name := str(item)
+		if name.begins_with("order:"):
+			presses = Array(name.trim_prefix("order:").split(","))
+		var is_modifier := name.begins_with("KEY_") and HitstopButtons.key_code(name.substr(4)) in MODIFIERS
+		rest.insert(0 if is_modifier else rest.size(), name)
 	var ordered := []
-	for name: Variant in hold:
-		var is_modifier := str(name).begins_with("KEY_") and HitstopButtons.key_code(str(name).substr(4)) in MODIFIERS
-		ordered.insert(0 if is_modifier else ordered.size(), str(name))
+	for name: String in presses:
+		if "tap:" + name in hold:
+			ordered.append("tap:" + name)
+		elif name in hold:
+			ordered.append(name)
+	for name: String in rest:
+		if not name in ordered:
+			ordered.append(name)
 	return ordered
 
 
@@ -156,17 +174,13 @@ static func _is_pressed_by(events: Array, action: String) -> bool:
 
 
 func _change_button(name: String, hold: Array, values: Dictionary) -> void:
-	var button := name.trim_prefix("tap:").trim_prefix("repeat:")
+	var button := name.trim_prefix("tap:")
 	if name.begins_with("tap:") and button in hold:
 		_release(button, values)
 		_press(button, values)
 	elif name.begins_with("tap:"):
 		_press(button, values)
 		_release(button, values)
-	elif name.begins_with("repeat:") and _pressed.get(button) is InputEventKey:
-		var echo: InputEventKey = _pressed[button].duplicate()
-		echo.echo = true
-		_add(echo)
 	elif not name in _pressed:
 		_press(name, values)
 	elif _pressed[name] is InputEventAction and not is_equal_approx(_pressed[name].strength, values.get(name, 1.0)):

@@ -97,7 +97,7 @@ func _encode_list(list: Variant, depth: int) -> String:
 func _encode_dictionary(dictionary: Dictionary, depth: int) -> String:
 	if depth >= MAX_DEPTH:
 		return '"<Dictionary>"'
-	watched.append([dictionary, "%s.keys(), %s.values()"])
+	watched.append([dictionary, "%s.values()"])
 	var items := []
 	var seen := 0
 	for key: Variant in dictionary:

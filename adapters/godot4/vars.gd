@@ -7,6 +7,13 @@ const HitstopValues := preload("values.gd")
 const MAX_FIELDS := 100
 ## A variable that holds more lists, dictionaries and objects than this is encoded once a frame, and not watched.
 const MAX_WATCHED := 8
+## The test and the JSON for each type of value that can be busy.
+const BUSY_TYPES := {TYPE_INT: ["int", "v"], TYPE_FLOAT: ["float", "v"], TYPE_VECTOR2: ["Vector2", '"[", v.x, ",", v.y, "]"']}
+const BUSY_CODE := """
+	v = now[AT]
+	if v is %s and v != last[AT]:
+		last[AT] = v
+		text += str(',"%s":', %s)"""
 
 ## The members that have changed since they were last taken, each after a comma.
 var changes := ""
@@ -14,17 +21,18 @@ var changes := ""
 var needs_plan := false
 var has_nodes := false
 var has_polled := false
+## Most changes are to a few numbers and vectors, the busy ones. If there are any, this has a function compare(now, last),
+## which returns their changes and brings last up to date with them. That spares a search of all the variables.
+var busy: RefCounted
 
 var _node: Node
 var _values: HitstopValues
+var _classes: HitstopClasses
 var _fields := {}
 var _sent := {}
 ## The field that each of the reader's values belongs to, and where in its list they start.
 var _owners := []
 var _first := 0
-## The places of the numbers that have changed before, and their keys. Trying these first spares most searches.
-var _busy := []
-var _keys := {}
 
 
 class Field:
@@ -35,11 +43,15 @@ class Field:
 	var members := {}
 	var watched := []
 	var is_polled := false
-	var is_busy := false
+	## The type of its value if it is busy, or TYPE_NIL.
+	var busy_type: int = TYPE_NIL
 	var has_nodes := false
+	## A reader sees a dictionary's values, and not its keys.
+	var has_dictionary := false
 
 
-func _init(node: Node, values: HitstopValues) -> void:
+func _init(node: Node, values: HitstopValues, classes: HitstopClasses) -> void:
+	_classes = classes
 	_node = node
 	_values = values
 
@@ -68,8 +80,8 @@ func rebuild(declared: HitstopClasses.Declared, children: Array, animator: Objec
 			_sent[name] = ""
 			_send(name, "null")
 	for field: Field in _fields.values():
-		if field.name in earlier and earlier[field.name].is_busy:
-			_sent[field.name] = ""
+		if field.name in earlier:
+			field.busy_type = earlier[field.name].busy_type
 		_update(field)
 
 
@@ -107,36 +119,21 @@ func plan(expressions: Array, parts: Array) -> void:
 	needs_plan = false
 	_first = expressions.size()
 	_owners.clear()
-	_busy.clear()
+	var code := ""
 	for field: Field in _fields.values():
 		if field.is_polled:
 			continue
-		if field.is_busy:
-			_mark_busy(field, _first + _owners.size())
+		if field.busy_type != TYPE_NIL:
+			var kind: Array = BUSY_TYPES[field.busy_type]
+			code += BUSY_CODE.replace("AT", str(expressions.size())) % [kind[0], field.name, kind[1]]
 		if field.part == null:
 			expressions.append("o." + field.name)
 			_owners.append(field)
 		for watch: Array in field.watched:
 			expressions.append(watch[1].replace("%s", "s[%d]" % parts.size()))
 			parts.append(watch[0])
-			for _value: int in 2 if watch[0] is Dictionary else 1:
-				_owners.append(field)
-
-
-func _mark_busy(field: Field, at: int) -> void:
-	field.is_busy = true
-	_busy.append(at)
-	_keys[at] = ',"%s":' % field.name
-
-
-## Notes the busy numbers that have changed, and brings last up to date with them.
-func compare_busy(now: Array, last: Array) -> void:
-	for at: int in _busy:
-		var value: Variant = now[at]
-		var old: Variant = last[at]
-		if typeof(value) == typeof(old) and (value is float or value is int) and value != old:
-			last[at] = value
-			changes += _keys[at] + str(value)
+			_owners.append(field)
+	busy = _classes.compiled('func compare(now, last):\n\tvar text = ""\n\tvar v%s\n\treturn text\n' % code) if code != "" else null
 
 
 ## Notes every variable that has changed.
@@ -149,29 +146,33 @@ func compare(now: Array, last: Array) -> void:
 		if field == updated or [now[at]] == [last[at]]:
 			continue
 		updated = field
-		var is_number := field.watched.is_empty() and field.members.is_empty() and (typeof(now[at]) in [TYPE_INT, TYPE_FLOAT])
-		if field.is_busy:
-			_sent[field.name] = ""
-		_update(field)
-		if is_number and not field.is_busy:
-			_mark_busy(field, at)
+		_update(field, true)
 
 
-## Encodes again the variables that no reader watches, or those that name a node.
-func refresh(polled: bool) -> void:
+## Encodes again the variables that have one of the flags of Field.
+func refresh(flag: String) -> void:
 	for field: Field in _fields.values():
-		if field.is_polled if polled else field.has_nodes:
+		if field.get(flag):
 			_update(field)
 
 
-func _update(field: Field) -> void:
-	var text := _values.encode(_value_of(field), field.members)
+func _update(field: Field, has_changed := false) -> void:
+	var value: Variant = _value_of(field)
+	if field.busy_type != TYPE_NIL:
+		# What busy has sent is not kept.
+		_sent[field.name] = ""
+	if has_changed or field.busy_type != TYPE_NIL:
+		var type: int = typeof(value) if typeof(value) in BUSY_TYPES and field.members.is_empty() else TYPE_NIL
+		needs_plan = needs_plan or type != field.busy_type
+		field.busy_type = type
+	var text := _values.encode(value, field.members)
 	_send(field.name, text if text != "" else "null")
 	var watched: Array = _values.watched if field.expression == "" else [[field.part, field.expression]]
 	var is_polled: bool = _values.is_large or watched.size() > MAX_WATCHED
 	needs_plan = needs_plan or is_polled != field.is_polled or not is_polled and not (watched.is_empty() and field.watched.is_empty())
 	field.is_polled = is_polled
 	field.watched = watched
+	field.has_dictionary = "{" in text
 	field.has_nodes = _values.has_nodes
 	has_nodes = has_nodes or field.has_nodes
 	has_polled = has_polled or is_polled

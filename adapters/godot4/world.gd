@@ -13,7 +13,7 @@ const HitstopTrace := preload("trace.gd")
 
 ## Beyond this many, static bodies without a script rest: they are looked at in turn, this many a frame, until one changes.
 const RESTING_A_FRAME := 128
-const THOROUGH_A_FRAME := 8
+const THOROUGH_A_FRAME := 3
 ## How many looks at entities a frame's handlers may cost. After that, only those that a signal is about are looked at.
 const HANDLER_LOOKS := 1000
 const ID_FIELDS := ["entity", "a", "b", "hit", "other"]
@@ -32,6 +32,8 @@ var _next_resting := 0
 var _next_thorough := 0
 var _handler_looks := 0
 var _reports := []
+## The nodes that can change the game between two ticks. Without one, nothing is looked at then.
+var _idlers := {}
 
 
 func _init(context: HitstopContext) -> void:
@@ -42,14 +44,20 @@ func _init(context: HitstopContext) -> void:
 
 
 func on_node_added(node: Node) -> void:
-	if node.get_script() or node is CollisionObject2D or HitstopCells.is_map(node):
+	var script := node.get_script() as Script
+	if script and script.resource_path.get_base_dir() == (get_script() as Script).resource_path.get_base_dir():
+		return
+	if script or node is CollisionObject2D or HitstopCells.is_map(node):
 		_arrivals.append(node.get_instance_id())
+	if node.has_method("_process") or node is AnimationPlayer or node is AnimationTree or node is AnimatedSprite2D or node.is_class("Tween"):
+		_idlers[node.get_instance_id()] = true
 	_mark_holders_stale(node)
 
 
 func on_node_removed(node: Node) -> void:
 	var instance := node.get_instance_id()
 	var entity: HitstopEntity = _entities.get(instance)
+	_idlers.erase(instance)
 	if entity:
 		entity.alive = false
 		_entities.erase(instance)
@@ -94,7 +102,7 @@ func admit() -> void:
 		entity.look()
 	for entity: HitstopEntity in _active:
 		if entity.vars.has_nodes and not entity.is_stale:
-			entity.refresh_vars(false)
+			entity.refresh_vars("has_nodes")
 	for entity: HitstopEntity in admitted:
 		_enlist(entity)
 	_trace.destroyed += _departures
@@ -104,9 +112,6 @@ func admit() -> void:
 
 ## A scripted node without a position is shown among the variables of the body or object that it belongs to.
 func _is_entity(node: Node) -> bool:
-	var script := node.get_script() as Script
-	if script and script.resource_path.get_base_dir() == (get_script() as Script).resource_path.get_base_dir():
-		return false
 	if node is Node2D:
 		return true
 	var above := node.get_parent()
@@ -193,7 +198,8 @@ func look_at_simulated() -> void:
 func look_after(callback: String) -> void:
 	admit()
 	var is_tick := callback == HitstopAuthors.PHYSICS
-	for group: HitstopAuthors.Group in _authors[callback].groups:
+	var is_idle := callback == HitstopAuthors.PROCESS and _idlers.is_empty()
+	for group: HitstopAuthors.Group in [] if is_idle else _authors[callback].groups:
 		for entity: HitstopEntity in group.entities:
 			entity.look(is_tick)
 		_trace.step(group.system, group.function)
@@ -246,7 +252,8 @@ func end_frame() -> void:
 	_trace.step("draw")
 	for _turn: int in int(min(THOROUGH_A_FRAME, _active.size())):
 		_next_thorough = (_next_thorough + 1) % _active.size()
-		_active[_next_thorough].look_thoroughly()
+		if not _active[_next_thorough].is_stale:
+			_active[_next_thorough].look_thoroughly()
 	_trace.step("SceneTree")
 	for _turn: int in int(min(RESTING_A_FRAME, _resting.size())):
 		_next_resting = (_next_resting + 1) % _resting.size()

@@ -1,6 +1,7 @@
 // Godotweb stands in for the program "godot" where only Godot 4's web export template can be had.
 // It runs the project in the current folder in headless Chromium, with its own arguments, environment, output
 // and exit status. scripts/godot4-web.sh builds it, beside the template's index.js and index.wasm.
+// With GODOTWEB_WINDOW=1 it has a window, whose top-left corner is the game's, and takes real input.
 package main
 
 import (
@@ -19,6 +20,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -54,8 +56,13 @@ func run() (int, error) {
 		return 0, err
 	}
 	defer func() { _ = os.RemoveAll(profile) }()
-	flags := strings.Fields("--headless --disable-gpu --enable-unsafe-swiftshader --disable-quic --no-first-run --mute-audio " +
+	flags := strings.Fields("--disable-gpu --enable-unsafe-swiftshader --disable-quic --no-first-run --mute-audio " +
 		"--disable-background-networking --disable-component-update --disable-sync --disable-hang-monitor")
+	if os.Getenv("GODOTWEB_WINDOW") == "1" && !slices.Contains(os.Args, "--headless") {
+		flags = append(flags, "--kiosk")
+	} else {
+		flags = append(flags, "--headless")
+	}
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox")
 	}
@@ -75,6 +82,9 @@ func run() (int, error) {
 		<-closed
 		return status, nil
 	case <-closed:
+		if ctx.Err() != nil {
+			return 0, nil
+		}
 		return 0, errors.Join(errors.New("the browser closed"), err)
 	}
 }
@@ -91,6 +101,11 @@ func newSite(exited chan<- int) (http.Handler, error) {
 	}
 	// The loader keeps the engine's environment and files to itself.
 	loader = bytes.Replace(loader, []byte("var ENV={};"), []byte("var ENV=host.env;host.files=FS;"), 1)
+	if slices.Contains(os.Args, "--headless") {
+		// Told of a new size, the template takes its headless display for the browser's, and calls whatever lies in that memory.
+		const sizeUpdate = "function _godot_js_display_size_update(){"
+		loader = bytes.Replace(loader, []byte(sizeUpdate), []byte(sizeUpdate+"return 0;"), 1)
+	}
 	var pack bytes.Buffer
 	archive := zip.NewWriter(&pack)
 	if err := errors.Join(archive.AddFS(os.DirFS(".")), archive.Close()); err != nil {
@@ -123,12 +138,22 @@ func newSite(exited chan<- int) (http.Handler, error) {
 	site.HandleFunc("POST /print", func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(os.Stdout, r.Body) })
 	site.HandleFunc("POST /exit", func(_ http.ResponseWriter, r *http.Request) {
 		status, _ := strconv.Atoi(r.URL.Query().Get("status"))
-		if trace, err := io.ReadAll(r.Body); err != nil || len(trace) > 0 && os.WriteFile(os.Getenv("HITSTOP_TRACE"), trace, 0o666) != nil {
+		if trace, err := io.ReadAll(r.Body); err != nil || len(trace) > 0 && appendTo(os.Getenv("HITSTOP_TRACE"), trace) != nil {
 			status = 2
 		}
 		exited <- status
 	})
 	return site, nil
+}
+
+// appendTo does for the real file what the adapter did for the browser's, which starts empty.
+func appendTo(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
 }
 
 func gameEnvironment() map[string]string {
