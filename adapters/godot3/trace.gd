@@ -77,6 +77,16 @@ func remove(id: int, component: String) -> void:
 	_removals[id] = _removals.get(id, []) + [component]
 
 
+func empty() -> bool:
+	return sets.empty() and vars.empty() and events.empty() and _removals.empty()
+
+
+# Writes a step of events alone, ahead of what has been gathered.
+func write_events(system: String, texts: Array) -> void:
+	if texts:
+		_link.write(str('{"frame":', frame, ',"system":', to_json(system), ',"events":[', HitstopCompat.join(texts, ","), "]}"))
+
+
 # Writes what has been gathered, if anything, as the work of a system. All that precedes the first frame is one step.
 func step(system: String, function := "", always := false) -> void:
 	var line = ""

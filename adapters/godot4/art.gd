@@ -105,10 +105,22 @@ func _opaque_bounds(texture: Texture2D, region: Rect2) -> Rect2:
 	return Rect2(used.position, used.size)
 
 
-## Reading pixels back from the graphics card is slow, so each sheet is read once.
 func _image_of(texture: Texture2D) -> Image:
 	var key := texture.get_instance_id()
 	if not key in _cache:
-		var image: Image = texture.get_image() if texture is ImageTexture or texture is CompressedTexture2D else null
+		var image := _source_image(texture)
+		if not image and (texture is ImageTexture or texture is CompressedTexture2D):
+			image = texture.get_image()
 		_cache[key] = image if image and not image.is_empty() and not image.is_compressed() else null
 	return _cache[key]
+
+
+## Reads the file that a texture was imported from. That is the same in every run, and spares a wait for the graphics card.
+static func _source_image(texture: Texture2D) -> Image:
+	var path := texture.resource_path
+	var has_source := path.ends_with(".png") and HitstopCompat.file_exists(path)
+	var file: FileAccess = HitstopCompat.open_file(path, FileAccess.READ) if has_source else null
+	var image := Image.new()
+	if not file or image.load_png_from_buffer(file.get_buffer(file.get_length())) != OK:
+		return null
+	return image if image.get_width() == texture.get_width() and image.get_height() == texture.get_height() else null

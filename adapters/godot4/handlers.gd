@@ -11,10 +11,10 @@ var phase := ""
 
 var _context: HitstopContext
 var _world: HitstopWorld
-## The handler that is running: its "system" and "function", and the "nodes" that it was told of.
+## The handler that is running: its "system" and "function", the "nodes" that it was told of, and its "contacts" and "events".
 var _running := {}
-## The overlaps that have begun, each as the area's id and the other's in one number.
-var _contacts := []
+## The steps that changed nothing, each as a system and its events, by a text to sort them by.
+var _quiet_steps := {}
 
 
 func _init(context: HitstopContext, world: HitstopWorld) -> void:
@@ -24,19 +24,32 @@ func _init(context: HitstopContext, world: HitstopWorld) -> void:
 
 ## Writes the step of the handler that ran last. The server sends its signals one after another, so the next one ends it.
 func finish() -> void:
-	if _running:
-		var ran := _running
-		_running = {}
-		_world.look_as(ran["system"], ran["function"], ran["nodes"])
+	if _running.is_empty():
+		return
+	var ran := _running
+	_running = {}
+	_world.gather(ran["nodes"])
+	if _context.trace.is_empty():
+		_hold(SERVER, ran["contacts"])
+		_hold(ran["system"], ran["events"])
+		return
+	_context.trace.write_events(SERVER, ran["contacts"])
+	_context.trace.events = ran["events"] + _context.trace.events
+	_context.trace.step(ran["system"], ran["function"])
 
 
-## Writes the overlaps that have begun. The server's order depends on addresses, so they are sorted.
-func write_contacts() -> void:
-	_contacts.sort()
-	for pair: int in _contacts:
-		_context.trace.event({"type": "Contact", "a": pair & 0xffffffff, "b": pair >> 32})
-	_contacts.clear()
-	_context.trace.step(SERVER)
+func _hold(system: String, events: Array) -> void:
+	if events:
+		_quiet_steps[str(system != SERVER, system, events)] = [system, events]
+
+
+## Writes the overlaps that changed nothing. The server's order depends on addresses, so they are sorted.
+func write_quiet_steps() -> void:
+	var keys := _quiet_steps.keys()
+	keys.sort()
+	for key: String in keys:
+		_context.trace.write_events(_quiet_steps[key][0], _quiet_steps[key][1])
+	_quiet_steps.clear()
 
 
 func on_overlapped(listener: Node, other: Variant, signal_name: String, handlers: Array) -> void:
@@ -49,20 +62,23 @@ func on_overlapped(listener: Node, other: Variant, signal_name: String, handlers
 	var b: int = _context.id_of(other) if is_instance_valid(other) else 0
 	if a == 0 or b == 0:
 		return
-	if listener is Area2D and signal_name in ["body_entered", "area_entered"]:
-		_contacts.append(a << 32 | b)
-	if handlers.is_empty():
-		return
-	if is_from_server:
-		write_contacts()
-	_world.note_listener(listener)
+	var has_begun := listener is Area2D and signal_name in ["body_entered", "area_entered"]
+	var contacts := ['{"type":"Contact","a":%d,"b":%d}' % [b, a]] if has_begun else []
+	var events := []
 	for handler: Dictionary in handlers:
 		var event := {"type": "Handled", "a": a, "b": b, "signal": signal_name}
 		if _place_of(handler)["function"] != "":
 			event["source"] = _place_of(handler)["function"]
-		_context.trace.event(event)
-	if is_from_server:
+		events.append(_context.trace.encode(event))
+	if not is_from_server:
+		_context.trace.events += contacts + events
+	elif handlers.is_empty():
+		_hold(SERVER, contacts)
+	else:
+		_world.note_listener(listener)
 		_begin(handlers, [listener, other])
+		_running["contacts"] = contacts
+		_running["events"] = events
 
 
 func on_handlers_began(emitter: Node, handlers: Array) -> void:
@@ -89,6 +105,8 @@ func _begin(handlers: Array, nodes: Array) -> void:
 		if _running["function"] == "":
 			_running = _place_of(handler)
 	_running["nodes"] = nodes
+	_running["contacts"] = []
+	_running["events"] = []
 
 
 func _place_of(handler: Dictionary) -> Dictionary:

@@ -12,6 +12,7 @@ const HitstopHooks := preload("hooks.gd")
 const HitstopInput := preload("input.gd")
 const HitstopLink := preload("link.gd")
 const HitstopPlayback := preload("playback.gd")
+const HitstopRandom := preload("random.gd")
 const HitstopScreen := preload("screen.gd")
 const HitstopScripts := preload("scripts.gd")
 const HitstopServer := preload("server.gd")
@@ -42,7 +43,7 @@ var _screen: HitstopScreen
 var _signals := HitstopSignals.new()
 var _logger: RefCounted
 var _folder: String
-var _seed := 0
+var _random: HitstopRandom
 
 ## Which of the engine's later phases the game's scripts can run in.
 var _defers := false
@@ -88,25 +89,18 @@ func _init(link: HitstopLink, folder: String) -> void:
 	_awaits_timers = "create_timer" in _scripts.whole_text
 	_tweens_in_physics = "TWEEN_PROCESS_PHYSICS" in _scripts.whole_text
 	Engine.set_meta(HitstopHooks.SERVER_BODIES, _server)
-	_seed = link.seed_text.to_int() if link.seed_text != "" else -int(Time.get_unix_time_from_system())
-	_seed_game()
+	_random = HitstopRandom.new(link.seed_text, _scripts)
 	if not _scripts.has_statics():
 		_scripts.apply_edits(true)
 	_add_logger()
-	_trace.resource("Setup", HitstopTrace.encode({"seed": str(_seed)}))
+	_trace.resource("Setup", HitstopTrace.encode({"seed": str(_random.run_seed)}))
 	_trace.resource("Layers", HitstopTrace.encode({"names": _layer_names()}))
-
-
-## Godot 3 gives a game that never calls randomize the same numbers in every run. A negative seed, such as we choose, keeps those.
-func _seed_game() -> void:
-	if HitstopCompat.MAJOR > 3 or _scripts.calls_randomize or _seed >= 0:
-		seed(_seed)
 
 
 func on_autoloads_made() -> void:
 	if _scripts.has_statics():
 		# An autoload's _init may have called randomize.
-		_seed_game()
+		_random.start()
 		_scripts.apply_edits(false)
 
 
@@ -164,7 +158,7 @@ func _exit_tree() -> void:
 
 func _on_node_added(node: Node) -> void:
 	if _link.open:
-		for follower: Variant in [_world, _signals, _casts, _game_input, _screen]:
+		for follower: Variant in [_world, _signals, _casts, _game_input, _screen, _random]:
 			if follower:
 				follower.on_node_added(node)
 
@@ -238,7 +232,7 @@ func _on_physics_frame() -> void:
 	_notice_tick()
 	if _link.open:
 		_handlers.finish()
-		_handlers.write_contacts()
+		_handlers.write_quiet_steps()
 		_world.admit()
 		_handlers.phase = HitstopAuthors.PHYSICS
 
@@ -356,11 +350,13 @@ func _await_picture() -> void:
 	_awaits_picture = is_due and HitstopCompat.will_draw() and (not _is_hurried or _link.mode == "headless")
 	_handlers.phase = ""
 	_world.end_frame()
+	_random.on_frame_ended()
 	if not _awaits_picture:
 		_pause_between_frames()
 
 
 func _on_drawn() -> void:
+	_random.on_drawn()
 	if _awaits_picture:
 		_take_picture()
 		_pause_between_frames()

@@ -76,6 +76,16 @@ func remove(id: int, component: String) -> void:
 	_removals[id] = _removals.get(id, []) + [component]
 
 
+func is_empty() -> bool:
+	return sets.is_empty() and vars.is_empty() and events.is_empty() and _removals.is_empty()
+
+
+## Writes a step of events alone, ahead of what has been gathered.
+func write_events(system: String, texts: Array) -> void:
+	if texts:
+		_link.write(str('{"frame":', frame, ',"system":', JSON.stringify(system), ',"events":[', HitstopCompat.join(texts, ","), "]}"))
+
+
 ## Writes what has been gathered, if anything, as the work of a system. All that precedes the first frame is one step.
 func step(system: String, function := "", always := false) -> void:
 	var line := ""

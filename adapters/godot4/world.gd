@@ -207,17 +207,19 @@ func look_after(callback: String) -> void:
 	_trace.step(callback)
 
 
-## Writes what has changed, as one step. The nodes are those that it most likely changed.
-func look_as(system: String, function := "", nodes := []) -> void:
-	var events := _trace.events
-	_trace.events = []
+## Writes what has changed, as one step.
+func look_as(system: String) -> void:
+	gather([])
+	_trace.step(system)
+
+
+## Notes what has changed for the next step. After a handler, the nodes are those that it most likely changed.
+func gather(nodes: Array) -> void:
 	admit()
-	_trace.events = events
 	_handler_looks += _active.size() if nodes else 0
 	for entity: HitstopEntity in _related(nodes) if nodes and _handler_looks > HANDLER_LOOKS else _active:
 		entity.look()
 	_write_reports()
-	_trace.step(system, function)
 
 
 ## Returns the entities of these nodes, of their ancestors, and of their children.
