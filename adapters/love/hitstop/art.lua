@@ -46,7 +46,7 @@ local function note_view()
   if has_view then return end
   has_view = true
   local x1, y1 = graphics.inverseTransformPoint(0, 0)
-  local target = graphics.getCanvas()
+  local target = graphics.getCanvas() ---@type any
   local w, h = graphics.getDimensions()
   if type(target) == "userdata" then
     w, h = target:getDimensions()
@@ -88,7 +88,8 @@ local function index_bodies()
     add(entity)
   end
   for _, record in ipairs(tables.all) do
-    if not record.body or record.entity.static then add(record.entity) end
+    local body = physics.entity(record.body)
+    if not body or body.static then add(record.entity) end
   end
   return index
 end
@@ -275,8 +276,8 @@ end
 ---Gives a body that has had art the same image or shape, if that is drawn over it by a way that was not recognised.
 local function claim_strays()
   for _, entity in ipairs(shown) do
-    local last = not drawn[entity] and before[entity]
-    for _, stray in ipairs(last and strays or {}) do
+    local last = before[entity]
+    for _, stray in ipairs(drawn[entity] and {} or strays) do
       local is_as_wide = math.abs(stray[3] - stray[1] - (last[3] - last[1])) < 2
       if rawequal(stray.source, last.source) and (is_as_wide or stray.is_image) and overlaps(entity, last, stray) then
         give(entity, stray)

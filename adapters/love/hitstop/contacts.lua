@@ -10,8 +10,8 @@ local trace = require(here .. "trace") ---@module "hitstop.trace"
 
 ---Two fixtures that the game lets through each other. Box2D does not ask again in every update, so the answer is kept.
 ---@class hitstop.Pass
----@field a love.Fixture
----@field b love.Fixture
+---@field a any a fixture, or from LÖVE 12 on a shape
+---@field b any
 ---@field one hitstop.Body
 ---@field other hitstop.Body
 ---@field update? integer the update in which a callback disabled their contact; a filter's answer has none

@@ -21,10 +21,12 @@ local pads, fingers = {}, {} ---@type love.Joystick[], any[] by their numbers, f
 ---@param item any
 ---@return integer
 local function number_of(list, item)
-  local free
-  for i = 1, table.maxn(list) + 1 do
+  for i = 1, table.maxn(list) do
     if rawequal(list[i], item) then return i end
-    free = free or list[i] == nil and i
+  end
+  local free = 1
+  while list[free] ~= nil do
+    free = free + 1
   end
   list[free] = item
   return free

@@ -9,7 +9,7 @@ local vars = require(here .. "vars") ---@module "hitstop.vars"
 
 local edits = {}
 
----@param values table<string, hitstop.Json>
+---@param values table<string, any>
 ---@param vector string
 ---@param x? number
 ---@param y? number

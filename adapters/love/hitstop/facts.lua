@@ -81,10 +81,8 @@ function facts.name_of_class(class)
   local node = graph.known(class)
   if node and node.name and type(node.key) == "string" and not facts.VAGUE_NAMES[node.key] then return node.name end
   if node and node.parent and node.key == "__instanceDict" then return rawget(node.parent.value, "name") end
-  local method = fields.first(class, { "update", "new", "init", "draw" }, "function")
-  local file = method and source.place_of(graph.originals[method] or method)
-  local name = file and file:match("([%w_]+)%.lua:")
-  return name ~= "main" and name or nil
+  local method = fields.first(class, { "update", "new", "init", "draw", "render" }, "function")
+  return method and source.class_of(graph.originals[method] or method)
 end
 
 ---@param node hitstop.Node a table's, which a walk has reached and named

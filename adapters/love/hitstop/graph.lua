@@ -31,6 +31,7 @@ local trace = require(here .. "trace") ---@module "hitstop.trace"
 ---@field holder? hitstop.Node the body through which it was reached, if there was no other way
 ---@field was_free? boolean it has been reached other than through a body
 ---@field leads? integer the last census in which a body or a tile map was found through it
+---@field is_read? boolean its variables are recorded, and comparing those shows when it has changed
 ---@field was_in_bump? boolean
 ---@field is_dormant? boolean
 ---@field born integer
@@ -47,11 +48,14 @@ local graph = {
 local EAGER_FIELDS, LAZY_FIELDS, RECENT_FRAMES = 6000, 3000, 600
 -- A table with more items than this, none of them a table, is data.
 local DATA_ITEMS = 32
+-- What seldom comes to hold a table is compared in one frame of so many.
+local QUIET_FRAMES = 16
 local LINKS = fields.set_of("table function userdata")
 
 local nodes = {} ---@type table<any, hitstop.Node>
 local serial = 0
 local eager, lazy, lazy_lists, turn = {}, {}, {}, 0 ---@type hitstop.Node[], hitstop.Node[], hitstop.Node[], integer
+local quiet = {} ---@type hitstop.Node[] classes, data and upvalues that hold no table
 local foreign = {} ---@type table<any, boolean>
 
 ---Keeps a table out of the graph.
@@ -250,6 +254,9 @@ function graph.scan(with_lazy)
   for _, node in ipairs(lazy_lists) do
     if #node.value ~= node.length then changed = graph.refresh(node) or changed end
   end
+  for i = trace.frame % QUIET_FRAMES + 1, with_lazy and #quiet or 0, QUIET_FRAMES do
+    changed = graph.refresh(quiet[i]) or changed
+  end
   local budget = with_lazy and LAZY_FIELDS or 0
   for _ = 1, #lazy do
     if budget <= 0 then break end
@@ -267,7 +274,8 @@ local function seldom_changes(node)
     local _, value = debug.getupvalue(node.value, node.upvalue)
     return type(value) == "function" or type(value) == "number" or type(value) == "string" or type(value) == "userdata"
   end
-  return node.links == 0 and node.size > DATA_ITEMS or node.sealed or node.facts ~= nil and node.facts.is_class == true
+  local is_data = node.size > DATA_ITEMS or node.size > 0 and node.parent ~= nil and node.parent.is_read
+  return node.links == 0 and is_data or node.sealed or node.facts ~= nil and node.facts.is_class == true
 end
 
 local reached_before = {} ---@type hitstop.Node[]
@@ -277,18 +285,8 @@ local reached_before = {} ---@type hitstop.Node[]
 ---@param visit integer
 function graph.keep(reached, visit)
   local kept = {}
-  eager, lazy, lazy_lists, graph.cost = {}, {}, {}, 0
   for _, node in ipairs(reached) do
     kept[node.id] = node
-    if node.upvalue or type(node.value) == "table" then
-      local has_room = graph.cost + node.size < EAGER_FIELDS or node.size == 0
-      if trace.frame - node.changed_at < RECENT_FRAMES and not node.sealed or has_room and not seldom_changes(node) then
-        eager[#eager + 1], graph.cost = node, graph.cost + node.size + 1
-      else
-        lazy[#lazy + 1] = node
-        if node.length > 0 then lazy_lists[#lazy_lists + 1] = node end
-      end
-    end
   end
   -- A child that the walk passed over stays the same node, in case a later walk takes it.
   for _, node in ipairs(reached) do
@@ -302,6 +300,22 @@ function graph.keep(reached, visit)
     end
   end
   nodes, reached_before = kept, reached
+end
+
+---Decides which nodes are compared at every scan, and which take turns.
+function graph.schedule()
+  eager, lazy, quiet, lazy_lists, graph.cost = {}, {}, {}, {}, 0
+  for _, node in ipairs(reached_before) do
+    if not node.is_read and (node.upvalue or type(node.value) == "table") then
+      local has_room = graph.cost + node.size < EAGER_FIELDS or node.size == 0
+      if trace.frame - node.changed_at < RECENT_FRAMES and not node.sealed or has_room and not seldom_changes(node) then
+        eager[#eager + 1], graph.cost = node, graph.cost + node.size + 1
+      else
+        table.insert(seldom_changes(node) and quiet or lazy, node)
+        if node.length > 0 and not node.sealed then lazy_lists[#lazy_lists + 1] = node end
+      end
+    end
+  end
 end
 
 return graph

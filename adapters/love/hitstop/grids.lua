@@ -247,7 +247,7 @@ end
 function grids.recognise(node)
   local format = node.size >= MIN_SIDE and format_of(node)
   if not format then return nil end
-  local ok, cells = pcall(grids.read, node.value, format, { rows = {} })
+  local ok, cells = pcall(grids.read, node.value, format, { rows = {}, column = 0, row = 0 })
   local is_named = is_named_like_a_map(node)
   local is_keyed = rawget(node.value, 1) == nil
   return ok and (is_keyed and is_named or looks_like_tiles(cells, is_named)) and format or nil

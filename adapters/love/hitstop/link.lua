@@ -29,7 +29,7 @@ local CONNECT_SECONDS, MAX_BACKLOG = 2, 64 * 2 ^ 20
 local WELCOME_SECONDS, PATIENT_WELCOME_SECONDS = 2, 20
 
 local socket, connection, file
-local lines = {} ---@type string[]
+local parts = {} ---@type string[]
 -- What the socket has not taken yet: whole chunks, less the first `taken` bytes.
 local backlog, backlog_bytes, taken = {}, 0, 0
 local half_line = ""
@@ -67,6 +67,7 @@ end
 ---@param path string
 local function append_to(path)
   file = assert(io.open(path, "ab"))
+  file:setvbuf("full", 2 ^ 17)
   if (file:seek("end") or 0) > 0 then file:write("\n") end
   link.open, link.mode = true, "file"
 end
@@ -81,11 +82,17 @@ end
 function link.close()
   if connection then connection:close() end
   if file then file:close() end
-  link.open, connection, file, lines, backlog = false, nil, nil, {}, {}
+  link.open, connection, file, parts, backlog = false, nil, nil, {}, {}
 end
 
----@param line string
-function link.write(line) lines[#lines + 1] = line end
+---@param part string the start of a line, or more of it
+function link.write_part(part) parts[#parts + 1] = part end
+
+---@param rest string a line, or the end of one
+function link.write(rest)
+  parts[#parts + 1] = rest
+  parts[#parts + 1] = "\n"
+end
 
 ---Sends a message, which is no part of the trace.
 ---@param message table<string, hitstop.Json>
@@ -107,17 +114,16 @@ end
 
 ---Sends what can be sent without waiting.
 function link.flush()
-  if lines[1] then
-    link.write("")
-    local chunk = table.concat(lines, "\n")
-    lines = {}
-    if file then
-      assert(file:write(chunk))
-      assert(file:flush())
-    elseif connection then
-      backlog[#backlog + 1], backlog_bytes = chunk, backlog_bytes + #chunk
+  if file and parts[1] then
+    for _, part in ipairs(parts) do
+      assert(file:write(part))
     end
+    assert(file:flush())
+  elseif connection and parts[1] then
+    local chunk = table.concat(parts)
+    backlog[#backlog + 1], backlog_bytes = chunk, backlog_bytes + #chunk
   end
+  parts = {}
   send_backlog()
 end
 

@@ -37,6 +37,8 @@ local newborn = {} ---@type love.Body[]
 local touched, is_touched, touching_file, touching_line = {}, {}, "love", nil
 local stepping = false
 local scenery = 0
+-- What callbacks have changed. Box2D destroys a body or a fixture only as the update ends.
+local deferred = {} ---@type {record: hitstop.Body, stale?: boolean}[]
 local with_tables = {} ---@type hitstop.Body[] those whose user data is a table
 
 ---@param body love.Body
@@ -105,6 +107,17 @@ local function describe_fixtures(record)
 end
 
 ---@param record hitstop.Body
+local function describe_motion(record)
+  local body = record.body
+  local x, y = body:getPosition()
+  trace.position(record, trace.FLOAT, x, y, body:getAngle())
+  if not record.static then
+    local vx, vy = body:getLinearVelocity()
+    trace.velocity(record, trace.FLOAT, vx, vy, body:getAngularVelocity())
+  end
+end
+
+---@param record hitstop.Body
 local function describe(record)
   local body = record.body
   if records[body] ~= record then return end
@@ -117,12 +130,7 @@ local function describe(record)
       return forget(record)
     end
   end
-  local x, y = body:getPosition()
-  trace.position(record, trace.FLOAT, x, y, body:getAngle())
-  if not record.static then
-    local vx, vy = body:getLinearVelocity()
-    trace.velocity(record, trace.FLOAT, vx, vy, body:getAngularVelocity())
-  end
+  describe_motion(record)
 end
 
 ---Returns the step that is running, or outside any, the file that has called.
@@ -155,6 +163,7 @@ local function touch(record, stale)
   if line ~= touching_line then physics.settle() end
   touching_file, touching_line = file, line
   record.stale = record.stale or stale
+  if stepping then deferred[#deferred + 1] = { record = record, stale = stale } end
   if not is_touched[record] then
     touched[#touched + 1], is_touched[record] = record, true
   end
@@ -264,11 +273,18 @@ function physics.begin_update() stepping = true end
 function physics.end_update()
   physics.settle()
   stepping = false
+  for _, change in ipairs(deferred) do
+    change.record.stale = change.stale
+    if change.stale or is_gone(change.record.body) then describe(change.record) end
+  end
+  deferred = {}
   local before = movers
   movers = {}
   for _, record in ipairs(before) do
-    describe(record)
-    if records[record.body] == record then movers[#movers + 1] = record end
+    if records[record.body] == record then
+      describe_motion(record)
+      movers[#movers + 1] = record
+    end
   end
 end
 

@@ -108,16 +108,15 @@ local function describe_place(record, is_stale)
   return changed
 end
 
----Gathers what has changed in a record.
+---Gathers what has changed in a record, once its variables have been compared.
 ---@param record hitstop.Record
 function records.describe(record)
   local is_stale = record.is_stale == true
   if record.group and options.resolve(record.group, record.item, record.marks) then is_stale = true end
   record.is_stale = false
   if is_stale then describe_identity(record) end
-  if record.scope then record.scope.refresh() end
   local moved = record.layout ~= nil and describe_place(record, is_stale)
-  if vars.read(record.entity, record.watch) or moved then record.changed_at = trace.frame end
+  if vars.gather(record.entity, record.watch) or moved then record.changed_at = trace.frame end
 end
 
 ---Moves a record to where an edit puts it.

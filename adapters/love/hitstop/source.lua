@@ -55,8 +55,9 @@ end
 local files = {} ---@type table<string, string[]>
 
 ---@param info debuginfo
+---@param line? integer
 ---@return string
-local function line_of(info)
+local function line_of(info, line)
   if not files[info.source] then
     local lines = {}
     for line in (love.filesystem.read(info.source:sub(2)) or ""):gmatch("([^\n]*)\n?") do
@@ -64,7 +65,19 @@ local function line_of(info)
     end
     files[info.source] = lines
   end
-  return files[info.source][info.currentline] or ""
+  return files[info.source][line or info.currentline] or ""
+end
+
+---Returns the name of a method's class: as in "function Enemy:update", or else its file's.
+---@param method function
+---@return string?
+function source.class_of(method)
+  local info = debug.getinfo(method, "S")
+  if not is_the_games(info) then return nil end
+  local name = line_of(info, info.linedefined):match("function%s+([%w_]+)[.:]")
+  if name and #name > 2 then return name end
+  name = info.source:match("([%w_]+)%.lua$")
+  return name ~= "main" and name or nil
 end
 
 ---Returns the last word of a path such as objects.ball.body that says something.

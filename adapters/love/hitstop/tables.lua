@@ -200,11 +200,8 @@ local function enrol_holder_of_body(node)
   local holder = is_wrapper and parent or node
   local record = by_object[holder.value]
   if not entity or entity.record and entity.record.seen == census or record and record.seen == census and record.group then return end
-  if record and record.entity ~= entity then
-    forget(record)
-    record = nil
-  end
-  record = record or adopt(holder.value, holder, entity)
+  if record and record.entity ~= entity then forget(record) end
+  record = by_object[holder.value] or adopt(holder.value, holder, entity)
   record.body = node.facts.body
   enrol(record, nil)
 end
@@ -250,11 +247,8 @@ local function enrol_found(node, world)
       return
     end
   end
-  if record and record.body then
-    forget(record)
-    record = nil
-  end
-  record = record or adopt(object, node, trace.create(true))
+  if record and record.body then forget(record) end
+  record = by_object[object] or adopt(object, node, trace.create(true))
   record.world, node.was_in_bump = world, world ~= nil
   record.identity.root = node.parent and node.parent.value == package.loaded or nil
   enrol(record, world and RECT or known.layout, nil, world and world.rects[object])
@@ -351,6 +345,7 @@ local function take_census()
   end
   for _, node in ipairs(reached) do
     local record = node.facts and by_object[node.value]
+    node.is_read = record ~= nil
     if record and (record.layout or record.body) then
       find_parent(record, node)
       mark_holders(node)
@@ -360,19 +355,36 @@ local function take_census()
       tables.on_found(node)
     end
   end
+  graph.schedule()
   sort_by_activity()
   return grid_nodes
 end
 
----Gathers what has changed in one record. An error of ours costs only that record.
+---Compares a record's variables with the game's. One that holds another table than it did may hold a new body.
 ---@param record hitstop.Record
-function tables.describe(record)
+local function compare(record)
+  if record.scope then record.scope.refresh() end
+  local node = vars.compare(record.watch) and graph.known(record.object)
+  if node and graph.refresh(node) then is_outdated = true end
+end
+
+---Gathers what a comparison has found in one record. An error of ours costs only that record.
+---@param record hitstop.Record
+local function gather(record)
   if by_object[record.object] ~= record or record.body and physics.entity(record.body) ~= record.entity then return end
+  if record.watch.count < 0 then compare(record) end
   local ok, problem = pcall(records.describe, record)
   if ok then return end
   trace.problem(("%s cannot be read, and is left out: %s"):format(record.label, problem), "check its fields, and the options of its track")
   broken[record.object], is_outdated = true, true
   forget(record)
+end
+
+---Gathers what has changed in one record.
+---@param record hitstop.Record
+function tables.describe(record)
+  compare(record)
+  gather(record)
 end
 
 local function describe_some_idle()
@@ -394,6 +406,9 @@ function tables.look(is_thorough)
   for _, group in ipairs(groups) do
     is_outdated = options.refresh(group) or is_outdated
   end
+  for _, record in ipairs(active) do
+    compare(record)
+  end
   local has_new_links = graph.scan(takes_turns)
   local has_new_state = promote_candidates()
   local grid_nodes
@@ -404,7 +419,7 @@ function tables.look(is_thorough)
     sort_by_activity()
   end
   for _, record in ipairs(active) do
-    tables.describe(record)
+    gather(record)
   end
   if takes_turns then describe_some_idle() end
   if grid_nodes then maps.keep(grid_nodes, tables.all) end

@@ -5,6 +5,7 @@ local link = require((...):gsub("trace$", "") .. "link") ---@module "hitstop.lin
 
 ---@class hitstop.Entity
 ---@field id integer
+---@field opening string what ends the members of the entity before it, and starts its own
 ---@field sent table<string, string> the text last sent for each component that rarely changes
 ---@field x? number
 ---@field y? number
@@ -17,6 +18,11 @@ local link = require((...):gsub("trace$", "") .. "link") ---@module "hitstop.lin
 ---@field record? hitstop.Record the table that has its variables
 ---@field has_table? boolean its identity is that table's
 ---@field bounds? number[] the corner and the size of its collider, about its position
+
+---@class hitstop.Pieces
+---@field [integer] string|number
+---@field length integer
+---@field last? hitstop.Entity the one whose members come last
 
 ---@class hitstop.Step
 ---@field system string
@@ -41,9 +47,10 @@ local MAX_PROBLEMS = 100
 
 local last_id, last_found_id = 0, FIRST_FOUND_ID
 local problems, problem_count = {}, 0
--- The line being gathered. Each entity's components lie together in `sets`, which ends with those of `current`.
-local sets, variables, removals, destroyed, events, resources = {}, {}, {}, {}, {}, {}
-local current ---@type hitstop.Entity?
+-- The line being gathered. Each entity's components lie together in `sets`, and its variables in `variables`.
+-- Those two are lists of pieces, which are joined only once, since most of a frame's time goes into making strings.
+local removals, destroyed, events, resources = {}, {}, {}, {}
+local sets, variables = { length = 0 }, { length = 0 } ---@type hitstop.Pieces, hitstop.Pieces
 local sent_resources = {} ---@type table<string, string>
 
 ---@param is_found? boolean
@@ -57,7 +64,7 @@ function trace.create(is_found)
     last_id = last_id + 1
     entity.id = last_id
   end
-  trace.entities[tostring(entity.id)] = entity
+  trace.entities[tostring(entity.id)], entity.opening = entity, '},"' .. entity.id .. '":{'
   return entity
 end
 
@@ -67,12 +74,14 @@ function trace.destroy(entity)
   destroyed[#destroyed + 1] = entity.id
 end
 
+---@param pieces hitstop.Pieces
 ---@param entity hitstop.Entity
----@param member string
-local function add(entity, member)
-  local n = #sets
-  sets[n + 1] = current == entity and "," or (current and '},"' or '"') .. entity.id .. '":{'
-  sets[n + 2], current = member, entity
+---@param head string
+---@param text string|number
+local function add(pieces, entity, head, text)
+  local length = pieces.length
+  pieces[length + 1] = pieces.last == entity and "," or length > 0 and entity.opening or entity.opening:sub(3)
+  pieces[length + 2], pieces[length + 3], pieces.length, pieces.last = head, text, length + 3, entity
 end
 
 ---Sends a component if it has changed. With no text, removes it.
@@ -82,15 +91,16 @@ end
 function trace.set(entity, name, text)
   if entity.sent[name] == (text or nil) then return end
   entity.sent[name] = text or nil
-  if text then return add(entity, '"' .. name .. '":' .. text) end
+  if text then return add(sets, entity, '"' .. name .. '":', text) end
   local id = tostring(entity.id)
   removals[id] = removals[id] or {}
   table.insert(removals[id], name)
 end
 
 ---@param entity hitstop.Entity
----@param members string the fields that have changed, as the members of an object
-function trace.vars(entity, members) variables[#variables + 1] = '"' .. entity.id .. '":{' .. members .. "}" end
+---@param head string the variable's name in quotes, and a colon
+---@param text string|number
+function trace.variable(entity, head, text) add(variables, entity, head, text) end
 
 ---@class hitstop.Digits
 ---@field transform string
@@ -100,8 +110,8 @@ function trace.vars(entity, members) variables[#variables + 1] = '"' .. entity.i
 ---@return hitstop.Digits
 local function digits(number)
   return {
-    transform = (('"Transform":{"position":[#,#],"rotation":#}'):gsub("#", number)),
-    velocity = (('"Velocity":{"linear":[#,#],"angular":#}'):gsub("#", number)),
+    transform = (('{"position":[#,#],"rotation":#}'):gsub("#", number)),
+    velocity = (('{"linear":[#,#],"angular":#}'):gsub("#", number)),
   }
 end
 
@@ -116,7 +126,7 @@ trace.FLOAT, trace.DOUBLE = digits("%%.9g"), digits("%%.17g")
 function trace.position(entity, precision, x, y, angle)
   if x == entity.x and y == entity.y and angle == entity.angle then return end
   entity.x, entity.y, entity.angle = x, y, angle
-  add(entity, precision.transform:format(x, y, angle))
+  add(sets, entity, '"Transform":', precision.transform:format(x, y, angle))
 end
 
 ---@param entity hitstop.Entity
@@ -127,7 +137,7 @@ end
 function trace.velocity(entity, precision, vx, vy, spin)
   if vx == entity.vx and vy == entity.vy and spin == entity.spin then return end
   entity.vx, entity.vy, entity.spin = vx, vy, spin
-  add(entity, precision.velocity:format(vx, vy, spin))
+  add(sets, entity, '"Velocity":', precision.velocity:format(vx, vy, spin))
 end
 
 ---@param name string
@@ -157,7 +167,7 @@ end
 ---Reports whether anything has been gathered.
 ---@return boolean
 function trace.has_news()
-  return (current or variables[1] or destroyed[1] or events[1] or resources[1] or next(removals)) ~= nil
+  return (sets.last or variables.last or destroyed[1] or events[1] or resources[1] or next(removals)) ~= nil
 end
 
 local quoted = setmetatable({}, {
@@ -167,17 +177,25 @@ local quoted = setmetatable({}, {
   end,
 })
 
----@param key string
+---@param opening string
 ---@param items string[]
----@param brackets string
----@return string
-local function take(key, items, brackets)
-  if not items[1] then return "" end
-  local text = ',"' .. key .. '":' .. brackets:sub(1, 1) .. table.concat(items, ",") .. brackets:sub(2)
+---@param closing string
+local function write_items(opening, items, closing)
+  if not items[1] then return end
+  link.write_part(opening .. table.concat(items, ",") .. closing)
   for i = #items, 1, -1 do
     items[i] = nil
   end
-  return text
+end
+
+---@param opening string
+---@param pieces hitstop.Pieces
+local function write_pieces(opening, pieces)
+  if not pieces.last then return end
+  link.write_part(opening)
+  link.write_part(table.concat(pieces, "", 1, pieces.length))
+  link.write_part("}}")
+  pieces.length, pieces.last = 0, nil
 end
 
 ---Writes what has been gathered, if anything, as the work of a system. All that precedes the first frame is one step.
@@ -189,18 +207,17 @@ function trace.step(system, line, always, within)
   if not (always or trace.has_news()) then return end
   local heading = quoted[system] .. (line and ',"source":' .. quoted[line] or within and ',"function":' .. quoted[within] or "")
   if trace.frame == 0 and system ~= "(edit)" then heading = '"(start)","continues":true' end
-  link.write('{"frame":' .. trace.frame .. ',"system":' .. heading
-    .. (current and ',"set":{' .. table.concat(sets) .. "}}" or "")
-    .. take("vars", variables, "{}")
-    .. take("resources", resources, "{}")
-    .. (next(removals) and ',"remove":' .. json.encode(removals) or "")
-    .. take("destroy", destroyed, "[]")
-    .. take("events", events, "[]")
-    .. "}")
-  if current then
-    sets, current = {}, nil
+  link.write_part('{"frame":' .. trace.frame .. ',"system":' .. heading)
+  write_pieces(',"set":{', sets)
+  write_pieces(',"vars":{', variables)
+  write_items(',"resources":{', resources, "}")
+  if next(removals) then
+    link.write_part(',"remove":' .. json.encode(removals))
+    removals = {}
   end
-  if next(removals) then removals = {} end
+  write_items(',"destroy":[', destroyed, "]")
+  write_items(',"events":[', events, "]")
+  link.write("}")
 end
 
 ---Writes what has been gathered as the work of a step.

@@ -18,7 +18,10 @@ local trace = require(here .. "trace") ---@module "hitstop.trace"
 ---@field object table
 ---@field values table<string, any> each field as last read
 ---@field count integer
----@field texts table<string, string> as last sent
+---@field changed string[] the keys of the fields that may have changed since they were sent
+---@field pending integer how many of those there are
+---@field has_new_keys? boolean
+---@field texts table<string, string|number> as last sent
 ---@field shown integer how many fields have been sent
 ---@field readings table<string, hitstop.Reading>
 ---@field leaves integer in all its readings
@@ -203,36 +206,62 @@ end
 ---@param object table
 ---@return hitstop.Watch
 function vars.watch(object)
-  return { object = object, values = {}, count = -1, texts = {}, shown = 0, readings = {}, leaves = 0, defaults = defaults_of(object) }
+  return {
+    object = object, values = {}, count = -1, changed = {}, pending = 0, texts = {}, shown = 0, readings = {}, leaves = 0,
+    defaults = defaults_of(object),
+  }
 end
 
----Returns the keys of the fields that may have changed.
+---Notes which fields may have changed, and reports whether any that holds a table may have.
 ---@param watch hitstop.Watch
----@return string[]?
-local function changed_keys(watch)
-  local values, readings = watch.values, watch.readings
-  local changed, count, added = nil, 0, 0
+---@return boolean
+function vars.compare(watch)
+  local values, changed, pending = watch.values, watch.changed, watch.pending
+  local count, added, has_new_link = 0, 0, false
   for key, value in next, watch.object do
-    if type(key) == "string" then
-      count = count + 1
-      local old = values[key]
-      if not rawequal(old, value) or readings[key] and is_stale(readings[key]) then
-        if type(old) == "nil" then added = added + 1 end
-        changed = changed or {}
-        changed[#changed + 1], values[key] = key, value
-      end
+    count = count + 1
+    local old = values[key]
+    if not rawequal(old, value) then
+      added = added + (type(old) == "nil" and 1 or 0)
+      has_new_link = has_new_link or type(old) ~= type(value) or not fields.SCALARS[type(value)]
+      pending = pending + 1
+      changed[pending], values[key] = key, value
     end
   end
   if count ~= watch.count + added then
-    changed = changed or {}
     for key in next, watch.count < 0 and watch.defaults or values do
       if type(rawget(watch.object, key)) == "nil" then
-        changed[#changed + 1], values[key] = key, nil
+        pending, has_new_link = pending + 1, true
+        changed[pending], values[key] = key, nil
       end
     end
   end
-  watch.count = count
-  return changed
+  watch.count, watch.pending, watch.has_new_keys = count, pending, watch.has_new_keys or has_new_link
+  return has_new_link
+end
+
+---Adds the tables that have changed within to the changed fields, and puts those in an order that is the same in every run.
+---@param watch hitstop.Watch
+local function complete_changes(watch)
+  local changed, pending = watch.changed, watch.pending
+  for key, reading in next, watch.readings do
+    if is_stale(reading) then
+      pending, watch.has_new_keys = pending + 1, true
+      changed[pending] = key
+    end
+  end
+  watch.pending = pending
+  -- Order matters only to new fields, and to tables, which share a budget.
+  if not watch.has_new_keys then return end
+  local keys, listed = {}, {}
+  for i = 1, pending do
+    local key = changed[i]
+    if type(key) == "string" and not listed[key] then
+      keys[#keys + 1], listed[key] = key, true
+    end
+  end
+  table.sort(keys)
+  watch.changed, watch.pending, watch.has_new_keys = keys, #keys, false
 end
 
 ---@param watch hitstop.Watch
@@ -261,33 +290,35 @@ local heads = setmetatable({}, {
   end,
 })
 
----Gathers the variables that have changed, and reports whether any has.
+---Gathers the variables that a comparison has found changed, and reports whether there are any.
 ---@param entity hitstop.Entity
 ---@param watch hitstop.Watch
 ---@return boolean
-function vars.read(entity, watch)
-  local changed = changed_keys(watch)
-  if not changed then return false end
-  if changed[2] then table.sort(changed) end
-  local texts, members, left_out = watch.texts, nil, 0
-  for _, key in ipairs(changed) do
-    local text = text_of(watch, key)
-    if text ~= (texts[key] or "null") then
-      if texts[key] or watch.shown < MAX_FIELDS then
-        watch.shown = watch.shown + (texts[key] and 0 or 1)
-        texts[key] = text
-        members = (members and members .. "," or "") .. heads[key] .. text
-      else
-        left_out = left_out + 1
-      end
+function vars.gather(entity, watch)
+  complete_changes(watch)
+  local changed, texts, has_sent, left_out = watch.changed, watch.texts, false, 0
+  for i = 1, watch.pending do
+    local key = changed[i]
+    local value, old = watch.values[key], texts[key]
+    local text ---@type string|number
+    if type(value) == "number" and old and not watch.readings[key] then
+      text = value % 1 == 0 and math.abs(value) < 1e9 and value or ("%.17g"):format(value)
+    else
+      text = type(key) == "string" and text_of(watch, key) or "null"
+    end
+    if text ~= (old or "null") and not old and watch.shown >= MAX_FIELDS then
+      left_out = left_out + 1
+    elseif text ~= (old or "null") then
+      texts[key], watch.shown, has_sent = text, watch.shown + (old and 0 or 1), true
+      trace.variable(entity, heads[key], text)
     end
   end
+  watch.pending = 0
   if left_out > 0 and not texts[ELLIPSIS] then
     texts[ELLIPSIS] = ('"%s %d more"'):format(ELLIPSIS, left_out)
-    members = (members and members .. "," or "") .. heads[ELLIPSIS] .. texts[ELLIPSIS]
+    trace.variable(entity, heads[ELLIPSIS], texts[ELLIPSIS])
   end
-  if members then trace.vars(entity, members) end
-  return members ~= nil
+  return has_sent
 end
 
 ---@param value any

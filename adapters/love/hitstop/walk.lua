@@ -34,7 +34,7 @@ local visit = 0
 local reached = {} ---@type hitstop.Node[]
 local bodies = {} ---@type hitstop.Node[] those whose fields are yet to be followed
 local level_lists, scenes = {}, {} ---@type hitstop.Node[], hitstop.Node[]
-local choices = {} ---@type {read: fun(): any, value: any}[] the variables that say which level is being played
+local choices = {} ---@type {value: any, read: fun(): any}[] the variables that say which level is being played
 local followed, followed_bodies = 0, 0
 
 function walk.install()
@@ -130,7 +130,7 @@ end
 ---@param node hitstop.Node
 ---@return boolean
 local function is_level_list(node)
-  return type(node.key) == "string" and LEVEL_LISTS[fields.last_word(node.key)] == true and not node.upvalue and #node.children > 1
+  return type(node.key) == "string" and LEVEL_LISTS[fields.last_word(node.name)] == true and not node.upvalue and #node.children > 1
 end
 
 ---@param node hitstop.Node

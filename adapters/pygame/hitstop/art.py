@@ -27,6 +27,7 @@ FEW_USERS = 8
 FRAMES_AN_INDEX = 30
 FAINT = 25
 READS_PIXELS = r"get_at\b|surfarray|PixelArray|get_buffer|get_view|from_threshold|average_color|tostring|tobytes|from_surface|OPENGL"
+NAMES_A_CAMERA = r"(?i)camera|\bcam(?:\b|_)|scroll|world_shift|self\.offset"
 
 Point = Tuple[float, float]
 Box = Tuple[float, float, float, float]
@@ -63,6 +64,7 @@ class Art:
         self.is_on = True
         # Whether blits to the window are left out, since nobody sees them and the game does not read them back.
         self.skips = False
+        self.has_camera = False
         self.owner: Body | None = None
         self.drawings: list[Drawing] = []
         self.opaque: weakref.WeakKeyDictionary[Surface, dict[Any, Rect]] = weakref.WeakKeyDictionary()
@@ -112,8 +114,10 @@ class Art:
             self.drawings.append(Drawing(target, None, box.x, box.y, box.size if is_whole else None, self.owner))
         return drawn
 
-    def may_skip(self) -> bool:
-        return not source.find_all(READS_PIXELS)
+    def start(self, is_unseen: bool) -> None:
+        self.drawings.clear()
+        self.skips = is_unseen and not source.find_all(READS_PIXELS)
+        self.has_camera = bool(source.find_all(NAMES_A_CAMERA))
 
     def bounds(self, drawing: Drawing) -> Box | None:
         """The opaque part of a drawing, on its target."""
@@ -154,7 +158,7 @@ class Art:
                 x, y = corner_of(body)
                 votes[(round(drawing.x - x), round(drawing.y - y))] += 1
                 is_fitted = is_fitted or drawing.image is not None and drawing.image.get_size() == body.state[2:]
-        if not self.census.finder.graph.has_camera and max(votes.values(), default=0) <= max(votes[(0, 0)], 2):
+        if not self.has_camera and max(votes.values(), default=0) <= max(votes[(0, 0)], 2):
             self.shift = (0, 0)
             return True
         if not votes:

@@ -37,7 +37,7 @@ def is_function(option: object) -> bool:
 class Body:
     __slots__ = (
         "id", "get", "layout", "kind", "label", "options", "marks", "has_functions", "identity", "state", "sent", "watch", "scope",
-        "changed_at", "bounds",
+        "own", "changed_at", "bounds",
     )
 
     def __init__(self, id: int, get: Callable[[], object], layout: Layout | None) -> None:
@@ -54,6 +54,8 @@ class Body:
         self.state: State = ()
         self.sent: dict[str, str] = {}
         self.watch = None if fields.is_rect_type(self.kind) and not is_game_class(self.kind) else Watch(self.kind)
+        # Its own dict, unless it has slots.
+        self.own = fields.own_fields(get()) if self.watch and not fields.slots_of(self.kind) else None
         # Where an edit of its variables must go, if it only has copies of them.
         self.scope: dict[str, object] | None = None
         self.changed_at = 0

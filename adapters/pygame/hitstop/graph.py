@@ -27,7 +27,6 @@ INTERFACE = frozenset("ui gui hud menu menus widget widgets panel panels dialog 
 # Lists of which only the one that is being played is in the world.
 LEVEL_LISTS = frozenset("levels rooms maps stages worlds layouts areas zones floors scenes states".split())
 INDEX_WORDS = frozenset("current cur curr active index idx number num no id name".split())
-CAMERAS = frozenset({"cam", "camera", "scroll", "offset", "shift"})
 # Names that say how an object is being used just now, and not what it is.
 VAGUE = frozenset("self this target other owner parent current last selected follow obj object entity item sprite new e o s".split())
 CONTAINERS = (list, tuple, set, frozenset, deque)
@@ -46,7 +45,8 @@ def is_link(value: object) -> bool:
     kind = type(value)
     if kind is tuple or kind is list:
         items: Any = value
-        return not items and kind is list or len(items) > 4 or not fields.SCALARS.issuperset(map(type, items))
+        is_short = len(items) <= (2 if items and type(items[0]) is str else 4)
+        return not items and kind is list or not is_short or not fields.SCALARS.issuperset(map(type, items))
     return is_followed(kind)
 
 
@@ -136,9 +136,11 @@ class Graph:
     def __init__(self) -> None:
         self.nodes: dict[int, Node] = {}
         self.reached: list[Node] = []
+        # The frame of the last walk. What one walk loses, a later one of that frame may find in the field of a body.
+        self.frame = -1
+        self.lost: dict[int, Node] = {}
         self.visit = 0
         self.is_over_budget = False
-        self.has_camera = False
         # The game's modules, and copies of the locals of its functions that are running, each with its name.
         self.scopes: list[tuple[str, Fields]] = []
         self.locals: dict[str, Fields] = {}
@@ -183,7 +185,7 @@ class Graph:
         return has_changed or any(scope.get(name) != value for scope, name, value in self.choices)
 
     def reach(self, value: object, parent: Node | None, key: Key | None, holder: Node | None) -> None:
-        node = self.nodes.get(id(value))
+        node = self.nodes.get(id(value)) or self.lost.get(id(value))
         is_listed = parent is not None and not isinstance(key, str)
         if node and node.visit == self.visit:
             if is_listed and not holder:
@@ -192,10 +194,8 @@ class Graph:
             if is_named_better and parent and not holder and node.layout:
                 node.parent, node.key, node.name = parent, key, str(key)
             return
-        if isinstance(key, str):
-            if source.words(key)[-1] in ASSETS:
-                return
-            self.has_camera = self.has_camera or not CAMERAS.isdisjoint(source.words(key))
+        if isinstance(key, str) and source.words(key)[-1] in ASSETS:
+            return
         if len(self.reached) >= MAX_NODES:
             self.is_over_budget = True
             return
@@ -262,6 +262,7 @@ class Graph:
     def walk(self, frame: int, sprites: Iterable[object], is_read: Callable[[object], bool]) -> None:
         """Walks from the scopes, and then from these sprites. is_read tells what is a body, whose variables show its changes."""
         self.visit += 1
+        self.lost, self.frame = self.lost if frame == self.frame else {}, frame
         self.reached, self.level_lists, self.choices = [], [], []
         for name, scope in self.scopes:
             self.reach(scope, None, name, None)
@@ -272,11 +273,15 @@ class Graph:
         for sprite in sprites:
             self.reach(sprite, None, None, None)
         self.spread()
+        self.lost = {**self.lost, **self.nodes}
         self.nodes = {id(node.value): node for node in self.reached}
         self.eager, self.lazy = [], []
         for node in self.reached:
             if node.was_listed is None:
                 node.was_listed = node.listed_at == self.visit
-            if node.size >= 0 and not node.grid and not is_read(node.value) and not isinstance(node.value, (tuple, frozenset)):
+            # What a body holds is among its variables, so a dict of plain values needs no watching here.
+            is_plain = node.holder is not None and node.size > 0 and not node.held
+            is_fixed = node.size < 0 or isinstance(node.value, (tuple, frozenset))
+            if not (node.grid or is_plain or is_fixed or is_read(node.value)):
                 is_urgent = frame - node.changed_at < RECENT_FRAMES or node.depth <= 1
                 (self.eager if is_urgent or len(self.eager) < EAGER_NODES else self.lazy).append(node)

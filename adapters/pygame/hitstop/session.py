@@ -82,8 +82,7 @@ class Session:
         self.guard(patches.update_imported_names)
         self.guard(self.controls.learn_from_source)
         self.guard(self.look)
-        self.art.drawings.clear()
-        self.art.skips = self.is_headless and not self.always_draws and self.art.may_skip()
+        self.art.start(self.is_headless and not self.always_draws)
         self.world.write("(start)")
         self.next_frame()
 

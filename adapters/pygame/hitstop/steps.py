@@ -65,8 +65,12 @@ class Steps:
     def stepping(self, method: Call, name: str) -> Call:
         session, enter, leave = self.session, self.enter, self.leave
 
+        known: dict[type, Step] = {}
+
         def step(self: object, *values: object, **named: object) -> Any:
-            ours = step_of(type(self), name)
+            if known.get(type(self)) is session.step:
+                return method(self, *values, **named)
+            ours = known[type(self)] = step_of(type(self), name)
             if session.step is ours or session.is_closed or session.is_declared or not session.has_started or not is_game_thread():
                 return method(self, *values, **named)
             outer = session.step

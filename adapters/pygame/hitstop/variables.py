@@ -6,7 +6,7 @@ import enum
 import re
 from collections import deque
 from functools import lru_cache
-from itertools import compress, islice
+from itertools import compress, count, islice
 from numbers import Integral, Real
 from operator import is_not
 from types import ModuleType, SimpleNamespace
@@ -37,10 +37,16 @@ def quote(text: str) -> str:
 SCALAR_TEXT: dict[type, Callable[[Any], str]] = {
     int: repr, float: repr, str: quote, bool: ("false", "true").__getitem__, type(None): lambda _: "null",
 }
-SHAPE_TEXT: dict[type, Callable[[Any], str]] = {
-    pygame.Vector2: lambda vector: "[%r,%r]" % (vector.x, vector.y),
-    pygame.Rect: lambda rect: '{"x":%d,"y":%d,"w":%d,"h":%d}' % (rect.x, rect.y, rect.w, rect.h),
+# The types that change in most frames.
+QUICK_TEXT: dict[type, Callable[[Any], str]] = {
+    int: repr, float: repr,
+    pygame.Vector2: lambda vector: f"[{vector.x!r},{vector.y!r}]",
+    pygame.Rect: lambda rect: f'{{"x":{rect.x},"y":{rect.y},"w":{rect.w},"h":{rect.h}}}',
 }
+
+
+def copy_of(value: Any) -> object:
+    return type(value)(value) if type(value) in QUICK_TEXT else value
 
 
 @lru_cache(maxsize=4096)
@@ -66,7 +72,7 @@ def class_defaults(kind: type) -> dict[str, str]:
 class Reading:
     """The text of a value that can change in place, with copies that tell when it has."""
 
-    __slots__ = ("stand_in", "budget", "leaves", "live", "copies", "large", "text")
+    __slots__ = ("stand_in", "budget", "leaves", "live", "copies", "large", "text", "is_compared_by_value")
 
     def __init__(self, value: object, stand_in: StandIn, budget: int) -> None:
         self.stand_in = stand_in
@@ -76,6 +82,8 @@ class Reading:
         self.copies: list[object] = []
         self.large: list[tuple[Collection[object], int, list[object]]] = []
         self.text = self.encode(value, 1)
+        # Comparing it with what takes its place would run the game's __eq__.
+        self.is_compared_by_value = type(value).__eq__ is not object.__eq__ and is_game_class(type(value))
 
     def is_stale(self) -> bool:
         try:
@@ -153,98 +161,82 @@ def is_code(value: object) -> bool:
 
 
 class Watch:
-    """The variables of one object, as last sent. The comparisons are of whole lists, so that Python's own loops do not run."""
+    """The variables of one object, as last sent. Most comparisons are of whole lists, so that Python's own loops do not run."""
 
-    __slots__ = ("defaults", "keys", "values", "texts", "readings", "shape_keys", "shapes", "shape_copies", "live", "copies",
-                 "has_large", "has_new_link")
+    __slots__ = ("defaults", "keys", "snapshot", "texts", "readings", "live", "copies", "is_plain", "has_new_link")
 
     def __init__(self, kind: type) -> None:
         self.defaults = class_defaults(kind)
         self.keys: Sequence[str] | None = None
-        self.values: Sequence[object] = ()
+        # Each value as last read. A vector or a Rect changes in place, and so is copied.
+        self.snapshot: list[Any] = []
         self.texts: dict[str, str] = {}
         self.readings: dict[str, Reading] = {}
-        # Its vectors and Rects, which change in most frames.
-        self.shape_keys: list[str] = []
-        self.shapes: list[Any] = []
-        self.shape_copies: list[object] = []
-        # The same for all its readings.
+        # What all its readings watch.
         self.live: list[object] = []
         self.copies: list[object] = []
-        self.has_large = False
+        # Whether == on the snapshot and on the copies finds every change, and runs none of the game's code.
+        self.is_plain = False
         # Whether a field has been given another object, which may be a new body.
         self.has_new_link = False
 
     def read(self, own: Fields, stand_in: StandIn) -> str:
         """Returns the fields that have changed, each after a comma."""
-        values = tuple(own.values())
-        if self.keys is None or len(values) != len(self.values):
+        values: list[Any] = list(own.values())
+        snapshot, keys, texts = self.snapshot, self.keys, self.texts
+        is_same, is_fresh = False, False
+        try:
+            is_fresh = self.is_plain and self.live == self.copies
+            is_same = is_fresh and values == snapshot
+        except Exception:
+            pass  # Something that cannot be compared, such as an array of numpy's, has taken another value's place.
+        if is_same:
+            return ""
+        if keys is None or len(values) != len(snapshot):
             return self.read_all(own, stand_in)
         text = ""
-        if any(map(is_not, values, self.values)):
-            for key in tuple(compress(self.keys, map(is_not, values, self.values))):
-                if key not in own:
-                    return text + self.read_all(own, stand_in)
-                text += self.change(key, own[key], stand_in)
-            self.values = values
-        if self.shapes != self.shape_copies:
-            for at, shape in enumerate(self.shapes):
-                if shape != self.shape_copies[at]:
-                    self.shape_copies[at] = type(shape)(shape)
-                    text += self.member(self.shape_keys[at], SHAPE_TEXT[type(shape)](shape))
-        if self.readings and self.has_stale_reading():
+        for at in compress(count(), map(is_not, values, snapshot)):
+            key, value, old = keys[at], values[at], snapshot[at]
+            kind = type(value)
+            if own.get(key) is not value:
+                return text + self.read_all(own, stand_in)
+            if kind is not type(old) or kind not in QUICK_TEXT or key not in texts:
+                snapshot[at] = copy_of(value)
+                text += self.change(key, value, stand_in)
+            elif value != old:
+                snapshot[at] = value if kind is float or kind is int else kind(value)
+                texts[key] = new = QUICK_TEXT[kind](value)
+                text += heading(key) + new
+        if not is_fresh:
             for key in [key for key, reading in self.readings.items() if reading.is_stale()]:
                 text += self.change(key, own[key], stand_in)
         return text
 
-    def has_stale_reading(self) -> bool:
-        try:
-            return self.has_large or self.live != self.copies
-        except ValueError:
-            return True
-
     def read_all(self, own: Fields, stand_in: StandIn) -> str:
         gone = [key for key in (self.defaults if self.keys is None else self.keys) if key not in own]
-        self.keys, self.values, self.has_new_link = tuple(own), tuple(own.values()), True
+        self.keys, self.snapshot, self.has_new_link = tuple(own), [*map(copy_of, own.values())], True
         text = "".join([self.change(key, value, stand_in) for key, value in own.items()])
         for key in gone:
-            self.forget(key)
+            self.readings.pop(key, None)
             text += self.member(key, self.defaults.get(key, "null"))
+        self.gather()
         return text
-
-    def forget(self, key: str) -> None:
-        if key in self.shape_keys:
-            at = self.shape_keys.index(key)
-            del self.shape_keys[at], self.shapes[at], self.shape_copies[at]
-        if self.readings.pop(key, None):
-            self.gather()
 
     def gather(self) -> None:
         readings = self.readings.values()
         self.live = [each for reading in readings for each in reading.live]
         self.copies = [each for reading in readings for each in reading.copies]
-        self.has_large = any(reading.large for reading in readings)
+        self.is_plain = not any(reading.large or reading.is_compared_by_value for reading in readings)
 
     def change(self, key: str, value: object, stand_in: StandIn) -> str:
-        kind = type(value)
-        if kind in SCALAR_TEXT:
-            if key in self.readings or key in self.shape_keys:
-                self.forget(key)
-                self.has_new_link = True
-            return self.member(key, SCALAR_TEXT[kind](value))
-        if kind in SHAPE_TEXT and key in self.shape_keys:
-            at = self.shape_keys.index(key)
-            self.shapes[at], self.shape_copies[at] = value, cast(Any, kind)(value)
-            return self.member(key, SHAPE_TEXT[kind](value))
-        self.forget(key)
-        if not heading(key) or is_code(value):
-            return self.member(key, "null")
+        kind, had_reading = type(value), self.readings.pop(key, None) is not None
+        if kind in SCALAR_TEXT or kind in QUICK_TEXT or not heading(key) or is_code(value):
+            if had_reading:
+                self.gather()
+            self.has_new_link = self.has_new_link or had_reading or kind is pygame.Rect or value is None
+            to_text = SCALAR_TEXT.get(kind) or QUICK_TEXT.get(kind)
+            return self.member(key, to_text(value) if to_text else "null")
         self.has_new_link = self.has_new_link or not isinstance(value, (pygame.Surface, tuple, enum.Enum))
-        if kind in SHAPE_TEXT:
-            self.shape_keys.append(key)
-            self.shapes.append(value)
-            self.shape_copies.append(cast(Any, kind)(value))
-            return self.member(key, SHAPE_TEXT[kind](value))
         # A pair of numbers is always shown, however much came before it.
         reading = Reading(value, stand_in, max(MAX_LEAVES - sum(each.leaves for each in self.readings.values()), 2))
         self.readings[key] = reading
@@ -256,12 +248,13 @@ class Watch:
         if text == texts.get(key, "null"):
             return ""
         if key not in texts and len(texts) >= MAX_FIELDS:
-            key, text = "…", '"… %d more"' % max(len(self.values) - MAX_FIELDS, 1)
+            key, text = "…", '"… %d more"' % max(len(self.snapshot) - MAX_FIELDS, 1)
             if text == texts.get(key):
                 return ""
+        if not heading(key):
+            return ""
         texts[key] = text
-        start = heading(key)
-        return start and start + text
+        return heading(key) + text
 
 
 def edited(old: Any, new: Any) -> object:

@@ -86,7 +86,7 @@ class World:
         if body:
             self.moving.pop(body, None)
             self.destroyed.append(body.id)
-            body.get, body.watch, body.layout = lambda: None, None, None
+            body.get, body.watch, body.layout, body.own = lambda: None, None, None, None
 
     def put(self, id: int, sent: dict[str, str], components: dict[str, object]) -> None:
         """Sets the components that differ from those sent, and removes those that are None."""
@@ -130,10 +130,11 @@ class World:
                     except (AttributeError, TypeError, LookupError):
                         pass  # One of its fields is None for now.
                 if watch and with_variables:
-                    text = watch.read(own_fields(thing), stand_in)
+                    text = watch.read(body.own or own_fields(thing), stand_in)
                     if text:
                         self.vars[body.id] = self.vars.get(body.id, "") + text
-                        self.note_change(body)
+                        if body.changed_at != self.frame:
+                            self.note_change(body)
                     if watch.has_new_link:
                         watch.has_new_link = False
                         self.relinked.append(body)
@@ -141,9 +142,8 @@ class World:
                 self.drop(body, error)
 
     def note_change(self, body: Body) -> None:
-        if body.changed_at != self.frame:
-            body.changed_at = self.frame
-            self.moving[body] = None
+        body.changed_at = self.frame
+        self.moving[body] = None
 
     def drop(self, body: Body, error: Exception) -> None:
         """An error of ours, or of an option's function, costs one object."""
@@ -168,7 +168,8 @@ class World:
         if old and (state[2] != old[2] or state[3] != old[3]):
             self.put(body.id, body.sent, body.components(state))
         body.state = state
-        self.note_change(body)
+        if old:
+            self.note_change(body)
 
     def event(self, **values: object) -> None:
         self.events.append(to_json({name: value for name, value in values.items() if value is not None}))
