@@ -103,10 +103,7 @@ func namesFile(arg string) bool {
 	return !isProgram(arg) || info.Mode().IsRegular() && startsLikeFile(arg)
 }
 
-func isProgram(arg string) bool {
-	_, err := debugger.ProgramPath(arg)
-	return err == nil
-}
+func isProgram(arg string) bool { return debugger.CanStart(arg) }
 
 func startsLikeFile(path string) bool {
 	start, _ := readStart(path, int64(tape.SniffSize)) // what cannot be read is not ours

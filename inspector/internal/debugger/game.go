@@ -52,8 +52,11 @@ func NewGame(p program.Program, request program.Link, roles map[string]string) *
 	return g
 }
 
-// ProgramPath finds the program that a COMMAND starts with.
-func ProgramPath(name string) (string, error) { return link.ProgramPath(name) }
+// CanStart reports whether a COMMAND can start with this word: a program that is there, or a page.
+func CanStart(word string) bool {
+	_, err := link.ProgramPath(word)
+	return err == nil || link.IsPage(word)
+}
 
 // ErrNoGame is why a program with no game of its own cannot start one.
 var ErrNoGame = errors.New("no game is linked into this program, so it cannot run a scene")

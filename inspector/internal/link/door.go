@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"crypto/rand"
-	"crypto/subtle"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/saves"
 	"github.com/hitstop-go/hitstop/internal/value"
 	"github.com/hitstop-go/hitstop/internal/wire"
 )
@@ -34,6 +34,9 @@ type door struct {
 	cancel   context.CancelFunc
 	// refusal is why the last connection was turned away, which may explain a game that never arrives.
 	refusal atomic.Pointer[error]
+	// terms are for a page that knocks, and pageSaves is what the last one to do so starts with.
+	terms     atomic.Pointer[pageTerms]
+	pageSaves atomic.Pointer[saves.Kept]
 }
 
 // A peer is a game that has said hello.
@@ -46,6 +49,8 @@ type peer struct {
 	hello value.Value
 	// process is nil if the user started the game.
 	process *process
+	// pageSaves is nil unless it is a page that knocked.
+	pageSaves *saves.Kept
 }
 
 func openDoor(mode wire.Mode, seeds []string) (*door, error) {
@@ -88,9 +93,12 @@ func (d *door) greet(socket net.Conn) {
 	game, err := d.readHello(socket)
 	if err != nil {
 		d.refusal.Store(&err)
+	}
+	if game == nil || err != nil {
 		_ = socket.Close()
 		return
 	}
+	game.pageSaves = d.pageSaves.Swap(nil)
 	select {
 	case d.arrivals <- game:
 	case <-d.ctx.Done():
@@ -98,6 +106,7 @@ func (d *door) greet(socket net.Conn) {
 	}
 }
 
+// readHello returns no game for a knock.
 func (d *door) readHello(socket net.Conn) (*peer, error) {
 	if err := socket.SetDeadline(time.Now().Add(helloTimeout)); err != nil {
 		return nil, err
@@ -107,7 +116,10 @@ func (d *door) readHello(socket net.Conn) (*peer, error) {
 		_, err := (*net.Buffers)(&lines).WriteTo(socket)
 		return err
 	}
-	if start, _ := game.in.Peek(len("GET ")); string(start) == "GET " {
+	switch start, _ := game.in.Peek(len("GET ")); string(start) {
+	case "POST":
+		return nil, d.answerKnock(game)
+	case "GET ":
 		if err := game.upgrade(); err != nil {
 			return nil, fmt.Errorf("its WebSocket request failed: %w", err)
 		}
@@ -124,7 +136,7 @@ func (d *door) readHello(socket net.Conn) (*peer, error) {
 	if kind, _ := game.hello.Member("link").Text(); kind != "hello" {
 		return nil, errors.New("its first line is not a hello")
 	}
-	if token, _ := game.hello.Member("token").Text(); subtle.ConstantTimeCompare([]byte(token), []byte(d.ticket.Token)) != 1 {
+	if token, _ := game.hello.Member("token").Text(); !isSecret(token, d.ticket.Token) {
 		return nil, errors.New("it did not have the token")
 	}
 	// A client that did not ask would answer the welcome as a command that it does not know.

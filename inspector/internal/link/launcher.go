@@ -93,7 +93,7 @@ func (l *Launcher) Start(ctx context.Context, how target.Start, out io.Writer) (
 	if len(l.Command) > 0 {
 		game, err = l.launch(ctx, how, seeds)
 	} else {
-		game, err = l.await(ctx, how.Audience, seeds)
+		game, err = l.await(ctx, how, seeds)
 	}
 	if err != nil {
 		return nil, err
@@ -110,7 +110,7 @@ func (l *Launcher) Start(ctx context.Context, how target.Start, out io.Writer) (
 		}
 		return nil, err
 	}
-	if game.process == nil && how.Audience != target.Player && !l.RealSaves {
+	if game.process == nil && game.pageSaves == nil && how.Audience != target.Player && !l.RealSaves {
 		r.warn("the inspector did not start this game, so the replay uses its real save files; give its command after -- to protect them")
 	}
 	l.mu.Lock()
@@ -162,6 +162,8 @@ func (l *Launcher) launch(ctx context.Context, how target.Start, seeds []string)
 		return nil, err
 	}
 	defer d.close()
+	terms := l.termsFor(how, kept)
+	d.terms.Store(terms)
 	limit, echo := cmp.Or(l.Timeout, DefaultConnectTimeout), l.Output
 	if audience == target.Nobody {
 		echo = nil
@@ -173,11 +175,16 @@ func (l *Launcher) launch(ctx context.Context, how target.Start, seeds []string)
 			return spare.restart(ctx, d, limit)
 		}
 	}
-	sandbox, err := l.openSaves(audience, kept)
+	page, err := newVisit(l.Command, d.ticket, terms.Window)
 	if err != nil {
 		return nil, err
 	}
-	p, err := startProcess(l.Command, d.ticket, sandbox, echo)
+	sandbox, err := l.openSaves(audience, kept)
+	if err != nil {
+		page.close()
+		return nil, err
+	}
+	p, err := startProcess(l.Command, page, d.ticket, sandbox, echo)
 	if err != nil {
 		return nil, err
 	}
@@ -185,7 +192,8 @@ func (l *Launcher) launch(ctx context.Context, how target.Start, seeds []string)
 }
 
 // await gets a game that the inspector did not start: by asking it to restart, or by waiting for the user.
-func (l *Launcher) await(ctx context.Context, audience target.Audience, seeds []string) (*peer, error) {
+func (l *Launcher) await(ctx context.Context, how target.Start, seeds []string) (*peer, error) {
+	audience := how.Audience
 	l.mu.Lock()
 	lobby, latest := l.lobby, l.latest
 	l.mu.Unlock()
@@ -195,12 +203,17 @@ func (l *Launcher) await(ctx context.Context, audience target.Audience, seeds []
 	if audience == target.Player {
 		return lobby.admit(ctx, nil, forever)
 	}
+	kept, err := l.savesOf(how)
+	if err != nil {
+		return nil, err
+	}
 	// It is the user's own process, so it must not quit with the link, as a headless one does.
 	d, err := openDoor(wire.Held, seeds)
 	if err != nil {
 		return nil, err
 	}
 	defer d.close()
+	d.terms.Store(l.termsFor(how, kept))
 	if latest != nil && latest.can(canRestart) {
 		_ = latest.Close() // its owner gets the same error
 	}

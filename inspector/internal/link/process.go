@@ -29,6 +29,8 @@ type process struct {
 	output *output
 	// sandbox has its saves.
 	sandbox *saves.Sandbox
+	// page is nil unless the COMMAND is a page.
+	page *visit
 	// exited closes when the command ends, and abandoned when nothing of it can still connect.
 	exited, abandoned chan struct{}
 
@@ -37,21 +39,29 @@ type process struct {
 	watchers sync.WaitGroup
 }
 
-// startProcess takes over the sandbox, also if it fails.
-func startProcess(command []string, ticket wire.Ticket, sandbox *saves.Sandbox, echo io.Writer) (*process, error) {
+// startProcess takes over the page and the sandbox, also if it fails.
+func startProcess(command []string, page *visit, ticket wire.Ticket, sandbox *saves.Sandbox, echo io.Writer) (*process, error) {
+	if page != nil {
+		command = page.command
+	}
 	args := make([]string, len(command)-1)
 	for i, arg := range command[1:] {
 		args[i] = strings.ReplaceAll(arg, ticketPlaceholder, ticket.String())
 	}
 	output, err := newOutput()
 	if err != nil {
+		page.close()
 		sandbox.Close()
 		return nil, fmt.Errorf("cannot keep the game's output: %w", err)
 	}
-	p := &process{output: output, sandbox: sandbox, exited: make(chan struct{}), abandoned: make(chan struct{}), ended: make(chan struct{})}
+	p := &process{output: output, sandbox: sandbox, page: page, exited: make(chan struct{}), abandoned: make(chan struct{}), ended: make(chan struct{})}
 	args, env := forGodot(command[0], args, ticket.Mode)
+	if page != nil {
+		env = page.env
+	}
 	if err := p.start(command[0], args, ticket, env); err != nil {
 		output.close()
+		page.close()
 		sandbox.Close()
 		if inner := errors.Unwrap(err); inner != nil {
 			err = inner
@@ -151,6 +161,7 @@ func (p *process) end() {
 		close(p.ended)
 		p.watchers.Wait()
 		p.output.close()
+		p.page.close()
 		p.sandbox.Close()
 	})
 }

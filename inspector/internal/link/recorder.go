@@ -33,6 +33,8 @@ type recorder struct {
 	finished bool
 	problems []target.Problem
 
+	// storage is a page's saves, until they are written.
+	storage *saves.Kept
 	// sandbox is nil if the recording is to have no saves.
 	sandbox                 *saves.Sandbox
 	hasFrameZero            bool

@@ -62,7 +62,7 @@ func startRun(l *Launcher, game *peer, audience target.Audience, out io.Writer) 
 	r := &run{
 		peer: game, launcher: l, audience: audience, abilities: wire.Names(game.hello.Member("can")),
 		changed: make(chan struct{}, 1), done: make(chan struct{}), disconnected: make(chan struct{}),
-		recorder: recorder{out: out, sandbox: game.process.saves()}, frame: -1, held: audience != target.Player,
+		recorder: recorder{out: out, sandbox: game.process.saves(), storage: game.pageSaves}, frame: -1, held: audience != target.Player,
 		controls: target.Controls{Buttons: slices.Clone(l.Inputs.Buttons), Axes: slices.Clone(l.Inputs.Axes)},
 	}
 	go r.read()

@@ -35,7 +35,11 @@ func (r *recorder) keepSaves() {
 	if !r.hasFrameZero || r.finished {
 		return
 	}
-	if kept := r.sandbox.Changes(); kept != nil {
+	kept := r.sandbox.Changes()
+	if r.storage != nil {
+		kept, r.storage = r.storage, nil
+	}
+	if kept != nil {
 		_ = r.stream.Pipeline().Do(func(w *tape.Writer) error { return w.PutSaves(kept.Payload()) }) // the pipeline keeps its error
 		r.savesKept, r.savesLeftOut = kept.Names()
 	}

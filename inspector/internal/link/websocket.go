@@ -14,8 +14,7 @@ import (
 
 // upgrade answers a WebSocket request, and from then on reads and writes through it.
 func (game *peer) upgrade() error {
-	limited := &io.LimitedReader{R: game.in, N: maxHelloBytes}
-	buffered := bufio.NewReader(limited)
+	buffered := limitedLines(game.in, maxHelloBytes)
 	request, err := http.ReadRequest(buffered)
 	if err != nil {
 		return err
@@ -36,6 +35,10 @@ func (game *peer) upgrade() error {
 		return nil
 	}
 	return nil
+}
+
+func limitedLines(in io.Reader, limit int64) *bufio.Reader {
+	return bufio.NewReader(io.LimitReader(in, limit))
 }
 
 // A handshake is the least of an HTTP server that Accept needs, so that one port serves both kinds of game.
