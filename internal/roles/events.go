@@ -56,6 +56,11 @@ var eventNames = []string{
 // IsContact reports whether the kind is a Collision or an engine's Contact.
 func (k EventKind) IsContact() bool { return k == Collision || k == EngineContact }
 
+// IsGamePlay reports whether the game's own rules emit the kind, as against its engine, its logger or its adapter.
+func (k EventKind) IsGamePlay() bool {
+	return slices.Contains([]EventKind{OtherEvent, Collision, Separated, KnockbackApplied, KnockbackIgnored, Damaged, Teleported, Panic}, k)
+}
+
 // String returns the event's type.
 func (k EventKind) String() string { return eventNames[k] }
 

@@ -2,7 +2,9 @@ package roles
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -11,10 +13,12 @@ import (
 )
 
 // Among the roles, "kind:LABEL" says how the entities with a label take part in collisions,
-// and "tiles:LABEL" lists, with spaces between, the cell values that block in a tile map.
+// "tiles:LABEL" lists, with spaces between, the cell values that block in a tile map, and
+// "inset:LABEL" says how much of their shapes does not collide: the left, top, right and bottom, or one number for all.
 const (
 	KindPrefix  = "kind:"
 	TilesPrefix = "tiles:"
+	InsetPrefix = "inset:"
 )
 
 // A Behavior is how the entities of one kind take part in collisions.
@@ -46,10 +50,10 @@ func KindName(label string) string {
 	return strings.ToLower(label)
 }
 
-// IsAboutKind reports whether a key among the roles starts with KindPrefix or TilesPrefix.
+// IsAboutKind reports whether a key among the roles starts with one of those prefixes.
 func IsAboutKind(key string) bool {
 	key = strings.ToLower(key)
-	return strings.HasPrefix(key, KindPrefix) || strings.HasPrefix(key, TilesPrefix)
+	return strings.HasPrefix(key, KindPrefix) || strings.HasPrefix(key, TilesPrefix) || strings.HasPrefix(key, InsetPrefix)
 }
 
 func canonicalKind(key, setting string) (string, string, error) {
@@ -61,6 +65,9 @@ func canonicalKind(key, setting string) (string, string, error) {
 		if setting != "" && !slices.Contains(Behaviors(), setting) {
 			return "", "", fmt.Errorf(`%s must be "%s", not %s`, text.Quote(key), strings.Join(Behaviors(), `", "`), text.Quote(setting))
 		}
+	}
+	if _, ok := parseInset(setting); prefix == InsetPrefix && !ok {
+		return "", "", fmt.Errorf(`%s must be one number, or four such as "0 0 0 2" for the left, top, right and bottom, not %s`, text.Quote(key), text.Quote(setting))
 	}
 	return prefix + KindName(strings.TrimSpace(label)), setting, nil
 }
@@ -103,4 +110,28 @@ func (l *Lens) Behavior(label string) Behavior { return Behavior(l.set[KindPrefi
 func (l *Lens) SolidTiles(label string) (values string, said bool) {
 	values, said = l.set[TilesPrefix+KindName(label)]
 	return values, said
+}
+
+// An Inset is how much of a body's shapes does not collide, at the left, top, right and bottom as the player sees them.
+type Inset [4]float64
+
+func parseInset(setting string) (inset Inset, ok bool) {
+	words := strings.Fields(setting)
+	if len(words) == 0 {
+		return inset, true
+	}
+	for i := range inset {
+		x, err := strconv.ParseFloat(words[i%len(words)], 64)
+		if err != nil || !(x >= 0) || math.IsInf(x, 0) {
+			return Inset{}, false
+		}
+		inset[i] = x
+	}
+	return inset, len(words) == 1 || len(words) == len(inset)
+}
+
+// Inset returns that of the entities with a label.
+func (l *Lens) Inset(label string) Inset {
+	inset, _ := parseInset(l.set[InsetPrefix+KindName(label)])
+	return inset
 }

@@ -2,27 +2,39 @@ package checks
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
+// badMTV finds a reported MTV that is wrong.
+//
+// For example, the depth is worked out from whole sizes, not half sizes, so bodies fly apart.
+//
+// It lets pass swept hits, any of several equally short MTVs, concave polygons, and what its excuses name.
 var badMTV = check{
 	Info: Info{
 		Name:  "bad-mtv",
 		Finds: "A reported MTV does not part the pair, or is longer than the shortest that does.",
 		Cure:  "On each axis the depth is the sum of the half sizes less the distance between the centres. Take the least, pointing from b to a.",
 	},
-	needs: []need{needPositions, needColliders, needCollisions, needMTVs},
-	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: mtvCheck{p}.endFrame} },
+	needs:   []need{needPositions, needColliders, needCollisions, needMTVs},
+	excuses: []*Excuse{avoidsSeam},
+	start:   func(p *pass) world.Hooks { return world.Hooks{EndFrame: mtvCheck{p}.endFrame} },
 }
+
+var (
+	avoidsSeam = &Excuse{"avoids-seam", "The shortest way out would lead into a neighbouring tile."}
+)
 
 type mtvCheck struct{ *pass }
 
 func (c mtvCheck) endFrame() {
 	for d := range c.disputed() {
 		if right, _ := world.Nearest(&d.a, &d.b, 0, nil); c.isBad(d, right) {
-			c.report(both(d.A, d.B), func() Finding { return c.describe(d, right) })
+			slop := c.Slop(&d.a, &d.b) + c.MTVQuantum(&d.a, &d.b)
+			c.reportUnless(c.given(avoidsSeam, c.leadsIntoTile(d, slop)), both(d.A, d.B), func() Finding { return c.describe(d, right) })
 		}
 	}
 }
@@ -43,7 +55,7 @@ func (c mtvCheck) isBad(d *dispute, right world.Gap) bool {
 	case fits(d.a.Moved(c.foreseen(d)), d.b, d.MTV, slop):
 		return false
 	}
-	return !fits(d.a, d.b, d.MTV, slop) && !c.avoidsSeam(d, slop)
+	return !fits(d.a, d.b, d.MTV, slop)
 }
 
 // depthAfter is how deep a still is in b after a move.
@@ -90,11 +102,11 @@ func (c mtvCheck) touchedAgain(d *dispute, e *entity) bool {
 // isStill reports whether an entity has no motion of its own, or had made it before a step.
 func (c mtvCheck) isStill(e *entity, step int) bool {
 	resting := e.HasVelocity && e.Velocity.IsZero() && !e.IsKnocked() && len(e.LastMoves) == 0
-	return resting || e.Solid && len(e.Moves) == 0 || c.Carried(e, step, e.MovedBy(0, step-1))
+	return resting || e.Solid && len(e.Moves) == 0 || slices.ContainsFunc(e.Moves, func(m world.Write) bool { return m.Step < step && c.isOwnMove(e, m.Step) })
 }
 
-// avoidsSeam excuses a longer MTV where the shortest leads into a neighbouring tile.
-func (c mtvCheck) avoidsSeam(d *dispute, slop float64) bool {
+// leadsIntoTile reports an MTV that parts the pair, where the shortest would lead into a neighbouring tile.
+func (c mtvCheck) leadsIntoTile(d *dispute, slop float64) bool {
 	body, solid, a, b := d.A, d.B, d.a, d.b
 	if body.Solid {
 		body, solid, a, b = solid, body, b, a

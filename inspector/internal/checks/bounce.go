@@ -7,12 +7,11 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
-const (
-	gainingBounces = 3
-	// leastGain is how much faster than it came a body must leave.
-	leastGain = 1.02
-)
-
+// bounceGain finds bounces that add energy.
+//
+// For example, two materials' restitutions are added, so a ball climbs higher each time.
+//
+// It lets pass a spring, and a paddle that moves or aims the ball.
 var bounceGain = check{
 	Info: Info{
 		Name:  "bounce-gain",
@@ -24,13 +23,22 @@ var bounceGain = check{
 	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&bounceCheck{pass: p}).endFrame} },
 }
 
+const (
+	// gainingBounces tells a fault from a spring, which gives one speed every time.
+	gainingBounces = 3
+	// leastGain is how much faster than it came a body must leave.
+	leastGain = 1.02
+	// leastRise is the same for its whole speed, which a glancing bounce changes less.
+	leastRise = 1.01
+)
+
 type bounceCheck struct {
 	*pass
-	rallies perEntity[*rally]
+	runs perEntity[*gainingRun]
 }
 
-// A rally is a run of bounces that each gained speed.
-type rally struct {
+// A gainingRun is a run of bounces that each gained speed.
+type gainingRun struct {
 	first    world.Moment
 	came     float64
 	left     []float64
@@ -51,7 +59,7 @@ func (c *bounceCheck) endFrame() {
 // bouncedOff finds the nearest wall that a write turned the velocity away from.
 func (c *bounceCheck) bouncedOff(n world.Encounter, w world.Write) (wall *world.Wall, normal vec) {
 	e := n.Body
-	if w.From.X*w.To.X >= 0 && w.From.Y*w.To.Y >= 0 || !c.isSteady(e) {
+	if change := w.By(); w.From.Dot(change) >= 0 || w.To.Dot(change) <= 0 || !c.isSteady(e) {
 		return nil, normal
 	}
 	// A solver adds a frame of gravity to each bounce, which outweighs the loss in a slow one.
@@ -65,17 +73,17 @@ func (c *bounceCheck) bouncedOff(n world.Encounter, w world.Write) (wall *world.
 }
 
 func (c *bounceCheck) note(e *entity, x *world.Wall, normal vec, w world.Write) {
-	r, came, left := *c.rallies.of(e), w.From.Len(), w.To.Len()
+	r, came, left := *c.runs.of(e), w.From.Len(), w.To.Len()
 	// A paddle that aims the ball changes its direction, and not its speed.
-	if len(x.Solid.Moves) > 0 || w.To.Dot(normal) <= -leastGain*w.From.Dot(normal) || world.Parallel*left <= came {
-		*c.rallies.of(e) = nil
+	if len(x.Solid.Moves) > 0 || w.To.Dot(normal) <= -leastGain*w.From.Dot(normal) || left <= leastRise*came {
+		*c.runs.of(e) = nil
 		return
 	}
-	if r == nil || world.Parallel*left <= r.left[len(r.left)-1] {
-		r = &rally{first: c.MomentOf(w.Step), came: came, evidence: Evidence{Outlines: []world.Body{e.Body, wallOutline(x)}, Arrows: []Arrow{
+	if r == nil || left <= leastRise*r.left[len(r.left)-1] {
+		r = &gainingRun{first: c.MomentOf(w.Step), came: came, evidence: Evidence{Outlines: []world.Body{e.Body, wallOutline(x)}, Arrows: []Arrow{
 			{From: e.Middle(), By: w.From.Scale(-2 * e.Side / came), Label: "came from"}, {From: e.Middle(), By: w.To.Scale(2 * e.Side / came), Label: "left", Wrong: true},
 		}}}
-		*c.rallies.of(e) = r
+		*c.runs.of(e) = r
 	}
 	if r.left = append(r.left, left); len(r.left) == gainingBounces {
 		c.add(func() Finding {

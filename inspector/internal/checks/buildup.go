@@ -8,6 +8,26 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
+// speedBuildup finds a velocity that goes on growing while a solid holds the body.
+//
+// For example, gravity is added on the ground and never cleared, so walking off a ledge drops the player like a stone.
+//
+// It lets pass a steady press on the floor, and what its excuses name.
+var speedBuildup = check{
+	Info: Info{
+		Name:  "speed-buildup",
+		Finds: "A velocity grows into a solid for 10 frames while the body stays put, and is then let loose or goes on growing.",
+		Cure:  "When a solid stops a body, take the part of its velocity that points into the solid away as well.",
+	},
+	needs:   wallsAnd(needVelocities),
+	excuses: []*Excuse{topSpeed},
+	start:   func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&buildupCheck{pass: p}).endFrame} },
+}
+
+var (
+	topSpeed = &Excuse{"top-speed", "It was only running at a wall, at a speed that had stopped growing."}
+)
+
 const (
 	// buildupFrames of growth are a fault once the speed is let loose, and endlessFrames are one by themselves.
 	buildupFrames = 10
@@ -15,16 +35,6 @@ const (
 	// released is the part of the stored speed at which a body must leave.
 	released = 0.7
 )
-
-var speedBuildup = check{
-	Info: Info{
-		Name:  "speed-buildup",
-		Finds: "A velocity grows into a solid for 10 frames while the body stays put, and is then let loose or goes on growing.",
-		Cure:  "When a solid stops a body, take the part of its velocity that points into the solid away as well.",
-	},
-	needs: wallsAnd(needVelocities),
-	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&buildupCheck{pass: p}).endFrame} },
-}
 
 type buildupCheck struct {
 	*pass
@@ -54,7 +64,9 @@ func (c *buildupCheck) endFrame() {
 		case b.held == c.Tick && b.growth >= endlessFrames:
 			c.report(alone(e), func() Finding { return c.describe(e, b, "") })
 		case b.held != c.Tick && c.isLetLoose(e, b):
-			c.report(alone(e), func() Finding {
+			// Running at a wall reaches the top speed and stays there, which does no harm once the body is past it.
+			levelledOff := b.grew < b.held && c.SideOf(b.wall.Normal) != world.Below
+			c.reportUnless(c.given(topSpeed, levelledOff), alone(e), func() Finding {
 				return c.describe(e, b, fmt.Sprintf(" Once free, in frame %d, it moved %s at once.", c.Frame, text.Number(-e.Travel().Dot(b.wall.Normal))))
 			})
 			return false
@@ -96,9 +108,7 @@ func (c *buildupCheck) isLetLoose(e *entity, b *buildup) bool {
 	if !c.isSteady(e) {
 		return false
 	}
-	// Running at a wall reaches the top speed and stays there, which does no harm once the body is past it.
-	topSpeed := b.grew < b.held && b.wall.Normal.Dot(c.Up) < world.Facing
-	return !topSpeed && -e.Travel().Dot(b.wall.Normal) > max(released*b.speed*c.Dt, c.Skin(&e.Body))
+	return -e.Travel().Dot(b.wall.Normal) > max(released*b.speed*c.Dt, c.Skin(&e.Body))
 }
 
 func (c *buildupCheck) describe(e *entity, b *buildup, outcome string) Finding {

@@ -1,9 +1,9 @@
 // Package checks finds collision and knockback bugs in a recording, from its
 // roles and events alone, in one streaming pass. docs/checks.md describes the checks.
 //
-// Each check is one file: a name, what it needs, and hooks that read a world.World. Most give their
-// verdict at the end of the frame, when it is known what else happened; where the recording
-// cannot settle the matter they say nothing.
+// Each check is one file: a name, what it needs, its excuses, and hooks that read a world.World. A check
+// finds candidates, mostly at the end of the frame, when it is known what else happened. A named
+// [Excuse] may then let one pass: at once, or later, as the recording shows what is usual in the game.
 package checks
 
 import (
@@ -33,6 +33,8 @@ type Info struct {
 type check struct {
 	Info
 	needs []need
+	// excuses lists all that it may give.
+	excuses []*Excuse
 	// start is called again whenever the recording states the world anew.
 	start func(*pass) world.Hooks
 }
@@ -69,6 +71,8 @@ type Options struct {
 	Enable, Disable []string
 	// Raise names checks whose hints count as findings, as those of a check in Enable do.
 	Raise []string
+	// Refuse names excuses to switch off, as ExcuseNames does.
+	Refuse []string
 
 	// These are the fields of world.Tolerances. Zero means the default.
 	Slop, Penetration, Graze, Jitter float64
@@ -140,8 +144,10 @@ type Report struct {
 	Findings, Hints []Finding
 	// Omitted counts the findings beyond MaxFindings.
 	Omitted int
+	// Excused lists what was let pass, by check and excuse.
+	Excused []Excused
 	Skipped []Skip
-	// Warnings say where the checks were blind in a way that the user can mend. They are safe to print.
+	// Warnings say where the checks were blind in a way that the user can fix. They are safe to print.
 	Warnings []string
 }
 

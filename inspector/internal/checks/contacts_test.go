@@ -31,7 +31,7 @@ func TestBadMTV(t *testing.T) {
 		{"resting in one step", begin(with(1, at(0, 0), box(10, 10), going(60, 0)), wall(2, 9.5, 0, 10, 10)).
 			then(1, "", events(collision(1, 2, -1.5, 0))), ""},
 		{"aware of seams", floor().then(1, "Move", set(to(1, 16, -3))).
-			then(1, "Collide", events(collision(1, 2, 0, -2), collision(1, 3, 0, -2))), ""},
+			then(1, "Collide", events(collision(1, 2, 0, -2), collision(1, 3, 0, -2))), excused("avoids-seam")},
 	})
 }
 
@@ -54,8 +54,8 @@ func TestMissedContact(t *testing.T) {
 			then(1, "Collide", first).then(1, "Shots", destroy(3)), ""},
 		{"reports walls only", overlapping(mover(3, 100, 0), wall(4, 106, 0, 10, 10)).then(1, "Collide", second), ""},
 		{"never reports", twoPairs().then(1, "Collide").then(2, "Collide"), ""},
-		{"some kinds only", overlapping(enemy(3, 100), enemy(4, 106)).then(1, "Collide", first), ""},
-		{"first frame only", overlapping().then(1, "Collide", first).then(2, "Collide").then(3, "Collide"), ""},
+		{"some kinds only", overlapping(enemy(3, 100), enemy(4, 106)).then(1, "Collide", first), excused("never-reported")},
+		{"first frame only", overlapping().then(1, "Collide", first).then(2, "Collide").then(3, "Collide"), excused("reports-starts")},
 		{"a line each", twoPairs().then(1, "Collide", first, set(to(1, -4, 0))).then(1, "Collide", second, set(to(3, 96, 0))), ""},
 		{"another system reports it", twoPairs().then(1, "Collide", first).then(1, "Triggers", second), ""},
 		{"touching", overlapping(mover(3, 100, 0), mover(4, 110, 0)).then(1, "Collide", first), ""},
@@ -82,7 +82,7 @@ func TestPhantomContact(t *testing.T) {
 		{"crossed last frame", apart().then(1, "Move", set(to(1, 60, 0))).then(2, "Collide", hit), ""},
 		{"met within the step", apart().then(1, "Physics", set(to(1, 20, 0)), hit), ""},
 		{"bounced within the step", begin(with(1, at(15, 0), box(10, 10), going(600, 0)), mover(2, 30, 0)).
-			then(1, "Physics", set(with(1, going(-600, 0))), events(collision(1, 2, -5, 0))), ""},
+			then(1, "Physics", set(with(1, going(-600, 0))), events(collision(1, 2, -5, 0))), excused("within-reach")},
 		{"destroyed by the hit", apart().then(1, "Physics", destroy(1), hit), ""},
 		{"reported after the response", overlapping().then(1, "Physics", set(to(1, -5, 0))).then(1, "Physics", hit), ""},
 		{"no collider", begin(mover(1, 0, 0), with(2, at(30, 0))).then(1, "Collide", hit), ""},

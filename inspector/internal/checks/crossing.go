@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
@@ -9,6 +10,13 @@ import (
 )
 
 // This file follows bodies through solids, for the checks that judge how one came out on the far side.
+
+var (
+	teleport    = &Excuse{"teleport", "It was put there: the game says so, or it went back to where it began, changed level, or jumped many times its size."}
+	dropThrough = &Excuse{"drop-through", "It was resting on a one-way platform, and games let the player step down through those."}
+	noticed     = &Excuse{"noticed", "The game reported the collision, and chose not to stop it."}
+	destroyed   = &Excuse{"destroyed", "It was destroyed in that frame, in a game that reports no collisions, so the wall may be what did that."}
+)
 
 // A passage is a body's stay inside one fixture of a solid. Its points are offsets from the solid.
 type passage struct {
@@ -20,6 +28,8 @@ type passage struct {
 	fromOutside, noticed bool
 	// carrier made the longest move inwards, and pusher the first push towards the far side.
 	carrier, pusher blamedLeg
+	// excuse is why it may go through, as that was when it went in.
+	excuse *Excuse
 }
 
 type blamedLeg struct {
@@ -28,11 +38,11 @@ type blamedLeg struct {
 	exists bool
 }
 
-// A verdict says what a crossing was. Of a body's crossings in one frame, only the highest counts.
-type verdict uint8
+// An outcome says what a crossing was. Of a body's crossings in one frame, only the highest counts.
+type outcome uint8
 
 const (
-	uncrossed verdict = iota
+	uncrossed outcome = iota
 	tunnelled
 	// permitted is a crossing that the game noticed, and chose not to stop.
 	permitted
@@ -42,7 +52,7 @@ const (
 // A crossing is a passage that ended on the far side, in this frame.
 type crossing struct {
 	passage
-	verdict verdict
+	outcome outcome
 	body    *entity
 	wall    world.Wall
 	// outward is the normal of the surface where the body came out, at exit.
@@ -78,7 +88,7 @@ func (p *pass) crossings() []crossing {
 				t.follow(&best)
 			}
 		}
-		if best.verdict != uncrossed {
+		if best.outcome != uncrossed {
 			all.found = append(all.found, best)
 		}
 	}
@@ -96,7 +106,7 @@ type tracker struct {
 
 func (p *pass) track(n world.Encounter, x *world.Wall) (tracker, bool) {
 	e, solid := n.Body, x.Solid
-	if !x.Blocks() || x.A.Part != e.Main || e.Jumped == p.Tick || solid.Jumped == p.Tick || solid.Born == p.Tick || solid.Reshaped == p.Tick {
+	if !x.Blocks() || x.A.Part != e.Main || e.Jumped == p.Tick && !p.wasTeleported(e) || solid.Jumped == p.Tick || solid.Born == p.Tick || solid.Reshaped == p.Tick {
 		return tracker{}, false
 	}
 	t := tracker{p, n, *x, min(p.Slop(&e.Body, &solid.Body), e.Side/4), p.Tolerances.Graze * e.Side}
@@ -144,6 +154,9 @@ func (t *tracker) follow(best *crossing) {
 			found = nil // going back through, as a game does to undo a move, cancels the first crossing
 		}
 	}
+	if t.Body.Jumped == t.Tick {
+		p.excuse = teleport
+	}
 	if inside {
 		if all.inside == nil {
 			all.inside = map[passageKey]passage{}
@@ -152,7 +165,9 @@ func (t *tracker) follow(best *crossing) {
 		all.inside[key] = p
 	}
 	if found != nil {
-		if found.verdict = t.judge(found); found.verdict > best.verdict {
+		found.excuse = cmp.Or(p.excuse, found.excuse)
+		found.outcome = t.judge(found)
+		if found.outcome > best.outcome {
 			*best = *found
 		}
 	}
@@ -171,16 +186,19 @@ func (t *tracker) isNoticed(solid *entity) bool {
 // solidLeapt reports a solid that was put somewhere else, as scrolling scenery is when it wraps round.
 func (t *tracker) solidLeapt(l *world.Leg) bool {
 	by := l.Own.Sub(l.By())
-	return by.Len() > t.Body.Side+t.wall.Solid.Side && !t.Carried(t.wall.Solid, l.Step, by)
+	return by.Len() > t.Body.Side+t.wall.Solid.Side && !t.isOwnMove(t.wall.Solid, l.Step)
 }
 
 // enter starts a passage, unless the leg misses the wall or begins so deep inside that it came from no known side.
 func (t *tracker) enter(p *passage, l *world.Leg) bool {
 	hit, ok := t.wall.Sweep(l.From, l.To, -t.slop)
-	if !ok || hit.Time == 0 && -hit.Gap > t.graze || t.dropsThrough(l) {
+	if !ok || hit.Time == 0 && -hit.Gap > t.graze {
 		return false
 	}
 	*p = passage{began: t.Tick, normal: hit.Normal, entry: l.From.Lerp(l.To, hit.Time), start: l.From}
+	if t.dropsThrough(l) {
+		p.excuse = dropThrough
+	}
 	return true
 }
 
@@ -236,8 +254,9 @@ func (t *tracker) isPush(p *passage, l *world.Leg, leaves bool) bool {
 		return false
 	}
 	// A push may be about as long as the body's own move, but that move is made only once in a frame.
-	hasMoved := p.carrier.exists && p.carrier.Pos.Frame == t.Frame && t.Carried(t.Body, p.carrier.Step, p.carrier.Own)
-	return flush && hasMoved || !t.Carried(t.Body, l.Step, l.Own)
+	hasMoved := p.carrier.exists && p.carrier.Pos.Frame == t.Frame && t.isOwnMove(t.Body, p.carrier.Step)
+	walksOn := !another && world.Resembles(l.Own, t.Body.Velocity.Scale(t.Dt), 0)
+	return flush && hasMoved || !walksOn && !t.isOwnMove(t.Body, l.Step)
 }
 
 // leave ends a passage, and reports whether it went through.
@@ -272,7 +291,7 @@ func (t *tracker) findExit(c *crossing, l *world.Leg) bool {
 	return false
 }
 
-func (t *tracker) judge(c *crossing) verdict {
+func (t *tracker) judge(c *crossing) outcome {
 	legs, e, atOnce := t.shared.crossings.legs, t.Body, c.began == t.Tick
 	start, end := legs[0].From, legs[len(legs)-1].To
 	// A game that only looks once all its moves are made sees the straight line between the ends.
@@ -280,15 +299,13 @@ func (t *tracker) judge(c *crossing) verdict {
 	switch {
 	case end.Sub(c.exit).Dot(c.outward) < -e.Side/2, atOnce && !straight:
 		return uncrossed
-	case t.AfterGap && !t.Carried(e, c.carrier.Step, c.carrier.Own): // the move may stand for many
+	case t.AfterGap && (c.carrier.Pos.Frame != t.Frame || !t.isOwnMove(e, c.carrier.Step)): // the move may stand for many
 		return uncrossed
 	case c.pusher.exists:
 		return ejected
 	case c.noticed:
 		return permitted
-	case c.began < t.Tick-1, !atOnce && (e.IsSensor() || !c.fromOutside): // the game had its chance to look
-		return uncrossed
-	case e.Dead && !t.AnyReports(): // in a game that reports nothing, the wall may be what killed it
+	case c.began < t.Tick-1, !atOnce && (e.IsSensor() || !c.fromOutside): // the game had time to look
 		return uncrossed
 	}
 	if _, hidden := t.Cover(e, &t.wall, c.normal, c.entry); hidden && atOnce {
@@ -297,12 +314,19 @@ func (t *tracker) judge(c *crossing) verdict {
 	return tunnelled
 }
 
-// reportCrossings reports those of the frame that have a verdict.
-func (p *pass) reportCrossings(wanted verdict, describe func(*pass, *crossing) Finding) {
+// reportCrossings reports those of the frame that have one of some outcomes.
+func (p *pass) reportCrossings(describe func(*pass, *crossing) Finding, wanted ...outcome) {
 	for _, c := range p.crossings() {
-		if c.verdict == wanted {
-			p.report(both(c.body, c.wall.Solid), func() Finding { return describe(p, &c) })
+		if !slices.Contains(wanted, c.outcome) {
+			continue
 		}
+		excuse := cmp.Or(
+			p.given(c.excuse, c.excuse != nil),
+			p.given(noticed, c.outcome == permitted),
+			p.given(destroyed, c.outcome == tunnelled && c.body.Dead && !p.AnyReports()),
+			p.letInByState(c.body),
+		)
+		p.reportUnless(excuse, both(c.body, c.wall.Solid), func() Finding { return p.unlessNeverBlocked(describe(p, &c), c.body) })
 	}
 }
 
@@ -322,9 +346,12 @@ func (c *crossing) evidence(blamed *blamedLeg, now world.Tick) Evidence {
 	}
 }
 
+// thinnestWall is the part of its length below which a wall is only an edge.
+const thinnestWall = 1e-4
+
 // thickness words the wall's extent along the way in.
 func (c *crossing) thickness() string {
-	if extent := c.wall.B.Extent(c.normal); extent > c.wall.B.Bounds.LongerSide()*world.DefaultSlop*world.DefaultSlop {
+	if extent := c.wall.B.Extent(c.normal); extent > thinnestWall*c.wall.B.Bounds.LongerSide() {
 		return "which is " + text.Number(extent) + " thick"
 	}
 	return "which is an edge with no thickness"

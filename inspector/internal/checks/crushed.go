@@ -7,17 +7,28 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
-const crushFrames = 3
-
+// crushed finds a body that is left with no room between two solids.
+//
+// For example, a lift comes down on the player, and the game does nothing about it.
+//
+// It lets pass a body that is moved aside, one-way platforms, and what its excuses name.
 var crushed = check{
 	Info: Info{
 		Name:  "crushed",
 		Finds: "A moving solid presses a body into another solid, and the body is neither hurt nor moved aside.",
 		Cure:  "Decide what a crush does: stop or turn the solid, slide the body out sideways, or destroy it. No push can satisfy both solids.",
 	},
-	needs: needWalls,
-	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&crushCheck{pass: p}).endFrame} },
+	needs:   needWalls,
+	excuses: []*Excuse{harmed},
+	start:   func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&crushCheck{pass: p}).endFrame} },
 }
+
+var (
+	harmed = &Excuse{"harmed", "The game hurt it, destroyed it or put it elsewhere."}
+)
+
+// crushFrames gives a game time to answer a crush.
+const crushFrames = 3
 
 type crushCheck struct {
 	*pass
@@ -46,8 +57,8 @@ func (c *crushCheck) endFrame() {
 		s.harmed = s.harmed || e.Dead || e.Jumped == c.Tick || c.isHurt(e) || c.health(e) < s.health
 		// A fast press is over in a frame or two, and the frame after shows whether the game had an answer.
 		poppedOut := s.last != c.Tick && s.lack > 2*c.Tolerances.Graze*s.evidence.Outlines[0].Side
-		if !s.harmed && (s.frames >= crushFrames && s.last == c.Tick || poppedOut) {
-			c.report(alone(e), func() Finding { return c.describe(e, s) })
+		if (s.frames >= crushFrames && s.last == c.Tick) || poppedOut {
+			c.reportUnless(c.given(harmed, s.harmed), alone(e), func() Finding { return c.describe(e, s) })
 		}
 		return s.last == c.Tick
 	})

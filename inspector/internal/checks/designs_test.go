@@ -17,10 +17,10 @@ func TestSpawnInSolid(t *testing.T) {
 		{"stays inside", level().then(1, "Spawn", set(mover(1, 12, 0))).idle(2, 5), "spawn-in-solid 1:Spawn 1"},
 		{"pushed out at once", level().then(1, "Spawn", set(mover(1, 12, 0))).then(1, "Respond", set(to(1, 25, 0))), "spawn-in-solid 1:Spawn 1"},
 		{"starts inside and drops out", begin(wall(2, 0, 0, 40, 10), mover(1, 0, 1)).then(1, "Step", set(to(1, 0, 10))).idle(2, 3), "spawn-in-solid 0:(start) 1"},
-		{"made anywhere, then placed", level().then(1, "Spawn", set(mover(1, 0, 0))).then(1, "Place", set(to(1, 200, 0))).idle(2, 5), ""},
-		{"a torch in the level's wall", begin(wall(2, 0, 0, 40, 40), with(1, at(12, 0), box(10, 10))).idle(1, 9), ""},
+		{"made anywhere, then placed", level().then(1, "Spawn", set(mover(1, 0, 0))).then(1, "Place", set(to(1, 200, 0))).idle(2, 5), excused("placed")},
+		{"a torch in the level's wall", begin(wall(2, 0, 0, 40, 40), with(1, at(12, 0), box(10, 10))).idle(1, 9), excused("set-in-level")},
 		{"a torch in the next level's", begin().then(1, "Load", set(wall(2, 0, 0, 40, 40), with(1, at(12, 0), box(10, 10)))).idle(2, 9), ""},
-		{"a blast", level().then(1, "Explode", set(with(1, at(20, 0), circle(15)))).idle(2, 20).then(21, "Fade", destroy(1)), ""},
+		{"a blast", level().then(1, "Explode", set(with(1, at(20, 0), circle(15)))).idle(2, 20).then(21, "Fade", destroy(1)), excused("effect")},
 		{"a shot", level().then(1, "Fire", set(with(1, at(12, 0), circle(2), isShot))).idle(2, 5), ""},
 		{"touching", level().then(1, "Spawn", set(mover(1, 24.5, 0))).idle(2, 5), ""},
 	})
@@ -47,6 +47,8 @@ func TestSnap(t *testing.T) {
 	tell(t, []tale{
 		{"onto a block", into(20).then(1, "Land", set(to(1, 1, -20))), "snap 1:Land 1"},
 		{"in the step that moved it", into(20).then(1, "Land", set(to(1, 0, 0))).then(2, "Update", set(to(1, 1, -20))), "snap 2:Update 1"},
+		{"out of a pillar that it was buried in", begin(wall(2, 0, 0, 10, 60), with(1, at(0, -35), box(10, 10), going(0, -60))).
+			then(1, "Update", set(to(1, 0, -23))).then(2, "Update", set(to(1, 0, -50))), "snap 2:Update 1"},
 		{"up a stair", into(4).then(1, "Land", set(to(1, 1, -4))), ""},
 		{"a climb that says so", into(20).then(1, "Climb", set(to(1, 1, -20)), events(teleported(1))), ""},
 		{"one axis at a time", begin(mover(1, 0, 0), wall(2, 25, 14, 40, 20)).then(1, "MoveX", set(to(1, 8, 0))).then(1, "ResolveX", set(to(1, 0, 0))), ""},
@@ -76,7 +78,7 @@ func TestSpeedBuildup(t *testing.T) {
 		{"without end", stands(70, growing), "speed-buildup 1:Gravity 1"},
 		{"a steady press on the floor", stands(70, func(float64) float64 { return 60 }), ""},
 		{"dropped when free", stands(15, growing).then(16, "Crumble", destroy(9)).then(16, "Move", set(with(1, at(0, 0.2), going(0, 10)))), ""},
-		{"running at a door", runs.then(21, "Open", destroy(2)).then(21, "Move", set(to(1, 2.5, 0))), ""},
+		{"running at a door", runs.then(21, "Open", destroy(2)).then(21, "Move", set(to(1, 2.5, 0))), excused("top-speed")},
 	})
 }
 
@@ -147,8 +149,8 @@ func TestSkippedMove(t *testing.T) {
 	tell(t, []tale{
 		{"skipped", flies(3, 3, 3, 3, 0, 3), "skipped-move 5:Update 1"},
 		{"a hit pause", flies(3, 3, 3, 3, 0, 0, 0, 3), ""},
-		{"every other frame", flies(0, 3, 0, 3, 0, 3), ""},
-		{"under a pixel a frame", flies(1, 1, 1, 1, 0, 1), ""},
+		{"every other frame", flies(0, 3, 0, 3, 0, 3), excused("often-pauses")},
+		{"under a pixel a frame", flies(1, 1, 1, 1, 0, 1), excused("rounding")},
 		{"turning round", flies(3, 3, 3, 3, 0, -3), ""},
 	})
 }
@@ -163,8 +165,10 @@ func TestFilteredOut(t *testing.T) {
 	}
 	tell(t, []tale{
 		{"through a door", level(0, 1).then(2, "Move", set(to(1, 8, 0))).then(3, "Move", set(to(1, 12, 0))), "filtered-out 2:Move 1"},
-		{"a ghost", level(-20, 0).then(2, "Move", set(to(1, 8, -20))), ""},
-		{"a dash", level(0, 3).then(2, "Dash", set(with(1, masked(1)))).then(3, "Move", set(to(1, 8, 0))), ""},
+		{"through a post in its own group", begin(with(2, at(10, 0), `"Collider": {"size": [4, 40], "group": -1}`, isSolid), with(1, at(0, 0), `"Collider": {"size": [10, 10], "group": -1}`)).
+			walk(1, 1, line(vec{}, vec{X: 2}, 10)...), "filtered-out 3:Move 1"},
+		{"a ghost", level(-20, 0).then(2, "Move", set(to(1, 8, -20))), excused("ghost")},
+		{"a dash", level(0, 3).then(2, "Dash", set(with(1, masked(1)))).then(3, "Move", set(to(1, 8, 0))), excused("switched-mask")},
 	})
 }
 
@@ -191,7 +195,7 @@ func TestKnockbackInward(t *testing.T) {
 		{"away", pair().then(1, "Hit", set(with(1, knocked(-200, 0, 0.2))), hit), ""},
 		{"stunned", pair().then(1, "Hit", set(with(1, going(0, 0))), hit), ""},
 		{"a hook that does no harm", pair().then(1, "Hit", set(with(1, knocked(200, 0, 0.2)))), ""},
-		{"a charge past its middle", pair().then(1, "Charge", set(to(2, -4, 0))).then(1, "Hit", set(with(1, knocked(-200, 0, 0.2))), hit), ""},
+		{"a charge past its middle", pair().then(1, "Charge", set(to(2, -4, 0))).then(1, "Hit", set(with(1, knocked(-200, 0, 0.2))), hit), excused("charge")},
 	})
 }
 
@@ -236,8 +240,8 @@ func TestHarmlessHazard(t *testing.T) {
 	tell(t, []tale{
 		{"stands in it", burnt().then(2, "Burn", expires).idle(3, 14), "harmless-hazard 2:Burn 1"},
 		{"still protected", burnt().idle(2, 30), ""},
-		{"a spent trap", burnt(with(2, `"Trap": {"armed": false}`)).then(2, "Burn", expires).idle(3, 14), ""},
-		{"once a second", burnt().then(2, "Burn", expires).idle(3, 60).then(61, "Burn", set(with(1, health(3, 0))), events(damaged(1, 2))).idle(62, 99), ""},
+		{"a spent trap", burnt(with(2, `"Trap": {"armed": false}`)).then(2, "Burn", expires).idle(3, 14), excused("spent")},
+		{"once a second", burnt().then(2, "Burn", expires).idle(3, 60).then(61, "Burn", set(with(1, health(3, 0))), events(damaged(1, 2))).idle(62, 99), excused("keeps-time")},
 		{"steps out", burnt().then(2, "Burn", expires).then(3, "Move", set(to(1, -20, 0))).idle(4, 20), ""},
 	})
 }

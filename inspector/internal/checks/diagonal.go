@@ -9,12 +9,11 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
-const (
-	paceFrames = 5
-	// mostPaces bounds the speeds that are remembered for each direction, such as a walk, a run and a dash.
-	mostPaces = 4
-)
-
+// fastDiagonal finds movement that is faster on a diagonal.
+//
+// For example, right and up each add the whole speed, which makes 1.41 times that.
+//
+// It lets pass a dash, and sliding along a wall.
 var fastDiagonal = check{
 	Info: Info{
 		Name:  "fast-diagonal",
@@ -25,6 +24,15 @@ var fastDiagonal = check{
 	needs: []need{needPositions, needColliders},
 	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&diagonalCheck{pass: p}).endFrame} },
 }
+
+const (
+	// paceFrames at one speed tell a pace from speeding up.
+	paceFrames = 5
+	// paceFit is the part by which two speeds may differ and be the same, for rounding and uneven frames.
+	paceFit = 0.05
+	// mostPaces bounds the speeds that are remembered for each direction, such as a walk, a run and a dash.
+	mostPaces = 4
+)
 
 type diagonalCheck struct {
 	*pass
@@ -58,7 +66,7 @@ func (c *diagonalCheck) endFrame() {
 		}
 		by := e.Travel()
 		off := by.Sub(e.LastTravel().Scale(c.Dt / c.lastDt))
-		if limit := world.Aslant * world.Aslant * by.Dot(by); off.Dot(off) < limit {
+		if limit := paceFit * paceFit * by.Dot(by); off.Dot(off) < limit {
 			if w := c.walkers.of(e); w.extend(c.Tick) == paceFrames-1 {
 				c.note(e, w, by)
 			}
@@ -69,7 +77,7 @@ func (c *diagonalCheck) endFrame() {
 
 func (c *diagonalCheck) note(e *entity, w *walker, by vec) {
 	// Sliding along a wall, or the edge of the screen, makes a straight move of a diagonal one.
-	if len(c.EncounterOf(e).Walls) > 0 || e.IsKnocked() || !e.Velocity.IsZero() && e.Velocity.Unit().Dot(by.Unit()) < world.Parallel {
+	if len(c.EncounterOf(e).Walls) > 0 || e.IsKnocked() || c.WholeOf(e) != e || !e.Velocity.IsZero() && e.Velocity.Unit().Dot(by.Unit()) < world.Parallel {
 		return
 	}
 	if w.paces == nil {
@@ -92,7 +100,7 @@ func (c *diagonalCheck) note(e *entity, w *walker, by vec) {
 	}
 }
 
-func isSameSpeed(a, b float64) bool { return math.Abs(a-b) < world.Aslant*a }
+func isSameSpeed(a, b float64) bool { return math.Abs(a-b) < paceFit*a }
 
 func hasSpeed(speeds []float64, speed float64) bool {
 	return slices.ContainsFunc(speeds, func(s float64) bool { return isSameSpeed(s, speed) })

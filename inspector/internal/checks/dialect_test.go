@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -19,6 +20,10 @@ type dialect struct {
 	corner       bool // positions are top-left corners
 	swapped      bool // pairs come in the other order
 	lineAnEvent  bool
+	// flipped has y point up, turned has the whole level on its side, and pace multiplies the tick rate.
+	flipped, turned bool
+	pace            float64
+	noisy           bool // the mouse moves in every frame
 	// The rest lose information, so that some faults can no longer be found.
 	oneStep, unnamed, silent bool
 	every                    int64 // only every so many frames are printed
@@ -30,6 +35,10 @@ var faithful = []dialect{
 	{name: "far out", shift: 1e6},
 	{name: "two decimals", format: "%.2f"},
 	{name: "corners", corner: true},
+	{name: "y up", flipped: true},
+	{name: "on its side", turned: true},
+	{name: "144 a second", pace: 2.4},
+	{name: "a moving mouse", noisy: true},
 	{name: "swapped", swapped: true, lineAnEvent: true},
 }
 
@@ -55,8 +64,10 @@ type reteller struct {
 func retell(t testing.TB, rec *tape.Recording, d dialect) []byte {
 	t.Helper()
 	r := &reteller{dialect: d, lens: roles.NewLens(rec), printed: map[string]string{}, solids: map[string]vec{}}
+	r.pace = cmp.Or(r.pace, 1)
+	up := map[bool]string{false: "-y", true: "+y"}[d.flipped]
 	anchor := map[bool]string{false: "center", true: "min"}[d.corner]
-	fmt.Fprintf(&r.out, `{"trace": 1, "tickRate": %v, "roles": {"anchor": %q}}`+"\n", rec.Meta().Rate(), anchor)
+	fmt.Fprintf(&r.out, `{"trace": 1, "tickRate": %v, "roles": {"anchor": %q, "up": %q}}`+"\n", rec.Meta().Rate()*r.pace, anchor, up)
 	c := rec.Cursor()
 	for c.Next() {
 		if d.every > 0 && c.Frame()%d.every != 0 {
@@ -88,7 +99,24 @@ func (r *reteller) length(x float64) float64 {
 }
 
 func (r *reteller) vector(v vec) string {
+	if r.flipped {
+		v.Y = -v.Y
+	}
+	if r.turned {
+		v = vec{X: -v.Y, Y: v.X}
+	}
+	return r.size(v)
+}
+
+func (r *reteller) size(v vec) string {
 	return "[" + r.number(r.length(v.X)) + ", " + r.number(r.length(v.Y)) + "]"
+}
+
+func (r *reteller) angle(a float64) string {
+	if r.flipped {
+		a = -a
+	}
+	return r.number(a)
 }
 
 func (r *reteller) gatherEvents(c *tape.Cursor) {
@@ -112,6 +140,9 @@ func (r *reteller) writeStep(c *tape.Cursor) {
 	head := fmt.Sprintf(`{"frame": %d`, c.Frame())
 	if system := c.Step().System; tape.IsSystem(system) && !r.oneStep && !r.unnamed {
 		head += fmt.Sprintf(`, "system": %q`, system)
+	}
+	if r.noisy {
+		head += fmt.Sprintf(`, "resources": {"Controls": {"axes": {"mouseX": %d}}}`, c.Frame()*c.Frame()%97)
 	}
 	for ; r.lineAnEvent && len(r.events) > 0; r.events = r.events[1:] {
 		fmt.Fprintf(&r.out, "%s, %s}\n", head, events(r.events[0]))
@@ -160,14 +191,18 @@ func (r *reteller) components(state *tape.State, s tape.Slot) string {
 	if !running {
 		k = roles.Knockback{} // the timer is kept, at zero
 	}
+	if r.turned {
+		size = vec{X: size.Y, Y: size.X}
+	}
+	timer := map[bool]string{true: "%.2f", false: "%f"}[r.pace == 1]
 	parts := []string{
-		fmt.Sprintf(`"Transform": {"position": %s, "rotation": %s}`, r.vector(position), r.number(rotation)),
-		fmt.Sprintf(`"Collider": {"size": %s, "radius": %s, "layer": %d, "mask": %d}`, r.vector(size), r.number(r.length(radius)),
+		fmt.Sprintf(`"Transform": {"position": %s, "rotation": %s}`, r.vector(position), r.angle(rotation)),
+		fmt.Sprintf(`"Collider": {"size": %s, "radius": %s, "layer": %d, "mask": %d}`, r.size(size), r.number(r.length(radius)),
 			uint32(r.lens.Bits(roles.Layer, state, s)), uint32(r.lens.Bits(roles.Mask, state, s))),
-		fmt.Sprintf(`"Knockback": {"velocity": %s, "remainingTime": %s}`, r.vector(k.Velocity), strings.ToLower(fmt.Sprintf("%.2f", k.Left))),
+		fmt.Sprintf(`"Knockback": {"velocity": %s, "remainingTime": %s}`, r.vector(k.Velocity.Scale(r.pace)), strings.ToLower(fmt.Sprintf(timer, k.Left/r.pace))),
 	}
 	if v, ok := r.lens.Vector(roles.Velocity, state, s); ok {
-		parts = append(parts, fmt.Sprintf(`"Velocity": {"linear": %s}`, r.vector(v)))
+		parts = append(parts, fmt.Sprintf(`"Velocity": {"linear": %s}`, r.vector(v.Scale(r.pace))))
 	}
 	if r.lens.Value(roles.Grounded, state, s).Exists() {
 		parts = append(parts, grounded(r.lens.Is(roles.Grounded, state, s)))

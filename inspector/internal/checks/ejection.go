@@ -7,15 +7,21 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
+// wallEjection finds a body that a wall pushes out of its far side.
+//
+// For example, a knockback carries an enemy past the middle of a thin wall, from where the shortest way out is onwards.
+//
+// It lets pass a body that started deep inside, and so came from no known side, and what its excuses name.
 var wallEjection = check{
 	Info: Info{
 		Name:  "wall-ejection",
 		Finds: "A collider meets a solid on one side and is pushed out of the opposite side.",
 		Cure:  "Past the middle of a wall the shortest way out is the far side: sweep moves and pushes against solids, or push back to the side the body came from.",
 	},
-	needs: needWalls,
+	needs:   needWalls,
+	excuses: []*Excuse{teleport, dropThrough, neverBlocked, dead, deathFall, climbing},
 	start: func(p *pass) world.Hooks {
-		return world.Hooks{EndFrame: func() { p.reportCrossings(ejected, describeEjection) }}
+		return world.Hooks{EndFrame: func() { p.reportCrossings(describeEjection, ejected) }}
 	},
 }
 

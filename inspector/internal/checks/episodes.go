@@ -93,11 +93,6 @@ func Leads(findings []Finding) []Finding {
 	return leads
 }
 
-// Bugs returns the report's Leads: the findings, and the hints that are no symptom of one.
-func (r Report) Bugs() (findings, hints []Finding) {
-	return byTier(Leads(slices.Concat(r.Findings, r.Hints)))
-}
-
 func byTier(all []Finding) (findings, hints []Finding) {
 	for _, f := range all {
 		if f.Hint {

@@ -11,11 +11,19 @@ import (
 
 // This file holds the questions that several checks ask about a body.
 
-var axes = [...]vec{{X: 1}, {Y: 1}}
-
 // isSteady reports whether an entity has a collider, and a path in this frame that can be judged.
 func (p *pass) isSteady(e *entity) bool {
 	return e.Collider != nil && !e.Dead && !e.Piled && e.Jumped != p.Tick && e.Born != p.Tick && !p.AfterGap
+}
+
+// isOwnMove reports whether the world puts a step's move down to the body's velocity or its knockback.
+func (p *pass) isOwnMove(e *entity, step int) bool {
+	m := p.MoveOf(e, step)
+	return m.IsOwn() && m.Fit != world.Shorter && m.Fit != world.Partly
+}
+
+func (p *pass) wasTeleported(e *entity) bool {
+	return slices.ContainsFunc(e.Moves, func(m world.Write) bool { return p.MoveOf(e, m.Step).Cause == world.Teleport })
 }
 
 // hits counts this frame's Damaged events for a victim.

@@ -9,18 +9,28 @@ import (
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
+// knockbackFight finds a body that walks on while it is knocked back.
+//
+// For example, the player's input still sets a velocity, which cancels half of the knockback.
+//
+// It lets pass a push by a collision, and what its excuses name.
 var knockbackFight = check{
 	Info: Info{
 		Name:  "knockback-fight",
 		Finds: "An entity under knockback is moved by its own velocity as well.",
 		Cure:  "Have input, AI and movement skip an entity while it is under knockback.",
 	},
-	needs: []need{needPositions, needVelocities, needKnockbacks},
+	needs:   []need{needPositions, needVelocities, needKnockbacks},
+	excuses: []*Excuse{blended},
 	start: func(p *pass) world.Hooks {
 		c := &fightCheck{pass: p, record: map[*world.System]int{}}
 		return world.Hooks{AfterStep: c.afterStep, EndFrame: c.endFrame}
 	},
 }
+
+var (
+	blended = &Excuse{"blended", "Its knockback has no timer and fades, and games add such a one to the walk on purpose."}
+)
 
 type fightCheck struct {
 	*pass
@@ -28,7 +38,7 @@ type fightCheck struct {
 	// changed is the latest step to write each entity's knockback.
 	changed perEntity[tape.Pos]
 	// record counts up when a system moves a body by its own velocity, and down when by something else.
-	// A collision response matches now and then by chance, but never mostly.
+	// A collision response matches now and then by luck, but never mostly.
 	record map[*world.System]int
 }
 
@@ -68,7 +78,7 @@ func (c *fightCheck) note(e *entity, was *world.Knock) {
 
 // movesFreely reports whether a body whose only contact came before a move was plainly not pushed by it.
 func (c *fightCheck) movesFreely(e *entity, by vec) bool {
-	const roughly = 0.9
+	const roughly = 0.9 // the cosine of about 25 degrees, and the part of all its pushes that this one must be
 	k := c.FirstContact(e)
 	mtv := k.MTVOf(e)
 	return k.HasMTV && c.OtherPushes(e, mtv) <= (1-roughly)*mtv.Len() && mtv.Dot(by) < roughly*mtv.Len()*by.Len()
@@ -103,14 +113,14 @@ func (c *fightCheck) judge(e *entity, moves []knockedMove) {
 			own, ok = c.withKnock(m, noise)
 		}
 		if ok {
-			c.report(alone(e), func() Finding { return c.describe(m, own) })
+			c.reportUnless(c.given(blended, !m.now.Timed && c.IsRealGame()), alone(e), func() Finding { return c.describe(m, own) })
 		}
 	}
 }
 
-// trust adds a move to its system's record, and reports whether it matched by more than chance.
+// trust adds a move to its system's record, and reports whether it matched by more than luck.
 func (c *fightCheck) trust(m *knockedMove, matched bool) bool {
-	const proven = 3
+	const proven = 3 // matches more than misses, which luck does not give
 	switch s := c.Steps[m.step].System; {
 	case !tape.IsSystem(s.Name) || m.fall > 0:
 		return matched

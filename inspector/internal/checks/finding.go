@@ -24,6 +24,17 @@ type Finding struct {
 	SymptomOf string
 	// Symptoms are the other findings of the same episode. Only Leads sets them.
 	Symptoms []Finding
+	// Source is the game's code behind the step, or "".
+	Source string
+	// RepeatOf is the frame of the first finding of the same Bug, if this is a later one. Only Bugs sets Repeats, on that first one.
+	RepeatOf *int64
+	Repeats  []Finding
+
+	// kinds stands for those of its first two entities.
+	kinds string
+	// judge, if set, weighs the finding against what the recording has shown so far, and verdict is its latest answer.
+	judge   func() verdict
+	verdict verdict
 }
 
 // Evidence is what to draw to show a finding, in world coordinates.

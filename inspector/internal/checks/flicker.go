@@ -9,12 +9,11 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
-const (
-	flickerChanges = 6
-	// flickerGap is the most frames between two changes of one flicker.
-	flickerGap = 20
-)
-
+// groundedFlicker finds a ground flag that goes off and on while the body rests.
+//
+// For example, gravity is applied only in the air, so every other frame finds no floor, and a jump in that frame is lost.
+//
+// It lets pass real hops, however small.
 var groundedFlicker = check{
 	Info: Info{
 		Name:  "grounded-flicker",
@@ -27,6 +26,13 @@ var groundedFlicker = check{
 		return world.Hooks{AfterStep: c.afterStep, EndFrame: c.endFrame}
 	},
 }
+
+const (
+	// flickerChanges is three times off and on, which no walk over a bump makes.
+	flickerChanges = 6
+	// flickerGap is the most frames between two changes of one flicker.
+	flickerGap = 20
+)
 
 type flickerCheck struct {
 	*pass

@@ -54,6 +54,9 @@ func (d dialect) hides(check string) bool {
 	if d.scale != 0 && d.format != "" {
 		lost = append(lost, "fast-diagonal")
 	}
+	if d.turned { // these know which way is down
+		lost = append(lost, "platform-slip", "wall-stick", "false-ground")
+	}
 	if d.oneStep {
 		lost = append(lost, "wall-stick")
 	}

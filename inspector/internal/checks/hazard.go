@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -10,8 +11,11 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
-const harmlessFrames = 10
-
+// harmlessHazard finds a hazard that hurts only as a body enters it.
+//
+// For example, the player stands in spikes until the invincibility frames end, and is never hurt again.
+//
+// It lets pass projectiles, and what its excuses name.
 var harmlessHazard = check{
 	Info: Info{
 		Name:  "harmless-hazard",
@@ -19,12 +23,21 @@ var harmlessHazard = check{
 		Cure:  "Test for the overlap on every frame, or when the invulnerability ends, and not only when the contact begins.",
 		Hint:  true,
 	},
-	needs: []need{needPositions, needColliders, needDamage, needRole("invulnerability", roles.Invulnerable)},
+	needs:   []need{needPositions, needColliders, needDamage, needRole("invulnerability", roles.Invulnerable)},
+	excuses: []*Excuse{keepsTime, spent},
 	start: func(p *pass) world.Hooks {
 		c := &hazardCheck{pass: p}
 		return world.Hooks{AfterStep: c.afterStep, EndFrame: c.endFrame}
 	},
 }
+
+var (
+	keepsTime = &Excuse{"keeps-time", "The hazard hurts again later, on a timer of its own."}
+	spent     = &Excuse{"spent", "The hit changed the hazard too, as when a trap is sprung."}
+)
+
+// harmlessFrames leaves time for a game that tests a few frames late.
+const harmlessFrames = 10
 
 type hazardCheck struct {
 	*pass
@@ -36,8 +49,7 @@ type exposure struct {
 	source *entity
 	hit    world.Moment
 	health float64
-	// excused is set if the source hurt it again, or shows that it is spent or keeps time of its own.
-	excused bool
+	excuse *Excuse
 	// frames counts those in a row without harm or protection, since first.
 	frames int
 	first  world.Moment
@@ -51,14 +63,17 @@ func (c *hazardCheck) afterStep() {
 			continue
 		}
 		if x := c.exposures.of(victim); x != nil && x.source == source {
-			x.excused = true
-			c.retract(x.found)
+			x.excuse = cmp.Or(x.excuse, c.given(keepsTime, true))
+			c.excuseLater(x.found, keepsTime)
 		} else {
 			c.exposures.put(victim, exposure{source: source, hit: c.Now(), health: c.health(victim)})
 		}
 	}
 	if len(c.Damage) > 0 {
-		c.exposures.keepIf(func(_ *entity, x *exposure) bool { return x.hit.Pos.Frame != c.Frame || !c.altered(x.source) })
+		for _, victim := range c.exposures.order {
+			x := c.exposures.of(victim)
+			x.excuse = cmp.Or(x.excuse, c.given(spent, x.hit.Pos.Frame == c.Frame && c.altered(x.source)))
+		}
 	}
 }
 
@@ -75,17 +90,19 @@ func (c *hazardCheck) endFrame() {
 		if !c.isSteady(e) || !c.isSteady(x.source) || c.health(e) <= 0 || !c.isIn(e, x.source) {
 			return false
 		}
-		if x.frames++; x.excused || c.isInvulnerable(e) || c.health(e) < x.health {
+		x.frames++
+		if c.isInvulnerable(e) || c.health(e) < x.health {
 			x.frames = 0
 		}
-		if x.health = c.health(e); x.frames == 1 {
+		x.health = c.health(e)
+		if x.frames == 1 {
 			x.first = c.Now()
 			if i := slices.IndexFunc(c.Steps, func(s world.Step) bool { return s.Name == x.hit.System }); i >= 0 {
 				x.first = c.MomentOf(i)
 			}
 		}
 		if x.frames == harmlessFrames && x.found == nil {
-			x.found = c.add(func() Finding { return c.describe(e, x) })
+			x.found = c.addUnless(x.excuse, func() Finding { return c.describe(e, x) })
 		}
 		return true
 	})

@@ -39,7 +39,11 @@ func run(t testing.TB, rec *tape.Recording, options Options) Report {
 // bugsIn returns the findings and then the hints, with symptoms folded into their causes.
 func bugsIn(t testing.TB, rec *tape.Recording) []Finding {
 	t.Helper()
-	findings, hints := run(t, rec, Options{}).Bugs()
+	return leadsIn(run(t, rec, Options{}))
+}
+
+func leadsIn(r Report) []Finding {
+	findings, hints := byTier(Leads(slices.Concat(r.Findings, r.Hints)))
 	return append(findings, hints...)
 }
 
@@ -140,13 +144,35 @@ type tale struct {
 	want  string
 }
 
+const excusedPrefix = "excused as "
+
+// excused is what a tale wants if one excuse, and nothing else, keeps it from being a finding.
+func excused(name string) string { return excusedPrefix + name }
+
+func wantExcused(t *testing.T, rec *tape.Recording, name string) {
+	t.Helper()
+	report := run(t, rec, Options{})
+	if !slices.ContainsFunc(report.Excused, func(x Excused) bool { return x.Name == name && x.Count > 0 }) {
+		t.Errorf("%s is not among the excuses given: %+v", name, report.Excused)
+	}
+	if len(leadsIn(run(t, rec, Options{Refuse: []string{name}}))) <= len(leadsIn(report)) {
+		t.Errorf("found no more with %s switched off", name)
+	}
+}
+
 func tell(t *testing.T, tales []tale) {
 	t.Helper()
 	for _, tale := range tales {
 		t.Run(tale.name, func(t *testing.T) {
-			found := bugsIn(t, open(t, tale.story.bytes()))
-			if got := summary(found); got != tale.want {
-				t.Errorf("found %q, want %q\n%+v", got, tale.want, found)
+			rec := open(t, tale.story.bytes())
+			found, want := bugsIn(t, rec), tale.want
+			if rest, is := strings.CutPrefix(want, excusedPrefix); is {
+				var name string
+				name, want, _ = strings.Cut(rest, "; ")
+				wantExcused(t, rec, name)
+			}
+			if got := summary(found); got != want {
+				t.Errorf("found %q, want %q\n%+v", got, want, found)
 			}
 		})
 	}

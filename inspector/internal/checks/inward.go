@@ -7,6 +7,11 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 )
 
+// knockbackInward finds a hit that throws its victim at the attacker.
+//
+// For example, the direction is worked out as the attacker's position less the victim's.
+//
+// It lets pass a frame with several hits, and what its excuses name.
 var knockbackInward = check{
 	Info: Info{
 		Name:  "knockback-inward",
@@ -14,9 +19,14 @@ var knockbackInward = check{
 		Cure:  "The direction of a knockback is the victim's position less the attacker's.",
 		Hint:  true,
 	},
-	needs: []need{needPositions, needDamage},
-	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: inwardCheck{p}.endFrame} },
+	needs:   []need{needPositions, needDamage},
+	excuses: []*Excuse{charge},
+	start:   func(p *pass) world.Hooks { return world.Hooks{EndFrame: inwardCheck{p}.endFrame} },
 }
+
+var (
+	charge = &Excuse{"charge", "The attacker was going that way, and had passed the middle of its victim."}
+)
 
 type inwardCheck struct{ *pass }
 
@@ -27,11 +37,11 @@ func (c inwardCheck) endFrame() {
 		if victim == nil || source == nil || victim == source || !source.Placed || !c.isSteady(victim) || c.hits(victim) > 1 {
 			continue
 		}
-		thrown, towards := c.throw(victim, d.Step), source.Before(d.Step+1).Middle().Sub(victim.Before(d.Step).Middle())
-		// A shot or a charge that has passed the middle of its victim rightly throws it on ahead.
+		// A long sword may reach past the middle of its victim, so it is the one who holds it that counts.
+		thrown, towards := c.throw(victim, d.Step), c.OwnerOf(source).Before(d.Step+1).Middle().Sub(victim.Before(d.Step).Middle())
 		ahead := cmp.Or(source.Travel(), source.LastTravel(), source.Velocity).Unit().Dot(thrown.Unit()) > world.Facing
-		if !ahead && towards.Len() > c.Tolerances.Graze*victim.Side && thrown.Unit().Dot(towards.Unit()) > world.Facing {
-			c.report(both(victim, source), func() Finding { return c.describe(victim, source, d.Step, thrown, towards) })
+		if towards.Len() > c.Tolerances.Graze*victim.Side && thrown.Unit().Dot(towards.Unit()) > world.Facing {
+			c.reportUnless(c.given(charge, ahead), both(victim, source), func() Finding { return c.describe(victim, source, d.Step, thrown, towards) })
 		}
 	}
 }

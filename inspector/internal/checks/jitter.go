@@ -7,27 +7,28 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
-const jitterFrames = 6
-
+// jitter finds a body that shakes on the spot.
+//
+// For example, an enemy steps 3 towards a player who is 1 away, overshoots, and steps back, in every frame.
+//
+// It lets pass what has no collider, such as a camera, a zigzag that turns by a right angle or less, and what its excuses name.
 var jitter = check{
 	Info: Info{
 		Name:  "jitter",
 		Finds: "The end-of-frame position reverses direction on 6 frames in a row.",
 		Cure:  "Something overshoots: measure each overlap again before correcting it, and stop a chaser short of its target.",
 	},
-	needs: []need{needPositions, needColliders},
-	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&jitterCheck{pass: p}).endFrame} },
+	needs:   []need{needPositions, needColliders},
+	excuses: []*Excuse{followsInput},
+	start:   func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&jitterCheck{pass: p}).endFrame} },
 }
+
+// jitterFrames is a tenth of a second, from which a shake can be seen.
+const jitterFrames = 6
 
 type jitterCheck struct {
 	*pass
-	shakes perEntity[shake]
-}
-
-// A shake is a run of frames on which a body turned back.
-type shake struct {
-	streak
-	first world.Moment
+	shakes perEntity[spell]
 }
 
 func (c *jitterCheck) endFrame() {
@@ -38,22 +39,21 @@ func (c *jitterCheck) endFrame() {
 		}
 		// Printing few decimals never makes a steady move turn back.
 		least := max(c.Tolerances.Jitter*e.Side, world.FloatNoise(&e.Body))
-		if min(now.Dot(now), last.Dot(last)) <= least*least || c.followsInput(e) {
+		if min(now.Dot(now), last.Dot(last)) <= least*least {
+			continue
+		}
+		// A part that shakes only because its owner does is judged as the owner.
+		if whole := c.WholeOf(e); whole != e && whole.Collider != nil && world.Resembles(now, whole.Travel(), least) {
 			continue
 		}
 		s := c.shakes.of(e)
-		if s.isBroken(c.Tick) {
+		if s.add(c.Tick, c.given(followsInput, c.FollowsInput(now, last))) {
 			s.first = c.Writer(e.Moves)
 		}
-		if s.extend(c.Tick) >= jitterFrames {
-			c.report(alone(e), func() Finding { return c.describe(e, s.first) })
+		if excuse, lasted := s.lasted(jitterFrames); lasted {
+			c.reportUnless(excuse, alone(e), func() Finding { return c.describe(e, s.first) })
 		}
 	}
-}
-
-// followsInput reports a turn that the player may have asked for, since a trembling hand is not the game's jitter.
-func (c *jitterCheck) followsInput(e *entity) bool {
-	return c.InputChanged+1 >= c.Tick && (!e.HasVelocity || e.Velocity.Dot(e.VelocityBefore(0)) <= 0 && len(e.Steers) > 0)
 }
 
 func (c *jitterCheck) describe(e *entity, first world.Moment) Finding {

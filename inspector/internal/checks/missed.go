@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -8,21 +9,34 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
+// missedContact finds an overlap that the game's own collision system fails to report.
+//
+// For example, a grid files each body under one cell only, and so misses a pair that lies across a border.
+//
+// It lets pass one-way platforms, a pair that a push had already parted, and what its excuses name.
 var missedContact = check{
 	Info: Info{
 		Name:  "missed-contact",
 		Finds: "A pair overlaps as the system that reports collisions starts, and goes unreported.",
 		Cure:  "Look for a cap on the number of contacts, a loop that stops early, or a broad phase that files a body under one cell only.",
 	},
-	needs: []need{needPositions, needColliders, needReporter},
+	needs:   []need{needPositions, needColliders, needReporter},
+	excuses: []*Excuse{neverReported, reportsStarts, justFired, partedBetween},
 	start: func(p *pass) world.Hooks {
-		c := &missedCheck{pass: p, reported: map[pairSort]bool{}, held: map[pairSort][]Finding{},
-			examined: map[*world.System]world.Tick{}, excused: map[subject]bool{}, wereExcused: map[subject]bool{}}
+		c := &missedCheck{pass: p, reported: map[pairSort]bool{}, held: map[pairSort]int{},
+			examined: map[*world.System]world.Tick{}, excused: map[subject]*Excuse{}, wereExcused: map[subject]*Excuse{}}
 		return world.Hooks{BeforeStep: c.beforeStep, EndFrame: c.endFrame}
 	},
 }
 
-// Findings about a sort of pair that the game has not yet reported are held back in case it does, within these limits.
+var (
+	neverReported = &Excuse{"never-reported", "The system never reports that kind of pair."}
+	reportsStarts = &Excuse{"reports-starts", "The game reports a contact only in the frame in which it starts."}
+	justFired     = &Excuse{"just-fired", "It is a new projectile that has not yet left its owner."}
+	partedBetween = &Excuse{"parted-between", "The system runs several times a frame, and the pair was moved between its turns."}
+)
+
+// Findings about a sort of pair that the game has not yet reported are kept in case it does, within these limits.
 const (
 	heldPerSort = 8
 	heldSorts   = 1024
@@ -33,13 +47,13 @@ type missedCheck struct {
 	// reported holds the sorts of pair that the game is known to report, and learnt counts the frame's contacts that are in it.
 	reported map[pairSort]bool
 	learnt   int
-	held     map[pairSort][]Finding
+	held     map[pairSort]int
 	// repeats is set once the game has reported a pair on two frames running. Until then it may report only the start of a contact.
 	repeats bool
 	// examined is when each system last had its pairs looked at. Once a frame keeps the work linear in a game that detects body by body.
 	examined map[*world.System]world.Tick
 	// excused holds overlaps that need no report for as long as they last.
-	excused, wereExcused map[subject]bool
+	excused, wereExcused map[subject]*Excuse
 	suspects             []suspect
 }
 
@@ -51,6 +65,7 @@ type suspect struct {
 	step         int
 	// sort is the pair's own, and plain what that would be if neither were a solid or a projectile.
 	sort, plain pairSort
+	excuse      *Excuse
 }
 
 // A pairSort stands for a system and the kinds of two bodies, since many games report only some pairs, such as bullets with enemies.
@@ -93,7 +108,8 @@ func (c *missedCheck) beforeStep() {
 		if k := &c.Contacts[c.learnt]; !k.Swept && !k.Engine {
 			if sort := sortOf(c.Steps[k.Step].System, k.A, k.B, fullKind); sort != latest {
 				latest = sort
-				c.learn(sort)
+				c.reported[sort] = true
+				delete(c.held, sort)
 			}
 			c.repeats = c.repeats || c.MetLastFrame(k.A, k.B)
 		}
@@ -104,17 +120,6 @@ func (c *missedCheck) beforeStep() {
 			c.consider(a, b, step)
 		}
 	}
-}
-
-func (c *missedCheck) learn(sort pairSort) {
-	if c.reported[sort] {
-		return
-	}
-	c.reported[sort] = true
-	for _, f := range c.held[sort] {
-		c.add(func() Finding { return f })
-	}
-	delete(c.held, sort)
 }
 
 // consider makes a suspect of a pair that overlaps unreported.
@@ -130,11 +135,16 @@ func (c *missedCheck) consider(a, b *entity, step int) {
 		return
 	}
 	reporter := c.Steps[step].System
-	s := suspect{a, b, a.Body, b.Body, g, step, sortOf(reporter, a, b, fullKind), sortOf(reporter, a, b, plainKind)}
-	switch {
-	case c.wereExcused[both(a, b)], !c.repeats && c.MetLastFrame(a, b), c.justFired(a), c.justFired(b):
-		c.excused[both(a, b)] = true
-	case (c.wants(s.sort) || c.reported[s.plain]) && g.Depth() > c.Slop(&a.Body, &b.Body):
+	s := suspect{a, b, a.Body, b.Body, g, step, sortOf(reporter, a, b, fullKind), sortOf(reporter, a, b, plainKind), nil}
+	s.excuse = cmp.Or(
+		c.wereExcused[both(a, b)],
+		c.given(reportsStarts, !c.repeats && c.MetLastFrame(a, b)),
+		c.given(justFired, c.isNewShot(a) || c.isNewShot(b)),
+	)
+	if s.excuse != nil {
+		c.excused[both(a, b)] = s.excuse
+	}
+	if (c.wants(s.sort) || c.reported[s.plain]) && g.Depth() > c.Slop(&a.Body, &b.Body) {
 		c.suspects = append(c.suspects, s)
 	}
 }
@@ -147,12 +157,12 @@ func (c *missedCheck) mustReport(a, b *entity) world.Choice {
 	return c.Rule.Block
 }
 
-// justFired reports a new projectile, which starts inside its owner and is seldom meant to touch it.
-func (c *missedCheck) justFired(e *entity) bool { return e.Projectile && e.Born >= c.Tick-1 }
+// isNewShot reports a new projectile, which starts inside its owner and is seldom meant to touch it.
+func (c *missedCheck) isNewShot(e *entity) bool { return e.Projectile && e.Born >= c.Tick-1 }
 
 func (c *missedCheck) wants(sort pairSort) bool {
 	held, ok := c.held[sort]
-	return c.reported[sort] || len(held) < heldPerSort && (ok || len(c.held) < heldSorts)
+	return c.reported[sort] || held < heldPerSort && (ok || len(c.held) < heldSorts)
 }
 
 func (c *missedCheck) endFrame() {
@@ -162,13 +172,18 @@ func (c *missedCheck) endFrame() {
 		if c.reported[s.plain] && !s.a.Dead && !s.b.Dead && c.overlapAfter(s, c.StepNow()) {
 			s.sort = s.plain
 		}
-		switch {
-		case !c.wants(s.sort) || !c.wasMissed(s):
-		case c.reported[s.sort]:
-			c.report(both(s.a, s.b), func() Finding { return c.describe(s) })
-		case !c.lasts(both(s.a, s.b)):
-			c.held[s.sort], c.episodes[both(s.a, s.b)] = append(c.held[s.sort], c.describe(s)), nil
+		if !c.wants(s.sort) || !c.wasMissed(s) {
+			continue
 		}
+		excuse, sort := cmp.Or(s.excuse, c.given(partedBetween, c.isInterleaved(s))), s.sort
+		c.reportUnless(excuse, both(s.a, s.b), func() Finding {
+			f := c.describe(s)
+			if !c.reported[sort] {
+				c.held[sort]++
+			}
+			f.judge = func() verdict { return verdict{excuse: c.given(neverReported, !c.reported[sort])} }
+			return f
+		})
 	}
 	c.suspects, c.learnt = c.suspects[:0], 0
 	c.excused, c.wereExcused = c.wereExcused, c.excused
@@ -192,10 +207,14 @@ func (c *missedCheck) wasMissed(s *suspect) bool {
 			return false
 		}
 	}
+	return c.overlapAfter(s, reporter.Last)
+}
+
+// isInterleaved reports whether either body was moved between the turns of a system that runs several times.
+func (c *missedCheck) isInterleaved(s *suspect) bool {
 	_, runEnd := c.RunOf(s.step)
-	// Between the turns of a system that runs several times, others may have parted the pair and brought it together again.
-	interleaved := runEnd != reporter.Last && (!s.a.MovedBy(runEnd+1, reporter.Last).IsZero() || !s.b.MovedBy(runEnd+1, reporter.Last).IsZero())
-	return !interleaved && c.overlapAfter(s, reporter.Last)
+	last := c.Steps[s.step].Last
+	return runEnd != last && (!s.a.MovedBy(runEnd+1, last).IsZero() || !s.b.MovedBy(runEnd+1, last).IsZero())
 }
 
 func (c *missedCheck) describe(s *suspect) Finding {

@@ -1,29 +1,42 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/derive"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
+// nonFinite finds the first NaN or infinity.
+//
+// For example, two bodies lie on the same spot, and the direction between them is found by dividing by zero.
+//
+// It lets pass what follows in a body that is already broken, and what its excuses name.
 var nonFinite = check{
 	Info: Info{
 		Name:  "non-finite",
 		Finds: "A system writes the first NaN or infinity.",
 		Cure:  "Guard the division: the usual causes are normalising a vector of length zero, as between identical centres, and a mass of zero.",
 	},
+	excuses: []*Excuse{spread, noLimit},
 	start: func(p *pass) world.Hooks {
 		c := &finiteCheck{pass: p}
 		return world.Hooks{AfterStep: c.afterStep, EndFrame: c.endFrame}
 	},
 }
+
+var (
+	spread  = &Excuse{"spread", "It touched a body that was already broken."}
+	noLimit = &Excuse{"no-limit", "It is an infinity that the field began with, or in a variable, where games use it for a limit or a timer that never ends."}
+)
 
 // mostNamed bounds the entities listed in one finding, when a step ruins many at once.
 const mostNamed = 64
@@ -106,27 +119,32 @@ func findNonFinite(v value.Value, path string) (where string, number float64, fo
 
 func (c *finiteCheck) reportWrites() {
 	c.found = c.Tick
-	var ids []value.ID
-	var first badWrite
+	ids, first := map[*Excuse][]value.ID{}, map[*Excuse]badWrite{}
 	c.Cursor.Before(func(before *tape.State) {
 		for _, write := range c.writes {
-			if s := (subject{write.id, value.None}); c.isFirst(before, write) && !c.lasts(s) {
-				c.episodes[s] = nil
-				if ids = append(ids, write.id); len(ids) == 1 {
-					first = write
-				}
+			excuse, isNew := c.judge(before, write)
+			key := episode{subject{write.id, value.None}, excuse}
+			if !isNew || c.lasts(key) {
+				continue
 			}
+			c.episodes[key] = nil
+			if len(ids[excuse]) == 0 {
+				first[excuse] = write
+			}
+			ids[excuse] = append(ids[excuse], write.id)
 		}
 	})
-	if len(ids) > 0 {
-		c.add(func() Finding { return c.describe(first, ids) })
+	for _, excuse := range [...]*Excuse{nil, spread, noLimit} {
+		if len(ids[excuse]) > 0 {
+			c.addUnless(excuse, func() Finding { return c.describe(first[excuse], ids[excuse]) })
+		}
 	}
 }
 
-// isFirst tells a new fault from the spread of an old one, and from an infinity that stands for "no limit".
-func (c *finiteCheck) isFirst(before *tape.State, write badWrite) bool {
+// judge tells a new fault from one that the entity had already.
+func (c *finiteCheck) judge(before *tape.State, write badWrite) (excuse *Excuse, isNew bool) {
 	if _, isLabel := tape.CutComponent(write.path, c.Lens.Path(roles.Label)); isLabel {
-		return false // a trace cannot tell the name "NaN" from the number
+		return nil, false // a trace cannot tell the name "NaN" from the number
 	}
 	existed := before.ID(write.slot) == write.id
 	var old value.Value
@@ -134,10 +152,12 @@ func (c *finiteCheck) isFirst(before *tape.State, write badWrite) bool {
 		old = before.Get(write.slot, write.path)
 	}
 	x, wasNumber := old.Float()
-	if wasNumber && math.IsNaN(x*0) || !wasNumber && !math.IsNaN(write.number) && !c.isMotion(write) {
-		return false
+	if wasNumber && math.IsNaN(x*0) || existed && c.isTainted(before, write.slot) {
+		return nil, false
 	}
-	return !existed || !c.isTainted(before, write.slot) && !c.caughtIt(before, write.slot)
+	_, isVariable := tape.CutComponent(write.path, derive.Vars)
+	isUnbounded := (!wasNumber || isVariable) && !math.IsNaN(write.number) && !c.isMotion(write)
+	return cmp.Or(c.given(noLimit, isUnbounded), c.given(spread, existed && c.caughtIt(before, write.slot))), true
 }
 
 var motionRoles = []roles.Role{roles.Position, roles.Rotation, roles.Velocity, roles.KnockbackVelocity}
@@ -208,7 +228,7 @@ func (c *finiteCheck) endFrame() {
 			continue
 		}
 		if c.found == c.Tick {
-			c.episodes[both(d.A, d.B)] = nil
+			c.episodes[episode{subject: both(d.A, d.B)}] = nil
 		}
 		c.report(both(d.A, d.B), func() Finding {
 			when := c.MomentOf(d.step)

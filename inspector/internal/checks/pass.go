@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
@@ -28,12 +30,17 @@ type pass struct {
 	results *results
 	kept    int
 	// episodes are those that showed in this frame, and earlier those of the frame before. A finding that was not kept is nil.
-	episodes, earlier map[subject]*Finding
+	episodes, earlier map[episode]*Finding
+	// refused holds the excuses that are switched off.
+	refused map[*Excuse]bool
 }
 
 // shared is for one reading of the world, and starts afresh with it.
 type shared struct {
 	crossings crossings
+	courses   perEntity[course]
+	// sources goes back to the steps of findings, for the code behind them.
+	sources *tape.Cursor
 	// longFrames words each unusually long frame.
 	longFrames map[int64]string
 	// hits counts the Damaged events of the frame hitsTick, by victim.
@@ -48,23 +55,33 @@ func alone(e *entity) subject { return subject{e.ID, value.None} }
 
 func both(a, b *entity) subject { return subject{min(a.ID, b.ID), max(a.ID, b.ID)} }
 
+// An episode is a run of frames in which a fault shows, and has the same excuse or none.
+type episode struct {
+	subject
+	excuse *Excuse
+}
+
 // report notes that a fault shows in this frame. Unless it did so in the last as well, that is a new finding.
-func (p *pass) report(s subject, describe func() Finding) {
-	if !p.lasts(s) {
-		p.episodes[s] = p.add(describe)
+func (p *pass) report(s subject, describe func() Finding) { p.reportUnless(nil, s, describe) }
+
+// reportUnless is report for a candidate that may have an excuse.
+func (p *pass) reportUnless(x *Excuse, s subject, describe func() Finding) {
+	if key := (episode{s, x}); !p.lasts(key) {
+		p.episodes[key] = p.addUnless(x, describe)
 	}
 }
 
 // lasts extends an episode to this frame, and reports whether there is one.
-func (p *pass) lasts(s subject) bool {
-	if _, ok := p.episodes[s]; ok {
+func (p *pass) lasts(key episode) bool {
+	if _, ok := p.episodes[key]; ok {
 		return true
 	}
-	f, ok := p.earlier[s]
+	f, ok := p.earlier[key]
 	if !ok {
 		return false
 	}
-	if p.episodes[s] = f; f != nil {
+	p.episodes[key] = f
+	if f != nil {
 		p.results.Lock()
 		defer p.results.Unlock()
 		f.Until = p.Frame
@@ -78,28 +95,83 @@ func (p *pass) nextFrame() {
 }
 
 // add takes a function so that a finding which is only counted is never worded.
-func (p *pass) add(describe func() Finding) (kept *Finding) {
-	if p.kept < MaxFindings {
-		f := describe()
-		f.Check, f.Cure, f.Until = p.info.Name, text.Clean(cmp.Or(f.Cure, p.info.Cure)), p.Frame
-		f.Hint = (f.Hint || p.info.Hint) && !p.results.options.raises(f.Check)
-		p.noteLongFrame()
-		f.Message += p.shared.longFrames[f.Pos.Frame]
-		kept = &f
-		p.kept++
+func (p *pass) add(describe func() Finding) *Finding { return p.addUnless(nil, describe) }
+
+// addUnless returns nil for a candidate that is only counted.
+func (p *pass) addUnless(x *Excuse, describe func() Finding) *Finding {
+	if x != nil {
+		p.results.excuse(p.info.Name, x, func() *Finding { return p.complete(describe()) })
+		return nil
 	}
-	p.results.add(kept)
-	return kept
+	if p.kept >= MaxFindings {
+		p.results.add(nil)
+		return nil
+	}
+	f := p.complete(describe())
+	if f.judge != nil {
+		f.verdict = f.judge()
+	}
+	// Smoke that goes through walls for an hour must not crowd out the findings.
+	if f.verdict.excuse != nil && p.kept >= MaxFindings/10 {
+		return p.addUnless(f.verdict.excuse, describe)
+	}
+	p.kept++
+	p.results.add(f)
+	return f
 }
 
-// retract withdraws a finding, if there is one, that later frames have shown to be the game's design.
-func (p *pass) retract(f *Finding) {
+// complete adds what every finding has. A part's finding becomes its owner's.
+func (p *pass) complete(f Finding) *Finding {
+	f.Check, f.Until = p.info.Name, p.Frame
+	f.Cure = text.Clean(p.fixFor(&f))
+	f.Hint = (f.Hint || p.info.Hint) && !p.results.options.raises(f.Check)
+	p.noteLongFrame()
+	f.Message += p.shared.longFrames[f.Pos.Frame]
+	if len(f.Entities) == 0 {
+		return &f
+	}
+	f.Source = cmp.Or(f.Source, p.sourceOf(&f))
+	for i, id := range f.Entities[:min(len(f.Entities), 2)] {
+		e := cmp.Or(p.Entity(id), p.Departed(id))
+		if e == nil {
+			continue
+		}
+		whole := p.WholeOf(e)
+		f.kinds += fmt.Sprintf("%s %x\n", roles.KindName(p.LabelOf(whole)), whole.Kind)
+		if i == 0 && !slices.Contains(f.Entities, whole.ID) {
+			f.Entities = slices.Insert(slices.Clone(f.Entities), 0, whole.ID)
+		}
+	}
+	return &f
+}
+
+// sourceOf returns the code that wrote any of a finding's entities in its step.
+func (p *pass) sourceOf(f *Finding) string {
+	if !p.Lens.KnowsEvent(roles.Source) {
+		return ""
+	}
+	if p.shared.sources == nil {
+		p.shared.sources = p.Cursor.Recording().Cursor()
+	}
+	if p.shared.sources.SeekNear(f.Pos) != nil {
+		return ""
+	}
+	for _, id := range f.Entities {
+		if sources := world.Sources(p.Lens, p.shared.sources.Events(), id); len(sources) > 0 {
+			return text.Clean(sources[0])
+		}
+	}
+	return ""
+}
+
+// excuseLater lets a finding pass, if there is one, that later frames have shown to be the game's design.
+func (p *pass) excuseLater(f *Finding, x *Excuse) {
+	if f == nil || p.given(x, true) == nil {
+		return
+	}
 	p.results.Lock()
 	defer p.results.Unlock()
-	if i := slices.Index(p.results.findings, f); i >= 0 {
-		p.results.findings = slices.Delete(p.results.findings, i, i+1)
-		p.kept--
-	}
+	f.judge, f.verdict = nil, verdict{excuse: x}
 }
 
 func (p *pass) noteLongFrame() {

@@ -9,15 +9,25 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
+// phantomContact finds a reported collision between bodies that are apart.
+//
+// For example, the game tests bounding circles, or positions from the frame before.
+//
+// It lets pass pairs that touch or crossed, and what its excuses name.
 var phantomContact = check{
 	Info: Info{
 		Name:  "phantom-contact",
 		Finds: "A Collision names a pair that neither overlaps nor crossed.",
 		Cure:  "Confirm each broad-phase pair with the exact shapes at their current positions, and check that the game and its roles agree on the anchor.",
 	},
-	needs: []need{needPositions, needColliders, needCollisions},
-	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&phantomCheck{pass: p}).endFrame} },
+	needs:   []need{needPositions, needColliders, needCollisions},
+	excuses: []*Excuse{withinReach},
+	start:   func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&phantomCheck{pass: p}).endFrame} },
 }
+
+var (
+	withinReach = &Excuse{"within-reach", "The step also moves bodies, and may have brought the two together before it tested them."}
+)
 
 type phantomCheck struct {
 	*pass
@@ -26,24 +36,17 @@ type phantomCheck struct {
 
 func (c *phantomCheck) endFrame() {
 	for d := range c.disputed() {
-		if c.isPhantom(d) {
-			c.report(both(d.A, d.B), func() Finding { return c.describe(d) })
+		if slop := c.Slop(&d.a, &d.b); !d.isWithin(slop) && c.canJudge(d) && !c.met(d, slop) {
+			c.reportUnless(c.given(withinReach, c.mayHaveMet(d, slop)), both(d.A, d.B), func() Finding { return c.describe(d) })
 		}
 	}
 }
 
-func (c *phantomCheck) isPhantom(d *dispute) bool {
-	slop := c.Slop(&d.a, &d.b)
-	if d.isWithin(slop) || !c.canJudge(d) {
-		return false
-	}
-	// Such a step may have had them anywhere within their reach when it looked.
-	if step := c.Steps[d.step]; d.Swept || !d.Stated && (step.Moves || step.Steers) {
-		if c.AfterGap || d.isWithin(slop+c.reach(d, d.A)+c.reach(d, d.B)) {
-			return false
-		}
-	}
-	return !c.met(d, slop)
+// mayHaveMet reports a step that moves bodies, and so may have had the two anywhere within their reach when it looked.
+func (c *phantomCheck) mayHaveMet(d *dispute, slop float64) bool {
+	step := c.Steps[d.step]
+	hidesWhere := d.Swept || !d.Stated && (step.Moves || step.Steers)
+	return hidesWhere && (c.AfterGap || d.isWithin(slop+c.reach(d, d.A)+c.reach(d, d.B)))
 }
 
 func (d *dispute) isWithin(margin float64) bool {

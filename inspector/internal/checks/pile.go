@@ -8,6 +8,11 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 )
 
+// pile finds hundreds of colliders on one spot.
+//
+// For example, a spawner runs in every frame, and the game slows to a crawl.
+//
+// It lets pass a pool whose colliders are switched off.
 var pile = check{
 	Info: Info{
 		Name:  "pile",

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,39 +9,51 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
+// knockbackReset finds a knockback that is replaced while it runs.
+//
+// For example, every frame of one contact starts it again, so the victim is never let go.
+//
+// It lets pass one that fades, and what its excuses name.
 var knockbackReset = check{
 	Info: Info{
 		Name:  "knockback-reset",
 		Finds: "A running knockback is replaced or its timer rises.",
 		Cure:  "Ignore a new knockback while one is running, or give the victim a short immunity.",
 	},
-	needs: []need{needTimers},
-	start: func(p *pass) world.Hooks { return world.Hooks{AfterStep: resetCheck{p}.afterStep} },
+	needs:   []need{needTimers},
+	excuses: []*Excuse{ranOut, bounced},
+	start:   func(p *pass) world.Hooks { return world.Hooks{AfterStep: resetCheck{p}.afterStep} },
 }
+
+var (
+	ranOut  = &Excuse{"ran-out", "The old knockback may have ended in the same step, or in frames that were not recorded."}
+	bounced = &Excuse{"bounced", "It only turned, beside a solid, and gained neither speed nor time."}
+)
 
 type resetCheck struct{ *pass }
 
 func (c resetCheck) afterStep() {
 	for i := range c.KnockChanges {
 		e, was := c.KnockChanges[i].Entity, &c.KnockChanges[i].Was
-		if now := e.Knock; was.Running && was.Timed && was.HasTimeLeft(c.Dt) && now.Timed && now.Replaces(was) && !c.mayHaveEnded(was) && !c.bounced(e, was) {
-			c.report(alone(e), func() Finding { return c.describe(e, was) })
+		if now := e.Knock; was.Running && was.Timed && was.HasTimeLeft(c.Dt) && now.Timed && now.Replaces(was) {
+			excuse := cmp.Or(c.given(ranOut, c.mayHaveEnded(was)), c.given(bounced, c.hasBounced(e, was)))
+			c.reportUnless(excuse, alone(e), func() Finding { return c.describe(e, was) })
 		}
 	}
 }
 
-// mayHaveEnded reports whether the old knockback could have run out unseen, in this step or in skipped frames.
+// mayHaveEnded reports whether the old knockback could have run out unrecorded, in this step or in skipped frames.
 func (c resetCheck) mayHaveEnded(was *world.Knock) bool {
-	const rounding = 1.5
+	const lastFrames = 1.5 // a timer with so few frames left ends in this one, allowing for rounding
 	if was.Fell == c.Tick || was.Renewed == c.Tick {
 		return false
 	}
 	mayCount := c.KnockClock == nil || c.KnockClock == c.Steps[c.StepNow()].System
-	return c.AfterGap || mayCount && was.Left <= rounding*max(c.Dt, was.Fall)
+	return c.AfterGap || mayCount && was.Left <= lastFrames*max(c.Dt, was.Fall)
 }
 
-// bounced reports a knockback that only turned, without gaining speed or time, within a frame's move of a solid.
-func (c resetCheck) bounced(e *entity, was *world.Knock) bool {
+// hasBounced reports a knockback that only turned, without gaining speed or time, within a frame's move of a solid.
+func (c resetCheck) hasBounced(e *entity, was *world.Knock) bool {
 	if e.Collider == nil || e.Knock.Left > was.Left || world.Parallel*e.Knock.Velocity.Len() > was.Velocity.Len() {
 		return false
 	}

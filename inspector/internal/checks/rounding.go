@@ -8,8 +8,11 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
-const biasFrames = 8
-
+// roundingBias finds whole-number positions that make one direction faster.
+//
+// For example, a speed of 1.5 is rounded down to 1 going right, and to -2 going left.
+//
+// It lets pass rounding towards zero, and a game that keeps the remainder.
 var roundingBias = check{
 	Info: Info{
 		Name:  "rounding-bias",
@@ -19,6 +22,12 @@ var roundingBias = check{
 	needs: []need{needPositions, needVelocities},
 	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&biasCheck{pass: p}).endFrame} },
 }
+
+// biasFrames of one stride rule out a game that carries the remainder over.
+const biasFrames = 8
+
+// axes are those along which a game rounds.
+var axes = [...]vec{{X: 1}, {Y: 1}}
 
 type biasCheck struct {
 	*pass
@@ -83,7 +92,7 @@ func (c *biasCheck) extend(e *entity, w *walk, axis vec) {
 
 // strideOf finds this frame's move along an axis, if it is the velocity's with a fraction rounded away.
 func (c *biasCheck) strideOf(e *entity, axis vec) (stride, bool) {
-	const leastFraction = 0.02
+	const leastFraction = 0.02 // of a unit; any less may be the noise of a whole number
 	s := stride{velocity: e.Velocity.Dot(axis), from: e.Before(0)}
 	exact := s.velocity * c.Dt
 	if math.Abs(exact-math.Round(exact)) < leastFraction || e.Jumped == c.Tick || c.AfterGap {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -27,26 +26,8 @@ type Scanner struct {
 	results   results
 }
 
-// results is what other goroutines may read.
-type results struct {
-	sync.Mutex
-	options  Options
-	findings []*Finding
-	omitted  int
-	skipped  []Skip
-	warnings []string
-}
-
-// add keeps a finding, or counts one that is nil.
-func (r *results) add(f *Finding) {
-	r.Lock()
-	defer r.Unlock()
-	if f == nil {
-		r.omitted++
-	} else {
-		r.findings = append(r.findings, f)
-	}
-}
+// judgeEvery is how many frames a long scan reads between weighing its findings again.
+const judgeEvery = 600
 
 // NewScanner returns a scanner that has read nothing yet. It fails if the options are not valid.
 func NewScanner(rec *tape.Recording, options Options) (*Scanner, error) {
@@ -66,6 +47,7 @@ func (s *Scanner) Scan(ctx context.Context, progress tape.Progress) error {
 		s.startOver()
 	}
 	defer s.listSkipped()
+	defer s.results.judgeAgain()
 	if s.results.options.runs(missedContact.Name) {
 		s.readAhead.findReporter(ctx, s.world)
 	}
@@ -100,7 +82,7 @@ func (s *Scanner) startOver() {
 	}
 	s.passes, s.customs, s.failure, s.census, s.readAhead = nil, nil, nil, census{}, readAhead{}
 	for _, c := range s.checks {
-		s.newPass(c.Info)
+		s.newPass(c.Info).refused = refusedAmong(c, o.Refuse)
 	}
 	for _, c := range o.Custom {
 		s.customs = append(s.customs, &customRun{pass: s.newPass(c.Info), start: c.New})
@@ -108,11 +90,11 @@ func (s *Scanner) startOver() {
 	s.startChecks()
 	s.results.Lock()
 	defer s.results.Unlock()
-	s.results.findings, s.results.omitted = nil, 0
+	s.results.findings, s.results.excused, s.results.omitted = nil, nil, 0
 }
 
 func (s *Scanner) newPass(info Info) *pass {
-	p := &pass{World: s.world, info: info, results: &s.results, episodes: map[subject]*Finding{}, earlier: map[subject]*Finding{}}
+	p := &pass{World: s.world, info: info, results: &s.results, episodes: map[episode]*Finding{}, earlier: map[episode]*Finding{}}
 	s.passes = append(s.passes, p)
 	return p
 }
@@ -142,6 +124,9 @@ func (s *Scanner) call(pick func(*world.Hooks) func()) {
 func (s *Scanner) endFrameIfOver(progress tape.Progress) {
 	if cursor := s.world.Cursor; s.failure == nil && cursor.Placed() && cursor.EndsFrame() {
 		s.world.EndFrame()
+		if progress != nil && s.world.Tick%judgeEvery == 0 { // whoever is told of progress may ask for a report
+			s.results.judgeAgain()
+		}
 		if frames, ok := s.recording.Frames(); ok {
 			progress.Report(cursor.Frame()-frames.From+1, frames.To-frames.From+1)
 		}
@@ -155,6 +140,11 @@ func (s *Scanner) endFrame() {
 	}
 	s.census.countChanges(s.world)
 	s.world.Piles()
+	s.world.ObserveHabits()
+	s.world.ObserveInput()
+	if len(s.passes) > 0 {
+		s.passes[0].followCourses()
+	}
 	s.call(func(h *world.Hooks) func() { return h.EndFrame })
 	for _, p := range s.passes {
 		p.nextFrame()
@@ -179,25 +169,11 @@ func (s *Scanner) listSkipped() {
 // Report gathers all the results so far. A later scan may add earlier findings,
 // since an episode is only recognised some frames after it began.
 func (s *Scanner) Report() Report {
-	all := &s.results
-	all.Lock()
-	defer all.Unlock()
-	r := Report{Omitted: all.omitted, Skipped: slices.Clone(all.skipped), Warnings: slices.Clone(all.warnings)}
-	slices.SortStableFunc(all.findings, func(a, b *Finding) int { return a.Pos.Compare(b.Pos) })
-	found := make([]Finding, len(all.findings))
-	for i, f := range all.findings {
-		found[i] = *f
-	}
-	for i, lead := range findLeads(found) {
-		if lead != i {
-			found[i].SymptomOf = found[lead].Check
-		}
-	}
-	r.Findings, r.Hints = byTier(found)
+	r := s.results.report()
 	for _, c := range s.checks {
 		r.Checks = append(r.Checks, c.Name)
 	}
-	for _, c := range all.options.Custom {
+	for _, c := range s.results.options.Custom {
 		r.Checks = append(r.Checks, c.Name)
 	}
 	return r

@@ -10,15 +10,25 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
+// seamSnag finds a body that catches on the join between two solids.
+//
+// For example, a box that has sunk a little into a floor of tiles is pushed back by the side of the next tile.
+//
+// It lets pass a dead stop that the engine did not put down to that face, and what its excuses name.
 var seamSnag = check{
 	Info: Info{
 		Name:  "seam-snag",
 		Finds: "A collider is pushed back by, or stops dead at, a face of a solid that a neighbouring solid covers.",
 		Cure:  "Resolve the largest overlap first and measure the others again, or merge the tiles, or ignore faces that a neighbour covers.",
 	},
-	needs: needWalls,
-	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&seamCheck{pass: p}).endFrame} },
+	needs:   needWalls,
+	excuses: []*Excuse{otherPush},
+	start:   func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&seamCheck{pass: p}).endFrame} },
 }
+
+var (
+	otherPush = &Excuse{"other-push", "An open face, as in a corner, or another body sends it the same way."}
+)
 
 // deadStop is the part of its speed below which a body has stopped dead.
 const deadStop = 0.1
@@ -66,8 +76,8 @@ func (c *seamCheck) judge(n world.Encounter, s snag) {
 	if s.wall == nil {
 		return
 	}
-	if cover, covered := c.Cover(n.Body, s.wall, s.normal, s.end); covered && !c.explained(n, s) {
-		c.report(alone(n.Body), func() Finding { return c.describe(n.Body, &cover, s) })
+	if cover, covered := c.Cover(n.Body, s.wall, s.normal, s.end); covered {
+		c.reportUnless(c.given(otherPush, c.explained(n, s)), alone(n.Body), func() Finding { return c.describe(n.Body, &cover, s) })
 	}
 }
 
@@ -87,7 +97,7 @@ func (c *seamCheck) seenPush(e *entity, x *world.Wall, normal vec) snag {
 	wentIn := false
 	for _, l := range c.legs {
 		if s := (snag{x, l.Step, normal, l.Own.Dot(normal), l.To}); s.push > 0 && c.isFlush(e, s) && x.GapAt(l.From).Depth() > 0 {
-			if c.toldTo(e, x, normal, l.Step) != nil || wentIn && !c.Carried(e, l.Step, l.Own) {
+			if c.toldTo(e, x, normal, l.Step) != nil || wentIn && !c.isOwnMove(e, l.Step) {
 				return s
 			}
 		}

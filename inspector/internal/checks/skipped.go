@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,18 +9,33 @@ import (
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
+// skippedMove finds a body that misses one update because another was removed.
+//
+// For example, a loop over the bullets removes one, and so steps over the next.
+//
+// It lets pass a longer pause, and what its excuses name.
 var skippedMove = check{
 	Info: Info{
 		Name:  "skipped-move",
 		Finds: "A body that a system moves steadily misses one move, in the step in which that system destroys another entity.",
 		Cure:  "Do not remove from a list while walking it: walk a copy, walk it backwards, or mark the dead and sweep them afterwards.",
 	},
-	needs: []need{needPositions},
-	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&skipCheck{pass: p}).endFrame} },
+	needs:   []need{needPositions},
+	excuses: []*Excuse{rounding, oftenPauses, inTheFight},
+	start:   func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&skipCheck{pass: p}).endFrame} },
 }
 
-// pauseMemory is for how many frames a pause with no death in it excuses a body's later ones.
-const pauseMemory = 120
+var (
+	oftenPauses = &Excuse{"often-pauses", "It has also paused lately when nothing was destroyed."}
+	inTheFight  = &Excuse{"in-the-fight", "It was hurt, or touched what was destroyed, which may be why it paused."}
+)
+
+const (
+	// pauseMemory is for how many frames a pause with no death in it excuses a body's later ones.
+	pauseMemory = 120
+	// slowestWholePace is in the game's own units. On whole-number positions, a slower body stands still on some frames anyway.
+	slowestWholePace = 2
+)
 
 type skipCheck struct {
 	*pass
@@ -33,12 +49,13 @@ type skip struct {
 	body            world.Body
 	system          *world.System
 	by              vec
+	excuse          *Excuse
 }
 
 func (c *skipCheck) endFrame() {
 	for _, s := range c.skips {
 		if by := movedBy(s.entity.Moves, c.Steps, s.system); !c.AfterGap && !s.entity.Dead && world.Resembles(by, s.by, c.Noise(&s.body)) {
-			c.add(func() Finding { return c.describe(s) })
+			c.addUnless(s.excuse, func() Finding { return c.describe(s) })
 		}
 	}
 	c.skips = c.skips[:0]
@@ -59,12 +76,16 @@ func (c *skipCheck) suspect(e *entity, removals []*entity) bool {
 	for _, removed := range removals {
 		system := c.Steps[removed.Death.Step].System
 		by := movedBy(e.LastMoves, c.LastSteps, system)
-		// A slow body on whole-number positions stands still on some frames anyway.
-		if by.Len() <= c.Still(&e.Body) || isWhole(e.Position) && isWhole(by) && by.Len() < 2 || !movedBy(e.Moves, c.Steps, system).IsZero() {
+		if by.Len() <= c.Still(&e.Body) || !movedBy(e.Moves, c.Steps, system).IsZero() {
 			continue
 		}
-		if *c.paused.of(e) < c.Tick && !c.isHurt(e) && !c.touchedDead(e) && !e.Area().Touches(removed.Area()) {
-			c.skips = append(c.skips, skip{e, removed, e.Body, system, by})
+		excuse := cmp.Or(
+			c.given(rounding, isWhole(e.Position) && isWhole(by) && by.Len() < slowestWholePace),
+			c.given(oftenPauses, *c.paused.of(e) >= c.Tick),
+			c.given(inTheFight, c.isHurt(e) || c.touchedDead(e) || e.Area().Touches(removed.Area())),
+		)
+		c.skips = append(c.skips, skip{e, removed, e.Body, system, by, excuse})
+		if excuse == nil {
 			return true
 		}
 	}

@@ -8,8 +8,11 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
-const slipFrames = 3
-
+// platformSlip finds a rider that follows its platform a frame late.
+//
+// For example, the player is carried before the platform has moved, and so slides whenever that turns.
+//
+// It lets pass a rider that walks, and a slip too small to see.
 var platformSlip = check{
 	Info: Info{
 		Name:  "platform-slip",
@@ -20,16 +23,23 @@ var platformSlip = check{
 	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&slipCheck{pass: p}).endFrame} },
 }
 
+const (
+	// slipFrames of a changing speed tell a lag from a chance likeness.
+	slipFrames = 3
+	// slipFit is how closely the rider must match the platform's last move, as a part of how much that has changed.
+	slipFit = 0.05
+)
+
 type slipCheck struct {
 	*pass
 	rides perEntity[*ride]
 }
 
-// A ride is a run of frames on one platform. Each axis is judged alone, since gravity may keep up with one of them.
+// A ride is a run of frames on one platform. Moves along its face and across it are judged apart, since gravity may keep up with one of them.
 type ride struct {
 	streak
 	platform *entity
-	lags     [len(axes)]lag
+	lags     [2]lag
 }
 
 // A lag counts the frames that tell the platform's last move from its present one, since the rider last did otherwise.
@@ -61,16 +71,18 @@ func (c *slipCheck) extend(e *entity, x *world.Wall) {
 	}
 	r.extend(c.Tick)
 	noise := 2 * c.Noise(&e.Body)
-	for i, axis := range axes {
+	for i, axis := range [...]vec{x.Normal.Perp(), x.Normal} {
 		l := &r.lags[i]
 		own, now, last := e.Travel().Dot(axis), x.Solid.Travel().Dot(axis), x.Solid.LastTravel().Dot(axis)
 		change := math.Abs(now - last)
-		if math.Abs(own-last) > noise+world.Aslant*change {
+		if math.Abs(own-last) > noise+slipFit*change {
 			*l = lag{}
 			continue
 		}
-		if l.furthest = max(l.furthest, math.Abs(now)); change > 2*noise {
-			if l.frames++; l.frames == 1 {
+		l.furthest = max(l.furthest, math.Abs(now))
+		if change > 2*noise {
+			l.frames++
+			if l.frames == 1 {
 				l.first, l.evidence = c.Writer(e.Moves), Evidence{Outlines: []world.Body{e.Body, wallOutline(x)}, Arrows: []Arrow{
 					{From: e.Middle(), By: e.Travel(), Label: "rider", Wrong: true}, {From: x.Solid.Middle(), By: x.Solid.Travel(), Label: "platform"},
 				}}

@@ -8,14 +8,20 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
+// snap finds a push out of a solid that takes the long way.
+//
+// For example, a player who walks into the side of a block is taken to have landed on it, and is put on top.
+//
+// It lets pass a step up by half the body or less, a push back to the side that it came from, one-way platforms, and what its excuses name.
 var snap = check{
 	Info: Info{
 		Name:  "snap",
 		Finds: "A step moves a body out of a solid by another face than the nearest, over twice as far as need be and over half its own size.",
 		Cure:  "Part the pair by the MTV, or choose the face by where the body was before its move, not by the sign of its velocity.",
 	},
-	needs: needWalls,
-	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: snapCheck{p}.endFrame} },
+	needs:   needWalls,
+	excuses: []*Excuse{climbing},
+	start:   func(p *pass) world.Hooks { return world.Hooks{EndFrame: snapCheck{p}.endFrame} },
 }
 
 type snapCheck struct{ *pass }
@@ -23,9 +29,13 @@ type snapCheck struct{ *pass }
 func (c snapCheck) endFrame() {
 	for _, n := range c.Encounters() {
 		e := n.Body
-		for _, m := range e.Moves {
-			if by := m.By(); 4*by.Dot(by) > e.Side*e.Side && c.isSteady(e) && e.Reshaped != c.Tick && !c.Carried(e, m.Step, by) && !c.judge(n, m) {
-				// A step that moves and resolves at once hides the overlap, but the velocity says where it was.
+		for i, m := range e.Moves {
+			by := m.By()
+			if 4*by.Dot(by) <= e.Side*e.Side || !c.isSteady(e) || e.Reshaped == c.Tick || c.isOwnMove(e, m.Step) || c.judge(n, m) {
+				continue
+			}
+			// A step that moves and resolves at once hides the overlap. The velocity says where that was, unless an earlier step has used it.
+			if i == 0 {
 				m.From = m.From.Add(e.VelocityBefore(m.Step).Scale(c.Dt))
 				c.judge(n, m)
 			}
@@ -54,10 +64,13 @@ func (c snapCheck) judge(n world.Encounter, push world.Write) bool {
 		through = through || x.GapAt(push.From.Lerp(push.To, 0.5).Sub(solid)).Depth() > 0
 		flush = flush || c.endsOnNewSide(e, x, push.To.Sub(solid), way)
 	}
-	if cause.Solid == nil || !through || !flush || length <= 2*longest {
+	// A body that lay buried as the frame began came in by no face, so it need not end against one.
+	wasBuried := push.From == e.PositionBefore(0) && longest > e.Side/2 && length > e.Side
+	tookLongWay := through && flush || wasBuried
+	if cause.Solid == nil || !tookLongWay || length <= 2*longest {
 		return false
 	}
-	c.report(alone(e), func() Finding { return c.describe(e, &cause, push) })
+	c.reportUnless(c.given(climbing, c.IsClimbing(e)), alone(e), func() Finding { return c.describe(e, &cause, push) })
 	return true
 }
 

@@ -10,6 +10,11 @@ import (
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
+// staleEntity finds an event about an entity that is gone.
+//
+// For example, a homing missile keeps the id of a target that has died, and damages it.
+//
+// It lets pass what an engine or a logger says, and an id that is used again.
 var staleEntity = check{
 	Info: Info{
 		Name:  "stale-entity",
@@ -40,12 +45,16 @@ type mention struct {
 
 func (c *staleCheck) afterStep() {
 	events, contacts := c.Cursor.Events(), len(c.Contacts)-c.contacts
-	if c.contacts = len(c.Contacts); !c.AnyDeparted() || events.Len() == contacts {
+	c.contacts = len(c.Contacts)
+	if !c.AnyDeparted() || events.Len() == contacts {
 		return // the entities of contacts have been found already
 	}
 	for event := range events.All() {
-		if c.Lens.Kind(event) >= roles.EngineContact {
+		if !c.Lens.Kind(event).IsGamePlay() {
 			continue // an engine or a logger may speak of what has gone
+		}
+		if c.Lens.HasIdentities() && c.Lens.Kind(event) == roles.OtherEvent {
+			continue // it is the adapter's own
 		}
 		c.named = c.Lens.Entities(c.named[:0], event)
 		for _, id := range c.named {

@@ -31,12 +31,12 @@ func TestKnockbackReset(t *testing.T) {
 		{"velocity replaced", flying(0.1).then(1, "Hit", hit(-120, 0, 0.1)), found},
 		{"with a frame to go", flying(0.033).then(1, "Knock", fly(2, 0.017)).then(1, "Hit", hit(0, 120, 0.1)), found},
 		{"fades", flying(0.1).then(1, "Knock", hit(60, 0, 0.083)), ""},
-		{"ends and starts in one step", flying(0.017).then(1, "", hit(-120, 0, 0.1)), ""},
+		{"ends and starts in one step", flying(0.017).then(1, "", hit(-120, 0, 0.1)), excused("ran-out")},
 		{"from zero", flying(0.017).then(1, "Knock", fly(2, 0)).then(1, "Hit", hit(-120, 0, 0.1)), ""},
 		{"from a rounding error", flying(0.017).then(1, "Knock", fly(2, 1e-9)).then(1, "Hit", hit(-120, 0, 0.1)), ""},
 		{"ended in skipped frames", flying(0.05).then(9, "Hit", hit(-120, 0, 0.1)), ""},
 		{"edited", flying(0.05).then(1, "(edit)", hit(-120, 0, 0.1)), ""},
-		{"bounces", flying(0.1).then(0, "Build", set(wall(2, 10, 0, 10, 50))).then(1, "Respond", hit(-120, 0, 0.1)), ""},
+		{"bounces", flying(0.1).then(0, "Build", set(wall(2, 10, 0, 10, 50))).then(1, "Respond", hit(-120, 0, 0.1)), excused("bounced")},
 	})
 }
 
@@ -77,7 +77,7 @@ func TestNonFinite(t *testing.T) {
 		{"from an MTV", overlapping().then(1, "Collide", events(`{"type": "Collision", "a": 1, "b": 2, "mtv": [nan, nan]}`)).
 			then(1, "Respond", set(with(1, lost))), "non-finite 1:Respond 1"},
 		{"a name", begin().then(1, "Spawn", set(with(1, `"DebugType": {"label": "NaN"}`))), ""},
-		{"no limit", begin().then(1, "Gun", set(with(1, `"Life": {"seconds": inf}`))), ""},
+		{"no limit", begin().then(1, "Gun", set(with(1, `"Life": {"seconds": inf}`))), excused("no-limit")},
 		{"there from the start", begin(with(1, lost, box(10, 10))).then(1, "Move", set(with(1, `"Transform": {"position": [nan, nan]}`))), ""},
 		{"edited", begin(mover(1, 0, 0)).then(1, "(edit)", set(with(1, lost))).idle(2, 3), ""},
 	})

@@ -9,17 +9,28 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
-const stuckFrames = 3
-
+// stuckKnockback finds a knockback whose timer does not run down.
+//
+// For example, the timer is counted down on a copy of the component, and the victim flies for ever.
+//
+// It lets pass a paused game, and what its excuses name.
 var stuckKnockback = check{
 	Info: Info{
 		Name:  "stuck-knockback",
 		Finds: "A knockback's timer fails to fall for 3 frames in a row.",
 		Cure:  "Take the frame time from the stored timer on every path, not from a copy, and do not start the knockback afresh on each frame of a contact.",
 	},
-	needs: []need{needTimers},
-	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&stuckCheck{pass: p}).endFrame} },
+	needs:   []need{needTimers},
+	excuses: []*Excuse{rounding},
+	start:   func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&stuckCheck{pass: p}).endFrame} },
 }
+
+const (
+	// stuckFrames leaves room for a frame of hit pause.
+	stuckFrames = 3
+	// printedStep is what a timer that is printed with two decimals falls by. At a high frame rate that takes several frames.
+	printedStep = 0.01
+)
 
 type stuckCheck struct {
 	*pass
@@ -44,9 +55,9 @@ func (c *stuckCheck) endFrame() {
 		if s.isBroken(c.Tick) {
 			s.first, s.from = c.clockStep(e), e.Before(0).Middle()
 		}
-		// At a high frame rate, a timer printed with two decimals falls only every few frames.
-		if frames := s.extend(c.Tick); frames >= stuckFrames && (float64(frames)*c.Dt > 0.01 || !world.HasDigits(k.Left, 2)) {
-			c.report(alone(e), func() Finding { return c.describe(e, s) })
+		if frames := s.extend(c.Tick); frames >= stuckFrames {
+			tooSoon := float64(frames)*c.Dt <= printedStep && world.HasDigits(k.Left, 2)
+			c.reportUnless(c.given(rounding, tooSoon), alone(e), func() Finding { return c.describe(e, s) })
 		}
 	}
 }

@@ -9,15 +9,25 @@ import (
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
+// tunnelling finds a body that is on one side of a wall in one frame, and on the other in the next.
+//
+// For example, a bullet that flies 60 a frame meets a wall that is 8 thick.
+//
+// It lets pass a graze, a cut corner, a move that is undone in the same frame, and what its excuses name.
 var tunnelling = check{
 	Info: Info{
 		Name:  "tunnelling",
-		Finds: "A collider passes through a solid, or a projectile through a body, and no Collision names the pair.",
-		Cure:  "Sweep the move against solids, or split it into steps shorter than the thinnest wall. If the jump is meant, emit Teleported.",
+		Finds: "A collider passes through a solid, or a projectile through a body, and the game reports no collision between them.",
+		Cure:  "Sweep the move against solids, or split it into steps shorter than the thinnest wall.",
 	},
-	needs: needWalls,
-	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&tunnellingCheck{pass: p}).endFrame} },
+	needs:   needWalls,
+	excuses: []*Excuse{teleport, dropThrough, noticed, destroyed, outran, neverBlocked, dead, deathFall, climbing},
+	start:   func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&tunnellingCheck{pass: p}).endFrame} },
 }
+
+var (
+	outran = &Excuse{"outran", "Its target moved on ahead of it in the same frame, so a game that tests once a frame sees no hit."}
+)
 
 type tunnellingCheck struct {
 	*pass
@@ -25,7 +35,7 @@ type tunnellingCheck struct {
 }
 
 func (c *tunnellingCheck) endFrame() {
-	c.reportCrossings(tunnelled, describeTunnelling)
+	c.reportCrossings(describeTunnelling, tunnelled, permitted)
 	for _, e := range c.Moved {
 		if e.Projectile && !e.Solid && e.Collider != nil && !e.Dead && !e.Piled && e.Jumped != c.Tick && !c.AfterGap {
 			c.followShot(e)
@@ -38,7 +48,7 @@ func describeTunnelling(p *pass, c *crossing) Finding {
 	if c.began != p.Tick {
 		how = ", and was inside it for only one frame:"
 	}
-	message := fmt.Sprintf("%s passed through %s, %s%s %s carried it %s in one step, and no Collision names the pair.",
+	message := fmt.Sprintf("%s passed through %s, %s%s %s carried it %s in one step, and the game reported no collision between them.",
 		p.Name(c.body.ID), p.wallName(&c.wall), c.thickness(), how, c.carrier.Actor(), text.Number(c.carrier.By().Len()))
 	return finding(c.carrier.Moment, message, c.evidence(&c.carrier, p.Tick), c.body, c.wall.Solid)
 }
@@ -50,11 +60,11 @@ func (c *tunnellingCheck) followShot(shot *entity) {
 	}
 	c.near = c.OthersIn(shot.SweptArea(), c.near[:0])
 	for _, target := range c.near {
-		if target.Projectile || !c.isSteady(target) || target.Piled {
+		if target.Projectile || world.Related(&shot.Body, &target.Body) || !c.isSteady(target) || target.Piled {
 			continue
 		}
 		if leg, ok := c.skipped(shot, target); ok {
-			c.report(both(shot, target), func() Finding { return c.describeShot(shot, target, leg) })
+			c.reportUnless(c.given(outran, !c.crossedInLine(shot, target)), both(shot, target), func() Finding { return c.describeShot(shot, target, leg) })
 		}
 	}
 }
@@ -77,20 +87,25 @@ func (c *tunnellingCheck) skipped(shot, target *entity) (through world.Leg, ok b
 			through, ok = l, true
 		}
 	}
-	// A game that looks once all its moves are made may find that the target has moved on ahead.
-	_, straight := world.Sweep(&shot.Body, world.OffsetBefore(shot, target, 0), shot.Position.Sub(target.Position), &target.Body, 0, meet)
-	return through, ok && straight && !c.MetLastFrame(shot, target) && !slices.ContainsFunc(c.Damage, func(d world.Damage) bool { return d.Source == shot.ID })
+	hasHit := c.MetLastFrame(shot, target) || slices.ContainsFunc(c.Damage, func(d world.Damage) bool { return d.Source == shot.ID })
+	return through, ok && !hasHit
+}
+
+// crossedInLine reports whether the two meet on the straight way from where they began the frame to where they ended it.
+func (c *tunnellingCheck) crossedInLine(shot, target *entity) bool {
+	_, meets := world.Sweep(&shot.Body, world.OffsetBefore(shot, target, 0), shot.Position.Sub(target.Position), &target.Body, 0, c.Rule.Meet)
+	return meets
 }
 
 func (c *tunnellingCheck) describeShot(shot, target *entity, l world.Leg) Finding {
 	when := c.MomentOf(l.Step)
-	message := fmt.Sprintf("%s passed through %s, which is %s thick, when %s carried it %s in one step: they overlapped at no step, and no contact names the pair.",
+	message := fmt.Sprintf("%s passed through %s, which is %s thick, when %s carried it %s in one step: they never overlapped, and the game reported no contact.",
 		c.Name(shot.ID), c.Name(target.ID), text.Number(target.Main.Extent(l.By().Unit())), when.Actor(), text.Number(l.Own.Len()))
 	f := finding(when, message, Evidence{
 		Path: shot.Path(), Outlines: []world.Body{shot.Before(0), shot.Body, target.Body},
 		Arrows: []Arrow{{From: shot.Before(l.Step).Middle(), By: l.Own, Label: when.Actor(), Wrong: true}},
 	}, shot, target)
-	f.Cure = "Sweep a projectile against bodies as well as solids, or cast a ray along its move. In Box2D, make it a bullet."
+	f.Cure = "Sweep a projectile against bodies as well as solids, or cast a ray along its move."
 	// Without masks, nothing says that the shot was meant to hit this body and not to pass its friends, or a trigger.
 	f.Hint = target.IsSensor() || !c.Lens.Knows(roles.Mask)
 	return f

@@ -40,7 +40,7 @@ func TestTunnelling(t *testing.T) {
 		{"after idle frames", begin(with(1, at(0, 0), box(10, 10), going(3600, 0)), wall(2, 30, 0, 4, 100)).then(9, "Move", through), "tunnelling 9:Move 1"},
 
 		{"reported in either order", thinWall().then(1, "Move", through).then(1, "Collide", events(`{"type": "Collision", "a": 2, "b": 1}`)), ""},
-		{"swept hit", thinWall().then(1, "Move", through, events(collision(1, 2, -37, 0, `"toi": 0.4`))), ""},
+		{"swept hit", thinWall().then(1, "Move", through, events(collision(1, 2, -37, 0, `"toi": 0.4`))), excused("noticed")},
 		{"teleported", thinWall().then(1, "Move", through).then(1, "Portal", events(teleported(1))), ""},
 		{"edited", thinWall().then(1, "(edit)", through).idle(2, 3), ""},
 		{"masked out", begin(with(1, at(0, 0), `"Collider": {"size": [10, 10], "mask": 2}`),
@@ -49,7 +49,7 @@ func TestTunnelling(t *testing.T) {
 		{"grazing the end", begin(mover(1, 0, 54), wall(2, 30, 0, 4, 100)).then(1, "Move", set(to(1, 60, 54))), ""},
 		{"cutting a corner", begin(mover(1, -6, 4), wall(2, 20, 20, 40, 40)).then(1, "Move", set(to(1, 4, -6))), ""},
 		{"pulled back", thinWall().then(1, "Move", through).then(1, "Sweep", set(to(1, 23, 0))), ""},
-		{"killed by a silent ray cast", thinWall().then(1, "Move", through).then(1, "Rays", destroy(1)), ""},
+		{"killed by a silent ray cast", thinWall().then(1, "Move", through).then(1, "Rays", destroy(1)), excused("destroyed")},
 		{"wall destroyed", thinWall().then(1, "Blast", destroy(2)).then(1, "Move", through), ""},
 		{"wall built behind", begin(mover(1, 0, 0)).then(1, "Move", through).then(1, "Build", set(wall(2, 30, 0, 4, 100))), ""},
 		{"wall moves on ahead", thinWall().then(1, "Move", through).then(1, "Lift", set(to(2, 90, 0))), ""},
@@ -79,7 +79,7 @@ func TestWallEjection(t *testing.T) {
 		{"pushed back", thinWall().then(1, "Move", set(to(1, 29, 0))).then(1, "Respond", set(to(1, 23, 0))), ""},
 		{"spawned inside", begin(wall(2, 30, 0, 4, 100)).then(1, "Spawn", set(mover(1, 29, 0))).
 			then(1, "Move", in).then(1, "Collide", told).then(1, "Respond", out), "spawn-in-solid 1:Spawn 1"},
-		{"teleported inside", thinWall().then(1, "Portal", in, events(teleported(1))).then(1, "Collide", told).then(1, "Respond", out), ""},
+		{"teleported inside", thinWall().then(1, "Portal", in, events(teleported(1))).then(1, "Collide", told).then(1, "Respond", out), excused("teleport")},
 		{"out of the end", begin(mover(1, 0, 52), wall(2, 30, 0, 4, 100)).then(1, "Move", set(to(1, 31, 52))).then(1, "Respond", set(to(1, 31, 55))), ""},
 		{"walks through", ghost.then(1, "Move", set(to(1, 25, 0))).then(2, "Move", in).then(3, "Collide", told).then(3, "Move", out), ""},
 	})
@@ -133,7 +133,7 @@ func TestSeamSnag(t *testing.T) {
 		{"round numbers in metres", begin(with(1, at(0.15, 0.16), box(0.32, 0.32)), wall(2, 0.16, 0.48, 0.32, 0.32), wall(3, 0.48, 0.48, 0.32, 0.32)).
 			then(1, "Move", set(to(1, 0.17, 0.2))).then(1, "Respond", set(to(1, 0.16, 0.16))), "seam-snag 1:Respond 1"},
 		{"slides on", floor().then(1, "Move", sunk).then(1, "Collide", told).then(1, "Respond", set(to(1, 16, -5))), ""},
-		{"inside corner", floor(wall(5, 30, -10, 20, 20)).then(1, "Move", sunk).then(1, "Respond", back), ""},
+		{"inside corner", floor(wall(5, 30, -10, 20, 20)).then(1, "Move", sunk).then(1, "Respond", back), excused("other-push")},
 		{"low step", begin(mover(1, 15, -5), wall(2, 10, 10, 20, 20), wall(3, 30, 9, 20, 20)).then(1, "Move", sunk).then(1, "Respond", back), ""},
 		{"stopped by a crate", floor(mover(5, 25, -5)).then(1, "Move", sunk).
 			then(1, "Collide", told).then(1, "Collide", events(collision(1, 5, -1, 0))).then(1, "Respond", back), ""},

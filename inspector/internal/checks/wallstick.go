@@ -1,14 +1,18 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
-const stickFrames = 5
-
+// wallStick finds a body that hangs on a wall where it should slide.
+//
+// For example, a game undoes the whole of a move that ends in a wall, so holding right against it stops a fall.
+//
+// It lets pass a corner, a body in the way, and what its excuses name.
 var wallStick = check{
 	Info: Info{
 		Name:  "wall-stick",
@@ -16,13 +20,22 @@ var wallStick = check{
 		Cure:  "Remove only the part of the move, and of the velocity, that points into the solid. In a physics engine, give the body's sides no friction.",
 		Hint:  true,
 	},
-	needs: needWalls,
-	start: func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&stickCheck{pass: p}).endFrame} },
+	needs:   needWalls,
+	excuses: []*Excuse{friction, rounding},
+	start:   func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&stickCheck{pass: p}).endFrame} },
 }
+
+var (
+	friction = &Excuse{"friction", "It stands on a floor or a slope, where friction or the edge of the screen may hold it."}
+	rounding = &Excuse{"rounding", "The game keeps or prints too few decimals to show so small a change."}
+)
+
+// stickFrames is long enough for a player to feel.
+const stickFrames = 5
 
 type stickCheck struct {
 	*pass
-	sticks perEntity[shake]
+	sticks perEntity[spell]
 	near   []*entity
 	tries  []vec
 }
@@ -34,14 +47,15 @@ func (c *stickCheck) endFrame() {
 		if paused || !c.isSteady(e) || e.Travel().Len() > c.Still(&e.Body)/4 {
 			continue
 		}
-		if x, along := c.holder(n); x != nil {
-			c.extend(e, x, along)
+		if x, along, excuse := c.holder(n); x != nil {
+			c.extend(e, x, along, excuse)
 		}
 	}
 }
 
 // holder finds a wall that the body tried to move both into and along, with the part of the move that was along it.
-func (c *stickCheck) holder(n world.Encounter) (*world.Wall, vec) {
+// It prefers one that has no excuse.
+func (c *stickCheck) holder(n world.Encounter) (wall *world.Wall, free vec, excuse *Excuse) {
 	e, still := n.Body, c.Still(&n.Body.Body)
 	c.tries = append(c.tries[:0], e.Velocity.Scale(c.Dt))
 	for _, w := range e.Steers {
@@ -54,13 +68,21 @@ func (c *stickCheck) holder(n world.Encounter) (*world.Wall, vec) {
 		for _, try := range c.tries {
 			into := -try.Dot(x.Normal)
 			along := try.Add(x.Normal.Scale(into))
-			if into > still && along.Len() > still/2 && x.Distance <= into+still && !c.isFooting(e, x) && !c.roundsAway(e, along) &&
-				c.isFreeToMove(e, along.Unit(), max(2*c.Skin(&e.Body), 2*along.Len())) && !c.bodyInTheWay(e, along.Unit(), &c.near) {
-				return x, along
+			if into <= still || along.Len() <= still/2 || x.Distance > into+still || !c.hasRoom(e, along) {
+				continue
+			}
+			wall, free = x, along
+			excuse = cmp.Or(c.given(friction, c.isFooting(e, x)), c.given(rounding, c.roundsAway(e, along)))
+			if excuse == nil {
+				return wall, free, nil
 			}
 		}
 	}
-	return nil, vec{}
+	return wall, free, excuse
+}
+
+func (c *stickCheck) hasRoom(e *entity, along vec) bool {
+	return c.isFreeToMove(e, along.Unit(), 2*max(c.Skin(&e.Body), along.Len())) && !c.bodyInTheWay(e, along.Unit(), &c.near)
 }
 
 // isFooting reports a floor or a slope. Friction or the edge of the screen may hold a body there, unless a contact plainly undid its move.
@@ -74,17 +96,19 @@ func (c *stickCheck) roundsAway(e *entity, along vec) bool {
 	return len(e.Moves) == 0 && c.Quantum(&e.Body) >= 0.01 && isWhole(e.Position) && along.Len() < 1 && e.Side > 1 && !e.Velocity.IsZero()
 }
 
-func (c *stickCheck) extend(e *entity, x *world.Wall, along vec) {
+func (c *stickCheck) extend(e *entity, x *world.Wall, along vec, given *Excuse) {
 	s := c.sticks.of(e)
-	if s.isBroken(c.Tick) {
-		if s.first = c.Writer(e.Moves); len(e.Moves) == 0 {
+	if s.add(c.Tick, given) {
+		s.first = c.Writer(e.Moves)
+		if len(e.Moves) == 0 {
 			s.first = c.Writer(e.Steers)
 		}
 	}
-	if s.extend(c.Tick) < stickFrames {
+	excuse, lasted := s.lasted(stickFrames)
+	if !lasted {
 		return
 	}
-	c.report(alone(e), func() Finding {
+	c.reportUnless(excuse, alone(e), func() Finding {
 		message := fmt.Sprintf("%s stuck to %s for %s: it was also heading %s a frame along the face, where the way was free.",
 			c.Name(e.ID), c.wallName(x), text.Count(stickFrames, "frame"), text.Number(along.Len()))
 		return finding(s.first, message, Evidence{

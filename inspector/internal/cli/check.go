@@ -30,6 +30,7 @@ type checkFlags struct {
 func (f *checkFlags) add(in *invocation, cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.junit, "junit", "", "also write a JUnit XML report to `FILE`")
 	cmd.Flags().BoolVar(&in.showMuted, "muted", false, "also list the findings that the settings mute")
+	cmd.Flags().BoolVar(&in.showExcused, "excused", false, "also list what was let pass as the game's design, and why")
 	f.addChoice(in, cmd)
 }
 
@@ -56,7 +57,7 @@ func (in *invocation) checkCommand() *cobra.Command {
 		Use:   "check FILE...",
 		Short: "Look for collision and knockback bugs",
 		Long: `Run the checks over some files. A bug is one finding, at its first frame, with
-what other checks saw of it listed as symptoms. A hint is something that a game
+a count of its repeats and what other checks saw of it as symptoms. A hint is something that a game
 might do on purpose; it counts as a finding only if --enable or the settings name its check.
 A check that a file cannot settle is listed as skipped, with what it lacked.
 
@@ -255,91 +256,6 @@ func (in *invocation) examine(ctx context.Context, f *input, options checks.Opti
 		}
 	}
 	return err
-}
-
-func findingsText(n int) string {
-	if n == 0 {
-		return "no findings"
-	}
-	return text.Count(n, "finding")
-}
-
-func mutedText(n int) string {
-	if n == 0 {
-		return ""
-	}
-	return fmt.Sprintf(", and %d muted", n)
-}
-
-// printChecked lists the bugs, or with each what every check saw.
-func (in *invocation) printChecked(file *checkedFile, each bool) {
-	if in.json {
-		return
-	}
-	findings, hints := file.Findings, file.Hints
-	if !each {
-		findings, hints = file.Bugs()
-	}
-	count := findingsText(len(findings) + file.Omitted)
-	if len(hints) > 0 {
-		count += " and " + text.Count(len(hints), "hint")
-	}
-	fmt.Fprintf(in.out, "%s: %s from %s%s\n", file.title(), count, text.Count(len(file.Checks)-len(file.Skipped), "check"), mutedText(len(file.Muted)))
-	for _, d := range file.doubts {
-		fmt.Fprintf(in.out, "  failed: %s\n", text.Clean(d.message))
-	}
-	for _, warning := range file.Warnings {
-		fmt.Fprintf(in.out, "  warning: %s\n", warning)
-	}
-	cured := map[string]bool{}
-	for _, finding := range slices.Concat(findings, hints) {
-		if cured[finding.Cure] {
-			finding.Cure = "" // once is enough
-		}
-		cured[finding.Cure] = true
-		in.printFinding(finding)
-	}
-	if file.Omitted > 0 {
-		fmt.Fprintf(in.out, "  ... and %d more; only the first %d of each check are kept\n", file.Omitted, checks.MaxFindings)
-	}
-	for _, m := range file.Muted {
-		if in.showMuted {
-			fmt.Fprintf(in.out, "  muted: %s at %s\n    %s\n    Reason: %s\n", text.Clean(m.Check), text.Clean(positionText(m.Pos.Frame, m.System)), m.Message, text.Clean(m.By.Reason))
-		}
-	}
-	in.printSkipped(file.Skipped)
-}
-
-func (in *invocation) printSkipped(skips []checks.Skip) {
-	var lacks []string
-	skipped := map[string][]string{}
-	for _, skip := range skips {
-		if skipped[skip.Lacks] == nil {
-			lacks = append(lacks, skip.Lacks)
-		}
-		skipped[skip.Lacks] = append(skipped[skip.Lacks], skip.Check)
-	}
-	for _, lack := range lacks {
-		fmt.Fprintln(in.out, text.Clean("  skipped "+strings.Join(skipped[lack], ", ")+": the recording has no "+lack))
-	}
-}
-
-func (in *invocation) printFinding(f checks.Finding) {
-	const mostSymptoms = 5
-	tier := ""
-	if f.Hint {
-		tier = "hint: "
-	}
-	fmt.Fprintf(in.out, "  %s%s at %s\n    %s\n", tier, text.Clean(f.Check), text.Clean(positionText(f.Pos.Frame, f.System)), f.Message)
-	if f.Cure != "" {
-		fmt.Fprintf(in.out, "    Usual cure: %s\n", f.Cure)
-	}
-	for _, s := range f.Symptoms[:min(len(f.Symptoms), mostSymptoms)] {
-		fmt.Fprintf(in.out, "    Symptom: %s at %s\n", text.Clean(s.Check), text.Clean(positionText(s.Pos.Frame, s.System)))
-	}
-	if more := len(f.Symptoms) - mostSymptoms; more > 0 {
-		fmt.Fprintf(in.out, "    ... and %d more symptoms\n", more)
-	}
 }
 
 // firstFinding runs one check, and returns its first finding that names one of the entities, or any if none is given.

@@ -18,6 +18,7 @@ type checkReport struct {
 	Findings []findingReport `json:"findings"`
 	Hints    []findingReport `json:"hints"`
 	Muted    []mutedReport   `json:"muted"`
+	Excused  []excusedReport `json:"excused"`
 	Skipped  []skipReport    `json:"skipped"`
 	Files    []fileReport    `json:"files"`
 }
@@ -34,6 +35,22 @@ type findingReport struct {
 	Run int `json:"run,omitempty"`
 	// SymptomOf names the check that leads this finding's episode, if another does.
 	SymptomOf string `json:"symptomOf,omitempty"`
+	Source    string `json:"source"`
+	// RepeatOf is the frame of the first finding of the same bug, if this is a later one.
+	RepeatOf *int64 `json:"repeatOf,omitempty"`
+}
+
+type excusedReport struct {
+	Check  string `json:"check"`
+	Excuse string `json:"excuse"`
+	Count  int    `json:"count"`
+	// Frame and Message are those of the first that it let pass.
+	Frame   int64             `json:"frame"`
+	Message string            `json:"message"`
+	Reason  string            `json:"reason"`
+	Roles   map[string]string `json:"roles,omitempty"`
+	File    string            `json:"file"`
+	Run     int               `json:"run,omitempty"`
 }
 
 type mutedReport struct {
@@ -59,11 +76,11 @@ type fileReport struct {
 }
 
 func findingReportOf(f checks.Finding, file string) findingReport {
-	return findingReport{f.Check, f.Pos.Frame, f.System, idStrings(f.Entities), f.Message, f.Cure, file, 0, f.SymptomOf}
+	return findingReport{f.Check, f.Pos.Frame, f.System, idStrings(f.Entities), f.Message, f.Cure, file, 0, f.SymptomOf, f.Source, f.RepeatOf}
 }
 
 func checkReportOf(files []checkedFile) checkReport {
-	report := checkReport{Findings: []findingReport{}, Hints: []findingReport{}, Muted: []mutedReport{}, Skipped: []skipReport{}}
+	report := checkReport{Findings: []findingReport{}, Hints: []findingReport{}, Muted: []mutedReport{}, Excused: []excusedReport{}, Skipped: []skipReport{}}
 	for _, file := range files {
 		reportOf := func(f checks.Finding) findingReport {
 			r := findingReportOf(f, file.name)
@@ -78,6 +95,9 @@ func checkReportOf(files []checkedFile) checkReport {
 		}
 		for _, hint := range file.Hints {
 			report.Hints = append(report.Hints, reportOf(hint))
+		}
+		for _, x := range file.Excused {
+			report.Excused = append(report.Excused, excusedReport{x.Check, x.Name, x.Count, x.First.Pos.Frame, x.First.Message, x.Says, x.Roles, file.name, file.run})
 		}
 		for _, skip := range file.Skipped {
 			report.Skipped = append(report.Skipped, skipReport{skip.Check, skip.Lacks, file.name})
@@ -191,14 +211,14 @@ func junitDoubts(doubts []doubt, name string) (note *junitNote) {
 }
 
 func junitFailure(findings []checks.Finding, check string) (note *junitNote) {
-	for _, f := range findings {
+	for _, f := range checks.FoldRepeats(findings) {
 		if f.Check != check {
 			continue
 		}
 		if note == nil {
-			note = &junitNote{Message: f.Message, Body: fmt.Appendf(nil, "Usual cure: %s\n", f.Cure)}
+			note = &junitNote{Message: f.Message, Body: fmt.Appendf(nil, "Usual fix: %s\n", f.Cure)}
 		}
-		note.Body = fmt.Appendf(note.Body, "%s: %s\n", text.Clean(positionText(f.Pos.Frame, f.System)), f.Message)
+		note.Body = fmt.Appendf(note.Body, "%s%s: %s\n", text.Clean(positionText(f.Pos.Frame, f.System)), repeatsText(f), f.Message)
 	}
 	return note
 }

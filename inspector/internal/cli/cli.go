@@ -46,9 +46,9 @@ type invocation struct {
 	toldOfSettings []string
 
 	// Flags that most commands share.
-	json, force, showMuted bool
-	roles                  roleFlag
-	runNumber              int
+	json, force, showMuted, showExcused bool
+	roles                               roleFlag
+	runNumber                           int
 }
 
 // Main runs the command that args name, and returns the exit status.

@@ -28,10 +28,13 @@ type Branch struct {
 
 	// What the checks have found so far.
 	Findings, Hints []checks.Finding
-	Muted           []settings.Muted
-	BlindSpots      []string
-	Skipped         []checks.Skip
-	Marks           *query.Marks
+	// Occurrences holds the Findings and all their repeats, in time order.
+	Occurrences []checks.Finding
+	Muted       []settings.Muted
+	Excused     []checks.Excused
+	BlindSpots  []string
+	Skipped     []checks.Skip
+	Marks       *query.Marks
 
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -131,11 +134,12 @@ func (b *Branch) examine(s *Session) {
 		publish := func() {
 			report := sieve.Sift(scanner.Report())
 			findings, hints := report.Bugs()
+			occurrences := checks.Leads(report.Findings)
 			published = time.Now()
 			s.mail.post(func() {
 				if b.scanner == scanner {
 					b.Findings, b.Hints, b.Skipped, b.BlindSpots = findings, hints, report.Skipped, report.Warnings
-					b.Muted = report.Muted
+					b.Muted, b.Excused, b.Occurrences = report.Muted, report.Excused, occurrences
 				}
 			})
 		}
@@ -162,8 +166,8 @@ func (b *Branch) tellOfDamage(s *Session) {
 func (b *Branch) forgetExamination() {
 	b.checking.Stop()
 	b.marked.Stop()
-	b.Findings, b.Hints, b.Skipped, b.BlindSpots = nil, nil, nil, nil
-	b.scanner, b.Muted, b.Marks = nil, nil, query.NewMarks(b.Recording)
+	b.Findings, b.Hints, b.Occurrences, b.Skipped, b.BlindSpots = nil, nil, nil, nil, nil
+	b.scanner, b.Muted, b.Excused, b.Marks = nil, nil, nil, query.NewMarks(b.Recording)
 }
 
 // close frees the branch. Errors are dropped: either the recording is being

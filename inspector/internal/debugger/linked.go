@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
@@ -29,6 +30,8 @@ type linking struct {
 	Awaiting string
 	// PlayThroughFindings keeps a new finding from pausing the game.
 	PlayThroughFindings bool
+	// PausedOn is the finding that last paused the game.
+	PausedOn *checks.Finding
 	// lastRun still knows the game's abilities when it has ended.
 	lastRun target.Run
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
-	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 // showEvery is how often a running game's new frames are shown.
@@ -30,19 +29,14 @@ type remote struct {
 	expected atomic.Bool
 	// pausedAt is where the user paused, from which the cursor goes on to the frame at which the game did stop.
 	pausedAt *tape.Pos
-	seen     map[findingKey]bool
-}
-
-type findingKey struct {
-	check  string
-	pos    tape.Pos
-	entity value.ID
+	// seen holds the bugs that it has been paused for, or played through.
+	seen map[checks.Bug]bool
 }
 
 // control gives a branch its remote, and watches the game until it or the branch ends.
 func (s *Session) control(b *Branch, run target.Playable) {
 	ctx, stop := context.WithCancel(b.ctx)
-	r := &remote{run: run, stop: stop, lastOrder: make(chan struct{}), seen: map[findingKey]bool{}}
+	r := &remote{run: run, stop: stop, lastOrder: make(chan struct{}), seen: map[checks.Bug]bool{}}
 	close(r.lastOrder)
 	b.remote = r
 	s.mail.running.Go(func() {
@@ -189,16 +183,14 @@ func (s *Session) stopAtNewFinding(b *Branch) {
 	seen := b.remote.seen
 	var fresh []checks.Finding
 	for _, f := range b.Findings {
-		key := findingKey{f.Check, f.Pos, value.None}
-		if len(f.Entities) > 0 {
-			key.entity = f.Entities[0]
-		}
-		if !seen[key] {
-			seen[key], fresh = true, append(fresh, f)
+		if !seen[f.Bug()] {
+			seen[f.Bug()] = true
+			fresh = append(fresh, f)
 		}
 	}
 	if len(fresh) > 0 && b == s.branch && s.mode == Tailing && !s.PlayThroughFindings {
 		s.ShowFinding(fresh[0])
+		s.PausedOn = s.Finding
 		s.Notice = fmt.Sprintf("Paused the game on a new finding: %s in frame %d.", fresh[0].Check, fresh[0].Pos.Frame)
 	}
 }

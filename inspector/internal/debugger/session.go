@@ -6,6 +6,7 @@ package debugger
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
@@ -214,6 +215,12 @@ func (s *Session) Close(keepUnsaved bool) {
 	}
 	for _, b := range s.branches {
 		b.close(keepUnsaved)
+		// The branches that are kept only for undo are open too, and Windows cannot delete their files until they close.
+		for origin := b.origin; origin != nil; origin = origin.origin {
+			if !slices.Contains(s.branches, origin) {
+				origin.close(false)
+			}
+		}
 	}
 	s.branches, s.branch = nil, nil
 }

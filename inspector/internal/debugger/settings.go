@@ -143,3 +143,22 @@ func (s *Session) changeSettings(changed settings.Settings, done string) {
 	}
 	s.checkAgain()
 }
+
+// KeepLearnt saves the roles that an excuse has learnt, such as an inset, so that they hold in every run however short.
+func (s *Session) KeepLearnt(x checks.Excused) {
+	changed, err := s.Settings.WithRoles(x.Roles)
+	if !s.Check(err) {
+		return
+	}
+	s.choose(x.Roles)
+	s.changeSettings(changed, "Saved "+text.Count(len(x.Roles), "role"))
+	s.applyRoles(x.Roles)
+}
+
+// RefuseExcuse switches an excuse off for one check, here and wherever the settings are used.
+func (s *Session) RefuseExcuse(x checks.Excused) {
+	changed, err := s.Settings.WithoutExcuse(x.Check + "/" + x.Name)
+	if s.Check(err) {
+		s.changeSettings(changed, "Switched off the excuse "+x.Name)
+	}
+}

@@ -19,7 +19,19 @@ import (
 )
 
 // findingList shows what the checks found, and offers the next steps for the chosen one.
-type findingList struct{ revealed *checks.Finding }
+type findingList struct {
+	revealed *checks.Finding
+	// announced is the finding that a live game last paused on.
+	announced *checks.Finding
+}
+
+// comeForward shows the panel when a live game has just paused on a finding.
+func (l *findingList) comeForward(w *window) {
+	if w.PausedOn != l.announced {
+		l.announced = w.PausedOn
+		w.dock.show(findingsPanel)
+	}
+}
 
 // listedFinding returns a row of the panel, which lists the findings and then the hints.
 func listedFinding(b *debugger.Branch, row int) checks.Finding {
@@ -37,7 +49,8 @@ func chosenFinding(w *window) int {
 		return f.Pos == w.Finding.Pos && f.Check == w.Finding.Check && slices.Equal(f.Entities, w.Finding.Entities)
 	}
 	for row := 0; w.Finding != nil && row < listedCount(w.Branch()); row++ {
-		if f := listedFinding(w.Branch(), row); isShown(f) || slices.ContainsFunc(f.Symptoms, isShown) {
+		f := listedFinding(w.Branch(), row)
+		if isShown(f) || slices.ContainsFunc(f.Symptoms, isShown) || slices.ContainsFunc(f.Repeats, isShown) {
 			return row
 		}
 	}
@@ -84,7 +97,7 @@ func (l *findingList) draw(w *window) {
 // fewFindings is as many as can be listed with their whole messages.
 const fewFindings = 3
 
-func findingColumns() []float32 { return []float32{ui.Em(10.5), ui.Em(5.2), -1} }
+func findingColumns() []float32 { return []float32{ui.Em(11.5), ui.Em(5.2), -1} }
 
 // drawFewFindings wraps the chosen finding's message, or all of them if none is chosen.
 func drawFewFindings(w *window, chosen int) {
@@ -109,6 +122,7 @@ func drawFewFindings(w *window, chosen int) {
 	if chosen < 0 {
 		drawCheckStatus(b)
 		drawMuted(w)
+		drawExcused(w)
 		return
 	}
 	imgui.Spacing()
@@ -123,10 +137,14 @@ func drawFindingRow(w *window, f checks.Finding, isChosen bool, height float32) 
 	if !isChosen {
 		ui.Tip(f.Message, "Click to go there  (N for the next)")
 	}
+	name := f.Check
+	if len(f.Repeats) > 0 {
+		name += fmt.Sprintf(" ×%d", len(f.Repeats)+1)
+	}
 	if f.Hint {
-		ui.Fitted(messageTone(f, isChosen), "hint: "+f.Check)
+		ui.Fitted(messageTone(f, isChosen), "hint: "+name)
 	} else {
-		ui.Fitted(ui.Bad, f.Check)
+		ui.Fitted(ui.Bad, name)
 	}
 	imgui.TableNextColumn()
 	ui.Fitted(ui.Dim, fmt.Sprintf("frame %d", f.Pos.Frame))
@@ -156,6 +174,7 @@ func (l *findingList) drawList(w *window, chosen int, height float32) {
 		if chosen < 0 {
 			drawCheckStatus(b)
 			drawMuted(w)
+			drawExcused(w)
 		}
 	})
 }
@@ -194,8 +213,8 @@ func drawCheckStatus(b *debugger.Branch) {
 	ui.Tip(append([]string{"What each lacks"}, lacks...)...)
 }
 
-// likelyCures lists the game's rules, starting with any that the finding's cure mentions.
-func likelyCures(w *window, f checks.Finding) []target.SwitchRule {
+// likelyFixes lists the game's rules, starting with any that the finding's fix mentions.
+func likelyFixes(w *window, f checks.Finding) []target.SwitchRule {
 	rules := target.SetupFrom(w.Cursor().Get(value.World, target.SetupResource)).Rules
 	mention := func(rule target.SwitchRule) int {
 		return strings.Index(strings.ToLower(f.Cure), strings.ToLower(rule.Name))
@@ -206,7 +225,7 @@ func likelyCures(w *window, f checks.Finding) []target.SwitchRule {
 
 func drawFindingDetails(w *window, f checks.Finding, withMessage bool) {
 	first := true
-	for _, rule := range likelyCures(w, f) {
+	for _, rule := range likelyFixes(w, f) {
 		if words := "Try " + rule.Name; !rule.On {
 			if !first {
 				ui.Flow(words)
@@ -237,23 +256,29 @@ func drawFindingDetails(w *window, f checks.Finding, withMessage bool) {
 	if withMessage {
 		ui.Wrapped(ui.Plain, f.Message)
 	}
-	if f.Cure != "" {
-		ui.Wrapped(ui.Dim, "The usual cure: "+f.Cure)
+	if f.Source != "" {
+		ui.Wrapped(ui.Accent, "Source: "+f.Source)
 	}
-	drawSymptoms(w, f)
+	if f.Cure != "" {
+		ui.Wrapped(ui.Dim, "The usual fix: "+f.Cure)
+	}
+	drawRelated(w, "Symptoms:", f.Symptoms, func(s checks.Finding) string { return fmt.Sprintf("%s, frame %d", s.Check, s.Pos.Frame) })
+	drawRelated(w, "Again in frame:", f.Repeats, func(again checks.Finding) string { return fmt.Sprint(again.Pos.Frame) })
 }
 
-func drawSymptoms(w *window, f checks.Finding) {
-	const mostSymptoms = 8
-	for i, s := range f.Symptoms[:min(len(f.Symptoms), mostSymptoms)] {
-		if i == 0 {
-			imgui.AlignTextToFramePadding()
-			ui.Text(ui.Dim, "Symptoms:")
-		}
-		words := fmt.Sprintf("%s, frame %d", s.Check, s.Pos.Frame)
-		imgui.PushIDInt(int32(i))
-		if ui.Flow(words); ui.Button(words, s.Message) {
-			w.ShowFinding(s)
+// drawRelated gives a button to each of the first few.
+func drawRelated(w *window, title string, related []checks.Finding, name func(checks.Finding) string) {
+	const mostButtons = 8
+	if len(related) == 0 {
+		return
+	}
+	imgui.AlignTextToFramePadding()
+	ui.Text(ui.Dim, title)
+	for i, f := range related[:min(len(related), mostButtons)] {
+		imgui.PushIDStr(fmt.Sprint(title, i))
+		ui.Flow(name(f))
+		if ui.Button(name(f), f.Message) {
+			w.ShowFinding(f)
 		}
 		imgui.PopID()
 	}

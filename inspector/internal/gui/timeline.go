@@ -56,7 +56,7 @@ func (t *timeline) draw(w *window) {
 	drawMarks(w.Branch().Marks, r, lanes[0], lanes[1])
 	drawGaps(w.Branch(), r, all)
 	drawPlayhead(w, r, all)
-	pointed := drawFindings(w.Branch().Findings, r, lanes[2])
+	pointed := drawFindings(w.Branch().Occurrences, r, lanes[2])
 	imgui.PopClipRect()
 	t.interact(w, r, pointed)
 

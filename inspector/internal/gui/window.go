@@ -152,6 +152,7 @@ func (w *window) Frame() backend.Status {
 		w.Notice = "Not copied for other programs: " + err.Error() + "."
 	}
 	w.noticeNewBranch()
+	w.findings.comeForward(w)
 	w.branches.compare(w)
 
 	w.drawTopBar()

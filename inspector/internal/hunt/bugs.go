@@ -89,7 +89,7 @@ func (h *Hunt) sightings(ctx context.Context, r *tape.Recording, ending error) (
 		return nil, nil, err
 	}
 	c := r.Cursor()
-	leads, _ := report.Bugs()
+	leads := checks.Leads(report.Findings)
 	for _, f := range leads {
 		all = append(all, h.sight(c, f))
 	}

@@ -21,6 +21,11 @@ func (s Settings) WithRoles(set map[string]string) (Settings, error) {
 	})
 }
 
+// WithoutExcuse saves that an excuse is switched off.
+func (s Settings) WithoutExcuse(name string) (Settings, error) {
+	return s.edit(func(d *document) { d.put(d.section("excuses", "{}"), name, "false") })
+}
+
 // WithMute saves one more mute.
 func (s Settings) WithMute(m Mute) (Settings, error) {
 	if err := m.Validate(); err != nil {

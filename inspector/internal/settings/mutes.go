@@ -82,6 +82,7 @@ func (s *Sieve) Sift(all checks.Report) Report {
 	}
 	isGone := func(f checks.Finding) bool { return gone[identityOf(&f)] }
 	report.Findings, report.Hints = slices.DeleteFunc(slices.Clone(all.Findings), isGone), slices.DeleteFunc(slices.Clone(all.Hints), isGone)
+	report.MarkRepeats()
 	slices.SortStableFunc(report.Muted, func(a, b Muted) int { return a.Pos.Compare(b.Pos) })
 	return report
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/query/condition"
 	"github.com/hitstop-go/hitstop/internal/jsontree"
 	"github.com/hitstop-go/hitstop/internal/roles"
@@ -36,10 +37,10 @@ func parse(path, source string) (Settings, error) {
 	}{
 		"roles": {jsontree.Object, r.role}, "tolerances": {jsontree.Object, r.tolerance},
 		"checks": {jsontree.Object, r.check}, "mutes": {jsontree.Array, r.addMute},
-		"inputs": {jsontree.Array, r.addInput},
+		"inputs": {jsontree.Array, r.addInput}, "excuses": {jsontree.Object, r.excuse},
 	}
 	for _, n := range r.kids(root, "the settings", jsontree.Object) {
-		if part, ok := parts[r.key(&n, "key", "roles", "tolerances", "checks", "mutes", "inputs")]; ok {
+		if part, ok := parts[r.key(&n, "key", "roles", "tolerances", "checks", "mutes", "inputs", "excuses")]; ok {
 			if first := root.Member(n.Key); first.Offset != n.Offset {
 				r.fail(n.KeyOffset, errors.New(text.Quote(n.Key)+" is given twice"))
 			}
@@ -87,7 +88,8 @@ func (r *reader) key(n *jsontree.Node, what string, known ...string) string {
 }
 
 func (r *reader) role(n *jsontree.Node) {
-	if r.key(n, "role", roles.Names()...) == "" || n.Kind != jsontree.Null && !r.is(n, `a role, such as "Body.pos" or "=[12, 16]",`, jsontree.String) {
+	isKnown := roles.IsAboutKind(n.Key) || r.key(n, "role", roles.Names()...) != ""
+	if !isKnown || n.Kind != jsontree.Null && !r.is(n, `a role, such as "Body.pos" or "=[12, 16]",`, jsontree.String) {
 		return
 	}
 	set, err := roles.Canonical(map[string]string{n.Key: n.Text})
@@ -112,6 +114,13 @@ func (r *reader) tolerance(n *jsontree.Node) {
 func (r *reader) check(n *jsontree.Node) {
 	if r.is(n, "a check", jsontree.Bool) {
 		r.switched[n.Key] = n.Text == "true"
+	}
+}
+
+func (r *reader) excuse(n *jsontree.Node) {
+	name := r.key(n, "excuse", checks.ExcuseNames()...)
+	if name != "" && r.is(n, "an excuse", jsontree.Bool) && n.Text == "false" {
+		r.refused = append(r.refused, name)
 	}
 }
 

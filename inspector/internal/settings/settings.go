@@ -41,7 +41,9 @@ type Settings struct {
 	tolerances world.Tolerances
 	// switched has true for a check whose hints count as findings, and false for one that is off.
 	switched map[string]bool
-	text     string
+	// refused names the excuses that are switched off.
+	refused []string
+	text    string
 }
 
 // Find reads the file that was chosen, if one was. Otherwise it takes the nearest in or
@@ -135,6 +137,7 @@ func (s Settings) Options(given checks.Options) checks.Options {
 	o, t := given, s.tolerances
 	o.Slop, o.Penetration = cmp.Or(o.Slop, t.Slop), cmp.Or(o.Penetration, t.Penetration)
 	o.Graze, o.Jitter = cmp.Or(o.Graze, t.Graze), cmp.Or(o.Jitter, t.Jitter)
+	o.Refuse = slices.Concat(o.Refuse, s.refused)
 	known := checkNames(given)
 	for _, name := range slices.Sorted(maps.Keys(s.switched)) {
 		switch {

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
@@ -66,4 +67,30 @@ func (r *Reader) tilesOf(state *tape.State, slot tape.Slot) (choice tileChoice) 
 		choice.values, choice.chosen = r.Lens.SolidTiles(r.Lens.Label(state, slot))
 	}
 	return choice
+}
+
+// trim takes an inset off the outlines of a body's shapes, unless that would leave nothing.
+func trim(shapes []*Shape, inset roles.Inset, up Vec) {
+	if inset == (roles.Inset{}) {
+		return
+	}
+	all := plane.Nowhere
+	for _, s := range shapes {
+		all = all.Union(plane.Around(s.Outline...).Grown(s.Radius))
+	}
+	low, high := plane.XY(inset[0], inset[1]), plane.XY(inset[2], inset[3])
+	if up.Y > 0 {
+		low.Y, high.Y = high.Y, low.Y
+	}
+	kept := plane.Bounds{Min: all.Min.Add(low), Max: all.Max.Sub(high)}
+	if !kept.Exists() {
+		return
+	}
+	for _, s := range shapes {
+		s.Radius = min(s.Radius, kept.Size().X/2, kept.Size().Y/2)
+		core := kept.Grown(-s.Radius)
+		for i, p := range s.Outline {
+			s.Outline[i] = plane.XY(max(core.Min.X, min(p.X, core.Max.X)), max(core.Min.Y, min(p.Y, core.Max.Y)))
+		}
+	}
 }

@@ -20,17 +20,10 @@ type Death struct {
 // deadEntities holds the latest deaths in two generations, so that memory stays bounded.
 type deadEntities struct {
 	recent, older map[value.ID]*Entity
-	// hashes has a bit set for every id that has died, and rules out most others faster than the maps can.
-	hashes tape.Bits
 }
-
-func hashBit(id value.ID) uint32 { return uint32(uint64(id) * 0x9E3779B97F4A7C15 >> 46) }
 
 // Departed returns the entity that last had an id, if that has died and the id is not in use again. Otherwise it is nil.
 func (w *World) Departed(id value.ID) *Entity {
-	if !w.dead.hashes.Has(hashBit(id)) {
-		return nil
-	}
 	if e := w.dead.recent[id]; e != nil {
 		return e
 	}
@@ -58,7 +51,6 @@ func (w *World) noteDeaths(step *tape.Step) {
 			if e := w.entities[life.Slot]; e != nil {
 				e.Death = &Death{w.MomentOf(w.StepNow()), w.StepNow(), w.Lens.Name(state, life.ID), w.Lens.Label(state, life.Slot)}
 				d.recent[life.ID] = e
-				d.hashes.Add(hashBit(life.ID))
 			}
 		}
 	})

@@ -57,8 +57,9 @@ type Entity struct {
 	model *model
 	angle float64
 	// notes holds what else happened to it in its latest frame, and is nil for most.
-	notes *notes
-	spawn spawn
+	notes   *notes
+	spawn   spawn
+	conduct *Conduct
 }
 
 // All yields the living entities in the order of their slots.

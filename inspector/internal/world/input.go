@@ -13,6 +13,8 @@ type Input struct {
 	Name string
 	// Way is the direction in the world that its name suggests, or zero.
 	Way Vec
+	// Tilt is an axis's value, and 0 for a button.
+	Tilt float64
 }
 
 // Inputs reads the resource Controls, in the form that the link gives it or as a game's own fields.
@@ -20,7 +22,7 @@ func (w *World) Inputs() (held []Input) {
 	controls := w.Cursor.Get(value.World, "Controls")
 	for _, button := range controls.Member("hold").Fields() {
 		if name, ok := button.Value.Text(); ok {
-			held = append(held, Input{name, w.wayOf(name)})
+			held = append(held, Input{Name: name, Way: w.wayOf(name)})
 		}
 	}
 	for _, fields := range [...]value.Value{controls, controls.Member("axes")} {
@@ -29,20 +31,22 @@ func (w *World) Inputs() (held []Input) {
 			lean, _ := f.Value.Float()
 			switch way, isVector := vectorOf(f.Value); {
 			case isVector && !way.IsZero() && name != "axes":
-				held = append(held, Input{name, way.Unit()})
+				held = append(held, Input{Name: name, Way: way.Unit()})
 			case f.Value.Kind() == value.Bool && f.Value.Truthy(), lean > 0:
-				held = append(held, Input{name, w.wayOf(name)})
+				held = append(held, Input{name, w.wayOf(name), lean})
 			case lean < 0:
-				held = append(held, Input{name, w.wayOf(name).Neg()})
+				held = append(held, Input{name, w.wayOf(name).Neg(), lean})
 			}
 		}
 	}
 	return held
 }
 
-// wayOf goes by the last word of a name such as "move_left" or "ArrowUp".
+// wayOf goes by the last word of a name such as "move_left", "ArrowUp" or "KEY_W".
 func (w *World) wayOf(name string) Vec {
-	for word, way := range map[string]Vec{"left": {X: -1}, "right": plane.XY(1, 0), "up": w.Up, "down": w.Up.Neg()} {
+	left, right, down := plane.XY(-1, 0), plane.XY(1, 0), w.Up.Neg()
+	ways := map[string]Vec{"left": left, "right": right, "up": w.Up, "down": down, "a": left, "d": right, "w": w.Up, "s": down}
+	for word, way := range ways {
 		if at := len(name) - len(word); at >= 0 && strings.EqualFold(name[at:], word) &&
 			(at == 0 || unicode.IsUpper(rune(name[at])) || !unicode.IsLetter(rune(name[at-1]))) {
 			return way

@@ -157,17 +157,6 @@ func Legs(a, b *Entity, legs []Leg) []Leg {
 	return legs
 }
 
-// A Carrier is the motion of an entity's own that accounts for a move.
-type Carrier uint8
-
-// The carriers. One with none was a push or a jump.
-const (
-	NotCarried Carrier = iota
-	ByKnockback
-	ByVelocity
-	ByBoth
-)
-
 // Drift returns how far an entity's velocity and its knockback would each carry it in this frame.
 func (w *World) Drift(e *Entity) (own, knocked Vec) {
 	if k := e.Knock; k != nil && k.Throw == nil && (k.Running || k.Ended == w.Tick) {
@@ -176,27 +165,17 @@ func (w *World) Drift(e *Entity) (own, knocked Vec) {
 	return e.Velocity.Scale(w.Dt), knocked.Scale(w.Dt)
 }
 
-// CarrierOf says whether a move that a step of this frame made is what the entity's velocities make.
+// isCarriedByVelocity reports whether a move that a step of this frame made is what the entity's velocities make.
 // The step may have used the velocity that it found, or the one that it left.
-func (w *World) CarrierOf(e *Entity, step int, by Vec) Carrier {
+func (w *World) isCarriedByVelocity(e *Entity, step int, by Vec) bool {
 	_, knocked := w.Drift(e)
 	noise := w.Noise(&e.Body)
-	if Resembles(by, knocked, noise) {
-		return ByKnockback
-	}
-	for _, velocity := range [...]Vec{e.VelocityBefore(step), e.VelocityBefore(step + 1)} {
-		if own := velocity.Scale(w.Dt); Resembles(by, own, noise) {
-			return ByVelocity
-		} else if Resembles(by, own.Add(knocked), noise) {
-			return ByBoth
+	for _, velocity := range [...]Vec{{}, e.VelocityBefore(step), e.VelocityBefore(step + 1)} {
+		if own := velocity.Scale(w.Dt); Resembles(by, own, noise) || Resembles(by, own.Add(knocked), noise) {
+			return true
 		}
 	}
-	return NotCarried
-}
-
-// Carried reports whether a move has a carrier.
-func (w *World) Carried(e *Entity, step int, by Vec) bool {
-	return w.CarrierOf(e, step, by) != NotCarried
+	return false
 }
 
 // OffsetBefore returns a's position less b's, as a step of this frame began.

@@ -42,6 +42,7 @@ type recipe struct {
 	fromAbove, fromCorner              bool
 	// tiles says which cells block, if not those that the game's own kinds say.
 	tiles tileChoice
+	inset roles.Inset
 	// lists holds the encoded values of the listRoles.
 	lists string
 }
@@ -86,6 +87,9 @@ func (r *Reader) read(state *tape.State, slot tape.Slot, last *model) (b Body, m
 	behavior := r.behaviorOf(state, slot, &b)
 	behave(behavior, &b, &key)
 	key.tiles = r.tilesOf(state, slot)
+	if r.Lens.HasKinds() {
+		key.inset = r.Lens.Inset(r.Lens.Label(state, slot))
+	}
 	m = r.model(state, slot, key, last)
 	if m.upright != nil && m.upright.Tiles != nil {
 		b.Solid, ok = true, true
@@ -176,6 +180,7 @@ func (m *model) build(lists [len(listRoles)]value.Value) (err error) {
 		all, err = m.plainShape(body, polygon)
 	}
 	if len(all) > 0 {
+		trim(all, m.inset, m.up)
 		m.upright = newCollider(all)
 	}
 	if c := m.upright; c != nil {

@@ -198,7 +198,7 @@ func (s *Survey) count(pair kindPair, e, other *Entity, g Gap) {
 	wasHeadingIn := e.LastTravel().Unit().Dot(g.Normal) < -Aslant && e.LastTravel().Dot(g.Normal) < -w.Still(&e.Body)
 	hasArrived := wasHeadingIn || s.touched[touch{e, other, g.B.Cell, false}]
 	t := touch{e, other, g.B.Cell, g.Depth() > deepest*side}
-	isStopped := isStill && (g.Depth() <= w.Skin(&e.Body) || hasArrived) && facingLength(e, other, g) > deepest*side
+	isStopped := isStill && (g.Depth() <= w.Skin(&e.Body) || hasArrived) && facingLength(&e.Body, &other.Body, g, g.Normal) > leastFacing*side
 	if !t.inside && !isStopped {
 		return
 	}
@@ -227,8 +227,8 @@ func (s *Survey) count(pair kindPair, e, other *Entity, g Gap) {
 	}
 }
 
-// facingLength is how much of the two fixtures lies side by side, across the normal. Corners that touch have none.
-func facingLength(a, b *Entity, g Gap) float64 {
-	across, offset := g.Normal.Perp(), a.Position.Sub(b.Position)
+// facingLength is how much of the two fixtures lies side by side, across a normal. Corners that touch have none.
+func facingLength(a, b *Body, g Gap, normal Vec) float64 {
+	across, offset := normal.Perp(), a.Position.Sub(b.Position)
 	return -max(g.Along(across, offset), g.Along(across.Neg(), offset))
 }

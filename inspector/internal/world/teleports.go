@@ -87,7 +87,7 @@ func (w *World) isNewLevel() bool {
 
 // whyTeleport judges a long move. It is never a teleport if a velocity accounts for it or the body keeps up that pace, as a fast bullet does.
 func (w *World) whyTeleport(e *Entity, by Vec) (reason factKind, is bool) {
-	if w.Carried(e, w.StepNow(), by) || keepsPace(by, e.LastTravel()) {
+	if w.isCarriedByVelocity(e, w.StepNow(), by) || keepsPace(by, e.LastTravel()) {
 		return 0, false
 	}
 	length := e.Bounds.LongerSide()
@@ -96,8 +96,8 @@ func (w *World) whyTeleport(e *Entity, by Vec) (reason factKind, is bool) {
 		reason = wentWithLevel
 	case w.isAtSpawn(e, length):
 		reason = wentToSpawn
-	case w.Lens.HasIdentities() && by.Len() > longestDash*length:
-		// Without an adapter, the game's author writes the events, and can say what is a teleport.
+	case by.Len() > longestDash*length && w.IsRealGame():
+		// The author of a scene or a trace writes its events, and can say what is a teleport.
 		reason = wentFar
 	default:
 		return 0, false

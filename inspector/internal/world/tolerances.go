@@ -80,6 +80,26 @@ const (
 	largestHitbox = 4
 )
 
+// What tells a kind's habit from an accident.
+const (
+	// habitCount is how many times a thing must happen.
+	habitCount = 3
+	// DeepestInset is the part of its height by which a sprite may overlap a wall, as when only its feet collide.
+	DeepestInset = 0.65
+	// insetSpread is the least part of an inset at which a body counts as held by it. A game that refuses a whole move stops short.
+	insetSpread = 0.75
+	// leastFacing is how much of a body must lie against a face, for that to be more than a corner.
+	leastFacing = 0.3
+	// rememberedRests bounds the stays against solids that are kept for each side of a kind.
+	rememberedRests = 64
+	// slowPassFrames inside a solid give a game every chance to stop a body.
+	slowPassFrames = 3
+	// fallFrames of gaining speed tell gravity from a body that sets off downwards.
+	fallFrames = 10
+	// BriefLife is the longest life, in seconds, of a blast or a sword's swing.
+	BriefLife = 1
+)
+
 // What tells a teleport that nobody declared, in lengths of the body.
 const (
 	// shortestTeleport is more than a push out of a wall or a step up.

@@ -81,6 +81,8 @@ type World struct {
 	encounters      encounters
 	hits            hits
 	teleports       teleports
+	steering        steering
+	habits          map[kindKey]*Kind
 	waivers         []waiver
 	// parts lists the parts of each owner. Some may have died since.
 	parts map[value.ID][]*Entity
@@ -137,7 +139,7 @@ func (m Moment) Actor() string {
 // Open returns a world that has read nothing yet. It goes by the roles and tolerances that the
 // recording has been given, so all who read one recording see the same.
 func Open(c *tape.Cursor) *World {
-	w := &World{Cursor: c, Tolerances: tolerancesOf(c.Recording()), systems: map[string]*System{}}
+	w := &World{Cursor: c, Tolerances: tolerancesOf(c.Recording()), systems: map[string]*System{}, habits: map[kindKey]*Kind{}}
 	w.Reader = Reader{Lens: roles.NewLens(c.Recording()), Problem: w.noteProblem}
 	return w
 }
@@ -253,7 +255,7 @@ func (w *World) load(state *tape.State) {
 	*w = World{
 		Reader: w.Reader, Cursor: w.Cursor, Tolerances: w.Tolerances, Hooks: w.Hooks, Up: w.Reader.Up(), Rule: w.Reader.Rule(),
 		Tick: w.Tick + 1, Clock: newClock(meta), Problems: w.Problems, started: true, roles: meta.Roles,
-		systems: w.systems, kinds: w.kinds, positions: w.positions, mtvs: w.mtvs, entities: make([]*Entity, len(state.IDs)),
+		systems: w.systems, habits: w.habits, kinds: w.kinds, positions: w.positions, mtvs: w.mtvs, entities: make([]*Entity, len(state.IDs)),
 		parts: map[value.ID][]*Entity{}, teleports: teleports{ahead: w.teleports.ahead, behind: w.teleports.behind},
 	}
 	w.readClock(state)

@@ -1,0 +1,45 @@
+package checks
+
+import "slices"
+
+// A Bug names what findings are repeats of one another: the same check, on the same kinds of entity.
+type Bug struct{ Check, Kinds string }
+
+// Bug returns what the finding has in common with its repeats.
+func (f *Finding) Bug() Bug { return Bug{f.Check, f.kinds} }
+
+// MarkRepeats sets RepeatOf. Call it again after taking findings out.
+func (r *Report) MarkRepeats() {
+	for _, tier := range [...][]Finding{r.Findings, r.Hints} {
+		first := map[Bug]int64{}
+		for i := range tier {
+			f := &tier[i]
+			f.RepeatOf = nil
+			if frame, known := first[f.Bug()]; known {
+				f.RepeatOf = &frame
+			} else if f.SymptomOf == "" { // a symptom is listed under its cause, and so cannot stand for later ones
+				first[f.Bug()] = f.Pos.Frame
+			}
+		}
+	}
+}
+
+// Bugs returns one row for each bug: its first finding, with its Symptoms and its Repeats. A hint that is a symptom or a repeat of a finding is no row.
+func (r Report) Bugs() (findings, hints []Finding) {
+	findings, hints = byTier(Leads(slices.Concat(r.Findings, r.Hints)))
+	return byTier(FoldRepeats(slices.Concat(findings, hints)))
+}
+
+// FoldRepeats keeps the first finding of each bug, and gives it the rest as its Repeats.
+func FoldRepeats(all []Finding) (firsts []Finding) {
+	places := map[Bug]int{}
+	for _, f := range all {
+		if i, known := places[f.Bug()]; known {
+			firsts[i].Repeats = append(firsts[i].Repeats, f)
+		} else {
+			places[f.Bug()] = len(firsts)
+			firsts = append(firsts, f)
+		}
+	}
+	return firsts
+}
