@@ -15,7 +15,7 @@ func TestFromBugToTestToCure(t *testing.T) {
 	if report := shell.Run(1, "inspector check bug.hsr"); !strings.Contains(report, "wall-ejection") {
 		t.Fatalf("check printed\n%s", report)
 	}
-	runTest := lineAfter(t, shell.Run(0, "inspector shrink bug.hsr --check wall-ejection -o bug.json --test bugs"), "mended:")
+	runTest := lineAfter(t, shell.Run(0, "inspector shrink bug.hsr --check wall-ejection -o bug.json --test bugs"), "fixed:")
 
 	// With no window, the command that the failure prints gives a summary; show takes the same arguments.
 	seeIt := lineAfter(t, shell.Run(1, runTest), "See it with:")

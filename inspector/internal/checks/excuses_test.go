@@ -81,6 +81,8 @@ func TestWaysIntoASolidThatAreMeant(t *testing.T) {
 	ledge := with(9, at(0, 7), `"Collider": {"size": [400, 4], "oneWay": true}`, isSolid)
 	tell(t, []tale{
 		{"smoke", smoke, excused("never-blocked")},
+		{"a player whom nothing stops", begin(wall(9, 0, -30, 400, 20), mover(1, 0, 0)).walk(1, 1, slices.Concat(
+			line(vec{}, vec{Y: -1}, 50), line(vec{Y: -50}, vec{Y: 1}, 50), line(vec{}, vec{Y: -1}, 30))...), "penetration 17:Move 1; penetration 67:Move 1; penetration 117:Move 1"},
 		{"a corpse", sinks(0), excused("dead")},
 		{"the living", sinks(3), "penetration 2:Move 1"},
 		{"a ladder", ladder, excused("climbing")},
@@ -96,9 +98,9 @@ func TestOtherDesigns(t *testing.T) {
 	}
 	keys := func(f int) string { return holding([]string{"left", "right"}[f%2]) }
 	mouse := func(f int) string { return fmt.Sprintf(`"resources": {"Controls": {"axes": {"mouseX": %d}}}`, f*f) }
-	pressed := begin(ground(), with(1, at(0, 0), box(10, 10), going(0, 0), `"Health": {"hp": 9}`), wall(2, -21, -15, 40, 20)).each(1, 4, func(s *story, f int) {
-		s.then(f, "Press", set(to(2, -21, -15+0.8*float64(f))), events(damaged(1, 2)))
-	})
+	pressed := begin(ground(), with(1, at(0, 0), box(10, 10), going(0, 0)), wall(2, 0, -15, 40, 20)).each(1, 2, func(s *story, f int) {
+		s.then(f, "Press", set(to(2, 0, -15+3*float64(f))))
+	}).then(3, "Crush", destroy(1))
 	fades := played(with(1, at(0, 0), box(10, 10), going(0, 60))).each(1, 8, func(s *story, f int) {
 		speed := 400 - 10*f
 		s.then(f, "Knock", set(with(1, at(float64(6*f), float64(f-1)), fmt.Sprintf(`"Knockback": {"velocity": [%d, 0]}`, speed))))
@@ -112,7 +114,7 @@ func TestOtherDesigns(t *testing.T) {
 	tell(t, []tale{
 		{"steered to and fro", wiggles(keys), excused("follows-input")},
 		{"shaking while the mouse moves", wiggles(mouse), "jitter 2:Move 1"},
-		{"hurt by a press", pressed, excused("harmed")},
+		{"killed by a press", pressed, excused("harmed")},
 		{"a fading knockback on top of a walk", fades, excused("blended")},
 		{"stunned as its foe dies", stunned, excused("in-the-fight")},
 		{"a target that moved on", chased, excused("outran")},

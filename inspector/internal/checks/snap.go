@@ -64,8 +64,8 @@ func (c snapCheck) judge(n world.Encounter, push world.Write) bool {
 		through = through || x.GapAt(push.From.Lerp(push.To, 0.5).Sub(solid)).Depth() > 0
 		flush = flush || c.endsOnNewSide(e, x, push.To.Sub(solid), way)
 	}
-	// A body that lay buried as the frame began came in by no face, so it need not end against one.
-	wasBuried := push.From == e.PositionBefore(0) && longest > e.Side/2 && length > e.Side
+	// A body that the last frame buried came in by no face, so it need not end against one.
+	wasBuried := push.From == e.PositionBefore(0) && !e.LastTravel().IsZero() && longest > e.Side/2 && length > e.Side
 	tookLongWay := through && flush || wasBuried
 	if cause.Solid == nil || !tookLongWay || length <= 2*longest {
 		return false

@@ -33,8 +33,8 @@ func (w *World) SideOf(normal Vec) Side {
 // It holds what is usual for them in the frames that ObserveHabits has seen.
 type Kind struct {
 	Label string
-	// Stopped counts the members that a solid has stopped. Passes counts the times that one which none has stopped went slowly through one.
-	Stopped, Passes int
+	// Stopped counts the members that a solid has stopped. Passers counts those that none has, and that went slowly through one.
+	Stopped, Passers int
 	// Brief counts the members that were gone within a second without moving, and Lasting the others that are gone.
 	Brief, Lasting int
 	// Falls is set once a member has gained speed downwards in the open, frame after frame.
@@ -63,11 +63,12 @@ type Conduct struct {
 	// Stopped is set once a solid has stopped it.
 	Stopped bool
 
-	rests [sideCount]*rest
-	// passes is its part of its kind's. inside counts the frames in a row that it has moved deep in a solid, up to lastInside.
-	passes, inside int
-	lastInside     Tick
-	falling        int
+	rests     [sideCount]*rest
+	hasPassed bool
+	// inside counts the frames in a row that it has moved deep in a solid, up to lastInside.
+	inside     int
+	lastInside Tick
+	falling    int
 }
 
 // ConductOf returns an entity's, which later frames add to.
@@ -208,7 +209,9 @@ func (c *Conduct) stop() {
 	if !c.Stopped {
 		c.Stopped = true
 		c.Kind.Stopped++
-		c.Kind.Passes -= c.passes
+		if c.hasPassed {
+			c.Kind.Passers--
+		}
 	}
 }
 
@@ -218,9 +221,9 @@ func (c *Conduct) noteInside(now Tick) {
 	}
 	c.inside++
 	c.lastInside = now
-	if c.inside == slowPassFrames && !c.Stopped {
-		c.passes++
-		c.Kind.Passes++
+	if c.inside == slowPassFrames && !c.Stopped && !c.hasPassed {
+		c.hasPassed = true
+		c.Kind.Passers++
 	}
 }
 
@@ -237,9 +240,9 @@ const (
 // IsNeverBlocked says whether solids let a body through by design, as they do smoke: none has stopped it, and others of its kind went through too.
 func (c *Conduct) IsNeverBlocked() Evidence {
 	switch k := c.Kind; {
-	case c.Stopped || k.Passes == 0 || k.Passes < k.Stopped:
+	case c.Stopped || k.Passers == 0 || k.Passers < k.Stopped:
 		return NoEvidence
-	case k.Passes < habitCount:
+	case k.Passers < habitCount:
 		return ThinEvidence
 	}
 	return GoodEvidence

@@ -92,7 +92,7 @@ const (
 	leastFacing = 0.3
 	// rememberedRests bounds the stays against solids that are kept for each side of a kind.
 	rememberedRests = 64
-	// slowPassFrames inside a solid give a game every chance to stop a body.
+	// slowPassFrames inside a solid give a game time enough to stop a body.
 	slowPassFrames = 3
 	// fallFrames of gaining speed tell gravity from a body that sets off downwards.
 	fallFrames = 10
