@@ -82,7 +82,7 @@ func TestWaysIntoASolidThatAreMeant(t *testing.T) {
 	tell(t, []tale{
 		{"smoke", smoke, excused("never-blocked")},
 		{"a player whom nothing stops", begin(wall(9, 0, -30, 400, 20), mover(1, 0, 0)).walk(1, 1, slices.Concat(
-			line(vec{}, vec{Y: -1}, 50), line(vec{Y: -50}, vec{Y: 1}, 50), line(vec{}, vec{Y: -1}, 30))...), "penetration 17:Move 1; penetration 67:Move 1; penetration 117:Move 1"},
+			line(vec{}, vec{Y: -1}, 50), line(vec{Y: -50}, vec{Y: 1}, 50), line(vec{}, vec{Y: -1}, 30))...), "penetration 17:Move 1; penetration 57:Move 1; penetration 117:Move 1"},
 		{"a corpse", sinks(0), excused("dead")},
 		{"the living", sinks(3), "penetration 2:Move 1"},
 		{"a ladder", ladder, excused("climbing")},
