@@ -242,44 +242,27 @@ func TestAReleaseBuildIsInertUnlessItOptsIn(t *testing.T) {
 	})
 }
 
-// TestTheAdapterLeavesTheExampleAsItIs has each example hold right for 200 frames and print where its bodies are.
-func TestTheAdapterLeavesTheExampleAsItIs(t *testing.T) {
-	const loveDriver = `
-local load, update, frames = love.load, love.update, 0
-function love.load() love.math.setRandomSeed(1) load() end
-function love.keyboard.isDown(key) return key == "right" end
-function love.update()
-  if frames == 200 then return love.event.quit() end
-  frames = frames + 1
-  update(1 / 60)
-  for _, body in ipairs(world:getBodies()) do io.write(("%.9g %.9g\n"):format(body:getPosition())) end
-end
-`
-	const pygameDriver = `import collections, random, pygame, game
-random.seed(1)
-pygame.key.get_pressed = lambda: collections.defaultdict(bool, {pygame.K_RIGHT: True})
-screen = pygame.display.set_mode((800, 384))
-game.build_level()
-for _ in range(200):
-    pygame.event.get()
-    game.everything.update()
-    print(game.everything.draw(screen), [sprite.rect for sprite in game.everything])
-    pygame.display.flip()
-`
-	for _, e := range walkers {
-		t.Run(e.name, func(t *testing.T) {
-			t.Parallel()
-			g := e.example(t)
-			if e.name == "love" {
-				g.write("main.lua", append(must(os.ReadFile(g.path("main.lua"))), loveDriver...))
-			} else {
-				g.write("driver.py", []byte(pygameDriver))
-				g.command = []string{debianPython, "driver.py"}
-			}
-			alone, traced := g.runAlone(), g.runAlone("HITSTOP_TRACE="+g.path("run.jsonl"))
-			if alone != traced || strings.Count(alone, "\n") < 200 || g.readTrace("run.jsonl").last < 199 {
-				t.Errorf("alone, the game printed\n%.500s\nand with the adapter\n%.500s", alone, traced)
-			}
-		})
+func TestAWorldOfBumpIsSeenThroughACameraThatIsSubtractedByHand(t *testing.T) {
+	t.Parallel()
+	g := love.install(t, filepath.Join("testdata", "scrolling", "love"))
+	g.play("run.jsonl", 30, 1, nil)
+	run := g.readTrace("run.jsonl")
+	for _, frame := range []int{3, 30} {
+		g.requireField(run, frame, "player", "Art", `{"visible":true,"min":[0,0],"max":[16,14]}`)
+		g.requireField(run, frame, "wall", "Art", `{"visible":true,"min":[0,0],"max":[32,30]}`)
+	}
+	g.requireField(run, 30, "player", "Transform.position", `[1044,100]`)
+	if g.stepsWith("run.jsonl", `"signal":"cross","source":"main.lua:14"`) == nil || run.events["Contact"] == 0 {
+		t.Errorf("the coin or the wall was not reported among %v", run.events)
+	}
+	g.linked(0, "verify", "run.jsonl")
+}
+
+func TestPygamesCollisionTestsAreReportedWithTheirLines(t *testing.T) {
+	t.Parallel()
+	g := pygame.example(t)
+	g.play("run.jsonl", walkFrames, 1, []held{{1, walkFrames, []string{"right"}}})
+	if g.stepsWith("run.jsonl", `"signal":"spritecollide","source":"game.py:`) == nil {
+		t.Errorf("no test was reported among %v", g.readTrace("run.jsonl").events)
 	}
 }

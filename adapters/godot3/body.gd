@@ -76,10 +76,10 @@ func _check_owners() -> void:
 
 
 func _read_owners() -> Array:
-	var key = [_exceptions()]
+	var owners = [_exceptions()]
 	for holder in _object.get_shape_owners():
-		key.append([_object.shape_owner_get_shape_count(holder), _object.is_shape_owner_disabled(holder)])
-	return key
+		owners.append([_object.shape_owner_get_shape_count(holder), _object.is_shape_owner_disabled(holder)])
+	return owners
 
 
 func _exceptions() -> Array:
@@ -170,7 +170,7 @@ func _report_slides(moved: bool) -> void:
 		_report_contact(slide.get_collider_id(), slide.get_normal(), slide.get_position())
 	if not _has_slid:
 		_has_slid = true
-		_identify()
+		is_stale = is_stale or "found" in _identity
 
 
 func _report_contact(other: int, normal: Vector2, point: Vector2) -> void:

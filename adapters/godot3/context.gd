@@ -19,6 +19,7 @@ var ids := {}
 var opaque_bounds := {}
 var root: Viewport
 var uses_exceptions := false
+var changes_tiles := false
 
 var _last_collider_id := 0
 var _last_id := COLLIDER_IDS
@@ -31,6 +32,10 @@ func _init(of_trace: HitstopTrace, of_scripts: HitstopScripts) -> void:
 	classes = HitstopClasses.new(scripts, trace)
 	values = HitstopValues.new(classes, ids)
 	uses_exceptions = "collision_exception" in scripts.whole_text
+	changes_tiles = "SetCell" in scripts.whole_text or "EraseCell" in scripts.whole_text
+	for function in scripts.whole_text.split("func "):
+		var sets_cells = "set_cell" in function or "erase_cell" in function or "set_pattern" in function
+		changes_tiles = changes_tiles or sets_cells and (not function.begins_with("_ready(") or "await" in function or "yield" in function)
 
 
 # Bodies and tile maps are counted apart, so that the edits in a recording by an older adapter still name the right ones.

@@ -29,7 +29,7 @@ func start() -> void:
 
 
 func on_node_added(node: Node) -> void:
-	if node.is_class("GPUParticles2D") and not _seeds_itself:
+	if node.is_class("Particles2D") and not _seeds_itself:
 		_reseeds += 1
 		_reseed()
 

@@ -12,11 +12,23 @@ const DISABLED_MODE := 4
 
 var _notifiers := {}
 var _changed := []
+var _is_standing_in := false
+var _has_signalled := false
+
+
+func _init(is_standing_in: bool) -> void:
+	_is_standing_in = is_standing_in
+
+
+func _on_signalled() -> void:
+	_has_signalled = true
 
 
 func on_node_added(node: Node) -> void:
 	if node.is_class("VisibleOnScreenNotifier2D"):
 		_notifiers[node.get_instance_id()] = node
+		HitstopCompat.listen(node, "screen_entered", self, "_on_signalled")
+		HitstopCompat.listen(node, "screen_exited", self, "_on_signalled")
 
 
 func on_node_removed(node: Node) -> void:
@@ -24,8 +36,17 @@ func on_node_removed(node: Node) -> void:
 		node.remove_meta(ON_SCREEN)
 
 
-# Looks at what the renderer would have drawn as the last frame ended, and tells the notifiers. Reports whether any changed.
+# Reports whether a notifier has entered or left the screen since the last frame.
 func update() -> bool:
+	if _is_standing_in:
+		_cull()
+	var has_signalled = _has_signalled
+	_has_signalled = false
+	return has_signalled
+
+
+# Looks at what the renderer would have drawn as the last frame ended, and tells the notifiers.
+func _cull() -> void:
 	_changed.clear()
 	for notifier in _notifiers.values():
 		var bounds: Rect2 = HitstopCompat.apply(notifier.get_global_transform_with_canvas(), notifier.get("rect"))
@@ -35,7 +56,6 @@ func update() -> bool:
 	for notifier in _changed:
 		if is_instance_valid(notifier) and notifier.is_inside_tree():
 			_tell(notifier, not notifier.has_meta(ON_SCREEN))
-	return not _changed.empty()
 
 
 static func _tell(notifier: Node, is_seen: bool) -> void:

@@ -3,18 +3,12 @@
 extends Reference
 
 const HitstopClasses := preload("classes.gd")
+const HitstopQuick := preload("quick.gd")
 const HitstopValues := preload("values.gd")
 
 const MAX_FIELDS := 100
 # A variable that holds more lists, dictionaries and objects than this is encoded once a frame, and not watched.
 const MAX_WATCHED := 8
-# The test and the JSON for each type of value that can be busy.
-const BUSY_TYPES := {TYPE_INT: ["int", "v"], TYPE_REAL: ["float", "v"], TYPE_VECTOR2: ["Vector2", '"[", v.x, ",", v.y, "]"']}
-const BUSY_CODE := """
-	v = now[AT]
-	if v is %s and v != last[AT]:
-		last[AT] = v
-		text += str(',"%s":', %s)"""
 
 # The members that have changed since they were last taken, each after a comma.
 var changes := ""
@@ -22,13 +16,9 @@ var changes := ""
 var needs_plan := false
 var has_nodes := false
 var has_polled := false
-# Most changes are to a few numbers and vectors, the busy ones. If there are any, this has a function compare(now, last),
-# which returns their changes and brings last up to date with them. That spares a search of all the variables.
-var busy: Reference
 
 var _node: Node
 var _values: HitstopValues
-var _classes: HitstopClasses
 var _fields := {}
 var _sent := {}
 # The field that each of the reader's values belongs to, and where in its list they start.
@@ -44,15 +34,14 @@ class Field:
 	var members = {}
 	var watched = []
 	var is_polled = false
-	# The type of its value if it is busy, or TYPE_NIL.
+	# The type of its value if it has changed before and quick.gd can send it, or TYPE_NIL.
 	var busy_type: int = TYPE_NIL
 	var has_nodes = false
 	# A reader sees a dictionary's values, and not its keys.
 	var has_dictionary = false
 
 
-func _init(node: Node, values: HitstopValues, classes: HitstopClasses) -> void:
-	_classes = classes
+func _init(node: Node, values: HitstopValues) -> void:
 	_node = node
 	_values = values
 
@@ -115,18 +104,17 @@ func _value_of(field: Field):
 	return field.part.get(field.expression.trim_prefix("%s."))
 
 
-# Appends the expressions that show a change in any variable, and the parts that they read.
-func plan(expressions: Array, parts: Array) -> void:
+# Appends the expressions that show a change in any variable, and the parts that they read. Returns the busy ones, for quick.gd.
+func plan(expressions: Array, parts: Array) -> Dictionary:
 	needs_plan = false
 	_first = expressions.size()
 	_owners.clear()
-	var code = ""
+	var busy = {}
 	for field in _fields.values():
 		if field.is_polled:
 			continue
 		if field.busy_type != TYPE_NIL:
-			var kind: Array = BUSY_TYPES[field.busy_type]
-			code += BUSY_CODE.replace("AT", str(expressions.size())) % [kind[0], field.name, kind[1]]
+			busy[expressions.size()] = {"name": field.name, "type": field.busy_type}
 		if field.part == null:
 			expressions.append("o." + field.name)
 			_owners.append(field)
@@ -134,7 +122,7 @@ func plan(expressions: Array, parts: Array) -> void:
 			expressions.append(watch[1].replace("%s", "s[%d]" % parts.size()))
 			parts.append(watch[0])
 			_owners.append(field)
-	busy = _classes.compiled('func compare(now, last):\n\tvar text = ""\n\tvar v%s\n\treturn text\n' % code) if code != "" else null
+	return busy
 
 
 # Notes every variable that has changed.
@@ -160,10 +148,10 @@ func refresh(flag: String) -> void:
 func _update(field: Field, has_changed := false) -> void:
 	var value = _value_of(field)
 	if field.busy_type != TYPE_NIL:
-		# What busy has sent is not kept.
+		# What quick.gd has sent is not kept.
 		_sent[field.name] = ""
 	if has_changed or field.busy_type != TYPE_NIL:
-		var type: int = typeof(value) if typeof(value) in BUSY_TYPES and field.members.empty() else TYPE_NIL
+		var type: int = typeof(value) if typeof(value) in HitstopQuick.FORMATS and field.members.empty() else TYPE_NIL
 		needs_plan = needs_plan or type != field.busy_type
 		field.busy_type = type
 	var text = _values.encode(value, field.members)

@@ -301,6 +301,7 @@ func edit(command: Dictionary) -> String:
 		done = done and found.edit(str(command.get("component")), field, fields[field])
 	for entity in _entities.values():
 		entity.look()
+	_trace.step("(edit)")
 	found.look_slowly()
 	_trace.step("(edit)")
 	return "" if done else "only a position, a rotation, a velocity or a variable can be set, and to a value of its own type"

@@ -4,6 +4,7 @@ extends RefCounted
 const HitstopArt := preload("art.gd")
 const HitstopCompat := preload("compat.gd")
 const HitstopContext := preload("context.gd")
+const HitstopQuick := preload("quick.gd")
 const HitstopShapes := preload("shapes.gd")
 const HitstopTrace := preload("trace.gd")
 const HitstopVars := preload("vars.gd")
@@ -31,6 +32,11 @@ var children := []
 var vars: HitstopVars
 ## True if it has something to look at only when a frame ends.
 var has_slow_parts := false
+## What quick.gd's function needs: how a member of "set" begins, and the last rotation, as axes and as the end of a Transform.
+var key := ""
+var x_axis := Vector2.INF
+var y_axis := Vector2.INF
+var rotation_text := ""
 
 var _context: HitstopContext
 var _trace: HitstopTrace
@@ -40,9 +46,12 @@ var _identity := {}
 var _sent := {}
 ## The components that have changed, each after a comma.
 var _changes := ""
-var _key := ""
 
 var _reader: RefCounted
+var _quick: RefCounted
+var _steady_reader: RefCounted
+## What the quick function compares, or nothing while the entity keeps turning, which that cannot send.
+var _steady: Variant = null
 var _parts := []
 var _last := []
 var _collider_end := 0
@@ -50,8 +59,6 @@ var _is_unreadable := false
 var _has_contacts := false
 var _is_pressing := false
 
-var _basis := [Vector2.INF, Vector2.INF]
-var _rotation_text := ""
 var _stretch := Transform2D()
 
 
@@ -60,9 +67,9 @@ func start(context: HitstopContext, of: Node, is_collider: bool) -> void:
 	_trace = context.trace
 	node = of
 	id = context.new_id(is_collider)
-	_key = '"%d":{' % id
+	key = '"%d":{' % id
 	is_root = node.get_parent() == context.root and (node == node.get_tree().current_scene or _trace.frame == 0)
-	vars = HitstopVars.new(node, context.values, _context.classes)
+	vars = HitstopVars.new(node, context.values)
 	_put("DebugType", {"label": label_of(node)})
 	_put("Node", {"class": node.get_class(), "scene": node.scene_file_path})
 	HitstopCompat.listen(node, "script_changed", self, "mark_stale")
@@ -87,43 +94,44 @@ func look(is_tick := false) -> void:
 	if is_stale:
 		_rebuild()
 		return
+	var result: Variant = _quick.look(node, _parts, _last, _steady, self, _trace) if _steady != null else null
+	if not result:
+		_look_fully(is_tick)
+	elif _has_contacts and (result == HitstopQuick.MOVED or is_tick and _is_pressing):
+		_report_contacts(result == HitstopQuick.MOVED)
+
+
+func _look_fully(is_tick: bool) -> void:
 	var now: Variant = _reader.read(node, _parts)
 	if now == null:
 		_give_up()
-	elif now != _last:
-		_compare(now)
-	elif is_tick and _is_pressing:
-		_report_contacts(false)
-
-
-func _compare(now: Array) -> void:
+		return
 	var moved: bool = now[TRANSFORM] != _last[TRANSFORM]
-	if moved:
-		var at: Transform2D = now[TRANSFORM]
-		_last[TRANSFORM] = at
-		if at.x != _basis[0] or at.y != _basis[1]:
-			_turn(at)
-		var origin := at.origin
-		_changes += str(',"Transform":{"position":[', origin.x, ",", origin.y, _rotation_text)
-	if now[VELOCITY] != _last[VELOCITY]:
-		var velocity: Vector2 = now[VELOCITY]
-		_last[VELOCITY] = velocity
-		_changes += str(',"Velocity":{"linear":[', velocity.x, ",", velocity.y, "]}")
-	if vars.busy:
-		vars.changes += vars.busy.compare(now, _last)
-	if now != _last:
-		_compare_rest(now)
-	if _has_contacts:
+	var turned: bool = moved and (now[TRANSFORM].x != x_axis or now[TRANSFORM].y != y_axis)
+	_compare(now)
+	if _has_contacts and (moved or is_tick):
 		_report_contacts(moved)
+	_steady = null if turned or is_stale else _steady_reader.read(node, _parts)
 	send()
 
 
-func _compare_rest(now: Array) -> void:
+func _compare(now: Array) -> void:
+	if now[TRANSFORM] != _last[TRANSFORM]:
+		var at: Transform2D = now[TRANSFORM]
+		if at.x != x_axis or at.y != y_axis:
+			_turn(at)
+		_changes += str(',"Transform":{"position":[', at.origin.x, ",", at.origin.y, rotation_text)
+	if now[VELOCITY] != _last[VELOCITY]:
+		_changes += str(',"Velocity":{"linear":[', now[VELOCITY].x, ",", now[VELOCITY].y, "]}")
 	if now[GROUNDED] != _last[GROUNDED]:
-		_last[GROUNDED] = now[GROUNDED]
 		_changes += ',"Body":{"grounded":true}' if now[GROUNDED] else ',"Body":{"grounded":false}'
-		if now == _last:
-			return
+	for i: int in COLLIDER:
+		_last[i] = now[i]
+	if now != _last:
+		_compare_rest(now)
+
+
+func _compare_rest(now: Array) -> void:
 	for i: int in range(COLLIDER, _collider_end):
 		if [now[i]] != [_last[i]]:
 			_describe_collider()
@@ -137,8 +145,9 @@ func _compare_rest(now: Array) -> void:
 func _turn(at: Transform2D) -> void:
 	var angle := HitstopShapes.rotation_of(at)
 	var stretch := HitstopShapes.stretch_of(at, angle)
-	_basis = [at.x, at.y]
-	_rotation_text = str('],"rotation":', angle, "}")
+	x_axis = at.x
+	y_axis = at.y
+	rotation_text = str('],"rotation":', angle, "}")
 	if not stretch.is_equal_approx(_stretch):
 		_stretch = stretch
 		_describe_collider()
@@ -160,6 +169,8 @@ func _rebuild() -> void:
 		_last[i] = earlier[i] if earlier else null
 	_compare(now)
 	_describe_collider()
+	if _has_contacts:
+		_report_contacts(true)
 	look_slowly()
 
 
@@ -168,11 +179,14 @@ func _plan() -> void:
 	_parts = []
 	_plan_collider(expressions, _parts)
 	_collider_end = expressions.size()
-	if not _is_unreadable:
-		vars.plan(expressions, _parts)
+	var busy := vars.plan(expressions, _parts)
+	var quick := HitstopQuick.write(expressions, busy)
+	_quick = _context.classes.compiled(quick["code"])
+	_steady_reader = _context.classes.reader(quick["steady"])
+	_steady = null
 	has_slow_parts = has_slow_parts or vars.has_polled
 	_reader = _context.classes.reader(expressions)
-	var now: Variant = _reader.read(node, _parts) if _reader else null
+	var now: Variant = _reader.read(node, _parts) if _reader and _quick else null
 	if now == null:
 		_give_up()
 	else:
@@ -183,7 +197,7 @@ func _plan() -> void:
 func _give_up() -> void:
 	var message: String = "The variables of %s cannot be read, and are left out" % label_of(node)
 	_trace.problem("warning", message, "Report it to Hitstop, with the error that Godot prints", id)
-	vars = HitstopVars.new(node, _context.values, _context.classes)
+	vars = HitstopVars.new(node, _context.values)
 	_is_unreadable = true
 	is_stale = true
 
@@ -247,9 +261,9 @@ func _identify() -> void:
 		"found": _is_undecided(),
 	}
 	_identity = {}
-	for key: String in facts:
-		if facts[key]:
-			_identity[key] = facts[key]
+	for fact: String in facts:
+		if facts[fact]:
+			_identity[fact] = facts[fact]
 	_put("Identity", _identity)
 
 
@@ -357,8 +371,8 @@ func _put_text(component: String, text: String) -> void:
 
 func send() -> void:
 	if _changes != "":
-		_trace.sets.append(str(_key, _changes.substr(1), "}"))
+		_trace.sets.append(str(key, _changes.substr(1), "}"))
 		_changes = ""
 	if vars.changes != "":
-		_trace.vars.append(str(_key, vars.changes.substr(1), "}"))
+		_trace.vars.append(str(key, vars.changes.substr(1), "}"))
 		vars.changes = ""

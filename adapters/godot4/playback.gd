@@ -31,6 +31,7 @@ var _new_actions := []
 ## The device that each binding had. While input is played, the player's keys and clicks match none.
 var _devices := {}
 var _strays := []
+var _is_blocking := false
 ## The actions that no event could press, and so no event can release.
 var _forced := {}
 
@@ -285,6 +286,7 @@ func is_stray(event: InputEvent) -> bool:
 
 ## Completes the frame's input as its tick begins, and reports whether there were events.
 func deliver() -> bool:
+	block(false)
 	if not _is_queued:
 		HitstopCompat.queue_events(_events)
 	HitstopCompat.flush_events()
@@ -299,7 +301,31 @@ func deliver() -> bool:
 	else:
 		_release_strays()
 		_check()
+		block(false)
+		if not _is_queued and not HitstopCompat.is_headless():
+			_undo_unheard_strays()
 	return not events.is_empty()
+
+
+## Stops or starts the passing of events to nodes, unless the game has stopped that itself.
+func block(is_blocked: bool) -> void:
+	if is_blocked != _is_blocking and _root.gui_disable_input == _is_blocking:
+		_is_blocking = is_blocked
+		_root.gui_disable_input = is_blocked
+
+
+## In Godot 3 the game hears an event before the adapter can. So none is passed on, and what the player's did to Input is undone.
+func _undo_unheard_strays() -> void:
+	block(true)
+	for name: String in _input.buttons:
+		var release: Variant = null if name in _pressed or InputMap.has_action(name) else HitstopButtons.event_for(name)
+		if release != null and HitstopButtons.is_down(release) and not name + "@" in str(_pressed.keys()):
+			_add(release)
+	if _pointer != Vector2.INF and _root.get_mouse_position().distance_to(_pointer) > 0.01:
+		_add(InputEventMouseMotion.new())
+	HitstopCompat.queue_events(_events)
+	HitstopCompat.flush_events()
+	_events = []
 
 
 func _release_strays() -> void:

@@ -56,7 +56,6 @@ var _is_in_frame := true
 var _has_processed := false
 var _has_processed_since_frame := false
 var _had_input := false
-var _blocks_input := false
 var _awaits_picture := false
 var _is_hurried := false
 ## The rate that the inspector gave --fixed-fps, or 0. That flag makes runs deterministic, but leaves nobody keeping time.
@@ -75,10 +74,10 @@ func _init(link: HitstopLink, folder: String) -> void:
 	HitstopCompat.process_last(self, LAST)
 	if OS.has_environment("HITSTOP_PACE"):
 		_fixed_fps = int(OS.get_environment("HITSTOP_PACE")) if int(OS.get_environment("HITSTOP_PACE")) > 1 else 60
-	if HitstopCompat.MAJOR > 3 and (HitstopCompat.is_headless() or link.mode == "headless" and not wants_picture):
-		_screen = HitstopScreen.new()
+	var draws_nothing: bool = HitstopCompat.is_headless() or link.mode == "headless" and not wants_picture
+	_screen = HitstopScreen.new(draws_nothing)
 	_trace = HitstopTrace.new(link)
-	_scripts = HitstopScripts.new(_trace, folder, _screen != null)
+	_scripts = HitstopScripts.new(_trace, folder, draws_nothing and HitstopCompat.MAJOR > 3)
 	_context = HitstopContext.new(_trace, _scripts)
 	_world = HitstopWorld.new(_context)
 	_handlers = HitstopHandlers.new(_context, _world)
@@ -159,14 +158,12 @@ func _exit_tree() -> void:
 func _on_node_added(node: Node) -> void:
 	if _link.open:
 		for follower: Variant in [_world, _signals, _casts, _game_input, _screen, _random]:
-			if follower:
-				follower.on_node_added(node)
+			follower.on_node_added(node)
 
 
 func _on_node_removed(node: Node) -> void:
 	for follower: Variant in [_world, _signals, _casts, _game_input, _screen]:
-		if follower:
-			follower.on_node_removed(node)
+		follower.on_node_removed(node)
 
 
 func report(event: Dictionary) -> void:
@@ -185,17 +182,7 @@ func report_error(message: String, file: String, line: int) -> void:
 
 ## Godot 4 has this signal, which comes before any node can take the event.
 func _on_window_input(event: InputEvent) -> void:
-	var root := get_tree().root
-	_unblock_input()
-	if _hear(event.xformed_by(root.get_final_transform().affine_inverse())) and not root.gui_disable_input:
-		root.gui_disable_input = true
-		_blocks_input = true
-
-
-func _unblock_input() -> void:
-	if _blocks_input:
-		_blocks_input = false
-		get_tree().root.gui_disable_input = false
+	_playback.block(_hear(event.xformed_by(get_tree().root.get_final_transform().affine_inverse())))
 
 
 func _input(event: InputEvent) -> void:
@@ -253,11 +240,10 @@ func _notice_tick() -> void:
 func _begin_frame() -> void:
 	_is_in_frame = true
 	_trace.frame += 1
-	var is_screen_changed := _screen != null and _has_processed and _screen.update()
+	var is_screen_changed := _has_processed and _screen.update()
 	_has_processed = false
 	var was_played := _playback.deliver()
 	var own := _game_input.take()
-	_unblock_input()
 	_trace.resource("Controls", HitstopInput.encode(own if _playback.controls == null else _playback.controls))
 	var dt := 0.0 if get_tree().paused else Engine.time_scale / Engine.physics_ticks_per_second
 	_sends_time = _sends_time or dt != 1.0 / _tick_rate

@@ -5,6 +5,8 @@ const HitstopCells := preload("compat_tiles.gd")
 
 ## A map gives no signal when a cell changes, so it is compared: this many cells a frame, on average.
 const CELLS_A_FRAME := 2000.0
+## The same for a game whose scripts seem to set cells only in _ready.
+const FIXED_CELLS_A_FRAME := 100.0
 ## A grid with more cells than this is nearly all empty, and is sent as loose shapes.
 const MAX_GRID := 1 << 22
 
@@ -27,7 +29,6 @@ func _motion_expressions() -> Array:
 
 
 func look(is_tick := false) -> void:
-	super.look(is_tick)
 	var at: Transform2D = _map.global_transform
 	var settings: Array = [at.x, at.y, _map.is_visible_in_tree()] + HitstopCells.settings(_map)
 	if _trace.frame >= _hash_frame or settings != _settings:
@@ -36,9 +37,10 @@ func look(is_tick := false) -> void:
 			_settings = settings
 			_cells_hash = cells_hash
 			_describe(at)
-		_hash_frame = _trace.frame + int(_cell_count / CELLS_A_FRAME)
+		_hash_frame = _trace.frame + int(_cell_count / (CELLS_A_FRAME if _context.changes_tiles else FIXED_CELLS_A_FRAME))
 	_put("Transform", {"position": at * _corner, "rotation": 0})
 	_put_text("Solid", "{}")
+	super.look(is_tick)
 	send()
 
 

@@ -1,9 +1,11 @@
 -- Hitstop adapter for LÖVE: where each body is drawn.
 --
 -- A drawing belongs to the body whose draw method is running, or else to the one at whose position it is placed. It is measured in
--- the coordinates that were in force as that began, which leaves the camera out.
+-- the coordinates that were in force as that began, which leaves the camera out. A camera that the game subtracts by hand is the
+-- variable that, added back, puts the most drawings on their bodies.
 
 local here = (...):gsub("art$", "")
+local cameras = require(here .. "cameras") ---@module "hitstop.cameras"
 local fields = require(here .. "fields") ---@module "hitstop.fields"
 local link = require(here .. "link") ---@module "hitstop.link"
 local maps = require(here .. "maps") ---@module "hitstop.maps"
@@ -11,13 +13,14 @@ local physics = require(here .. "physics") ---@module "hitstop.physics"
 local pixels = require(here .. "pixels") ---@module "hitstop.pixels"
 local tables = require(here .. "tables") ---@module "hitstop.tables"
 local trace = require(here .. "trace") ---@module "hitstop.trace"
-local walk = require(here .. "walk") ---@module "hitstop.walk"
 
 ---Left, top, right and bottom, in the world.
 ---@class hitstop.Drawing
 ---@field [integer] number
 ---@field source any the image, or the name of the shape
 ---@field is_image? boolean
+---@field x number the point that the game has placed it by
+---@field y number
 
 ---@class hitstop.Owner
 ---@field entity hitstop.Entity
@@ -41,17 +44,29 @@ local before, shown = {}, {} ---@type table<hitstop.Entity, hitstop.Drawing>, hi
 local strays = {} ---@type hitstop.Drawing[]
 local by_x ---@type table<integer, hitstop.Entity[]>?
 local has_view = false
+local camera = cameras.none
+local camera_x, camera_y ---@type number?, number? as it is in this frame
+
+---@param x number
+---@param y number
+---@return number, number
+local function plus_camera(x, y)
+  if not (camera_x and camera_y) then
+    camera_x, camera_y = camera()
+  end
+  return x + camera_x, y + camera_y
+end
 
 local function note_view()
   if has_view then return end
   has_view = true
-  local x1, y1 = graphics.inverseTransformPoint(0, 0)
+  local x1, y1 = plus_camera(graphics.inverseTransformPoint(0, 0))
   local target = graphics.getCanvas() ---@type any
   local w, h = graphics.getDimensions()
   if type(target) == "userdata" then
     w, h = target:getDimensions()
   end
-  local x2, y2 = graphics.inverseTransformPoint(w, h)
+  local x2, y2 = plus_camera(graphics.inverseTransformPoint(w, h))
   art.view = { math.min(x1, x2), math.min(y1, y2), math.max(x1, x2), math.max(y1, y2) }
 end
 
@@ -135,7 +150,7 @@ end
 ---@param source any
 ---@return hitstop.Drawing
 local function bounds_of(points, source)
-  local drawing = { math.huge, math.huge, -math.huge, -math.huge, source = source, is_image = type(source) ~= "string" }
+  local drawing = { math.huge, math.huge, -math.huge, -math.huge, x = 0, y = 0, source = source, is_image = type(source) ~= "string" }
   local m = owner and owner.to_world
   for i = 1, #points - 1, 2 do
     local x, y = points[i], points[i + 1]
@@ -143,6 +158,7 @@ local function bounds_of(points, source)
       x, y = graphics.transformPoint(x, y)
       x, y = m[1] + x * m[3] + y * m[5], m[2] + x * m[4] + y * m[6]
     end
+    x, y = plus_camera(x, y)
     drawing[1], drawing[2] = math.min(drawing[1], x), math.min(drawing[2], y)
     drawing[3], drawing[4] = math.max(drawing[3], x), math.max(drawing[4], y)
   end
@@ -166,6 +182,8 @@ end
 local function note(points, source, x, y)
   if select(4, graphics.getColor()) <= 0 then return end
   local drawing = bounds_of(points, source)
+  x, y = plus_camera(x, y)
+  drawing.x, drawing.y = x, y
   if owner then return give(owner.entity, drawing) end
   local entity = body_at(x, y, drawing[3] - drawing[1]) or body_at((drawing[1] + drawing[3]) / 2, (drawing[2] + drawing[4]) / 2)
   if entity and fits(entity, drawing) then
@@ -182,6 +200,7 @@ end
 ---@param h number
 ---@return boolean
 local function is_tile(x, y, w, h)
+  x, y = plus_camera(x, y)
   return not owner and maps.is_any() and not body_at(x, y) and maps.note_drawn(x, y, w, h)
 end
 
@@ -232,7 +251,7 @@ end
 
 function NOTES.translate(x, y)
   local depth = graphics.getStackDepth()
-  local entity = not owner and depth > 0 and (x ~= 0 or y ~= 0) and body_at(x, y)
+  local entity = not owner and depth > 0 and (x ~= 0 or y ~= 0) and body_at(plus_camera(x, y))
   if not entity then return end
   owner = owner_now(entity)
   owner.depth = depth
@@ -287,23 +306,51 @@ local function claim_strays()
   end
 end
 
----Reports whether the game subtracts its camera by hand: then no body at all is drawn where it is.
----@return boolean
-local function is_all_displaced()
+---Counts the drawings that would be at their bodies' positions if they were moved by this much, and those that would be on their bodies.
+---@param dx number
+---@param dy number
+---@return integer placed, integer overlapping
+local function count_on_bodies(dx, dy)
+  local placed, overlapping = 0, 0
   for _, entity in ipairs(order) do
-    local bounds = entity.bounds or { 0, 0, 0, 0 }
-    if overlaps(entity, { bounds[1], bounds[2], bounds[1] + bounds[3], bounds[2] + bounds[4] }, drawn[entity]) then return false end
+    local drawing, bounds = drawn[entity], entity.bounds or { 0, 0, 0, 0 }
+    local box = { bounds[1] - dx, bounds[2] - dy, bounds[1] + bounds[3] - dx, bounds[2] + bounds[4] - dy }
+    if math.abs(drawing.x + dx - entity.x) < ROUNDING and math.abs(drawing.y + dy - entity.y) < ROUNDING then placed = placed + 1 end
+    if overlaps(entity, box, drawing) then overlapping = overlapping + 1 end
   end
-  return walk.has_camera or order[2] ~= nil
+  for _, stray in ipairs(placed == 0 and strays or {}) do
+    local entity = body_at(stray.x + dx, stray.y + dy)
+    if entity and not drawn[entity] and fits(entity, stray) then
+      placed, overlapping = placed + 1, overlapping + 1
+    end
+  end
+  return placed, overlapping
 end
 
-local has_manual_camera = false
+---Takes the camera that explains the frame best, and reports whether the one that the frame was measured with did.
+---@return boolean
+local function check_camera()
+  local placed, overlapping = count_on_bodies(0, 0)
+  if placed > 0 then return true end
+  local used, used_x, used_y = camera, plus_camera(0, 0)
+  local best = overlapping
+  for _, other in ipairs({ cameras.none, unpack(cameras.all()) }) do
+    local x, y = other()
+    local other_placed, other_overlapping = count_on_bodies(x - used_x, y - used_y)
+    -- One drawing may be at a body by accident, so a camera must not take any off theirs.
+    if other_overlapping >= overlapping and other_placed + other_overlapping > best then
+      camera, best = other, other_placed + other_overlapping
+    end
+  end
+  -- With no camera in sight, a lone body that is drawn far from its place is a bug, and several are an unknown camera.
+  return camera == used and (overlapping > 0 or not (order[2] or cameras.all()[1]))
+end
 
 ---Gathers the art of the frame that has been drawn.
 function art.end_frame()
+  local is_measured = not (order[1] or strays[1]) or check_camera()
   claim_strays()
-  has_manual_camera = has_manual_camera or order[1] ~= nil and is_all_displaced()
-  for _, entity in ipairs(has_manual_camera and {} or order) do
+  for _, entity in ipairs(is_measured and order or {}) do
     local box = drawn[entity]
     box[1], box[2], box[3], box[4] = box[1] - entity.x, box[2] - entity.y, box[3] - entity.x, box[4] - entity.y
     if not before[entity] then shown[#shown + 1] = entity end
@@ -315,7 +362,8 @@ function art.end_frame()
     local box = before[entity]
     if trace.entities[tostring(entity.id)] ~= entity then
       before[entity] = nil
-    elseif has_manual_camera then
+    elseif not is_measured and order[1] then
+      before[entity] = nil
       trace.set(entity, "Art", nil)
     else
       shown[#shown + 1] = entity
@@ -328,6 +376,7 @@ function art.end_frame()
     end
   end
   drawn, order, strays, by_x, owner, has_view = {}, {}, {}, nil, nil, false
+  camera_x, camera_y = nil, nil
 end
 
 function art.install()

@@ -3,6 +3,7 @@
 local here = (...):gsub("bump$", "")
 local fields = require(here .. "fields") ---@module "hitstop.fields"
 local graph = require(here .. "graph") ---@module "hitstop.graph"
+local json = require(here .. "json") ---@module "hitstop.json"
 local link = require(here .. "link") ---@module "hitstop.link"
 local source = require(here .. "source") ---@module "hitstop.source"
 local tables = require(here .. "tables") ---@module "hitstop.tables"
@@ -12,7 +13,12 @@ local bump = {}
 
 local CONTACT = '{"type":"Contact","a":%d,"b":%d,"normal":[%.6g,%.6g]}'
 local PASSED = '{"type":"ContactDisabled","a":%d,"b":%d}'
-local OVERLAP = '{"type":"Overlap","entity":%d,"other":%d}'
+local HANDLED = '{"type":"Handled","a":%d,"b":%d,"signal":"cross","source":%s}'
+local SIDES = { "y", "x", "w", "h" }
+local QUERIES = { "getItems", "queryRect", "queryPoint" }
+
+local library_file ---@type string?
+local added, last_added = setmetatable({}, { __mode = "k" }), 0 ---@type table<any, integer>, integer
 
 ---@param item any
 ---@return integer?
@@ -44,7 +50,7 @@ local report = link.guard(function(world, item, refused, x, y, collisions)
   for _, collision in ipairs(collisions) do
     local other = id_of(collision.other)
     if other and collision.type == "cross" then
-      passed[#passed + 1], events[#events + 1] = other, OVERLAP:format(id, other)
+      passed[#passed + 1], events[#events + 1] = other, HANDLED:format(id, other, json.quote(select(2, source.caller(library_file)) or ""))
     elseif other then
       events[#events + 1] = CONTACT:format(id, other, collision.normal.x, collision.normal.y)
     end
@@ -67,8 +73,6 @@ local before_move = link.guard(function(world, item)
   trace.write(trace.author)
 end)
 
-local library_file ---@type string?
-
 ---@type fun(item: any)
 local after_move = link.guard(function(item)
   local record = tables.record(item)
@@ -77,8 +81,47 @@ local after_move = link.guard(function(item)
   if trace.has_news() then trace.step(trace.author.system, select(2, source.caller(library_file))) end
 end)
 
+---bump lists items in the order of their addresses, which differs from run to run, and games update them in that order.
+---So they are put in one of the orders that it could have given: as they were added, and those from before it was found by place.
+---@type fun(world: table, items: any[])
+local put_in_order = link.guard(function(world, items)
+  table.sort(items, function(a, b)
+    if added[a] ~= added[b] then return (added[a] or 0) < (added[b] or 0) end
+    local one, other = world.rects[a], world.rects[b]
+    for _, key in ipairs(SIDES) do
+      if one[key] ~= other[key] then return one[key] < other[key] end
+    end
+    return (id_of(a) or 0) < (id_of(b) or 0)
+  end)
+end)
+
+---@param class table<string, function>
+local function patch_order(class)
+  local add = class.add
+  if not add then return end
+  function class.add(world, item, ...)
+    local result = add(world, item, ...)
+    last_added = last_added + 1
+    added[item] = last_added
+    return result
+  end
+  graph.originals[class.add] = add
+  for _, name in ipairs(QUERIES) do
+    local query = class[name]
+    if query then
+      class[name] = function(world, ...)
+        local items, count = query(world, ...)
+        put_in_order(world, items)
+        return items, count
+      end
+      graph.originals[class[name]] = query
+    end
+  end
+end
+
 ---@param class table<string, function>
 local function patch(class)
+  patch_order(class)
   local check, update = class.check, class.update
   library_file = (source.place_of(check) or ""):gsub(":%d+$", "")
   function class.check(world, item, goal_x, goal_y, filter)

@@ -32,6 +32,8 @@ local trace = require(here .. "trace") ---@module "hitstop.trace"
 ---@field was_free? boolean it has been reached other than through a body
 ---@field leads? integer the last census in which a body or a tile map was found through it
 ---@field is_read? boolean its variables are recorded, and comparing those shows when it has changed
+---@field listed_at? integer the last walk that reached it as an item of a list, other than through a body
+---@field was_listed? boolean it was one when it was first reached
 ---@field was_in_bump? boolean
 ---@field is_dormant? boolean
 ---@field born integer

@@ -93,6 +93,22 @@ local function tile_size(node)
   return size or grids.size_in_source()
 end
 
+---Returns where a grid starts along an axis, if its holder says: as x, or as an offset such as renderOffsetX.
+---@param holder? hitstop.Node
+---@param axis string
+---@return number
+local function origin_in(holder, axis)
+  local best, origin = nil, 0
+  for key, value in next, holder and holder.facts and holder.key ~= "" and holder.value or {} do
+    local name = type(key) == "string" and type(value) == "number" and value ~= 0 and table.concat(fields.words(key)) or ""
+    local is_origin = name == axis or name:find("offset" .. axis .. "$") or name == "origin" .. axis
+    if is_origin and not name:find("cam") and not name:find("scroll") and (not best or key < best) then
+      best, origin = key, value
+    end
+  end
+  return origin
+end
+
 ---@param node hitstop.Node
 ---@return hitstop.Map|false
 local function adopt(node)
@@ -108,7 +124,8 @@ local function adopt(node)
     name = type(own) == "string" and own or holder.name ~= "" and holder.name or name
   end
   return {
-    name = fields.singular(name), get = function() return node.value end, format = node.facts.grid, size = size, x = 0, y = 0,
+    name = fields.singular(name), get = function() return node.value end, format = node.facts.grid, size = size,
+    x = origin_in(holder, "x"), y = origin_in(holder, "y"),
     identity = { type = "table", name = node.name, path = path, found = true }, cells = NO_CELLS, drawn = {},
   }
 end
@@ -142,7 +159,7 @@ end
 ---@param boxes hitstop.Record[]
 ---@return boolean
 local function is_built_as_bodies(map, boxes)
-  local probe = { size = map.size, x = 0, y = 0, cells = grids.read(map.get() or {}, map.format, NO_CELLS) }
+  local probe = { size = map.size, x = map.x, y = map.y, cells = grids.read(map.get() or {}, map.format, NO_CELLS) }
   local built = {}
   for _, box in ipairs(boxes) do
     local value = box.w and box.entity.x and cell_under(probe, box.entity.x, box.entity.y, box.w, box.h)

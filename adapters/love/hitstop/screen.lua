@@ -11,7 +11,7 @@ local trace = require(here .. "trace") ---@module "hitstop.trace"
 local screen = {}
 
 -- Encoding takes longer than a frame, so a picture that is wider keeps only every second or third pixel.
-local MAX_WIDTH, FRAMES_A_PICTURE = 960, 10
+local MAX_WIDTH, FRAMES_A_PICTURE = 1280, 10
 local DRAWING = "clear draw drawInstanced drawLayer rectangle circle ellipse arc line points polygon print printf present"
 
 local graphics = love.graphics

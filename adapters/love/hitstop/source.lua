@@ -55,9 +55,9 @@ end
 local files = {} ---@type table<string, string[]>
 
 ---@param info debuginfo
----@param line? integer
+---@param number? integer
 ---@return string
-local function line_of(info, line)
+local function line_of(info, number)
   if not files[info.source] then
     local lines = {}
     for line in (love.filesystem.read(info.source:sub(2)) or ""):gmatch("([^\n]*)\n?") do
@@ -65,7 +65,7 @@ local function line_of(info, line)
     end
     files[info.source] = lines
   end
-  return files[info.source][line or info.currentline] or ""
+  return files[info.source][number or info.currentline] or ""
 end
 
 ---Returns the name of a method's class: as in "function Enemy:update", or else its file's.

@@ -236,7 +236,9 @@ local function enrol_found(node, world)
   if known.body then return enrol_holder_of_body(node) end
   if not world then
     -- A dead enemy may live on as another's target, and an item that has left bump's world no longer collides.
-    local is_remnant = node.holder and node.was_free or node.was_in_bump
+    if node.was_listed == nil then node.was_listed = node.listed_at == node.visit end
+    local has_left_its_list = node.was_listed and node.listed_at ~= node.visit and not PLAYERS[node.name]
+    local is_remnant = node.holder and node.was_free or node.was_in_bump or has_left_its_list
     local is_of_a_class = node.parent and node.parent.facts and node.parent.facts.is_class
     if is_remnant or is_of_a_class or node.is_ui or is_field_of_a_body(node) then return end
     if known.has_scalars and holds_a_wrapped_body(node) then return end
@@ -273,8 +275,13 @@ end
 ---@param record hitstop.Record
 ---@param node hitstop.Node
 local function find_parent(record, node)
-  local holder = node.holder
-  local is_in_field = holder and (node.parent == holder or node.parent.parent == holder and PART_LISTS[fields.last_word(node.name or "")])
+  local holder, step = node.holder, node
+  if type(step.key) ~= "string" and PART_LISTS[fields.last_word(node.name or "")] then step = node.parent or node end
+  -- A state of the holder's state machine may keep its hitbox.
+  while holder and step.parent and step.parent ~= holder and step.parent.facts and type(step.key) == "string" do
+    step = step.parent --[[@as hitstop.Node]]
+  end
+  local is_in_field = step.parent == holder and type(step.key) == "string"
   local parent = is_in_field and holder and by_object[holder.value] or nil
   if parent ~= record.parent and parent ~= record then
     record.parent, record.is_stale = parent, true

@@ -15,8 +15,6 @@ local walk = {
   ---The locals of the game's main loop, by name.
   ---@type table<string, any>
   locals = {},
-  ---Whether the game has a variable named like a camera.
-  has_camera = false,
 }
 
 local MAX_NODES = 60000
@@ -26,7 +24,6 @@ local ASSETS = fields.set_of([[quads frames anim anims animation animations font
 local INTERFACE = fields.set_of("ui gui hud menu menus widget widgets panel panels dialog dialogue tooltip toolbar healthbar")
 -- Lists of which only the one that is being played is in the world.
 local LEVEL_LISTS = fields.set_of("levels rooms maps stages worlds layouts areas zones floors chapters")
-local CAMERAS = fields.set_of("cam camera scroll")
 local SCENE_METHODS = { "enter", "load", "init", "leave", "exit" }
 local LIBRARIES = "package string table math io os debug coroutine jit bit ffi utf8 socket socket.core jit.opt jit.util enet mime ltn12"
 
@@ -68,7 +65,9 @@ end
 ---@param key string|number|boolean
 ---@return boolean
 local function is_better_name(node, parent, key)
-  if type(key) ~= "string" or facts.VAGUE_NAMES[key] or node.upvalue or not node.facts then return false end
+  -- A global that a loop has leaked, such as b, says less than the list does.
+  if type(key) ~= "string" and type(node.key) == "string" and #node.key <= 2 and not parent.holder then return node.facts ~= nil end
+  if type(key) ~= "string" or #key <= 2 or facts.VAGUE_NAMES[key] or node.upvalue or not node.facts then return false end
   if node.facts.is_class then
     return facts.VAGUE_NAMES[node.key] or key:find("^%u") ~= nil and not (node.name or ""):find("^%u")
   end
@@ -105,14 +104,13 @@ end
 ---@param key string|number|boolean
 ---@param holder? hitstop.Node
 local function reach(node, parent, key, holder)
+  if type(key) ~= "string" and not holder then node.listed_at = visit end
   if node.visit == visit then
     if parent and is_better_name(node, parent, key) then name_after(node, parent, key) end
     return
   end
-  if type(key) == "string" then
-    if ASSETS[fields.last_word(key)] and not (parent and parent.value == package.loaded) and not node.upvalue then return end
-    walk.has_camera = walk.has_camera or fields.has_word(key, CAMERAS)
-  end
+  local is_asset = type(key) == "string" and ASSETS[fields.last_word(key)]
+  if is_asset and not (parent and parent.value == package.loaded) and not node.upvalue then return end
   if #reached >= MAX_NODES then
     return trace.problem("the game holds more than " .. MAX_NODES .. " tables, and bodies in the rest are not found",
       "name its bodies with hitstop.track, and call hitstop.discover(false)")
@@ -255,6 +253,10 @@ function walk.run(from_game, extra)
   graph.keep(reached, visit)
   return reached
 end
+
+---Returns all that the last walk reached.
+---@return hitstop.Node[]
+function walk.reached() return reached end
 
 ---Reports whether another level has been picked, or a scene left or entered.
 ---@return boolean

@@ -1,11 +1,12 @@
 """Hitstop adapter for pygame: where each body is drawn.
 
 A drawing belongs to the body whose draw method is running, whose image it is, or at whose position it lies. pygame has no camera, so
-that is worked out: it is the shift from their rects that most drawings share.
+that is worked out: it is the shift from their rects that most drawings share, or the variable that comes nearest to it.
 """
 
 from __future__ import annotations
 
+import math
 import weakref
 from collections import Counter
 from typing import Any, Callable, Iterable, NamedTuple, Tuple
@@ -16,8 +17,9 @@ from pygame.surface import Surface
 
 from . import fields, source
 from .body import Body
+from .cameras import Cameras
 from .census import Census
-from .layout import IMAGES
+from .layout import IMAGES, RECT, State
 from .patches import Call, replace_builtin_method, surround
 
 MAX_DRAWINGS = 3000
@@ -26,6 +28,8 @@ FEW_USERS = 8
 # Bodies that have never moved are indexed again in one frame of so many.
 FRAMES_AN_INDEX = 30
 FAINT = 25
+# A variable named like a camera is the camera if the bodies are drawn within this distance of where it says.
+NEAR = 64
 READS_PIXELS = r"get_at\b|surfarray|PixelArray|get_buffer|get_view|from_threshold|average_color|tostring|tobytes|from_surface|OPENGL"
 NAMES_A_CAMERA = r"(?i)camera|\bcam(?:\b|_)|scroll|world_shift|self\.offset"
 
@@ -50,10 +54,15 @@ def corner_in(dest: Any) -> Point:
     return (dest[0][0], dest[0][1]) if hasattr(dest[0], "__getitem__") else (dest[0], dest[1])
 
 
-def corner_of(body: Body) -> Point:
+def place_of(body: Body) -> State:
     """Where a body's image would be drawn with no camera."""
-    rect: Any = getattr(body.get(), "rect", None) if body.layout and body.layout.box not in ("", "rect", "_rect") else None
-    return (rect.x, rect.y) if fields.is_rect(rect) else (body.state[0], body.state[1])
+    rect: Any = fields.get(body.get(), "rect") if body.layout and body.layout.box not in ("", "rect", "_rect") else None
+    return RECT.read(rect) if fields.is_rect(rect) else body.state
+
+
+def is_only_a_picture(body: Body) -> bool:
+    """Clouds and sparks are drawn by rules of their own, such as parallax."""
+    return not body.layout or body.layout.shape is None or body.layout.shape in IMAGES
 
 
 class Art:
@@ -65,6 +74,7 @@ class Art:
         # Whether blits to the window are left out, since nobody sees them and the game does not read them back.
         self.skips = False
         self.has_camera = False
+        self.cameras = Cameras(census.finder.graph)
         self.owner: Body | None = None
         self.drawings: list[Drawing] = []
         self.opaque: weakref.WeakKeyDictionary[Surface, dict[Any, Rect]] = weakref.WeakKeyDictionary()
@@ -85,7 +95,7 @@ class Art:
                 drawn = Rect(corner_in(dest), size).clip(target.get_clip())
             else:
                 drawn = real_blit(target, source, dest, area, special_flags)
-            if self.is_on and drawn.w and len(self.drawings) < MAX_DRAWINGS:
+            if self.is_on and (drawn.w or self.owner) and len(self.drawings) < MAX_DRAWINGS:
                 self.drawings.append(Drawing(target, source, *corner_in(dest), area, self.owner))
             return drawn
 
@@ -150,21 +160,28 @@ class Art:
         return index(world.moving), self.still_users
 
     def find_camera(self, drawings: list[tuple[Drawing, list[Body]]]) -> bool:
-        """Reports whether the shift is known."""
+        """Reports whether the shift is known. An image as large as its rect is drawn there; any other may be drawn beside it."""
+        sure: Counter[Point] = Counter()
         votes: Counter[Point] = Counter()
-        is_fitted = False
         for drawing, bodies in drawings:
             for body in bodies if len(bodies) <= FEW_USERS and drawing.image else ():
-                x, y = corner_of(body)
-                votes[(round(drawing.x - x), round(drawing.y - y))] += 1
-                is_fitted = is_fitted or drawing.image is not None and drawing.image.get_size() == body.state[2:]
+                x, y, width, height = place_of(body)
+                is_fitted = drawing.image is not None and drawing.image.get_size() == (width, height)
+                if not is_only_a_picture(body):
+                    (sure if is_fitted else votes)[(round(drawing.x - x), round(drawing.y - y))] += 1
+        votes += sure
         if not self.has_camera and max(votes.values(), default=0) <= max(votes[(0, 0)], 2):
             self.shift = (0, 0)
             return True
         if not votes:
             return self.shift == (0, 0)
-        self.shift = max(votes, key=lambda shift: (votes[shift], shift == (0, 0), shift == self.shift))
-        return votes[self.shift] > 1 or self.shift == (0, 0) or is_fitted
+        best = max(sure or votes, key=lambda shift: (sure[shift], votes[shift], shift == (0, 0), shift == self.shift))
+        if not sure:
+            named = min(self.cameras.shifts(), key=lambda shift: math.dist(shift, best))
+            self.shift = named if math.dist(named, best) <= NEAR else best
+            return self.shift == named
+        self.shift = best
+        return True
 
     def end_frame(self) -> None:
         """Gathers the art of the frame that has been drawn."""
@@ -198,7 +215,7 @@ class Art:
             at = (round(drawing.x - self.shift[0]), round(drawing.y - self.shift[1]))
             if len(bodies) > FEW_USERS:
                 if id(drawing.image) not in by_image:
-                    by_image[id(drawing.image)] = {corner_of(each): each for each in bodies if each.layout}
+                    by_image[id(drawing.image)] = {(place_of(each)[0], place_of(each)[1]): each for each in bodies if each.layout}
                 body = by_image[id(drawing.image)].get(at)
             else:
                 body = min(bodies, key=lambda each: abs(each.state[0] - at[0]) + abs(each.state[1] - at[1]), default=places.get(at))
@@ -226,7 +243,7 @@ class Art:
     def describe(self, drawn: dict[Body, Box | None]) -> None:
         world = self.world
         for body, box in drawn.items():
-            if box and body.layout:
+            if box and not (is_only_a_picture(body) and self.has_camera):
                 x, y = body.state[0] + self.shift[0], body.state[1] + self.shift[1]
                 left, top, right, bottom = (round(2 * (side - at)) / 2 for side, at in zip(box, (x, y, x, y)))
                 if self.last.get(body) != (left, top, right, bottom):

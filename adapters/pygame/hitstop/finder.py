@@ -20,7 +20,7 @@ VIEWS = frozenset("""cam camera viewport view screen window display canvas map t
     cursor""".split())
 # Rects that say where something is drawn or was.
 NOT_HITBOXES = VIEWS | frozenset("""text title label score font msg message bar caption logo button btn menu icon hud ui old prev previous
-    last src source area clip frame dest image img draw dirty outline fill border""".split())
+    last src source area clip frame dest image img draw dirty outline fill border spawn spawner spawners""".split())
 BUTTONS = frozenset({"button", "buttons", "btn"})
 PART_LISTS = frozenset("hitboxes hurtboxes boxes parts sensors colliders".split())
 OWN_NAMES = ("name", "type", "kind")

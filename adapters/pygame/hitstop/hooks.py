@@ -149,10 +149,10 @@ class Sprites:
             caller = next(source.game_frames(), None)
             hits = found if isinstance(found, list) else [found] if found else []
             test = named.get("collided", values[-1] if values else None)
-            self.session.guard(lambda: self.tested(sprite, hits, test, caller))
+            self.session.guard(lambda: self.tested(original.__name__, sprite, hits, test, caller))
         return found
 
-    def tested(self, sprite: Sprite, hits: Sequence[object], test: object, caller: FrameType | None) -> None:
+    def tested(self, function: str, sprite: Sprite, hits: Sequence[object], test: object, caller: FrameType | None) -> None:
         """Writes the move that led to a collision test, and what the test found."""
         world, session = self.world, self.session
         if any(id(each) not in world.bodies for each in (sprite, *hits)):
@@ -166,6 +166,7 @@ class Sprites:
         world.read(others)
         for other in others:
             world.events.append(touch_of(body, other))
+            world.event(type="Handled", a=body.id, b=other.id, signal=function, source=caller and source.place_of(caller))
         outer = session.step
         if caller and not session.is_declared:
             session.step = self.step_for(caller, sprite)

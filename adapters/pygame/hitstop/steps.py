@@ -1,7 +1,7 @@
 """Hitstop adapter for pygame: makes a step of each update, hit and collision response, so that a change has the right author.
 
 The bodies are compared as such a method starts and as it returns. In a large world that is done only for the object that it was
-called on, and any other change belongs to the step around it.
+called on and for its first argument, and any other change belongs to the step around it.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import functools
 import inspect
 import re
 from types import FunctionType
-from typing import Any
+from typing import Any, Tuple
 
 from . import source
 from .clock import is_game_thread
@@ -18,10 +18,12 @@ from .patches import Call
 from .session import Session, Step
 
 STEP_METHODS = re.compile(
-    r"(fixed_|late_)?update|on_(colli|hit|touch).*|hit|hurt.*|(take|get)_?(damage|hit)|damage.*|knock.*|die|.*collisions?")
+    r"(.+_)?update|on_(colli|hit|touch).*|hit|hurt.*|(take|get)_?(damage|hit)|damage.*|knock.*|die|.*collisions?")
 DRAW_METHODS = ("draw", "render")
 # How many bodies the comparisons of the whole world may read in one frame, beyond those around a group's update.
 BODIES_A_FRAME = 400
+
+Things = Tuple[object, ...]
 
 
 @source.cached
@@ -74,31 +76,32 @@ class Steps:
             if session.step is ours or session.is_closed or session.is_declared or not session.has_started or not is_game_thread():
                 return method(self, *values, **named)
             outer = session.step
-            is_wide = session.guard(lambda: enter(ours, self))
+            things = (self, *values[:1])
+            is_wide = session.guard(lambda: enter(ours, things))
             # An exception leaves the step running, so that a crash is shown in it.
             result = method(self, *values, **named)
-            session.guard(lambda: leave(outer, self, is_wide))
+            session.guard(lambda: leave(outer, things, is_wide))
             return result
         return step
 
-    def write_changes(self, thing: object, is_wide: bool | None) -> None:
+    def write_changes(self, things: Things, is_wide: bool | None) -> None:
         session = self.session
         if is_wide:
             session.look(False)
-        elif id(thing) in self.world.bodies:
-            self.world.read((self.world.bodies[id(thing)],))
+        else:
+            self.world.read(filter(None, map(self.world.bodies.get, map(id, things))))
         session.write()
 
-    def enter(self, step: Step, thing: object) -> bool:
+    def enter(self, step: Step, things: Things) -> bool:
         session = self.session
         session.spent += 2 * (len(self.world.moving) + len(session.census.finder.graph.eager))
         is_wide = session.spent <= BODIES_A_FRAME
-        self.write_changes(thing, is_wide)
+        self.write_changes(things, is_wide)
         session.step = step
         return is_wide
 
-    def leave(self, outer: Step, thing: object, is_wide: bool | None) -> None:
+    def leave(self, outer: Step, things: Things, is_wide: bool | None) -> None:
         # A system that the game has named lasts until it names another.
         if not self.session.is_declared:
-            self.write_changes(thing, is_wide)
+            self.write_changes(things, is_wide)
             self.session.step = outer

@@ -14,6 +14,8 @@ const (
 	stopsForEachEntry = 3
 	// A single stop counts from so many frames, and outweighs a single entry from so many.
 	briefStop, longStop = 3, 10
+	// A tile map in which bodies go through this many cell values is mostly scenery.
+	muchScenery = 8
 )
 
 func (m *meeting) blocks() bool {
@@ -124,10 +126,24 @@ func (s *Survey) solidCells(name string, k *kindRecord) (solid []string) {
 			untried = append(untried, v)
 		}
 	}
+	if open >= muchScenery {
+		solid = slices.DeleteFunc(solid, func(v string) bool { return s.isHaltedAtByChance(obstacle{name, v}) })
+	}
 	if open <= 1 && (len(solid) > 0 || len(untried) == 1) {
 		solid = slices.Sorted(slices.Values(append(solid, untried...)))
 	}
 	return solid
+}
+
+// isHaltedAtByChance tells scenery from a wall: a body that a door stops, or that turns round, is at the edge of some cell too.
+func (s *Survey) isHaltedAtByChance(o obstacle) bool {
+	var all meeting
+	for pair, m := range s.meetings {
+		if pair.obstacle == o {
+			all.add(m)
+		}
+	}
+	return all.stopsOnTop == 0 && all.halts <= all.entries
 }
 
 func (s *Survey) asMover(name string, k *kindRecord, solids map[obstacle]bool) roles.Behavior {

@@ -71,3 +71,16 @@ func TestTheCellsThatBlockAreLearnt(t *testing.T) {
 		t.Error("the map does not block by the guess")
 	}
 }
+
+func TestSceneryAtWhichABodyHappensToHaltDoesNotBlock(t *testing.T) {
+	// It walks on the 3s through much scenery, waits before the 19, and then goes through that too.
+	g := newGame().spawn(0, "imp", 8, 8, 16, 16, found, "").line(0, "Spawn", `'set':{'map':{'DebugType':{'label':'map'},'Identity':{'found':true},
+		'Transform':{'position':[0,0]},'TileMap':{'tileSize':16,'rows':[[10,11,12,13,14,15,16,17,18,19,10],[3,3,3,3,3,3,3,3,3,3,3]]}}}`)
+	for frame := 1; frame <= 100; frame++ {
+		x := 8 + 2*min(frame, 64) + 2*max(frame-84, 0)
+		g.move(frame, "Walk", "imp", float64(x), 8+float64(frame%2)/1000)
+	}
+	if got := surveyed(t, g)["tiles:map"]; got != "3" {
+		t.Errorf("these cells are taken to block: %s", got)
+	}
+}
