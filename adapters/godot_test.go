@@ -40,3 +40,8 @@ var godot4 = engine{
 	bug:     godotBug,
 	styles:  godotStyles,
 }
+
+func init() {
+	menuGames[godot3.name] = menuGame{title: "Menu", command: []string{"godot3-runner", "--fixed-fps", "60", "--audio-driver", "Dummy"}}
+	menuGames[godot4.name] = menuGame{title: "Menu", command: []string{os.Getenv("HITSTOP_GODOT4"), "--fixed-fps", "60"}, env: []string{"GODOTWEB_WINDOW=1"}}
+}

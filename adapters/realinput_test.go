@@ -5,7 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/hitstop-go/hitstop/internal/testkit/xtest"
 )
@@ -15,6 +17,8 @@ import (
 type menuGame struct {
 	// title matches its window's title.
 	title string
+	// command, if set, starts it with a window, which the engine's does not.
+	command []string
 	// env is added to the engine's, so that the game opens a real window.
 	env []string
 	// more, if set, gives other input once the player walks, and returns when the trace shows that it took.
@@ -41,12 +45,17 @@ func TestRealInputThroughAMenuVerifies(t *testing.T) {
 func (g game) verifyRealInput(menu menuGame) {
 	g.tb.Helper()
 	display := xtest.Start(g.tb, 320, 240)
-	cmd := g.process(g.command, slices.Concat(menu.env, []string{"DISPLAY=" + display.Name(), "HITSTOP_TRACE=" + g.path("played.jsonl")})...)
+	if menu.command == nil {
+		menu.command = g.command
+	}
+	cmd := g.process(menu.command, slices.Concat(menu.env, []string{"DISPLAY=" + display.Name(), "HITSTOP_TRACE=" + g.path("played.jsonl")})...)
 	if err := cmd.Start(); err != nil {
 		g.tb.Fatal(err)
 	}
 	stop := func() {
-		_ = cmd.Process.Kill()
+		// A launcher needs the chance to end what it has started, and a game may ignore the request.
+		_ = cmd.Process.Signal(syscall.SIGTERM)
+		defer time.AfterFunc(2*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
 		_ = cmd.Wait()
 	}
 	defer stop()

@@ -92,7 +92,7 @@ func TestAWorldIsFoundHoweverItIsKept(t *testing.T) {
 		g.requireField(run, 1, "hurtbox", "Identity.parent", player)
 		g.requireField(run, 1, "guard", "Identity.shape", `"rect()"`)
 		g.requireField(run, 3, "spark", "Collider.shapes", `[{"circle":1}]`)
-		g.requireAbsent(run, 4, "spark", "camera", "bar", "button", "quit_button", "second crate", "faulty")
+		g.requireAbsent(run, 4, "spark", "camera", "bar", "button", "quit_button", "portrait", "second crate", "faulty")
 		g.requireField(run, 5, "first crate", "Identity.found", `true`)
 		g.requireField(run, 5, "level", "TileMap", `{"rows":["####","#..#","#..#","####"],"tileSize":8}`)
 		g.requireField(run, 6, "level", "TileMap.rows", `["#..#","#..#","#..#","####"]`)

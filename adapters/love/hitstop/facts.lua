@@ -26,6 +26,7 @@ local FRAMES_OF_VIEW = fields.set_of([[cam camera cameras viewport view screen w
   room rooms world stage background backgrounds bg parallax mouse cursor light lights quad minimap grid config settings options]])
 local CLICK_HANDLERS = { "onClick", "onclick", "on_click", "onPress", "onRelease", "click", "clicked" }
 local BUTTON_WORDS = fields.set_of("button buttons btn")
+local OWN_BODY_WORDS = fields.set_of("body b box phys physics physical physbody rigid rigidbody collision my main")
 local CAPTIONS = { "text", "label", "caption", "title" }
 local DRAW_METHODS = { "draw", "render" }
 
@@ -59,8 +60,8 @@ local function body_in(node)
       body, body_key = value, key
     end
   end
-  -- A game's state may hold its only body as "player", and is not that body for it.
-  if body_key and (#body_key == 1 or body_key:lower():find("body") or body_key:find("^phys")) then return body, body_key end
+  -- A game's state may hold its only body as "player" or "groundBody", and is not that body for it.
+  if body_key and (#body_key == 1 or OWN_BODY_WORDS[fields.words(body_key)[1]]) then return body, body_key end
 end
 
 ---Returns the name of an object's class.

@@ -196,7 +196,8 @@ class Finder:
                 if not BUTTONS.isdisjoint(source.words(key)):
                     self.buttons.append((key, RECT, rect))
                 elif key not in BOXES[-2:] and NOT_HITBOXES.isdisjoint(source.words(key)) and not key.isupper():
-                    yield key, rect
+                    if not source.only_places_a_picture(key):
+                        yield key, rect
 
     def enrol_rects(self, node: Node) -> None:
         """A Rect in a variable is a body, and one in a body's field, other than that which gives its shape, is its part."""

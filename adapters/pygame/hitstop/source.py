@@ -79,6 +79,14 @@ def find_all(pattern: str) -> list[str]:
 
 
 @cached
+def only_places_a_picture(name: str) -> bool:
+    """Whether the game does nothing with a variable but make it and give it to blit, as with the rect of a title."""
+    lines = find_all(rf"(?m)^.*\b{re.escape(name)}\b.*$")
+    others = [line for line in lines if ".blit(" not in line]
+    return len(lines) > 1 and len(others) == 1 and ".get_rect(" in others[0]
+
+
+@cached
 def loop_variables(code: CodeType) -> frozenset[str]:
     """The variables of its for loops, which go on holding the last item after the game has done with it."""
     names: set[str] = set()

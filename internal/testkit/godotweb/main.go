@@ -136,11 +136,13 @@ func newSite(exited chan<- int) (http.Handler, error) {
 		http.ServeFile(w, r, filepath.Join(template, "index.wasm"))
 	})
 	site.HandleFunc("POST /print", func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(os.Stdout, r.Body) })
+	site.HandleFunc("POST /trace", func(_ http.ResponseWriter, r *http.Request) {
+		if trace, err := io.ReadAll(r.Body); err != nil || appendTo(os.Getenv("HITSTOP_TRACE"), trace) != nil {
+			exited <- 2
+		}
+	})
 	site.HandleFunc("POST /exit", func(_ http.ResponseWriter, r *http.Request) {
 		status, _ := strconv.Atoi(r.URL.Query().Get("status"))
-		if trace, err := io.ReadAll(r.Body); err != nil || len(trace) > 0 && appendTo(os.Getenv("HITSTOP_TRACE"), trace) != nil {
-			status = 2
-		}
 		exited <- status
 	})
 	return site, nil

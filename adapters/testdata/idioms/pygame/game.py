@@ -57,6 +57,8 @@ def main() -> None:
     camera = pygame.Rect(100, 0, 320, 240)
     hud = {"bar": pygame.Rect(0, 0, 50, 5)}
     quit_button = pygame.Rect(280, 0, 40, 20)
+    portrait = pygame.Surface((8, 8))
+    portrait_rect = portrait.get_rect(center=(300, 200))
     player, guards = Hero(), [Guard()]
     sparks: list[SimpleNamespace] = []
     ghost = SimpleNamespace(x=150, y=150, w=20, h=20, image=pygame.Surface((20, 20)))
@@ -84,6 +86,7 @@ def main() -> None:
         if frame < 8:
             screen.blit(player.image, player.rect.move(-camera.x, 0))
         screen.blit(ghost.image, (ghost.x - camera.x, ghost.y))
+        screen.blit(portrait, portrait_rect)
         for rect in (hud["bar"], quit_button):
             pygame.draw.rect(screen, "white", rect)
         pygame.display.flip()
