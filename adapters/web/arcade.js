@@ -1,22 +1,25 @@
 // The bodies, tile layers and bounds of Phaser's Arcade physics.
 
-import { Entity, fold } from "./world.js";
+import { Entity, fold } from "./entity.js";
+import { SpriteReader, worldScaleOf } from "./sprites.js";
 
 /** @typedef {Phaser.Physics.Arcade.Body} ArcadeBody */
-/** @typedef {{layer: number, mask: number, isOverlapped: boolean}} Filter */
+/** @typedef {{layer: number, mask: number, isOverlapped: boolean, signals?: string[]}} Filter */
 /**
  * What the entities need to know about their scene.
  * @typedef {object} Surroundings
  * @property {(object: object) => string} nameOf
  * @property {(object: object) => Filter} filterOf
- * @property {boolean} isStepping
- * @property {boolean} isBetweenFrames Whether every sprite has caught up with its body.
+ * @property {import("./world.js").World} world
+ * @property {{isStepping: boolean, isBetweenFrames: boolean}} stepping Between frames, every sprite has caught up with its body.
  */
 
 const STATIC_BODY = 1;
 const UP = 1, DOWN = 2, LEFT = 4, RIGHT = 8, ALL_SIDES = 15;
 /** The outward normal of a side that blocks alone. @type {Record<number, number[]>} */
 const LONE_SIDES = { [UP]: [0, -1], [DOWN]: [0, 1], [LEFT]: [-1, 0], [RIGHT]: [1, 0], [UP | LEFT | RIGHT]: [0, -1] };
+// A tile that is there and blocks on no side.
+const OPEN_TILE = 16;
 const ROUNDING = 1e-6;
 // A larger map is searched for changes over several frames.
 const CELLS_A_LOOK = 5000;
@@ -26,10 +29,11 @@ const sidesOf = ({ up, down, left, right }) => (up ? UP : 0) | (down ? DOWN : 0)
 
 /** @param {Phaser.Tilemaps.Tile | null} tile */
 const sidesOfTile = (tile) => !tile || tile.index < 0 ? 0
-  : (tile.collideUp ? UP : 0) | (tile.collideDown ? DOWN : 0) | (tile.collideLeft ? LEFT : 0) | (tile.collideRight ? RIGHT : 0);
+  : (tile.collideUp ? UP : 0) | (tile.collideDown ? DOWN : 0) | (tile.collideLeft ? LEFT : 0) | (tile.collideRight ? RIGHT : 0)
+    || (tile.visible && tile.alpha ? OPEN_TILE : 0);
 
 /** @param {number} print @param {Filter} filter */
-const foldFilter = (print, { layer, mask, isOverlapped }) => fold(fold(fold(print, layer), mask), isOverlapped);
+const foldFilter = (print, { layer, mask, isOverlapped, signals }) => fold(fold(fold(fold(print, layer), mask), isOverlapped), signals?.length ?? 0);
 
 export class ArcadeEntity extends Entity {
   /** Where Phaser last had the body. */
@@ -42,6 +46,21 @@ export class ArcadeEntity extends Entity {
     this.body = body;
     this.scene = scene;
     this.isStill = body.physicsType === STATIC_BODY;
+    this.reader = body.gameObject && new SpriteReader(this, /** @type {Phaser.GameObjects.Sprite} */ (body.gameObject));
+  }
+
+  /** @override */
+  identity() { return this.reader?.identity() ?? { type: "Body" }; }
+
+  /** @override */
+  inspect() {
+    const { body, reader } = this;
+    if (!reader?.sprite.scene) return;
+    const { sprite } = reader, { scaleX, scaleY } = worldScaleOf(sprite);
+    // A moving body leads its sprite within a frame. A static one stays where it was last refreshed, which may be the bug.
+    if (!this.isStill) reader.inspect(scaleX * (sprite.displayOriginX - body.offset.x), scaleY * (sprite.displayOriginY - body.offset.y), sprite.rotation);
+    else if (sprite.parentContainer) reader.inspect(NaN, NaN, 0);
+    else reader.inspect(sprite.x - body.x, sprite.y - body.y, sprite.rotation);
   }
 
   /** @override */
@@ -50,14 +69,14 @@ export class ArcadeEntity extends Entity {
   /** @override */
   read() {
     const { position, velocity, immovable, blocked, bounce } = this.body;
-    const isLed = (this.scene.isBetweenFrames || !this.isPlaced) && this.followSprite();
+    const isLed = (this.scene.stepping.isBetweenFrames || !this.isPlaced) && this.followSprite();
     if (!isLed && (position.x !== this.bodyX || position.y !== this.bodyY)) this.place(position.x, position.y, 0);
     this.bodyX = position.x;
     this.bodyY = position.y;
     if (this.isStill) return;
     this.speed(velocity.x, velocity.y);
     // Phaser forgets what a body stands on as it steps, and finds it again. One that bounces is never said to stand.
-    if (!immovable && !this.scene.isStepping && (!bounce.y || this.grounded)) this.stand(blocked.down && !bounce.y);
+    if (!immovable && !this.scene.stepping.isStepping && (!bounce.y || this.grounded)) this.stand(blocked.down && !bounce.y);
   }
 
   /** A body whose sprite the game has moved stays behind until its next step, so it is shown where it will be. */
@@ -74,20 +93,20 @@ export class ArcadeEntity extends Entity {
   /** @override */
   fingerprint() {
     const { body } = this;
-    const shape = fold(fold(fold(body.width, body.height), body.isCircle), body.immovable);
+    const shape = fold(fold(fold(fold(body.width, body.height), body.isCircle), body.immovable), body.enable);
     return foldFilter(fold(fold(shape, sidesOf(body.checkCollision)), body.checkCollision.none), this.scene.filterOf(body));
   }
 
   /** @override */
   describe() {
     const { body } = this, { width, height, halfWidth, halfHeight } = body;
-    const { layer, mask, isOverlapped } = this.scene.filterOf(body);
-    const sides = body.checkCollision.none ? 0 : sidesOf(body.checkCollision), solid = this.isStill || body.immovable;
+    const { layer, mask, isOverlapped, signals } = this.scene.filterOf(body);
+    this.parent ??= this.scene.world.entityOf(body.gameObject?.parentContainer);
+    const sides = body.checkCollision.none || !body.enable ? 0 : sidesOf(body.checkCollision), solid = this.isStill || body.immovable;
     const shape = body.isCircle ? { circle: halfWidth, offset: [halfWidth, halfHeight] } : { box: [width, height], offset: [width / 2, height / 2] };
-    this.length = Math.max(width, height);
     // A moving body with a side switched off passes through things on that side, which no role can say.
     const disabled = !sides || (!solid && sides !== ALL_SIDES) || undefined;
-    return { shapes: [{ ...shape, disabled }], solid, sensor: isOverlapped, oneWay: solid ? LONE_SIDES[sides] : undefined, layer, mask };
+    return { shapes: [{ ...shape, disabled }], solid, sensor: isOverlapped, oneWay: solid ? LONE_SIDES[sides] : undefined, layer, mask, signals };
   }
 
   /** @override @param {number} x @param {number} y */
@@ -135,6 +154,9 @@ export class TileLayerEntity extends Entity {
   label() { return this.scene.nameOf(this.layer); }
 
   /** @override */
+  identity() { return { type: "TilemapLayer", name: this.layer.layer.name }; }
+
+  /** @override */
   read() { this.place(this.layer.x, this.layer.y, 0); }
 
   /** @override */
@@ -151,7 +173,7 @@ export class TileLayerEntity extends Entity {
         cells[column] = sides;
       }
     }
-    return foldFilter(fold(fold(this.changeCount, this.layer.scaleX), this.layer.scaleY), this.scene.filterOf(this.layer));
+    return foldFilter(fold(fold(fold(this.changeCount, this.layer.scaleX), this.layer.scaleY), this.layer.visible), this.scene.filterOf(this.layer));
   }
 
   /** @override */
@@ -160,10 +182,11 @@ export class TileLayerEntity extends Entity {
     const tileSize = [baseTileWidth * scaleX, baseTileHeight * scaleY];
     const { layer, mask, isOverlapped } = this.scene.filterOf(this.layer);
     /** @param {number} sides */
-    const letter = (sides) => (!sides ? "." : LONE_SIDES[sides] ? sides.toString(16) : "#");
+    const letter = (sides) => (!sides ? "." : sides === OPEN_TILE ? "o" : LONE_SIDES[sides] ? sides.toString(16) : "#");
     const kinds = Object.fromEntries([ALL_SIDES, ...Object.keys(LONE_SIDES).map(Number)]
       .map((sides) => [letter(sides), [{ box: tileSize, oneWay: LONE_SIDES[sides] }]]));
-    return { tileMap: { rows: this.cells.map((row) => row.map(letter).join("")), tileSize, kinds }, sensor: isOverlapped, layer, mask };
+    const rows = this.cells.map((row) => row.map(letter).join("")), drawn = this.layer.visible ? [...Object.keys(kinds), letter(OPEN_TILE)] : [];
+    return { tileMap: { rows, tileSize, kinds, drawn }, sensor: isOverlapped, layer, mask };
   }
 }
 
@@ -178,6 +201,9 @@ export class BoundsEntity extends Entity {
 
   /** @override */
   label() { return "world bounds"; }
+
+  /** @override */
+  identity() { return { type: "World" }; }
 
   /** @override */
   read() { this.place(this.physics.bounds.x, this.physics.bounds.y, 0); }

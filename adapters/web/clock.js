@@ -1,4 +1,4 @@
-// The game's time and chance. While linked, time passes only as frames are played, so a pause
+// The game's time and random numbers. While linked, time passes only as frames are played, so a pause
 // leaves no gap, and a replay runs at full speed with its timers firing in the same frames.
 
 /** The system's own, which the game no longer sees. */
@@ -29,7 +29,7 @@ export const inGrains = (milliseconds) => Math.ceil(milliseconds / GRAIN) * GRAI
 export const chooseSeed = () => String(Math.floor(real.date() / 1000));
 
 /** Replaces Math.random with a counter passed through MurmurHash3's mixer. @param {string} seed */
-export function seedChance(seed) {
+export function seedRandom(seed) {
   let counter = 0;
   for (const digit of seed) counter = Math.imul(counter, 0x01000193) ^ digit.charCodeAt(0);
   Math.random = () => {
@@ -45,6 +45,8 @@ export function seedChance(seed) {
 export class Clock {
   now = FIRST_TIME;
   reads = 0;
+  /** Whether a timer has run in this frame. */
+  hasRunTimer = false;
   lastId = FIRST_TIMER_ID;
   /** @type {Map<number, Timer>} */
   timers = new Map();
@@ -61,6 +63,7 @@ export class Clock {
     const seconds = Number(seed);
     this.epoch = 1000 * (seconds > EARLIEST_DATE && seconds < LATEST_DATE ? seconds : EARLIEST_DATE);
     Date.now = () => Math.floor(this.epoch + this.read());
+    globalThis.Date = new Proxy(Date, { construct: (type, values, made) => Reflect.construct(type, values.length ? values : [Date.now()], made) });
   }
 
   read() {
@@ -138,6 +141,7 @@ export class Clock {
     this.advanceTo(timer.due);
     if (timer.repeats) timer.due = this.now + timer.wait;
     else this.timers.delete(id);
+    this.hasRunTimer = true;
     runGameCode(timer.run);
     return true;
   }
@@ -146,6 +150,7 @@ export class Clock {
     for (const [id, callback] of [...this.paints]) {
       if (this.paints.delete(id)) runGameCode(() => callback(this.now));
     }
+    this.hasRunTimer = false;
   }
 
   /** Runs timers and animation frames, in order, as this much time passes. @param {number} milliseconds */
@@ -156,10 +161,10 @@ export class Clock {
     this.paint();
   }
 
-  /** The same while the game loads, which takes no game time, since it never takes the same time twice. @param {number} milliseconds */
+  /** Runs timers while the game loads. That takes no game time, since it never takes the same time twice. @param {number} milliseconds */
   idle(milliseconds) {
     for (const timer of this.timers.values()) timer.due -= inGrains(milliseconds);
-    this.play(0);
+    while (this.runTimer(this.now));
   }
 }
 

@@ -1,7 +1,7 @@
 // Who meets whom in Arcade physics, which tests only the pairs that the game names.
 // Each sprite, group or tile layer that is named becomes a collision layer. Lists of ids would grow with the square of a group.
 
-import { fold } from "./world.js";
+import { fold } from "./entity.js";
 
 /**
  * Anything that a collider can be given.
@@ -14,7 +14,7 @@ import { fold } from "./world.js";
  * @property {number} [collisionMask]
  */
 
-/** @typedef {{object1: unknown, object2: unknown, overlapOnly: boolean}} Pairing */
+/** @typedef {{object1: unknown, object2: unknown, overlapOnly: boolean, collideCallback?: unknown}} Pairing */
 
 // JavaScript's bit operations stop here. Further layers share bits, which can only make more pairs seem to meet.
 const LAYER_COUNT = 31;
@@ -73,8 +73,8 @@ export class Filters {
   /** @param {Pairing[]} pairings @param {Phaser.Physics.Arcade.World[]} worlds */
   fingerprint(pairings, worlds) {
     let print = 0;
-    for (const { object1, object2, overlapOnly } of pairings) {
-      print = fold(print, overlapOnly);
+    for (const { object1, object2, overlapOnly, collideCallback } of pairings) {
+      print = fold(fold(print, overlapOnly), Boolean(collideCallback));
       for (const side of [...sidesIn(object1), ...sidesIn(object2)]) {
         const children = childrenOf(side), newest = children.at(-1);
         print = fold(fold(fold(print, this.numberOf(side)), children.length), newest ? this.numberOf(newest) : 0);
@@ -95,11 +95,12 @@ export class Filters {
     this.tileLayers.clear();
     // Overlaps come last: what also takes part in a collider blocks, and its overlaps block nothing.
     for (const overlaps of [false, true]) {
-      for (const { object1, object2, overlapOnly } of pairings) {
+      for (const { object1, object2, overlapOnly, collideCallback } of pairings) {
         if (overlapOnly !== overlaps) continue;
         const first = sidesIn(object1), second = sidesIn(object2 ?? object1);
         this.join(first, second, overlaps);
         this.join(second, first, overlaps);
+        if (collideCallback) this.listen(first, overlaps ? "overlap" : "collide");
       }
     }
     const bounds = this.bitOf(BOUNDS_LAYER);
@@ -116,9 +117,18 @@ export class Filters {
 
   /** @param {object} object @param {boolean} isOverlapped */
   filterFor(object, isOverlapped) {
+    /** @type {import("./arcade.js").Filter} */
     const filter = this.filters.get(object) ?? { layer: 0, mask: 0, isOverlapped };
     this.filters.set(object, filter);
     return filter;
+  }
+
+  /** A collider's callback counts as its first side's. @param {Side[]} sides @param {string} signal */
+  listen(sides, signal) {
+    for (const member of sides.flatMap(membersOf)) {
+      const filter = this.filters.get(member);
+      if (filter && !filter.signals?.includes(signal)) filter.signals = [...(filter.signals ?? []), signal];
+    }
   }
 
   /** Lets all in sides meet the others. @param {Side[]} sides @param {Side[]} others @param {boolean} overlaps */

@@ -1,13 +1,15 @@
 // The link from Node. A frame is one step of the engine, and a held game blocks, so a plain for loop can be driven too.
 
 import { inGrains, real } from "./clock.js";
-import { MOST_UNSENT, Session, TICK_RATE, parseTicket } from "./session.js";
+import { MOST_UNSENT, Session, TICK_RATE, helloFor, parseTicket } from "./session.js";
 
 // The places in the memory shared with the socket's thread.
 const NEWS = 0, STATE = 1;
 const CONNECTING = 0, CONNECTED = 1, CLOSED = 2;
 // How long the game's start or exit may wait for that thread, in milliseconds.
 const PATIENCE = 10000;
+// How long an inspector has to accept the game: one that started it, and one that may be long gone.
+const WELCOME_IF_STARTED = 20000, WELCOME_IF_FOUND = 2000;
 const LONGEST_FRAME = 50;
 
 export function linkNode() {
@@ -21,14 +23,28 @@ export function linkNode() {
   const isTracing = !env.HITSTOP_LINK && env.HITSTOP_TRACE;
   const ticket = isTracing ? undefined : parseTicket(env.HITSTOP_LINK || savedTicket());
   const wire = isTracing ? openFile(isTracing) : ticket && openSocket(ticket.port);
-  if (!wire) return undefined;
+  if (!wire || (ticket && !isWelcomed(wire, ticket, env.HITSTOP_LINK ? WELCOME_IF_STARTED : WELCOME_IF_FOUND))) return undefined;
 
   const session = new Session(wire, ticket, true);
-  session.wantsPicture = env.HITSTOP_PICTURE === "1";
+  session.pictures.isDemanded = env.HITSTOP_PICTURE === "1";
   process.on("uncaughtExceptionMonitor", (error) => session.guard(() => session.crash(error)));
   process.on("exit", () => session.guard(() => { session.flush(); wire.close(); }));
   new NodeLoop(session, wire.wait).install();
   return session;
+}
+
+/** @param {BlockingWire} wire @param {import("./session.js").Ticket} ticket @param {number} milliseconds */
+function isWelcomed(wire, ticket, milliseconds) {
+  const deadline = real.now() + milliseconds;
+  wire.send(helloFor(ticket, [], true));
+  let line = wire.receive();
+  while (line === undefined && real.now() < deadline) {
+    wire.wait(deadline - real.now());
+    line = wire.receive();
+  }
+  if (/"do":\s*"welcome"/.test(line ?? "")) return true;
+  wire.close();
+  return false;
 }
 
 function savedTicket() {
@@ -39,7 +55,7 @@ function savedTicket() {
   }
 }
 
-/** @typedef {import("./session.js").Wire & {wait: () => void}} BlockingWire */
+/** @typedef {import("./session.js").Wire & {wait: (milliseconds?: number) => void}} BlockingWire */
 
 /** @param {string} path @returns {BlockingWire} */
 function openFile(path) {
@@ -64,7 +80,7 @@ function openSocket(port) {
       news = Atomics.load(shared, NEWS);
       return threads.receiveMessageOnPort(ours)?.message;
     },
-    wait: () => { Atomics.wait(shared, NEWS, news); },
+    wait: (milliseconds) => { Atomics.wait(shared, NEWS, news, milliseconds); },
     close() {
       ours.postMessage(null);
       Atomics.wait(shared, STATE, CONNECTED, PATIENCE);
@@ -144,7 +160,7 @@ class NodeLoop {
     let step;
     while (!(step = session.poll())) this.wait();
     if (step.do) this.offset = real.now() - this.clock.now;
-    session.beginFrame(step);
+    session.afterInput(session.beginFrame(step));
   }
 
   /** @param {number} milliseconds How much passes for a held game. */

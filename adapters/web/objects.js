@@ -1,40 +1,48 @@
-// The game's own objects and tile grids, for games with no physics library.
+// The game's own objects, for games with no physics library.
 
-import { Entity, fold } from "./world.js";
+import { Entity, fold } from "./entity.js";
+import { classOf, dataOf, isObject } from "./vars.js";
 
-/**
- * @typedef {import("./world.js").Marks & {centered?: boolean, perFrame?: boolean}} TrackOptions
- * @typedef {NonNullable<Parameters<Hitstop["tiles"]>[3]>} TileOptions
- * @typedef {Record<string, number>} Numbers
- * @typedef {{holder: Numbers, x: string, y: string}} Place Where an object keeps a vector.
- */
+/** @typedef {import("./entity.js").Marks} Marks */
+/** @typedef {Record<string, number>} Numbers */
+/** @typedef {{holder: Numbers, x: string, y: string}} Place Where an object keeps a vector. */
 
 const POSITIONS = ["x y", "pos", "position"];
 const SIZES = ["w h", "width height", "size"];
-const VELOCITIES = ["vx vy", "velX velY", "dx dy", "velocityX velocityY", "speedX speedY", "vel", "velocity", "speed"];
-const GROUND_FLAGS = ["grounded", "onGround", "isGrounded", "isOnGround"];
-// A speed this many times a frame's move is a speed a second.
-const PER_SECOND_RATIO = 8;
+// perFrame is from before the inspector worked out a velocity's unit.
+const OPTIONS = ["solid", "sensor", "oneWay", "projectile", "centered", "layer", "mask", "w", "h", "radius", "offset", "inset", "label", "owner", "perFrame"];
 
-/** @param {object} object @param {string[]} spellings Two fields, or one that holds a vector. @returns {Place | undefined} */
-function findVector(object, spellings) {
+/** @param {object} object @param {string} spelling Two fields, or one that holds a vector. @returns {Place | undefined} */
+function findVector(object, spelling) {
+  const [first, second] = spelling.split(" "), holder = second ? object : Object(Reflect.get(object, first));
+  const pairs = second ? [[first, second]] : [["x", "y"], ["w", "h"], ["width", "height"], ["0", "1"]];
+  for (const [x, y] of pairs) if (typeof holder[x] === "number" && typeof holder[y] === "number") return { holder, x, y };
+  return undefined;
+}
+
+/** @param {object} object @param {string[]} spellings @returns {(() => Place) | undefined} */
+function readerOf(object, spellings) {
   for (const spelling of spellings) {
-    const [first, second] = spelling.split(" "), holder = second ? object : Object(Reflect.get(object, first));
-    const pairs = second ? [[first, second]] : [["x", "y"], ["w", "h"], ["width", "height"], ["0", "1"]];
-    for (const [x, y] of pairs) if (typeof holder[x] === "number" && typeof holder[y] === "number") return { holder, x, y };
+    const place = findVector(object, spelling);
+    // A game may replace a vector with a new one.
+    if (place) return place.holder === object ? () => place : () => Object.assign(place, { holder: Reflect.get(object, spelling) });
   }
   return undefined;
 }
 
+/** @param {unknown} a @param {unknown} b */
+const isSameOption = (a, b) => a === b || (Array.isArray(a) && Array.isArray(b) && a.join() === b.join());
+
 /** The objects under one name. */
 class Tracked {
-  /** @param {string} name @param {unknown} things @param {TrackOptions} options */
-  constructor(name, things, { centered, perFrame, ...marks }) {
+  /** @param {string} name @param {unknown} things @param {HitstopTrackOptions<object>} options */
+  constructor(name, things, options) {
+    const given = Object.entries(options).filter(([, value]) => value !== undefined);
+    this.name = name;
     this.things = things;
-    this.centered = centered;
-    /** Whether velocities are distances a frame. Unless the game says, it is learnt from the first move. */
-    this.perFrame = perFrame;
-    this.marks = { ...marks, label: name };
+    this.functions = given.filter(([, value]) => typeof value === "function");
+    /** @type {Marks} */
+    this.marks = { name, label: name, ...Object.fromEntries(given.filter(([, value]) => typeof value !== "function")) };
   }
 
   current() {
@@ -48,95 +56,88 @@ class Tracked {
     if (things instanceof Map) return things.values();
     return Symbol.iterator in things ? things : (things.getChildren?.() ?? [things]);
   }
+
+  /** @param {object} item @param {Marks | undefined} old It is returned if nothing has changed. @returns {Marks} */
+  marksOf(item, old) {
+    if (this.functions.length === 0) return this.marks;
+    const answers = this.functions.map(([key, ask]) => [key, ask(item) ?? Reflect.get(this.marks, key)]);
+    if (old?.name === this.name && answers.every(([key, value]) => isSameOption(Reflect.get(old, key), value))) return old;
+    return { ...this.marks, ...Object.fromEntries(answers.filter(([, value]) => value !== undefined)) };
+  }
+
+  /** A function overrides an object's own size, and a number is only for those that have none. @param {string} key */
+  overrides(key) { return this.functions.some(([name]) => name === key); }
 }
 
-class ObjectEntity extends Entity {
-  hp = NaN;
+export class ObjectEntity extends Entity {
+  /** Its shape's edges, from its position. @type {import("./entity.js").Bounds | undefined} */
+  box = undefined;
 
-  /** @param {object} object @param {Tracked} tracked @param {import("./world.js").World} world */
-  constructor(object, tracked, world) {
+  /** @param {object} object @param {Tracked} tracked */
+  constructor(object, tracked) {
     super();
     this.object = /** @type {Numbers} */ (object);
     this.tracked = tracked;
-    this.world = world;
-    this.groundFlag = GROUND_FLAGS.find((name) => typeof Reflect.get(object, name) === "boolean");
-    this.positions = readerOf(object, POSITIONS);
-    this.sizes = readerOf(object, SIZES);
-    this.velocities = readerOf(object, VELOCITIES);
+    this.position = readerOf(object, POSITIONS);
+    this.size = this.position && readerOf(object, SIZES);
   }
+
+  /** @override */
+  identity() { return { class: classOf(this.object), type: "object" }; }
+
+  /** @override */
+  inspect() { this.watch(this.object); }
 
   /** @override */
   read() {
-    const position = this.positions(), velocity = this.velocities();
-    if (!position) return;
-    const x = position.holder[position.x], y = position.holder[position.y];
-    if (velocity) this.readVelocity(velocity.holder[velocity.x], velocity.holder[velocity.y], x - this.x, y - this.y);
-    this.place(Number(x), Number(y), 0);
-    if (this.groundFlag) this.stand(Boolean(this.object[this.groundFlag]));
-    const hp = this.object.hp ?? this.object.health;
-    if (typeof hp === "number" && !Object.is(hp, this.hp)) this.changes += `,"Health":{"hp":${(this.hp = hp)}}`;
+    if (!this.position) return;
+    const { holder, x, y } = this.position();
+    this.place(Number(holder[x]), Number(holder[y]), 0);
   }
 
-  /** @param {number} vx @param {number} vy @param {number} dx @param {number} dy The move since the last look. */
-  readVelocity(vx, vy, dx, dy) {
-    if (this.tracked.perFrame === undefined && this.isPlaced && (vx || vy) && (dx || dy)) {
-      this.tracked.perFrame = Math.hypot(vx, vy) < PER_SECOND_RATIO * Math.hypot(dx, dy);
-    }
-    if (this.tracked.perFrame !== undefined || (!vx && !vy)) this.speed(vx * this.scale(), vy * this.scale());
-  }
-
-  scale() { return this.tracked.perFrame ? 1 / (this.world.dt || 1) : 1; }
-
-  extent() {
-    const size = this.sizes(), side = typeof this.object.size === "number" ? this.object.size : 0;
-    return size ? [size.holder[size.x], size.holder[size.y]] : [side, side];
-  }
-
-  radius() { return Number(this.object.radius ?? this.object.r) || 0; }
+  ownRadius() { return Number(this.object.radius ?? this.object.r) || 0; }
 
   /** @override */
   fingerprint() {
-    const size = this.sizes();
-    return size ? fold(size.holder[size.x], size.holder[size.y]) : fold(this.radius(), Number(this.object.size) || 0);
+    if (!this.position) return 0;
+    const size = this.size?.();
+    return size ? fold(size.holder[size.x], size.holder[size.y]) : fold(this.ownRadius(), Number(this.object.size) || 0);
   }
 
-  /** @override */
-  describe() {
-    const [width, height] = this.extent(), radius = width ? 0 : this.radius();
-    if (!this.positions()) throw new Error(`"${this.tracked.marks.label}" has no x and y, pos or position`);
-    this.length = Math.max(width, height, 2 * radius) || Infinity;
-    if (radius) return { shapes: [{ circle: radius }] };
-    return { shapes: width ? [{ box: [width, height], offset: this.tracked.centered ? undefined : [width / 2, height / 2] }] : [] };
+  /** @param {Marks} marks */
+  extent(marks) {
+    const size = this.size?.(), side = !size && typeof this.object.size === "number" ? this.object.size : 0;
+    /** @param {"w" | "h" | "radius"} key @param {number} own */
+    const choose = (key, own) => (this.tracked.overrides(key) ? (marks[key] ?? own) : own || (marks[key] ?? 0));
+    const ownRadius = size || side ? 0 : this.ownRadius();
+    const width = choose("w", size ? size.holder[size.x] : side), height = choose("h", size ? size.holder[size.y] : side);
+    const isRound = (this.tracked.overrides("radius") && marks.radius) || !width || (ownRadius && !this.tracked.overrides("w"));
+    return { width, height, radius: isRound ? choose("radius", ownRadius) : 0 };
   }
 
-  /** Its left, top, right and bottom. */
-  edges() {
-    const [width, height] = this.extent(), part = this.tracked.centered ? 0.5 : 0;
-    return [this.x - width * part, this.y - height * part, this.x + width * (1 - part), this.y + height * (1 - part)];
-  }
-
-  /** @override @param {number} dx @param {number} dy */
-  wasPushedOut(dx, dy) {
-    const [left, top, right, bottom] = this.edges();
-    return [...this.world.entities.values()].some((other) => {
-      if (!(other instanceof ObjectEntity) || !other.tracked.marks.solid) return false;
-      const [otherLeft, otherTop, otherRight, otherBottom] = other.edges();
-      const wasNear = left - dx <= otherRight && right - dx >= otherLeft && top - dy <= otherBottom && bottom - dy >= otherTop;
-      return wasNear && (Math.abs(dx) > Math.abs(dy) ? right === otherLeft || left === otherRight : bottom === otherTop || top === otherBottom);
-    });
+  /** @override @param {Marks} marks */
+  describe(marks) {
+    if (!this.position) return {};
+    const { width, height, radius } = this.extent(marks), [x, y] = marks.offset ?? [0, 0];
+    const [left, top, right, bottom] = Array.isArray(marks.inset) ? marks.inset : Array(4).fill(marks.inset ?? 0);
+    if (radius) {
+      const circle = radius - left;
+      this.box = [x - circle, y - circle, x + circle, y + circle];
+      return { shapes: [{ circle, offset: x || y ? [x, y] : undefined }] };
+    }
+    if (!width) return { shapes: [] };
+    const corner = marks.centered ? [x - width / 2, y - height / 2] : [x, y];
+    const box = [corner[0] + left, corner[1] + top, corner[0] + width - right, corner[1] + height - bottom];
+    const offset = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
+    this.box = box;
+    return { shapes: [{ box: [width - left - right, height - top - bottom], offset: offset[0] || offset[1] ? offset : undefined }] };
   }
 
   /** @override @param {number} x @param {number} y */
   setPosition(x, y) {
-    const position = this.positions();
-    if (position) Object.assign(position.holder, { [position.x]: x, [position.y]: y });
-  }
-
-  /** @override @param {number} x @param {number} y */
-  setVelocity(x, y) {
-    const velocity = this.velocities();
-    if (!velocity) throw new Error("it has no velocity");
-    Object.assign(velocity.holder, { [velocity.x]: x / this.scale(), [velocity.y]: y / this.scale() });
+    if (!this.position) throw new Error("it has no position");
+    const place = this.position();
+    Object.assign(place.holder, { [place.x]: x, [place.y]: y });
   }
 
   /** @override */
@@ -148,106 +149,55 @@ class ObjectEntity extends Entity {
   }
 }
 
-/** @param {object} object @param {string[]} spellings @returns {() => Place | undefined} */
-function readerOf(object, spellings) {
-  const spelling = spellings.find((each) => findVector(object, [each])), place = spelling && findVector(object, [spelling]);
-  if (!place) return () => undefined;
-  // A game may replace a vector with a new one.
-  return place.holder === object ? () => place : () => Object.assign(place, { holder: Reflect.get(object, spelling) });
-}
-
-class GridEntity extends Entity {
-  /** @type {unknown[]} */
-  copy = [];
-  changeCount = 0;
-
-  /** @param {Grid} grid */
-  constructor(grid) {
-    super();
-    this.grid = grid;
-    this.isStill = true;
-  }
-
-  /** @override */
-  read() { this.place(this.grid.options.x ?? 0, this.grid.options.y ?? 0, 0); }
-
-  /** @returns {ArrayLike<unknown>[]} */
-  rows() { return typeof this.grid.rows === "function" ? this.grid.rows() : this.grid.rows; }
-
-  /** @override */
-  fingerprint() {
-    const { copy } = this;
-    let at = 0;
-    for (const row of this.rows()) {
-      const cells = typeof row === "string" ? [row] : row;
-      for (let column = 0; column < cells.length; column++, at++) {
-        if (copy[at] === cells[column]) continue;
-        copy[at] = cells[column];
-        this.changeCount++;
-      }
-    }
-    return fold(this.changeCount, at);
-  }
-
-  /** @override */
-  describe() {
-    const { tileSize, options: { solid, sensor, oneWay, layer, mask } } = this.grid;
-    const box = typeof tileSize === "number" ? [tileSize, tileSize] : tileSize;
-    const boxes = Array.isArray(solid) ? Object.fromEntries(solid.map((value) => [value, [{ box }]])) : undefined;
-    const kinds = boxes ? { ...boxes, ...this.grid.options.kinds } : this.grid.options.kinds;
-    const rows = this.rows().map((row) => (typeof row === "string" ? row : Array.from(row)));
-    return { tileMap: { rows, tileSize, kinds }, sensor, oneWay, layer, mask };
-  }
-}
-
-/** @typedef {{rows: ArrayLike<unknown>[] | (() => ArrayLike<unknown>[]), tileSize: number | number[], options: TileOptions}} Grid */
-
 /** The body that an engine has for an object, if it is an engine's. @param {object} object @returns {object | undefined} */
 export function engineBodyOf(object) {
-  const body = Reflect.get(object, "body") ?? object;
-  return body.isBody || body.isTilemap || body.collisionFilter || body.getFixtureList ? body : undefined;
+  if (!("body" in object)) return isEngineBody(object) ? object : undefined;
+  const held = dataOf(object, "body"), body = isObject(held) && !("isTilemap" in object) ? held : object;
+  return isEngineBody(body) ? body : undefined;
 }
+
+/** @param {object} object */
+const isEngineBody = (object) => "isBody" in object || "isTilemap" in object || "collisionFilter" in object || "getFixtureList" in object;
 
 export class ObjectSource {
   /** @type {Map<string, Tracked>} */
   tracked = new Map();
-  /** @type {Map<string, Grid>} */
-  grids = new Map();
 
   /** @param {import("./world.js").World} world */
   constructor(world) {
     this.world = world;
   }
 
-  /** @param {string} name @param {unknown} things @param {TrackOptions} options */
+  /** @param {string} name @param {unknown} things @param {HitstopTrackOptions<object>} options */
   track(name, things, options) {
-    if (this.tracked.get(name)?.things !== things) this.tracked.set(name, new Tracked(name, things, options));
-  }
-
-  /** @param {string} name @param {Grid} grid */
-  tiles(name, grid) {
-    if (this.grids.get(name)?.rows === grid.rows) return;
-    this.grids.set(name, grid);
-    this.world.mark(grid, { label: name });
+    if (this.tracked.get(name)?.things === things) return;
+    this.tracked.set(name, new Tracked(name, things, options));
+    for (const key of Object.keys(options)) {
+      if (!OPTIONS.includes(key)) this.world.problem(`hitstop.track("${name}") has no option ${key}`, `use one of ${OPTIONS.join(", ")}`);
+    }
   }
 
   look() {
-    const { world } = this;
-    for (const grid of this.grids.values()) world.guard(() => world.see(grid, () => new GridEntity(grid)));
-    for (const tracked of this.tracked.values()) {
-      /** @param {object} object */
-      const make = (object) => {
-        world.mark(object, tracked.marks);
-        return new ObjectEntity(object, tracked, world);
-      };
-      world.guard(() => {
-        for (const object of tracked.members()) {
-          if (!object) continue;
-          const body = engineBodyOf(object);
-          if (body) world.mark(body, tracked.marks);
-          else world.see(object, make);
-        }
-      });
+    for (const tracked of this.tracked.values()) this.world.attempt(() => this.lookAt(tracked));
+  }
+
+  /** @param {Tracked} tracked */
+  lookAt(tracked) {
+    const { world } = this, make = (/** @type {object} */ object) => new ObjectEntity(object, tracked);
+    for (const object of tracked.members()) {
+      if (!isObject(object)) continue;
+      const body = engineBodyOf(object), key = body ?? object;
+      // A sprite that has lost its body has left the game.
+      if (world.broken.has(key) || (!body && "ignoreDestroy" in object && !dataOf(object, "scene"))) continue;
+      try {
+        world.mark(key, tracked.marksOf(object, world.marks.get(key)));
+      } catch (error) {
+        world.mark(key, tracked.marks);
+        world.leaveOut(key, error);
+        continue;
+      }
+      if (!body) world.see(object, make);
+      else if (body !== object && dataOf(body, "gameObject") !== object) world.hold(body, object);
     }
   }
 }

@@ -1,6 +1,8 @@
 // planck, the JavaScript port of Box2D.
 
-import { Entity, fold } from "./world.js";
+import { Entity, fold } from "./entity.js";
+import { surround } from "./patch.js";
+import { classOf, dataOf, isObject } from "./vars.js";
 
 /** @typedef {import("planck").World} PlanckWorld */
 /** @typedef {import("planck").Body} PlanckBody */
@@ -17,6 +19,11 @@ import { Entity, fold } from "./world.js";
  * @property {number} m_count
  */
 
+const CONTACT_EVENTS = ["begin-contact", "end-contact"];
+
+/** @param {PlanckWorld} physics @param {string} name */
+const hasListener = (physics, name) => Reflect.get(physics, "_listeners")?.[name]?.length > 0;
+
 /** @param {object} object @returns {object is PlanckWorld} */
 export const isPlanckWorld = (object) => "getBodyList" in object && "step" in object;
 
@@ -28,9 +35,8 @@ const planckShape = (fixture) => /** @type {PlanckShape} */ (/** @type {unknown}
 
 /** @param {unknown} data A body's or a fixture's user data. @returns {string | undefined} */
 function nameInUserData(data) {
-  const { name, label, type, kind, id, constructor } = Object(data ?? {});
-  const own = typeof data === "object" && constructor !== Object ? constructor?.name : undefined;
-  return [data, name, label, type, kind, id, own].find((each) => each && typeof each === "string");
+  const names = isObject(data) ? [...["name", "label", "type", "kind", "id"].map((key) => dataOf(data, key)), classOf(data)] : [data];
+  return names.filter((each) => typeof each === "string").find(Boolean);
 }
 
 /** @param {PlanckShape} shape */
@@ -61,6 +67,20 @@ class PlanckEntity extends Entity {
   }
 
   /** @override */
+  identity() {
+    const data = this.body.getUserData();
+    return { class: isObject(data) ? classOf(data) : undefined, type: "Body" };
+  }
+
+  /** @override */
+  inspect() {
+    const data = this.body.getUserData();
+    if (isObject(data)) this.watch(data);
+  }
+
+  signals() { return CONTACT_EVENTS.filter((name) => hasListener(this.body.getWorld(), name)); }
+
+  /** @override */
   read() {
     const { body } = this, position = body.getPosition(), velocity = body.getLinearVelocity();
     this.place(position.x, position.y, body.getAngle());
@@ -73,7 +93,7 @@ class PlanckEntity extends Entity {
     let print = body.isStatic() ? 0 : body.isDynamic() ? 1 : 2;
     for (let fixture = body.getFixtureList(); fixture; fixture = fixture.getNext()) {
       // A fixture cannot be reshaped, only replaced, so a number for each one will do for its shape.
-      print = fold(fold(print, this.numberOf(fixture)), fixture.isSensor());
+      print = fold(fold(print, this.numberOf(fixture)), fixture.isSensor() && 1 + this.signals().length);
       print = fold(fold(fold(print, fixture.getFilterCategoryBits()), fixture.getFilterMaskBits()), fixture.getFilterGroupIndex());
     }
     for (let edge = body.getJointList(); edge; edge = edge.next) print = fold(print, edge.other ? (this.idOf(edge.other) ?? 0) : 0);
@@ -89,10 +109,7 @@ class PlanckEntity extends Entity {
   /** @override */
   describe() {
     const { body } = this, shapes = [], ignores = [];
-    let reach = 0;
     for (let fixture = body.getFixtureList(); fixture; fixture = fixture.getNext()) {
-      const { lowerBound, upperBound } = fixture.getAABB(0);
-      reach = Math.max(reach, upperBound.x - lowerBound.x, upperBound.y - lowerBound.y);
       shapes.unshift({
         ...outline(planckShape(fixture)),
         name: nameInUserData(fixture.getUserData()),
@@ -107,9 +124,10 @@ class PlanckEntity extends Entity {
       if (id) ignores.push(id);
     }
     this.isStill = body.isStatic();
-    this.length = reach;
+    // With no listener, a game may still be walking the list of contacts.
+    const signals = shapes.some((shape) => shape.sensor) && this.signals().length > 0 ? this.signals() : undefined;
     const sensor = shapes.length > 0 && shapes.every((shape) => shape.sensor);
-    return { shapes, solid: !body.isDynamic(), sensor, ignores: ignores.length ? ignores : undefined };
+    return { shapes, solid: !body.isDynamic(), sensor, signals, ignores: ignores.length ? ignores : undefined };
   }
 
   /** @override @param {number} x @param {number} y */
@@ -129,6 +147,8 @@ class PlanckEntity extends Entity {
 }
 
 export class PlanckSource {
+  engine = "planck";
+  isStepping = false;
   /** @type {WeakSet<PlanckWorld>} */
   known = new WeakSet();
   /** @type {PlanckWorld | undefined} */
@@ -152,9 +172,15 @@ export class PlanckSource {
     prototype.step = function (dt, ...iterations) {
       if (!source.follows(this)) return step.call(this, dt, ...iterations);
       const length = session.guard(() => source.beforeStep(dt)) ?? dt;
+      source.isStepping = true;
       step.call(this, length, ...iterations);
+      source.isStepping = false;
       session.guard(() => source.afterStep());
     };
+    surround(prototype, "publish", (call, [name, contact], physics) => {
+      const isHeard = this.isStepping && session.isInFrame && CONTACT_EVENTS.includes(String(name)) && hasListener(physics, String(name));
+      return isHeard ? this.publish(call, String(name), /** @type {import("planck").Contact} */ (contact)) : call();
+    });
     prototype.rayCast = function (from, to, report) {
       if (this !== source.physics || session.isClosed) return rayCast.call(this, from, to, report);
       /** @type {Record<string, unknown>} */
@@ -171,6 +197,19 @@ export class PlanckSource {
       });
       source.world.event(ray);
     };
+  }
+
+  /** Makes a step of the game's listeners. @param {() => unknown} call @param {string} name @param {import("planck").Contact} contact */
+  publish(call, name, contact) {
+    const { session, world } = this, a = contact.getFixtureA().getBody(), b = contact.getFixtureB().getBody();
+    session.guard(() => {
+      session.writePair({ name: "Step" }, a, b);
+      world.handled(a, b, name);
+      world.handled(b, a, name);
+    });
+    const answer = call();
+    session.guard(() => session.writePair({ name }, a, b));
+    return answer;
   }
 
   /** A world takes over if it is new, or if it steps twice while ours does not. @param {PlanckWorld} physics */
@@ -203,7 +242,7 @@ export class PlanckSource {
     const a = contact.getFixtureA(), b = contact.getFixtureB();
     if (!a.getBody().isAwake() && !b.getBody().isAwake() && contact.isEnabled()) return;
     if (a.isSensor() || b.isSensor()) return this.world.overlap(a.getBody(), b.getBody());
-    if (!contact.isEnabled()) return this.world.excuse(a.getBody(), b.getBody());
+    if (!contact.isEnabled()) return this.world.disabled(a.getBody(), b.getBody());
     const manifold = (this.manifold = contact.getWorldManifold(this.manifold ?? null));
     // The normal points from A to B.
     if (manifold) this.world.contact(b.getBody(), a.getBody(), manifold.normal.x, manifold.normal.y, undefined, manifold.points[0]);

@@ -1,9 +1,13 @@
 // One run of the game: its frames, and the commands of the link (docs/link.md).
 
-import { Clock, chooseSeed, seedChance } from "./clock.js";
+import { Clock, chooseSeed, seedRandom } from "./clock.js";
 import { Controls } from "./controls.js";
-import { World } from "./world.js";
+import { obeyEdit } from "./edits.js";
+import { plainStack } from "./patch.js";
+import { Pictures } from "./picture.js";
+import { World, messageOf } from "./world.js";
 
+/** @typedef {import("./world.js").System} System */
 /** @typedef {{port: number, token: string, mode: string, seed: string}} Ticket */
 
 /**
@@ -19,7 +23,7 @@ import { World } from "./world.js";
 /**
  * @typedef {object} Command
  * @property {string} [do]
- * @property {import("./controls.js").Input} [input]
+ * @property {import("./controls.js").GivenInput} [input]
  * @property {number} [dt]
  * @property {string} [entity]
  * @property {string} [component]
@@ -32,8 +36,9 @@ import { World } from "./world.js";
 export const TICK_RATE = 60;
 /** Past this many unsent bytes, the inspector has stopped listening. */
 export const MOST_UNSENT = 64 << 20;
-const GAME_SYSTEM = "Game";
-const FRAMES_A_PICTURE = 6, PICTURE_QUALITY = 0.6;
+/** @type {System} */
+const GAME_SYSTEM = { name: "Game" };
+const ADAPTER_VERSION = 2;
 
 /** @param {string | null | undefined} text @returns {Ticket | undefined} */
 export function parseTicket(text) {
@@ -41,21 +46,26 @@ export function parseTicket(text) {
   return Number(port) > 0 && token && mode ? { port: Number(port), token, mode, seed } : undefined;
 }
 
+/** @param {Ticket} ticket @param {string[]} abilities Beyond those of every game. @param {boolean} [welcome] */
+export const helloFor = ({ token }, abilities, welcome) =>
+  JSON.stringify({ link: "hello", version: 1, token, can: ["set", "destroy", ...abilities], welcome }) + "\n";
+
+/** It changes the game's globals, so there is none until an inspector has accepted the game. */
 export class Session {
   hasStarted = false;
   isInFrame = false;
   isClosed = false;
-  wantsPicture = false;
+  /** Whether the game has crashed or been refused, so that it may never have a loop. */
+  hasFailed = false;
+  /** What a replay needs to start alike, besides the seed. @type {Record<string, unknown>} */
+  setup = {};
   /** Whether an engine, or the game with hitstop.frame, marks its steps. If not, a frame in Node is an animation frame. */
   hasSteps = false;
-  /** @type {{name: string, source?: string}} */
-  system = { name: GAME_SYSTEM };
+  system = GAME_SYSTEM;
   /** @type {Command} The step being played. */
   step = {};
   /** @type {Record<string, string>} */
   sentInput = {};
-  /** @type {Set<string>} */
-  warnings = new Set();
   /** Called before an engine's step, with its length in seconds. In Node that step is the frame. @type {(dt: number) => void} */
   beforeEngine = () => {};
   afterEngine = () => {};
@@ -69,12 +79,11 @@ export class Session {
     this.isHeld = this.isHeadless || ticket?.mode === "held";
     this.seed = ticket?.seed || chooseSeed();
     this.clock = new Clock(this.seed, isNode);
-    this.controls = new Controls(() => this.clock.now);
-    this.world = new World((work) => this.guard(work));
-    seedChance(this.seed);
+    this.world = new World();
+    this.controls = new Controls(this);
+    this.pictures = new Pictures(this);
+    seedRandom(this.seed);
     this.adoptGlobals();
-    this.say({ link: "hello", version: 1, token: ticket?.token, can: ["set", "destroy", ...(wire.restart ? ["restart"] : [])] });
-    this.flush();
   }
 
   /** A game in Node may make its window at any time. */
@@ -91,22 +100,9 @@ export class Session {
     if (this.isNode) this.adoptGlobals();
   }
 
-  /**
-   * Runs the adapter's own code, whose errors must not reach the game.
-   * @template T
-   * @param {() => T} work
-   */
+  /** Runs the adapter's own code, whose errors must not reach the game. @template T @param {() => T} work */
   guard(work) {
-    try {
-      return this.isClosed ? undefined : work();
-    } catch (error) {
-      const message = `hitstop: ${error instanceof Error ? error.message : String(error)}`;
-      if (this.warnings.has(message)) return undefined;
-      this.warnings.add(message);
-      console.warn(message);
-      this.world.event({ type: "Log", level: "error", message });
-      return undefined;
-    }
+    return this.isClosed ? undefined : this.world.attempt(work);
   }
 
   isLoading() {
@@ -117,17 +113,18 @@ export class Session {
   /** Whether the game's loop is running, so that time passes and frames count. */
   isPlaying() {
     const hasLoop = this.clock.paints.size > 0 || (this.clock.timers.size > 0 && this.world.sources.size > 0);
-    return (this.hasStarted || hasLoop) && !this.isLoading();
+    return this.hasFailed || ((this.hasStarted || hasLoop) && !this.isLoading());
   }
 
   /** Sends the header and frame 0, the first time. */
   start() {
     if (this.hasStarted) return;
     this.hasStarted = true;
-    const isUpward = [...this.world.sources].some((source) => this.guard(() => source.isUpward?.()));
-    this.world.lines += JSON.stringify({ trace: 1, tickRate: TICK_RATE, roles: { up: isUpward ? "+y" : "-y" } }) + "\n";
-    this.world.resource("Setup", { seed: this.seed });
-    this.world.survey("(start)");
+    const sources = [...this.world.sources], isUpward = sources.some((source) => this.guard(() => source.isUpward?.()));
+    const adapter = { name: "web", version: ADAPTER_VERSION, engine: sources.find((source) => source.engine)?.engine ?? "JavaScript" };
+    this.world.lines += JSON.stringify({ trace: 1, tickRate: TICK_RATE, roles: { up: isUpward ? "+y" : "-y" }, adapter }) + "\n";
+    this.world.resource("Setup", { seed: this.seed, ...this.setup });
+    this.world.survey({ name: "(start)" });
     this.controls.guessKeys();
     this.sendFrame();
   }
@@ -167,40 +164,34 @@ export class Session {
     } else {
       try {
         if (command.do === "pause") this.isHeld = true;
-        else this.edit(command);
+        else obeyEdit(this.world, command);
         this.say({ link: "reply" });
       } catch (error) {
-        this.say({ link: "reply", error: error instanceof Error ? error.message : String(error) });
+        this.say({ link: "reply", error: messageOf(error) });
       }
     }
   }
 
-  /** @param {Command} command */
-  edit(command) {
-    if (command.do !== "set" && command.do !== "destroy") throw new Error(`the game cannot ${command.do}`);
-    const entity = [...this.world.entities.values()].find((each) => String(each.id) === command.entity);
-    if (!entity) throw new Error(command.entity ? `there is no entity ${command.entity}` : "resources cannot be set");
-    if (command.do === "destroy") entity.destroy();
-    else if (command.component === "Transform") entity.setPosition(...vectorIn(command, "position"));
-    else if (command.component === "Velocity") entity.setVelocity(...vectorIn(command, "linear"));
-    else throw new Error("only a position or a velocity can be set");
-    entity.hasChanged = true;
-    this.world.survey("(edit)");
-  }
-
   close() {
     this.wire.close();
-    this.guard(() => this.controls.begin());
+    this.guard(() => this.controls.release());
     this.isClosed = true;
     this.isHeld = false;
   }
 
-  /** @param {Command} step */
+  /** @param {Command} step @returns {string | undefined} The names of the input events that the game has been given. */
   beginFrame(step) {
     this.step = step;
     this.isInFrame = true;
     this.world.frame++;
-    this.guard(() => this.controls.begin(step.input));
+    return this.guard(() => this.controls.begin(step.input));
+  }
+
+  /** Writes what the game's handlers of these events did. @param {string | undefined} events */
+  afterInput(events) {
+    if (!events) return;
+    this.system = { name: events };
+    this.guard(() => this.survey());
   }
 
   /** Writes the input and the frame's length, if they have changed. */
@@ -212,17 +203,26 @@ export class Session {
     }
   }
 
-  /** Writes what the game's own code has done, and names the system that runs next. @param {string} [next] @param {string} [source] */
-  survey(next = GAME_SYSTEM, source = undefined) {
+  /** Writes what the game's own code has done, and names the system that runs next. @param {System} [next] */
+  survey(next = GAME_SYSTEM) {
     if (this.isInFrame) {
       this.writeInput();
-      this.world.survey(this.system.name, this.system.source);
+      this.world.survey(this.system);
     }
-    this.system = { name: next, source };
+    this.system = next;
+  }
+
+  /** @param {System} system @param {unknown} a @param {unknown} b */
+  writePair(system, a, b) {
+    this.writeInput();
+    this.world.writePair(system, a, b);
   }
 
   endFrame() {
     this.isInFrame = false;
+    for (const source of this.world.sources) this.guard(() => source.finish?.());
+    this.guard(() => this.pictures.take());
+    this.world.write(GAME_SYSTEM, true);
     this.guard(() => this.sendFrame());
   }
 
@@ -234,22 +234,22 @@ export class Session {
     this.flush();
   }
 
-  /** Adds the game's picture to every few frames. A WebGL canvas can be read only just after it is drawn. */
-  takePicture() {
-    if (!this.wantsPicture || this.isHeadless || this.world.frame % FRAMES_A_PICTURE !== 1) return;
-    const view = [...this.world.sources].map((source) => source.view?.()).find(Boolean);
-    const canvas = view?.canvas ?? this.controls.canvas();
-    const jpeg = canvas?.toDataURL("image/jpeg", PICTURE_QUALITY)?.split("data:image/jpeg;base64,")[1];
-    if (canvas && jpeg) this.world.event({ type: "Picture", jpeg, min: view?.min ?? [0, 0], max: view?.max ?? [canvas.width, canvas.height] });
-  }
-
   /** Records an error that the game did not catch. @param {unknown} error */
   crash(error) {
+    this.hasFailed = true;
+    this.world.event({ type: "Panic", message: String(error), stack: error instanceof Error ? plainStack(error.stack ?? "") : undefined });
+    if (!this.hasStarted && this.isNode) this.start();
     if (!this.hasStarted) return;
-    this.isInFrame = true;
-    this.world.event({ type: "Panic", message: String(error), stack: error instanceof Error ? error.stack : undefined });
-    this.survey();
+    // There may be no other frame to carry it.
+    this.world.survey(this.system);
     this.flush();
+  }
+
+  /** Fails the run, which would otherwise pass having seen nothing. @param {string} message @param {string} fix */
+  refuse(message, fix) {
+    this.hasFailed = true;
+    this.world.problem(message, fix, "error");
+    if (this.isNode) this.start();
   }
 
   /** @param {Record<string, unknown>} message */
@@ -261,12 +261,4 @@ export class Session {
     if (this.world.lines && !this.isClosed) this.wire.send(this.world.lines);
     this.world.lines = "";
   }
-}
-
-/** @param {Command} command @param {string} field The one that can be set. @returns {[number, number]} */
-function vectorIn(command, field) {
-  if (command.field && command.field !== field) throw new Error(`only the ${field} of ${command.component} can be set`);
-  const value = command.field ? command.value : Object(command.value)[field];
-  if (!Array.isArray(value) || !Number.isFinite(value[0]) || !Number.isFinite(value[1])) throw new Error(`${field} must be two numbers`);
-  return [value[0], value[1]];
 }

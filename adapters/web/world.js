@@ -1,130 +1,37 @@
 // The world as last described, and the trace lines that bring it up to date.
 
-/** @typedef {Record<string, unknown>} Shape A shape as docs/traces.md has it. */
+import { brief } from "./entity.js";
+import { isObject } from "./vars.js";
 
-/**
- * What a game may say about a body that the adapter cannot see.
- * @typedef {object} Marks
- * @property {boolean} [solid]
- * @property {boolean} [sensor]
- * @property {boolean | number[]} [oneWay]
- * @property {boolean} [projectile]
- * @property {number} [layer]
- * @property {number} [mask]
- */
-
-/**
- * @typedef {object} Parts
- * @property {Shape[]} [shapes]
- * @property {number} [group]
- * @property {number[]} [ignores]
- * @property {{rows: unknown, tileSize: unknown, kinds?: unknown}} [tileMap]
- */
-
-/** @typedef {Marks & Parts} Description */
+/** @typedef {import("./entity.js").Entity} Entity */
+/** @typedef {import("./entity.js").Marks} Marks */
 
 /**
  * An engine's world, or the game's own objects.
  * @typedef {object} Source
  * @property {() => void} look Calls World.see for everything in it.
+ * @property {() => void} [finish] Called when a frame has been drawn and surveyed.
  * @property {() => boolean} [isLoading]
  * @property {() => boolean} [isUpward] Whether y points up.
  * @property {(milliseconds: number) => number} [smooth] The engine's own smoothing of a frame's length.
  * @property {() => View | undefined} [view]
+ * @property {string} [engine] Its name and version.
  */
 
 /** @typedef {{canvas: HTMLCanvasElement, min: number[], max: number[]}} View */
+/** @typedef {{name: string, source?: string, function?: string}} System Who did it: the line, or else only the function. */
 
-// A move of more body lengths than this, which no speed accounts for, is a respawn or a wrap round the screen.
-const LEAP_LENGTHS = 4;
-const LEAP_OVER_SPEED = 2;
-// A pair stays excused for a frame after the game last let it pass, while the two draw apart.
-const EXCUSE_FRAMES = 1;
 // In a larger world, the still entities that have never changed take turns to be read.
 const STILL_A_LOOK = 1000;
+// A game that has a new problem in every frame must not fill the console.
+const MOST_PROBLEMS = 100;
+// A body in a field of such a name is held by the object, and not merely known to it, as a target is.
+const PART_FIELD = /box|sensor|zone|area|sword|blade|weapon|attack|shield|feet|range|trigger/i;
+/** @type {Marks} */
+const NO_MARKS = {};
 
-/**
- * Folds a value into a fingerprint.
- * @param {number} print
- * @param {number | boolean} value
- */
-export const fold = (print, value) => print * 1.0009765625 + Number(value) + 1;
-
-/**
- * Drops the digits that are only drawn, or are rounding noise.
- * @param {number} value
- */
-export const brief = (value) => Math.round(value * 1e5) / 1e5;
-
-/** One thing in the world. A subclass reads one engine's kind of body. */
-export class Entity {
-  id = 0;
-  x = 0;
-  y = 0;
-  angle = 0;
-  vx = 0;
-  vy = 0;
-  /** Its longer side. */
-  length = Infinity;
-  /** A still entity is read only in a survey, and the others at every step. */
-  isStill = false;
-  isPlaced = false;
-  hasChanged = false;
-  hasVelocity = false;
-  /** @type {boolean | undefined} */
-  grounded = undefined;
-  lastMove = 0;
-  lastLook = 0;
-  lastContact = -1;
-  /** @type {number | undefined} */
-  print = undefined;
-  /** @type {Record<string, string | undefined>} */
-  sent = {};
-  /** The components to send, each after a comma. */
-  changes = "";
-  /** @type {Map<Entity, number> | undefined} The frame in which the game last let each pass. */
-  excused = undefined;
-
-  label() { return "body"; }
-  /** Calls place, and speed and stand if it can. */
-  read() {}
-  /** A number that changes when the description does. */
-  fingerprint() { return 0; }
-  /** @returns {Description} */
-  describe() { return {}; }
-  /** Whether its last move put it against a solid, for games that report no contacts. @param {number} _dx @param {number} _dy */
-  wasPushedOut(_dx, _dy) { return false; }
-  /** @param {number} _x @param {number} _y */
-  setPosition(_x, _y) { throw new Error("its position cannot be set"); }
-  /** @param {number} _x @param {number} _y */
-  setVelocity(_x, _y) { throw new Error("its velocity cannot be set"); }
-  destroy() { throw new Error("it cannot be destroyed"); }
-
-  /** @param {number} x @param {number} y @param {number} angle */
-  place(x, y, angle) {
-    if (this.isPlaced && Object.is(x, this.x) && Object.is(y, this.y) && Object.is(angle, this.angle)) return;
-    this.isPlaced = true;
-    this.x = x;
-    this.y = y;
-    this.angle = angle;
-    this.changes += `,"Transform":{"position":[${x},${y}],"rotation":${angle}}`;
-  }
-
-  /** @param {number} vx @param {number} vy */
-  speed(vx, vy) {
-    if (this.hasVelocity && Object.is(vx, this.vx) && Object.is(vy, this.vy)) return;
-    this.hasVelocity = true;
-    this.vx = vx;
-    this.vy = vy;
-    this.changes += `,"Velocity":{"linear":[${vx},${vy}]}`;
-  }
-
-  /** @param {boolean} grounded */
-  stand(grounded) {
-    if (grounded !== this.grounded) this.changes += `,"Body":{"grounded":${grounded}}`;
-    this.grounded = grounded;
-  }
-}
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
 export class World {
   frame = 0;
@@ -134,30 +41,37 @@ export class World {
   sources = new Set();
   /** @type {Map<object, Entity>} */
   entities = new Map();
-  /** @type {WeakMap<object, Marks & {label: string}>} */
+  /** Entities by their own objects, and by the sprites and the game's objects that stand for them. @type {import("./vars.js").Links} */
+  links = new Map();
+  /** @type {WeakMap<object, Marks>} */
   marks = new WeakMap();
+  /** The game's objects that hold an engine's body, by that body. @type {WeakMap<object, object>} */
+  holders = new WeakMap();
+  /** What could not be read, and is left out. @type {WeakSet<object>} */
+  broken = new WeakSet();
+  /** @type {Set<string>} */
+  problems = new Set();
+  /** Those to read in this survey. @type {Entity[]} */
+  due = [];
   /** @type {Entity[]} */
   moving = [];
-  /** @type {Set<Entity>} */
-  excusing = new Set();
+  /** Parts whose parent has just been found. @type {Entity[]} */
+  adopted = [];
   lastId = 0;
   looks = 0;
   turns = 1;
   seen = 0;
-  mayLeap = false;
   /** Trace lines not yet sent. */
   lines = "";
+  /** How the last of them began. */
+  lastHead = "";
   // The parts of the next line, each item after a comma.
   set = "";
+  vars = "";
   removed = "";
   destroyed = "";
   events = "";
   resources = "";
-
-  /** @param {(work: () => void) => void} guard Keeps an error from the game. */
-  constructor(guard) {
-    this.guard = guard;
-  }
 
   /**
    * Takes note of something that is in the world now.
@@ -166,113 +80,175 @@ export class World {
    * @param {(object: T) => Entity} make
    */
   see(object, make) {
-    let entity = this.entities.get(object);
-    if (!entity) {
-      entity = make(object);
-      entity.id = ++this.lastId;
-      this.entities.set(object, entity);
-    } else if (entity.lastLook === this.looks) {
-      return;
-    }
+    const entity = this.entities.get(object) ?? this.add(object, make);
+    if (!entity || entity.lastLook === this.looks) return;
     entity.lastLook = this.looks;
     this.seen++;
     const isSettled = entity.isStill && !entity.hasChanged && entity.print !== undefined;
-    if (isSettled && (entity.id + this.looks) % this.turns) return;
-    const print = entity.fingerprint();
-    if (!Object.is(print, entity.print)) {
-      entity.print = print;
-      this.redescribe(object, entity);
-    }
-    if (!entity.isStill) this.moving.push(entity);
-    this.read(entity);
+    if (!isSettled || (entity.id + this.looks) % this.turns === 0) this.due.push(entity);
   }
 
-  /** @param {object} object @param {Entity} entity */
-  redescribe(object, entity) {
-    const { label = entity.label(), solid, projectile, tileMap, ...collider } = { ...entity.describe(), ...this.marks.get(object) };
-    if (entity.excused?.size) collider.ignores = [...(collider.ignores ?? []), ...Array.from(entity.excused.keys(), (other) => other.id)];
-    const components = {
-      DebugType: { label },
-      Collider: collider,
-      TileMap: tileMap,
-      Solid: solid && !collider.sensor ? {} : undefined,
-      Projectile: projectile ? {} : undefined,
-    };
-    const gone = [];
-    for (const [name, value] of Object.entries(components)) {
-      const text = JSON.stringify(value);
-      if (text === entity.sent[name]) continue;
-      entity.sent[name] = text;
-      if (value) entity.changes += `,"${name}":${text}`;
-      else gone.push(name);
+  /** @template {object} T @param {T} object @param {(object: T) => Entity} make */
+  add(object, make) {
+    if (this.broken.has(object)) return undefined;
+    try {
+      const entity = make(object);
+      entity.id = ++this.lastId;
+      entity.key = object;
+      this.entities.set(object, entity);
+      this.links.set(object, entity);
+      this.inspect(entity, 0);
+      return entity;
+    } catch (error) {
+      this.leaveOut(object, error);
+      return undefined;
     }
-    if (gone.length) this.removed += `,"${entity.id}":${JSON.stringify(gone)}`;
+  }
+
+  /** An error of ours, or of a function given to track, costs only that object. @param {object} object @param {unknown} error */
+  leaveOut(object, error) {
+    const entity = this.entities.get(object), name = this.marks.get(object)?.label ?? "an object";
+    this.broken.add(object);
+    this.problem(`${name} cannot be read, and is left out: ${messageOf(error)}`, "check its fields, and the options of its track");
+    if (entity) this.forget(entity);
   }
 
   /** @param {Entity} entity */
-  read(entity) {
-    const { x, y, vx, vy, isPlaced } = entity;
-    entity.read();
-    if (!entity.changes) return;
-    this.set += `,"${entity.id}":{${entity.changes.slice(1)}}`;
-    entity.changes = "";
-    entity.hasChanged = isPlaced;
-    const dx = entity.x - x, dy = entity.y - y;
-    if (!isPlaced || (!dx && !dy)) return;
-    const move = Math.sqrt(dx * dx + dy * dy);
-    if (this.mayLeap && move > LEAP_LENGTHS * entity.length && entity.lastContact !== this.frame) {
-      const usual = Math.max(entity.lastMove, Math.hypot(vx, vy) * this.dt, Math.hypot(entity.vx, entity.vy) * this.dt);
-      if (move > LEAP_OVER_SPEED * usual && !entity.wasPushedOut(dx, dy)) return this.event({ type: "Teleported", entity: entity.id });
+  forget(entity) {
+    this.entities.delete(entity.key);
+    for (const object of [entity.key, ...entity.watches.map((watch) => watch.object)]) {
+      if (this.links.get(object) === entity) this.links.delete(object);
     }
-    entity.lastMove = move;
+    this.destroyed += `,${entity.id}`;
   }
 
-  /**
-   * Writes a step with all that changed, births and deaths too.
-   * @param {string} system
-   * @param {string} [source]
-   */
-  survey(system, source) {
+  /** @param {Entity} entity @param {number} [linked] How many of its watches are known to stand for it. */
+  inspect(entity, linked = entity.watches.length) {
+    entity.inspect();
+    for (let i = linked; i < entity.watches.length; i++) {
+      const { object } = entity.watches[i];
+      if (!this.links.has(object)) this.links.set(object, entity);
+    }
+  }
+
+  /** Gathers all that has changed in one entity. @param {Entity} entity */
+  update(entity) {
+    try {
+      const print = entity.fingerprint();
+      if (!Object.is(print, entity.print)) {
+        entity.print = print;
+        this.redescribe(entity);
+      }
+      const wasPlaced = entity.isPlaced;
+      entity.read();
+      this.inspect(entity);
+      let vars = "";
+      for (const watch of entity.watches) {
+        vars += watch.changes(this.links);
+        if (watch.newHolders.length > 0) this.adoptParts(entity, watch);
+      }
+      if (vars) this.vars += `,"${entity.id}":{${vars.slice(1)}}`;
+      if (wasPlaced && (vars || entity.changes)) entity.hasChanged = true;
+      this.gather(entity);
+    } catch (error) {
+      this.leaveOut(entity.key, error);
+    }
+  }
+
+  /** @param {Entity} entity @param {import("./vars.js").Watch} watch */
+  adoptParts(entity, watch) {
+    for (const { key, value } of watch.newHolders.splice(0)) {
+      const part = isObject(value) && entity.isPlaced && PART_FIELD.test(key) ? this.links.get(value) : undefined;
+      if (!part || part === entity || part.parent || entity.parent === part) continue;
+      part.parent = entity;
+      this.adopted.push(part);
+    }
+  }
+
+  /** @param {Entity} entity */
+  redescribe(entity) {
+    const marks = this.marks.get(entity.key) ?? NO_MARKS, holder = this.holders.get(entity.key);
+    if (holder) {
+      entity.watch(holder);
+      this.links.set(holder, entity);
+    }
+    const all = { ...entity.describe(marks), ...marks };
+    const { shapes, tileMap, sensor, oneWay, layer, mask, group, ignores, signals } = all;
+    const owner = marks.owner && this.links.get(marks.owner)?.id;
+    entity.put("DebugType", { label: marks.label ?? entity.label() });
+    entity.put("Identity", { name: marks.name, ...entity.identity(), parent: entity.parent?.id, owner });
+    entity.put("Collider", shapes || tileMap ? { shapes, sensor, oneWay, layer, mask, group, ignores } : undefined);
+    entity.put("TileMap", tileMap);
+    entity.put("Solid", all.solid && !sensor ? {} : undefined);
+    entity.put("Projectile", all.projectile ? {} : undefined);
+    entity.put("Listens", signals && { signals });
+  }
+
+  /** Moves an entity's changes to the next line. @param {Entity} entity */
+  gather(entity) {
+    if (entity.changes) this.set += `,"${entity.id}":{${entity.changes.slice(1)}}`;
+    if (entity.removals) this.removed += `,"${entity.id}":[${entity.removals.slice(1)}]`;
+    entity.changes = entity.removals = "";
+  }
+
+  /** Writes a step with all that changed, births and deaths too. @param {System} system @param {boolean} [continues] */
+  survey(system, continues = false) {
     this.looks++;
     this.turns = Math.ceil(this.entities.size / STILL_A_LOOK) || 1;
     this.seen = 0;
-    this.moving = [];
-    this.mayLeap = true;
-    this.endExcuses();
-    for (const each of this.sources) this.guard(() => each.look());
+    this.due = [];
+    for (const source of this.sources) this.attempt(() => source.look());
     if (this.seen < this.entities.size) {
-      for (const [object, entity] of this.entities) {
-        if (entity.lastLook === this.looks) continue;
-        this.entities.delete(object);
-        this.destroyed += `,${entity.id}`;
-      }
+      for (const entity of this.entities.values()) if (entity.lastLook !== this.looks) this.forget(entity);
     }
-    this.write(system, source);
+    // All are known by now, so that one may refer to any other.
+    for (const entity of this.due) this.update(entity);
+    this.moving = this.due.filter((entity) => !entity.isStill && this.entities.has(entity.key));
+    this.write(system, continues);
+    this.writeAdopted(system);
   }
 
-  /**
-   * Writes a step of an engine, which only moves the bodies that can move.
-   * @param {string} system
-   * @param {boolean} [mayLeap] Whether the step also takes up where the game put them.
-   */
-  follow(system, mayLeap = false) {
-    this.mayLeap = mayLeap;
-    for (const entity of this.moving) this.read(entity);
+  /** @param {System} system */
+  writeAdopted(system) {
+    for (const part of this.adopted.splice(0)) {
+      part.print = undefined;
+      if (this.entities.has(part.key)) this.update(part);
+    }
+    this.write(system, true);
+  }
+
+  /** Writes a step of an engine, which only moves the bodies that can move. @param {string} name */
+  follow(name) {
+    for (const entity of this.moving) {
+      entity.read();
+      if (entity.changes && !this.broken.has(entity.key)) this.gather(entity);
+    }
+    this.write({ name });
+  }
+
+  /** Writes what has changed in a pair, which is far quicker than a survey. @param {System} system @param {unknown} a @param {unknown} b */
+  writePair(system, a, b) {
+    for (const entity of new Set([this.entityOf(a), this.entityOf(b)])) if (entity) this.update(entity);
     this.write(system);
   }
 
-  /** @param {string} system @param {string} [source] */
-  write(system, source) {
+  /** @param {System} system @param {boolean} [continues] Whether it is more of the last step. */
+  write(system, continues = false) {
     let line = "";
     if (this.set) line += `,"set":{${this.set.slice(1)}}`;
+    if (this.vars) line += `,"vars":{${this.vars.slice(1)}}`;
     if (this.resources) line += `,"resources":{${this.resources.slice(1)}}`;
     if (this.removed) line += `,"remove":{${this.removed.slice(1)}}`;
     if (this.destroyed) line += `,"destroy":[${this.destroyed.slice(1)}]`;
     if (this.events) line += `,"events":[${this.events.slice(1)}]`;
     if (!line) return;
-    if (source) line += `,"source":${JSON.stringify(source)}`;
-    this.lines += `{"frame":${this.frame},"system":${JSON.stringify(system)}${line}}\n`;
-    this.set = this.resources = this.removed = this.destroyed = this.events = "";
+    const head = `{"frame":${this.frame},"system":${JSON.stringify(system.name)}`;
+    if (system.source) line += `,"source":${JSON.stringify(system.source)}`;
+    else if (system.function) line += `,"function":${JSON.stringify(system.function)}`;
+    if (continues && head === this.lastHead) line += ',"continues":true';
+    this.lastHead = head;
+    this.lines += `${head}${line}}\n`;
+    this.set = this.vars = this.resources = this.removed = this.destroyed = this.events = "";
   }
 
   /** @param {string} name @param {unknown} value */
@@ -285,15 +261,35 @@ export class World {
     this.events += "," + JSON.stringify(event);
   }
 
+  /** @param {string} message @param {string} [fix] @param {"error"} [severity] With this the run cannot be trusted. */
+  problem(message, fix, severity) {
+    if (this.problems.has(message) || (this.problems.size >= MOST_PROBLEMS && !severity)) return;
+    this.problems.add(message);
+    console.warn(`hitstop: ${message}${fix ? `; ${fix}` : ""}`);
+    this.event({ type: "AdapterProblem", message, fix, severity });
+  }
+
+  /** Runs the adapter's own code, whose errors must not reach the game. @template T @param {() => T} work */
+  attempt(work) {
+    try {
+      return work();
+    } catch (error) {
+      this.problem(messageOf(error));
+      return undefined;
+    }
+  }
+
+  /** @param {unknown} object */
+  entityOf(object) { return isObject(object) ? this.links.get(object) : undefined; }
+
   /**
    * The normal moves a off b.
    * @param {object} objectA @param {object} objectB @param {number} nx @param {number} ny
    * @param {number} [depth] @param {{x: number, y: number}} [point]
    */
   contact(objectA, objectB, nx, ny, depth, point) {
-    const a = this.entities.get(objectA), b = this.entities.get(objectB);
+    const a = this.links.get(objectA), b = this.links.get(objectB);
     if (!a || !b) return;
-    a.lastContact = b.lastContact = this.frame;
     this.events += `,{"type":"Contact","a":${a.id},"b":${b.id}`;
     if (nx || ny) this.events += `,"normal":[${brief(nx)},${brief(ny)}]`;
     if (depth !== undefined) this.events += `,"depth":${brief(depth)}`;
@@ -301,42 +297,42 @@ export class World {
     this.events += "}";
   }
 
-  /** Reports that a sensor saw something. @param {object} objectA @param {object} objectB */
+  /** Reports that a sensor saw something. Earlier versions named the two entity and other. @param {object} objectA @param {object} objectB */
   overlap(objectA, objectB) {
-    const a = this.entities.get(objectA), b = this.entities.get(objectB);
-    if (a && b) this.events += `,{"type":"Overlap","entity":${a.id},"other":${b.id}}`;
+    const a = this.links.get(objectA), b = this.links.get(objectB);
+    if (a && b) this.events += `,{"type":"Overlap","a":${a.id},"b":${b.id},"entity":${a.id},"other":${b.id}}`;
   }
 
-  /**
-   * Notes that the game's own code let a pair pass, as it does for a one-way platform.
-   * @param {object} objectA @param {object} objectB
-   */
-  excuse(objectA, objectB) {
-    const a = this.entities.get(objectA), b = this.entities.get(objectB);
-    // The checks judge a platform that is known to be one-way by themselves.
-    if (!a || !b || this.marks.get(objectA)?.oneWay || this.marks.get(objectB)?.oneWay) return;
-    const [object, entity, other] = a.isStill ? [objectB, b, a] : [objectA, a, b];
-    const isNew = !entity.excused?.has(other);
-    (entity.excused ??= new Map()).set(other, this.frame);
-    this.excusing.add(entity);
-    if (isNew) this.redescribe(object, entity);
+  /** Reports that a's callback is told of b. @param {unknown} objectA @param {unknown} objectB @param {string} signal @param {string} [source] */
+  handled(objectA, objectB, signal, source) {
+    const a = this.entityOf(objectA), b = this.entityOf(objectB);
+    if (a && b) this.event({ type: "Handled", a: a.id, b: b.id, signal, source });
   }
 
-  endExcuses() {
-    for (const entity of this.excusing) {
-      for (const [other, frame] of entity.excused ?? []) {
-        if (frame + EXCUSE_FRAMES >= this.frame - 1) continue;
-        entity.excused?.delete(other);
-        entity.print = undefined;
-      }
-      if (!entity.excused?.size) this.excusing.delete(entity);
-    }
+  /** Reports that the game's own code let a pair pass, as it does for a one-way platform. @param {object} objectA @param {object} objectB */
+  disabled(objectA, objectB) {
+    const a = this.links.get(objectA), b = this.links.get(objectB);
+    // The game has asked for the checks to judge a platform that it calls one-way.
+    if (!a || !b || this.marks.get(a.key)?.oneWay || this.marks.get(b.key)?.oneWay) return;
+    this.events += `,{"type":"ContactDisabled","a":${a.id},"b":${b.id}}`;
   }
 
-  /** @param {object} object @param {Marks & {label: string}} marks */
+  /** @param {object} object @param {Marks} marks */
   mark(object, marks) {
     if (this.marks.get(object) === marks) return;
     this.marks.set(object, marks);
+    this.outdate(object);
+  }
+
+  /** Gives an engine's body the variables of the game's object that holds it. @param {object} body @param {object} holder */
+  hold(body, holder) {
+    if (this.holders.has(body)) return;
+    this.holders.set(body, holder);
+    this.outdate(body);
+  }
+
+  /** @param {object} object */
+  outdate(object) {
     const entity = this.entities.get(object);
     if (entity) entity.print = undefined;
   }

@@ -42,7 +42,8 @@ type process struct {
 // startProcess takes over the page and the sandbox, also if it fails.
 func startProcess(command []string, page *visit, ticket wire.Ticket, sandbox *saves.Sandbox, echo io.Writer) (*process, error) {
 	if page != nil {
-		command = page.command
+		// What a browser prints is about itself, and not about the game.
+		command, echo = page.command, nil
 	}
 	args := make([]string, len(command)-1)
 	for i, arg := range command[1:] {

@@ -1,0 +1,275 @@
+// An object's own variables: sent as they change, and edited. Only data is read, since a getter is the game's code.
+
+/** @typedef {Record<string, unknown>} Fields */
+/** @typedef {Map<object, import("./entity.js").Entity>} Links The entity that each object of the game stands for. */
+
+/**
+ * @typedef {object} Watching
+ * @property {(key: string) => boolean} [isEngines] Whether a field is the engine's own, and so no variable.
+ * @property {boolean} [isCopy] Whether the object only mirrors the game, so that an edit would do nothing.
+ */
+
+const MOST_DEPTH = 3, MOST_ITEMS = 16, MOST_VALUES = 100, MOST_FIELDS = 100, MOST_CHARACTERS = 200;
+// A larger object is not counted again each time that it is read.
+const MOST_COUNTED = 64;
+// A vector is shown however much came before it.
+const LEAST_VALUES = 2;
+// Only an engine's objects have a field of the first kind. The game's may also have one of the second.
+const ENGINE_FIELDS = ["_events", "sys", "glTexture", "gl", "faceLeft", "collisionFilter", "m_world", "m_bodyList", "m_body"];
+const ENGINE_HOLDERS = ["scene", "manager", "world"];
+const ELLIPSIS = "…";
+const GETTER = Symbol("getter");
+const STAND_IN = /^<[\w$]+>$|^… \d+ more$/;
+
+/** Reads an own field, unless that would run code. @param {object} object @param {string | number} key @returns {unknown} */
+export function dataOf(object, key) {
+  const field = Object.getOwnPropertyDescriptor(object, key);
+  return field?.get ? GETTER : field?.value;
+}
+
+/** @param {unknown} value @returns {value is object} */
+export const isObject = (value) => typeof value === "object" && value !== null;
+
+/** The name of an object's class, unless it is a plain object. @param {object} object @returns {string | undefined} */
+export function classOf(object) {
+  const prototype = Object.getPrototypeOf(object);
+  const constructor = prototype && dataOf(prototype, "constructor");
+  const name = typeof constructor === "function" && dataOf(constructor, "name");
+  // Minified, all of Phaser's classes are called initialize.
+  return typeof name === "string" && name && name !== "Object" && name !== "initialize" ? name : undefined;
+}
+
+/** Phaser's classes, and those from before the keyword class, have methods that a loop can see. @param {object} object */
+function isOldStyle(object) {
+  const prototype = Object.getPrototypeOf(object);
+  return prototype !== null && Object.keys(prototype).length > 0;
+}
+
+/** Whether an object belongs to the browser or an engine. Those are large, and differ from run to run. @param {object} object */
+function isMachinery(object) {
+  const has = (/** @type {string} */ key) => Object.hasOwn(object, key);
+  if (Symbol.toStringTag in object || ENGINE_FIELDS.some(has)) return true;
+  return (has("pairs") && has("timing")) || (ENGINE_HOLDERS.some(has) && isOldStyle(object));
+}
+
+/** @param {string} text */
+const quote = (text) => JSON.stringify(text.length > MOST_CHARACTERS ? text.slice(0, MOST_CHARACTERS) + ELLIPSIS : text);
+
+/** @param {unknown} value Not an object. */
+function scalarText(value) {
+  if (typeof value === "number" || typeof value === "boolean") return `${value}`;
+  if (value === undefined || value === null) return "null";
+  if (value === GETTER) return '"<getter>"';
+  return typeof value === "function" ? '"<function>"' : quote(String(value));
+}
+
+/** @param {object} object @returns {object is ArrayLike<unknown>} */
+const isList = (object) => Array.isArray(object) || (ArrayBuffer.isView(object) && "length" in object);
+
+/** @param {object} object */
+const sizeOf = (object) => (isList(object) ? object.length : Object.keys(object).length);
+
+/** The text of a field that holds an object, and what was read to make it. While all that is the same, so is the text. */
+class Reading {
+  /** @type {{holder: Fields, key: string | number, value: unknown}[]} */
+  values = [];
+  /** @type {{object: object, size: number}[]} */
+  sizes = [];
+  /** @type {{object: object, entity: object | undefined}[]} */
+  objects = [];
+  /** Whether it has a Map, a Set or a Date, which is simply read again. */
+  isVolatile = false;
+  count = 0;
+
+  /** @param {object} object @param {Links} links @param {number} budget */
+  constructor(object, links, budget) {
+    this.links = links;
+    this.budget = budget;
+    this.text = this.encode(object, 1);
+  }
+
+  isStale() {
+    for (const { holder, key, value } of this.values) if (!Object.is(holder[key], value)) return true;
+    for (const { object, size } of this.sizes) if (sizeOf(object) !== size) return true;
+    for (const { object, entity } of this.objects) if (this.links.get(object) !== entity) return true;
+    return this.isVolatile;
+  }
+
+  /** @param {unknown} value @param {number} depth @returns {string} */
+  encode(value, depth) {
+    const text = isObject(value) ? this.summary(value, depth) : scalarText(value);
+    if (text === undefined) return this.contents(Object(value), depth);
+    this.count++;
+    return text;
+  }
+
+  /** What stands for an object that is not opened. @param {object} object @param {number} depth */
+  summary(object, depth) {
+    const entity = this.links.get(object);
+    this.objects.push({ object, entity });
+    if (entity) return `{"ref":${entity.id}}`;
+    if (object instanceof Date) {
+      this.isVolatile = true;
+      return JSON.stringify(Date.prototype.toJSON.call(object));
+    }
+    const isCollection = isList(object) || object instanceof Map || object instanceof Set;
+    if (depth < MOST_DEPTH && (isCollection || !isMachinery(object))) return undefined;
+    const type = Object.hasOwn(object, "_events") && dataOf(object, "type");
+    return quote(`<${typeof type === "string" && /^\w+$/.test(type) ? type : (classOf(object) ?? "Object")}>`);
+  }
+
+  /** @param {object} object @param {number} depth */
+  contents(object, depth) {
+    const { entries, total } = this.entriesOf(object), isKeyed = !isList(object) && !(object instanceof Set);
+    const items = [];
+    for (const [key, value] of entries) {
+      if (this.count >= this.budget) break;
+      items.push((isKeyed ? quote(key) + ":" : "") + this.encode(value, depth + 1));
+    }
+    if (total > items.length) items.push(`${isKeyed ? `"${ELLIPSIS}":` : ""}"${ELLIPSIS} ${total - items.length} more"`);
+    return isKeyed ? `{${items.join(",")}}` : `[${items.join(",")}]`;
+  }
+
+  /** The first few of an object's items. @param {object} object */
+  entriesOf(object) {
+    /** @type {[string, unknown][]} */
+    const entries = [];
+    if (object instanceof Map || object instanceof Set) {
+      this.isVolatile = true;
+      for (const [key, value] of object.entries()) {
+        if (entries.length === MOST_ITEMS) break;
+        entries.push([isObject(key) ? `#${entries.length}` : String(key), value]);
+      }
+      return { entries, total: object.size };
+    }
+    const keys = isList(object) ? undefined : Object.keys(object), size = keys?.length ?? sizeOf(object);
+    if (!keys || size <= MOST_COUNTED) this.sizes.push({ object, size });
+    let total = size;
+    for (let i = 0; i < size && entries.length < MOST_ITEMS; i++) {
+      const key = keys?.[i] ?? i, value = dataOf(object, key);
+      if (value !== GETTER) this.values.push({ holder: /** @type {Fields} */ (object), key, value });
+      if (keys && typeof value === "function") total--;
+      else entries.push([String(key), value]);
+    }
+    return { entries, total };
+  }
+}
+
+class Variable {
+  /** @type {unknown} */
+  value = undefined;
+  /** As last sent. */
+  text = "";
+  /** @type {Reading | undefined} */
+  reading = undefined;
+
+  /** @param {string} key */
+  constructor(key) {
+    this.key = key;
+    this.head = `,${JSON.stringify(key)}:`;
+  }
+}
+
+export class Watch {
+  /** @type {Variable[]} */
+  variables = [];
+  /** Those whose text is fixed: getters, and the count of what is left out. @type {Map<string, string>} */
+  notes = new Map();
+  keyCount = -1;
+  /** @type {string | undefined} */
+  lastKey = undefined;
+  /** How many values its readings hold. */
+  count = 0;
+  /** The variables that have come to hold an object since this was last emptied. @type {Variable[]} */
+  newHolders = [];
+
+  /** @param {object} object @param {Watching} [how] */
+  constructor(object, how = {}) {
+    this.object = /** @type {Fields} */ (object);
+    this.how = how;
+  }
+
+  /** The variables that have changed, each after a comma. @param {Links} links */
+  changes(links) {
+    const { object } = this, keys = Object.keys(object);
+    let changes = keys.length === this.keyCount && keys[keys.length - 1] === this.lastKey ? "" : this.list(keys);
+    for (const variable of this.variables) {
+      const value = object[variable.key];
+      if (value === variable.value && variable.text && !variable.reading?.isStale()) continue;
+      const text = typeof value === "number" && !variable.reading ? `${value}` : this.textOf(variable, value, links);
+      variable.value = value;
+      if (text === variable.text) continue;
+      variable.text = text;
+      changes += variable.head + text;
+    }
+    return changes;
+  }
+
+  /** @param {Variable} variable @param {unknown} value @param {Links} links */
+  textOf(variable, value, links) {
+    this.count -= variable.reading?.count ?? 0;
+    variable.reading = isObject(value) ? new Reading(value, links, Math.max(MOST_VALUES - this.count, LEAST_VALUES)) : undefined;
+    if (!variable.reading) return scalarText(value);
+    if (value !== variable.value) this.newHolders.push(variable);
+    this.count += variable.reading.count;
+    return variable.reading.text;
+  }
+
+  /** Finds the variables afresh, and returns the changes that say which have gone or cannot be read. @param {string[]} keys */
+  list(keys) {
+    const { object } = this, old = new Map(this.variables.map((variable) => [variable.key, variable]));
+    const own = keys.filter((key) => !this.how.isEngines?.(key) && typeof dataOf(object, key) !== "function");
+    const shown = own.slice(0, MOST_FIELDS), getters = [...shown.filter((key) => dataOf(object, key) === GETTER), ...this.classGetters()];
+    const notes = new Map(getters.map((key) => [key, scalarText(GETTER)]));
+    if (own.length > shown.length) notes.set(ELLIPSIS, `"${ELLIPSIS} ${own.length - shown.length} more"`);
+    this.keyCount = keys.length;
+    this.lastKey = keys[keys.length - 1];
+    this.variables = shown.filter((key) => !notes.has(key)).map((key) => old.get(key) ?? new Variable(key));
+    let changes = "";
+    for (const [key, text] of notes) if (this.notes.get(key) !== text) changes += `,${JSON.stringify(key)}:${text}`;
+    for (const key of [...old.keys(), ...this.notes.keys()]) {
+      if (notes.has(key) || shown.includes(key)) continue;
+      this.count -= old.get(key)?.reading?.count ?? 0;
+      changes += `,${JSON.stringify(key)}:null`;
+    }
+    this.notes = notes;
+    return changes;
+  }
+
+  classGetters() {
+    const getters = [];
+    for (let type = Object.getPrototypeOf(this.object); type && Object.getPrototypeOf(type); type = Object.getPrototypeOf(type)) {
+      // An engine's classes have hundreds of members, and come after the game's.
+      if (Object.keys(type).length > 0) break;
+      const isGetter = (/** @type {string} */ key) => dataOf(type, key) === GETTER && !Object.hasOwn(this.object, key);
+      getters.push(...Object.getOwnPropertyNames(type).filter(isGetter));
+    }
+    return getters.slice(0, MOST_ITEMS);
+  }
+
+  /** @param {string} key */
+  has(key) { return this.notes.has(key) || this.variables.some((variable) => variable.key === key); }
+
+  /** @param {string} key @param {unknown} value */
+  edit(key, value) {
+    if (this.how.isCopy && dataOf(this.object, key) !== value) throw new Error(`${key} is only shown, and cannot be set`);
+    if (this.notes.has(key) && !STAND_IN.test(String(value))) throw new Error(`${key} is a getter, and cannot be set`);
+    writeInPlace(this.object, key, value);
+  }
+}
+
+/** Writes the values that differ. The game may hold the objects elsewhere too. @param {object} holder @param {string} key @param {unknown} value */
+function writeInPlace(holder, key, value) {
+  const old = holder instanceof Map ? holder.get(key) : dataOf(holder, key);
+  const isStandIn = isObject(value) ? Object.keys(value).join() === "ref" : typeof value === "string" && STAND_IN.test(value);
+  if (isStandIn || key === ELLIPSIS || (typeof old === "string" && quote(old) === JSON.stringify(value))) return;
+  if (key === "__proto__" || old === GETTER || old instanceof Set) throw new Error(`${key} cannot be set`);
+  if (isObject(old) && isObject(value)) {
+    for (const [name, item] of Object.entries(value)) writeInPlace(old, name, item);
+    return;
+  }
+  const isAlike = typeof old === typeof value || old === undefined || old === null || (value === null && !isObject(old));
+  if (!isAlike) throw new Error(`${key} is of the type ${typeof old}, and cannot be set to ${JSON.stringify(value)}`);
+  if (holder instanceof Map) holder.set(key, value);
+  else if (!Reflect.set(holder, key, value)) throw new Error(`${key} is frozen`);
+}
