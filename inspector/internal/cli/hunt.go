@@ -19,14 +19,13 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/source"
-	"github.com/hitstop-go/hitstop/internal/text"
 )
 
 type huntFlags struct {
-	output  string
-	frames  frameFlag
-	checks  checkFlags
-	options hunt.Options
+	output, from string
+	frames       frameFlag
+	checks       checkFlags
+	options      hunt.Options
 }
 
 func (in *invocation) huntCommand() *cobra.Command {
@@ -43,6 +42,7 @@ If you have a file of that name, the picture gets another.
 Ctrl-C keeps what has been found. The exit status is 1 if there are findings, or if
 the hunt never got to play the game.`,
 		Example: in.examples("hunt demo -o bugs --frames 2000", "hunt -o bugs --time 10m --jobs 4 -- love .",
+			"hunt -o bugs --from level3.hsr --time 2m -- love .",
 			`hunt level.json -o out --until "label == 'player' && Transform.position.y > 600"`),
 		PreRunE: needs("output"),
 	}
@@ -61,16 +61,21 @@ the hunt never got to play the game.`,
 		if err := game.FindSettings(scene); err != nil {
 			return err
 		}
-		return in.hunt(ctx, game, flags)
+		if flags.from == "" {
+			return in.hunt(ctx, game, flags)
+		}
+		return in.huntFrom(ctx, game, flags)
 	})
 	set := cmd.Flags()
 	set.StringVarP(&flags.output, "output", "o", "", "write the recordings and the picture into the folder `DIR`")
 	set.Var(&flags.frames, "frames", fmt.Sprintf("search for `N` frames; %d if there is no --time", hunt.DefaultFrames))
-	set.DurationVar(&flags.options.Time, "time", 0, "search for this `TIME`, such as 10m")
+	set.DurationVar(&flags.options.Time, "time", 0, "end within this `TIME`, such as 10m; up to a quarter of it goes on shrinking")
 	set.Int64Var(&flags.options.Seed, "seed", 0, "use `N` as the random seed, for the inputs and for a COMMAND")
 	set.IntVar(&flags.options.Jobs, "jobs", 1, "run `N` games at once; only with one is a hunt deterministic")
 	set.StringVar(&flags.options.Until, "until", "", "stop at the first way found to make `CONDITION` true")
 	set.StringVar(&flags.options.Player, "player", "", "steer `ENTITY`, an id or a label, in place of what answers to input")
+	set.StringVar(&flags.from, "from", "", "start where the recording or inputs `FILE` ends, past a menu or in a later level")
+	set.StringSliceVar(&flags.options.Avoid, "avoid", nil, "never press these `INPUTS`, or buttons on the screen")
 	set.StringVar(&flags.checks.junit, "junit", "", "also write a JUnit XML report to `FILE`")
 	flags.checks.addChoice(in, cmd)
 	complete(cmd, "output", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
@@ -92,10 +97,30 @@ func (f *huntFlags) validate(cmd *cobra.Command) error {
 	return nil
 }
 
+// huntFrom begins each run with the inputs of a file, and gives a linked game that recording's seed and saves.
+func (in *invocation) huntFrom(ctx context.Context, game *debugger.Game, flags huntFlags) error {
+	opening, recorded, err := in.readInputs(ctx, flags.from)
+	if err != nil {
+		return err
+	}
+	flags.options.Opening = opening
+	if recorded == nil {
+		return in.hunt(ctx, game, flags)
+	}
+	defer in.close(recorded)
+	if err := game.Target.CanRun(recorded.Recording); err != nil {
+		return recorded.wrap(err)
+	}
+	if game.Linked() {
+		flags.options.From = recorded.Recording
+	}
+	return in.hunt(ctx, game, flags)
+}
+
 func (in *invocation) hunt(ctx context.Context, game *debugger.Game, flags huntFlags) (err error) {
 	options := flags.options
 	options.Frames, options.Checks = flags.frames.frame, flags.checks.options(in)
-	options.Found = func(b hunt.Bug) error { return outfile.WriteBytes(bugFile(flags.output, b), b.Data) }
+	options.Found = func(b hunt.Bug) error { return writeBug(flags.output, b) }
 	options.Numbered = lastBugIn(flags.output)
 	h, err := game.Hunt(options)
 	if err != nil {
@@ -120,6 +145,9 @@ func (in *invocation) hunt(ctx context.Context, game *debugger.Game, flags huntF
 			in.tell("warning: " + problem.String())
 		}
 	}
+	for _, warning := range status.Warnings {
+		in.tell("warning: " + warning)
+	}
 	if notPlayed, ok := errors.AsType[*hunt.NotPlayed](err); ok {
 		defer in.tell(notPlayed.Error())
 		in.found()
@@ -137,9 +165,9 @@ func (in *invocation) hunt(ctx context.Context, game *debugger.Game, flags huntF
 		err = errors.Join(err, failure)
 	}
 	if in.json {
-		return errors.Join(err, printJSON(in.out, huntReportOf(status, flags.output, picture)))
+		return errors.Join(err, printJSON(in.out, huntReportOf(status, h.Covered(), flags.output, picture)))
 	}
-	in.printHunt(status, flags, picture)
+	in.printHunt(status, h.Covered(), flags, picture)
 	return err
 }
 
@@ -169,6 +197,17 @@ func huntOutcome(status hunt.Status, dir string, ending error) checkedFile {
 
 func bugFile(dir string, b hunt.Bug) string { return filepath.Join(dir, b.Name()+".hsr") }
 
+// writeBug removes only what this same hunt wrote, for a bug that has turned out to be none.
+func writeBug(dir string, b hunt.Bug) error {
+	if !b.Withdrawn {
+		return outfile.WriteBytes(bugFile(dir, b), b.Data)
+	}
+	if err := os.Remove(bugFile(dir, b)); !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
 // lastBugIn lets a hunt number its recordings after those of earlier hunts, which are somebody's tests by now.
 func lastBugIn(dir string) (last int) {
 	entries, _ := os.ReadDir(dir) // it need not exist yet
@@ -186,61 +225,15 @@ func (in *invocation) watchHunt(ctx context.Context, h *hunt.Hunt) error {
 	const onTerminal, inLog = 200 * time.Millisecond, 15 * time.Second
 	told, logged := 0, time.Now()
 	return h.Watch(ctx, onTerminal, func(status hunt.Status) {
-		for ; told < len(status.Bugs) && in.bar.terminal != nil; told++ {
-			in.tell("found " + status.Bugs[told].Name())
+		for _, b := range status.Bugs {
+			if b.Number > told && in.bar.terminal != nil {
+				told = b.Number
+				in.tell("found " + b.Name())
+			}
 		}
 		if !in.bar.say(status.String()) && time.Since(logged) >= inLog {
 			logged = time.Now()
 			in.tell(status.String())
 		}
 	})
-}
-
-type huntReport struct {
-	Findings []bugReport  `json:"findings"`
-	Skipped  []skipReport `json:"skipped"`
-	Frames   int64        `json:"frames"`
-	Places   int          `json:"places"`
-	Player   string       `json:"player"`
-	Picture  string       `json:"picture"`
-}
-
-type bugReport struct {
-	findingReport
-	Repeats    bool  `json:"repeats"`
-	Frames     int64 `json:"frames"`
-	FoundAfter int64 `json:"foundAfter"`
-}
-
-func huntReportOf(s hunt.Status, dir, picture string) huntReport {
-	report := huntReport{[]bugReport{}, []skipReport{}, s.Frames, s.Places, s.Player, picture}
-	for _, b := range s.Bugs {
-		report.Findings = append(report.Findings, bugReport{findingReportOf(b.Finding, bugFile(dir, b)), !b.Unrepeatable, b.Frames, b.FoundAfter})
-	}
-	for _, skip := range s.Skipped {
-		report.Skipped = append(report.Skipped, skipReport{Check: skip.Check, Lacks: skip.Lacks})
-	}
-	return report
-}
-
-func (in *invocation) printHunt(s hunt.Status, flags huntFlags, picture string) {
-	fmt.Fprintln(in.out, text.Clean(s.Summary()))
-	reached := false
-	for _, b := range s.Bugs {
-		fmt.Fprintf(in.out, "%s: %s\n", text.Clean(bugFile(flags.output, b)), text.Count(b.Frames, "frame"))
-		if in.printFinding(b.Finding); b.Unrepeatable {
-			fmt.Fprintln(in.out, "    It would not repeat: the same inputs, played from the start, went another way. This is the run in which it was seen.")
-		}
-		if b.Unsteady != "" {
-			fmt.Fprintln(in.out, text.Clean("    The game is not deterministic, so this test may pass by luck. "+b.Unsteady))
-		}
-		reached = reached || b.Finding.Check == hunt.Until
-	}
-	if flags.options.Until != "" && !reached {
-		fmt.Fprintln(in.out, text.Clean("No way was found to make "+flags.options.Until+" true."))
-	}
-	in.printSkipped(s.Skipped)
-	if picture != "" {
-		fmt.Fprintf(in.out, "%s shows what was reached.\n", text.Clean(picture))
-	}
 }

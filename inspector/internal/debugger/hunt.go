@@ -28,6 +28,8 @@ type Hunting struct {
 	seed int64
 	// branches has one for each bug that has been listed, by its number.
 	branches map[int]*Branch
+	// frames is how long each was when it was listed.
+	frames map[int]int64
 }
 
 // CanHunt returns nil if StartHunt can be done, and otherwise the reason.
@@ -47,7 +49,7 @@ func (s *Session) StartHunt(until, player string) {
 	if !s.Check(s.CanHunt()) {
 		return
 	}
-	now := &Hunting{branches: map[int]*Branch{}}
+	now := &Hunting{branches: map[int]*Branch{}, frames: map[int]int64{}}
 	options := hunt.Options{Until: until, Player: player, Checks: checks.Options{Custom: s.Program.Checks}}
 	if last := s.Hunting; last != nil {
 		// Hunting again is a wish to find something else.
@@ -86,24 +88,34 @@ func (s *Session) StartHunt(until, player string) {
 		})
 	}, func(_ struct{}, err error) {
 		now.Job, now.Shrinking = nil, ""
-		if s.listBugs(now); s.Check(err) {
+		s.listBugs(now)
+		if s.Check(err) {
 			s.Notice = now.Summary()
 		}
 	})
 }
 
-// listBugs waits for a bug to be shrunk, unless the hunt has ended first.
+// listBugs gives each bug a branch once it is confirmed, and another when it has been shrunk. That replaces the first, unless the user is on it.
 func (s *Session) listBugs(h *Hunting) {
+	if s.branch == nil || h.branches == nil {
+		return
+	}
 	for _, bug := range h.Bugs {
-		if h.branches[bug.Number] != nil || !bug.Settled && h.Job != nil || s.branch == nil || h.branches == nil {
+		old := h.branches[bug.Number]
+		isCurrent := old != nil && (h.frames[bug.Number] <= bug.Frames || old.ctx.Err() != nil)
+		if isCurrent || (bug.Unconfirmed && h.Job != nil) {
 			continue
+		}
+		if old != nil && old != s.branch {
+			s.Discard(old)
 		}
 		spool, file := recoverableSpool(s.recoveryDir)
 		_, err := spool.Write(bug.Data)
 		b := s.newBranch(s.freeName(bug.Name()), spool.Recording())
 		b.recoveryFile, b.Unsaved, b.Findings = file, true, []checks.Finding{bug.Finding}
 		b.Recording.SetRoles(s.branch.Recording.Meta().Roles)
-		if h.branches[bug.Number] = b; s.Check(err) {
+		h.branches[bug.Number], h.frames[bug.Number] = b, bug.Frames
+		if s.Check(err) {
 			s.branches = append(s.branches, b)
 		} else {
 			b.close(false)

@@ -84,7 +84,7 @@ func (p *huntPanel) drawResults(w *window) {
 		ui.Hint(ui.Sentence(w.CanHunt()))
 		return
 	case h == nil:
-		ui.Hint("A hunt explores the level by inputs alone. Each bug that it finds is played again, shrunk, and listed here and as a branch.")
+		ui.Hint("A hunt explores the level by inputs alone. Each bug is listed here and as a branch, and is shrunk when the search is over.")
 		return
 	case w.isHunting():
 		ui.Wrapped(ui.Changed, h.String())
@@ -106,8 +106,8 @@ func drawBug(w *window, bug hunt.Bug) {
 		w.ShowFinding(bug.Finding)
 	}
 	switch {
-	case b == nil && !bug.Settled && w.isHunting():
-		note = "shrinking"
+	case b == nil && bug.Unconfirmed && w.isHunting():
+		note = "confirming"
 	case b == nil:
 		note = "closed"
 	case bug.Unrepeatable:

@@ -26,7 +26,8 @@ func (p *player) detours(r *tape.Recording) (stretches []tape.Range) {
 	c := r.Cursor()
 	w, id := world.Open(c), p.id
 	for c.Next() {
-		if w.Advance(); !c.EndsFrame() {
+		w.Advance()
+		if !c.EndsFrame() {
 			continue
 		}
 		me := p.in(w, id)

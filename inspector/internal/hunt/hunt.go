@@ -1,9 +1,9 @@
 // Package hunt plays a game to find the bugs that nobody has hit yet. docs/hunt.md describes it.
 //
-// It follows Go-Explore. An atlas keeps the places reached, each with the inputs
-// that lead there. An explorer returns to a place that has seldom been tried, and makes a trip from it,
-// choosing tactics by the level's geometry. The checks read each trip's recording, and a finding of a
-// new kind or place is played again from the start, and shrunk.
+// It follows Go-Explore. An atlas keeps the places reached, each with the inputs that lead there.
+// An explorer returns to a place that has seldom been tried, and makes a trip from it, choosing among
+// tactics by what each has lately found. The checks read each trip's recording. A new bug is reported
+// at once, confirmed by playing it again from the start, and shrunk when the search is over.
 package hunt
 
 import (
@@ -11,8 +11,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"math/rand/v2"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -20,13 +18,10 @@ import (
 	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
-	"github.com/hitstop-go/hitstop/inspector/internal/query/condition"
 	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
-	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
-	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 // DefaultFrames is the budget of a hunt that is given neither frames nor time.
@@ -45,15 +40,21 @@ const (
 
 // Options say how to hunt. The zero value works.
 type Options struct {
-	// Frames and Time each bound the search, if they are set. Confirming and shrinking count towards neither.
+	// Frames bounds the search, and Time the whole hunt, if they are set.
 	Frames int64
 	Time   time.Duration
-	// Seed decides the inputs, and is the seed of a linked game.
+	// Seed decides the inputs, and is the seed of a linked game unless From is set.
 	Seed int64
 	// Jobs is how many games run at once. With more than one, a hunt is not deterministic.
 	Jobs int
 	// Player is the id or label of the entity that the inputs move. If empty, it is found by trying them.
 	Player string
+	// Avoid names inputs and on-screen buttons that are never pressed.
+	Avoid []string
+	// Opening is played at each start, before the hunt takes over.
+	Opening target.Script
+	// From, if set, gives a linked game its seed and its saves.
+	From *tape.Recording
 	// Until is a condition that ends the hunt when it comes true.
 	Until  string
 	Checks checks.Options
@@ -63,39 +64,46 @@ type Options struct {
 	Roles map[string]string
 	// Numbered is the number that the first bug's follows.
 	Numbered int
-	// Found is called when a bug has been confirmed, and again when it has been shrunk. Calls never overlap.
+	// Found is called as soon as there is a recording of a bug, and again when it is confirmed, shrunk or withdrawn. Calls never overlap.
 	Found func(Bug) error
-
-	// blind plays random held inputs and never goes back, to be measured against. Unshrunk saves a measurement's time.
-	blind, unshrunk bool
 }
 
 // A Hunt is one search. While it runs, other goroutines may ask for its Status, Coverage and Picture.
 type Hunt struct {
 	target  target.Target
 	options Options
-	until   *condition.Condition
+	tactics []tactic
+	// explorers has one for each job. Until the player is known only the first plays.
+	explorers []*explorer
+	// opening is the path that every run begins with.
+	opening *path
 
-	mu sync.Mutex
-	// Until the player is known there is only one explorer, which alone writes the fields down to untilUnseen.
-	level   *reel
-	player  *player
-	atlas   *atlas
-	answers answers
-	// untilUnseen is why the condition does not fit the game, until some recording has had all its names.
-	untilUnseen error
+	// mu guards all that follows. The player and the atlas are set once, while there is only one explorer.
+	mu     sync.Mutex
+	budget budget
+	player *player
+	atlas  *atlas
+	// firstScene is what the map shows if the player is never found.
+	firstScene snapshot
+	// responses is how the player has moved under each key.
+	responses   responses
+	keyNotes    map[key]*keyNotes
+	encounters  encounters
+	guesses     guesses
+	checkpoints checkpoints
+	until       untilCondition
 
-	clock  clock
-	frames int64
-	// played counts the frames that the game got through, and quit is how it last ended by itself.
-	played   int64
+	// quit is how the game last ended by itself.
 	quit     *target.Stopped
 	problems []target.Problem
+	warnings []string
 	skipped  []checks.Skip
 	judged   bool
 	// bugs includes those that are still being confirmed.
 	bugs, reported []*bug
-	shelf          shelf
+	// unconfirmed has, trip by trip, those whose confirming has been left until after the search.
+	unconfirmed [][]*bug
+	shrinking   *bug
 	// reporting is held while Found is called.
 	reporting sync.Mutex
 }
@@ -105,9 +113,12 @@ var errOver = errors.New("the search is over")
 
 // New prepares a hunt.
 func New(t target.Target, options Options) (*Hunt, error) {
-	h := &Hunt{target: t, options: options}
 	if options.Frames == 0 && options.Time == 0 {
-		h.options.Frames = DefaultFrames
+		options.Frames = DefaultFrames
+	}
+	h := &Hunt{
+		target: t, options: options, tactics: allTactics(), opening: pathOf(options.Opening),
+		budget: budget{mostFrames: options.Frames, mostTime: options.Time}, keyNotes: map[key]*keyNotes{}, encounters: newEncounters(),
 	}
 	h.options.Checks = options.Settings.Options(options.Checks)
 	if c := &h.options.Checks; options.Until != "" {
@@ -119,18 +130,29 @@ func New(t target.Target, options Options) (*Hunt, error) {
 	return h, h.options.Checks.Validate()
 }
 
-// Run searches until the budget is spent. Whatever the error, Status has the bugs found until then.
-func (h *Hunt) Run(ctx context.Context) error {
-	first := h.newExplorer(0)
-	err := first.searchWhile(ctx, func() bool { return h.player == nil })
-	if err == nil {
-		err = h.searchTogether(ctx, first)
+// Run searches and then shrinks, until the budget is spent. Whatever the error, Status has the bugs found until then.
+func (h *Hunt) Run(parent context.Context) error {
+	ctx, cancel := h.startClock(parent)
+	defer cancel()
+	defer h.stopClock()
+	var err error
+	// What shrinking leaves of its share of the time goes back to the search.
+	for more := true; more && err == nil; more = h.canSearchOn() {
+		err = h.search(ctx)
+		if err == nil {
+			err = h.confirmRest(ctx)
+		}
+		if err == nil {
+			err = h.shrinkAll(ctx)
+		}
 	}
-	first.seat.leave()
-	if !errors.Is(err, errOver) {
+	if parent.Err() != nil {
+		return parent.Err()
+	}
+	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	return h.whyBlind(first.probing)
+	return h.whyBlind()
 }
 
 // Watch is Run, with a look at the status every so often and at the end, on the caller's goroutine.
@@ -145,6 +167,88 @@ func (h *Hunt) Watch(ctx context.Context, every time.Duration, look func(Status)
 		case <-ticks:
 		}
 	}
+}
+
+// search makes trips until its part of the budget is spent, and then ends its games.
+func (h *Hunt) search(ctx context.Context) error {
+	if h.explorers == nil {
+		h.explorers = []*explorer{h.newExplorer(0)}
+	}
+	first := h.explorers[0]
+	defer first.driver.close()
+	err := first.searchWhile(ctx, func() bool { return h.player == nil })
+	if err == nil {
+		err = h.searchTogether(ctx)
+	}
+	if errors.Is(err, errOver) {
+		return nil
+	}
+	return err
+}
+
+// searchTogether runs every job to its end. A failure of one cancels the others, unless it is only that
+// the game will not start again beside them, as a browser will not on a profile that is in use.
+func (h *Hunt) searchTogether(parent context.Context) error {
+	ctx, cancel := context.WithCancelCause(parent)
+	defer cancel(nil)
+	for len(h.explorers) < h.options.Jobs {
+		h.explorers = append(h.explorers, h.newExplorer(len(h.explorers)))
+	}
+	var jobs sync.WaitGroup
+	running := len(h.explorers)
+	mayRetire := func(err error) bool {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		running--
+		if _, didNotStart := errors.AsType[*startFailure](err); !didNotStart || running == 0 || ctx.Err() != nil {
+			return false
+		}
+		h.warn("the hunt went on with fewer jobs, since another copy of the game did not start: " + err.Error())
+		return true
+	}
+	for _, x := range h.explorers {
+		jobs.Go(func() {
+			defer x.driver.close()
+			err := x.searchWhile(ctx, func() bool { return true })
+			if !errors.Is(err, errOver) && !mayRetire(err) {
+				cancel(err)
+			}
+		})
+	}
+	jobs.Wait()
+	return cmp.Or(context.Cause(ctx), errOver)
+}
+
+func (x *explorer) searchWhile(ctx context.Context, wanted func() bool) (err error) {
+	// A fault of the hunt's own must not take its findings with it, nor the window.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	for err == nil && wanted() {
+		// No game is started for a budget that is spent.
+		_, err = x.spend(0)
+		if err == nil {
+			err = cmp.Or(x.makeTrip(ctx), ctx.Err())
+		}
+	}
+	return err
+}
+
+// warn needs the lock.
+func (h *Hunt) warn(warning string) {
+	if !slices.Contains(h.warnings, warning) {
+		h.warnings = append(h.warnings, warning)
+	}
+}
+
+// start says how each run begins.
+func (h *Hunt) start() target.Start {
+	if h.options.From != nil {
+		return target.Start{From: h.options.From.Cursor()}
+	}
+	return target.Start{Seed: strconv.FormatInt(h.options.Seed, 10)}
 }
 
 // NotPlayed is a hunt that ended before it had explored anything.
@@ -183,128 +287,21 @@ func (h *Hunt) adapterFailure() error {
 }
 
 // whyBlind returns the reason, if there is one, that finding nothing means nothing.
-func (h *Hunt) whyBlind(p probing) error {
+func (h *Hunt) whyBlind() error {
 	const ampleFrames = 5000
+	frames := text.Count(h.budget.frames, "frame")
 	switch {
-	case h.untilUnseen != nil:
-		return h.untilUnseen
-	case h.player != nil || len(h.reported) > 0 || h.options.blind:
+	case h.until.misfit != nil:
+		return h.until.misfit
+	case h.player != nil || len(h.reported) > 0:
 		return nil
-	case h.quit != nil && 2*h.played < h.frames:
-		return &NotPlayed{fmt.Sprintf("it played only %d of %s, since %v", h.played, text.Count(h.frames, "frame"), h.quit)}
-	case p.rounds < leastRounds && h.frames < ampleFrames:
-		return &NotPlayed{fmt.Sprintf("%s were too few to find the player; allow more, or name it with --player", text.Count(h.frames, "frame"))}
+	case h.quit != nil && 2*h.budget.played < h.budget.frames:
+		return &NotPlayed{fmt.Sprintf("it played only %d of %s, since %v", h.budget.played, frames, h.quit)}
+	case h.explorers[0].probing.rounds < leastRounds && h.budget.frames < ampleFrames:
+		return &NotPlayed{frames + " were too few to find the player; allow more, or name it with --player"}
 	case h.options.Player != "":
 		return fmt.Errorf("no entity with a position had the id or label %s", text.Quote(h.options.Player))
 	}
-	return fmt.Errorf("nothing was seen to answer to input in %s, so the level was not explored; "+
-		"if the player is recorded, name it with --player", text.Count(h.frames, "frame"))
-}
-
-// searchTogether runs every job to its end. A failure of one cancels the others.
-func (h *Hunt) searchTogether(parent context.Context, first *explorer) error {
-	ctx, cancel := context.WithCancelCause(parent)
-	defer cancel(nil)
-	var jobs sync.WaitGroup
-	explorers := []*explorer{first}
-	for job := 1; job < h.options.Jobs; job++ {
-		x := h.newExplorer(job)
-		x.keys, x.quits = slices.Clone(first.keys), maps.Clone(first.quits)
-		explorers = append(explorers, x)
-	}
-	for _, x := range explorers {
-		jobs.Go(func() {
-			defer x.seat.leave()
-			if err := x.searchWhile(ctx, func() bool { return true }); !errors.Is(err, errOver) {
-				cancel(err)
-			}
-		})
-	}
-	jobs.Wait()
-	return cmp.Or(parent.Err(), context.Cause(ctx), errOver)
-}
-
-func (x *explorer) searchWhile(ctx context.Context, wanted func() bool) (err error) {
-	x.countSearchers(1)
-	defer x.countSearchers(-1)
-	// A fault of the hunt's own must not take its findings with it, nor the window.
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	for err == nil && wanted() {
-		// No game is started for a budget that is spent.
-		if _, err = x.spend(0); err == nil {
-			err = cmp.Or(x.trip(ctx), ctx.Err())
-		}
-	}
-	return err
-}
-
-func (h *Hunt) newExplorer(job int) *explorer {
-	return &explorer{Hunt: h, seat: seat{hunt: h}, random: rand.New(rand.NewPCG(uint64(h.options.Seed), uint64(job))),
-		hops: map[key]int{}, quits: map[key]int{}, rams: map[face]int{}, mishaps: map[edge]int{}}
-}
-
-func (h *Hunt) start() target.Start { return target.Start{Seed: strconv.FormatInt(h.options.Seed, 10)} }
-
-// spend takes so many frames from the budget, or as many as it has left. If that is none, the error is errOver.
-func (h *Hunt) spend(frames int) (int, error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.spent() >= 1 || slices.ContainsFunc(h.reported, func(b *bug) bool { return b.check == Until }) {
-		return 0, errOver
-	}
-	if h.options.Frames > 0 {
-		frames = int(min(int64(frames), h.options.Frames-h.frames))
-	}
-	h.frames += int64(frames)
-	return frames, nil
-}
-
-// spent is the part of the budget that is gone. The lock is held.
-func (h *Hunt) spent() (part float64) {
-	if h.options.Frames > 0 {
-		part = float64(h.frames) / float64(h.options.Frames)
-	}
-	if h.options.Time > 0 {
-		part = max(part, h.clock.read().Seconds()/h.options.Time.Seconds())
-	}
-	return min(part, 1)
-}
-
-// compileUntil is strict once it can be: a linked game may only show a component or an event after a while.
-func (h *Hunt) compileUntil(r *tape.Recording) (err error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.options.Until == "" || h.until != nil && h.untilUnseen == nil {
-		return nil
-	}
-	_, h.untilUnseen = condition.Compile(h.options.Until, r)
-	if h.until == nil {
-		h.until, err = condition.CompileAhead(h.options.Until, r)
-	}
-	if _, namesAllAtOnce := h.target.(target.Rewinder); namesAllAtOnce {
-		return cmp.Or(err, h.untilUnseen)
-	}
-	return err
-}
-
-// watchUntil makes the condition a check, so that it is confirmed and shrunk like any other.
-func (h *Hunt) watchUntil() func(*world.World, func(string, ...value.ID)) {
-	watcher := h.until.Watch()
-	var matches []condition.Match
-	return func(w *world.World, report func(string, ...value.ID)) {
-		// What is true from the start waits a step, since no check may blame a start.
-		if matches = append(matches, watcher.Check(w.Cursor)...); len(matches) == 0 || w.Cursor.Step().IsFresh() {
-			return
-		}
-		if m := matches[0]; m.Entity == value.None || m.Entity == value.World {
-			report(h.options.Until + " came true.")
-		} else {
-			report(h.options.Until+" came true for "+m.Name+".", m.Entity)
-		}
-		matches = nil
-	}
+	return fmt.Errorf("nothing was seen to answer to input in %s, so the level was not explored; if the player is recorded, name it "+
+		"with --player, and if a menu is in the way, record a run that gets past it and give that to --from", frames)
 }

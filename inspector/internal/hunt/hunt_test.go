@@ -15,14 +15,19 @@ import (
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-const budget = 60_000
+const ampleFrames = 60_000
 
 var errFirstBug = errors.New("a bug was found")
 
 // untilFirstBug hunts only until a bug has been confirmed.
 func untilFirstBug(tb testing.TB, game target.Target, options Options) Status {
 	tb.Helper()
-	options.Found = func(Bug) error { return errFirstBug }
+	options.Found = func(b Bug) error {
+		if b.Unconfirmed || b.Withdrawn {
+			return nil
+		}
+		return errFirstBug
+	}
 	return hunted(tb, game, options)
 }
 
@@ -42,7 +47,7 @@ func TestFindsTheBugDeepInEachMaze(t *testing.T) {
 	for _, m := range mazes {
 		t.Run(fmt.Sprint(m.seed), func(t *testing.T) {
 			soloTest(t)
-			s := untilFirstBug(t, m.target(), Options{Frames: budget})
+			s := untilFirstBug(t, m.target(), Options{Frames: ampleFrames})
 			if len(s.Bugs) != 1 || s.Bugs[0].Unrepeatable || s.Bugs[0].Finding.Entities[0] != 1 {
 				t.Errorf("%v: %+v", s, s.Bugs)
 			}
@@ -69,7 +74,7 @@ func checksOf(s Status) (names []string) {
 func TestJumpsToTheFarEndOfAPlatformer(t *testing.T) {
 	soloTest(t)
 	for name, game := range map[string]target.Target{"restored": cliffs(), "replayed": replayed{cliffs()}} {
-		if s := untilFirstBug(t, game, Options{Frames: budget}); len(s.Bugs) != 1 || !strings.HasPrefix(s.Bugs[0].Finding.Message, "imp ") {
+		if s := untilFirstBug(t, game, Options{Frames: ampleFrames}); len(s.Bugs) == 0 || !strings.HasPrefix(s.Bugs[0].Finding.Message, "imp ") {
 			t.Errorf("%s: %v: %v", name, s, checksOf(s))
 		}
 	}
@@ -89,7 +94,7 @@ func TestLinkedGame(t *testing.T) {
 		soloTest(t)
 		var lengths []int64
 		s := hunted(t, vault(t, dashes), Options{Frames: 6000, Found: func(b Bug) error { lengths = append(lengths, b.Frames); return nil }})
-		if !slices.Equal(checksOf(s), []string{"tunnelling"}) || !strings.HasPrefix(s.Player, "ada") || s.Bugs[0].Unrepeatable || len(lengths) != 2 || lengths[1] >= lengths[0] {
+		if !slices.Equal(checksOf(s), []string{"tunnelling"}) || !strings.HasPrefix(s.Player, "ada") || s.Bugs[0].Unrepeatable || len(lengths) != 3 || lengths[2] >= lengths[1] {
 			t.Errorf("%s %v, of lengths %v", s.Summary(), checksOf(s), lengths)
 		}
 	})
@@ -102,7 +107,7 @@ func TestLinkedGame(t *testing.T) {
 	})
 	t.Run("a bug that will not repeat is said to be one", func(t *testing.T) {
 		soloTest(t)
-		s := untilFirstBug(t, vault(t, onceOnly, filepath.Join(t.TempDir(), "dashed")), Options{Frames: budget})
+		s := untilFirstBug(t, vault(t, onceOnly, filepath.Join(t.TempDir(), "dashed")), Options{Frames: ampleFrames})
 		if len(s.Bugs) != 1 || !s.Bugs[0].Unrepeatable || len(s.Bugs[0].Data) == 0 {
 			t.Errorf("%v: %v", s, checksOf(s))
 		}
@@ -117,7 +122,7 @@ func TestRunsTheGamesOwnChecks(t *testing.T) {
 			}
 		}
 	}}
-	s := untilFirstBug(t, maze{3, 24, 1, true}.target(), Options{Frames: budget, Checks: checks.Options{Custom: []checks.Custom{trespass}}})
+	s := untilFirstBug(t, maze{3, 24, 1, true}.target(), Options{Frames: ampleFrames, Checks: checks.Options{Custom: []checks.Custom{trespass}}})
 	if !slices.Equal(checksOf(s), []string{"trespass"}) {
 		t.Errorf("%v: %v", s, checksOf(s))
 	}

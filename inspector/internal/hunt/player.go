@@ -1,30 +1,13 @@
 package hunt
 
 import (
-	"context"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/roles"
-	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
-)
-
-// A round of probing holds each key alone, and nothing, for probeFrames each.
-const (
-	probeFrames = 10
-	// leastRounds and clearObedience make it very unlikely that chance picks out another entity.
-	leastRounds    = 6
-	clearObedience = 3.5
-	// After patientRounds, weaker signs will do, and the keys for menus are tried too.
-	patientRounds  = 16
-	faintObedience = 2.2
-	// roundsInTrip is when to start over, in case the game is stuck.
-	roundsInTrip = 24
 )
 
 // A player is the entity that the inputs move.
@@ -33,183 +16,176 @@ type player struct {
 	// kind finds it again if it comes back with another id.
 	kind, name string
 	// side is its width, which sets the scale of the search.
-	side float64
+	side  float64
+	spawn plane.Vec
+	// hasShape and hasHealth say what it has while it is alive.
+	hasShape, hasHealth bool
 	// company has the other entities that were there when it was found.
 	company map[value.ID]bool
-	// thinWalls has a few of each thickness that is less than its own, to be sought out like bodies.
-	thinWalls map[value.ID]bool
+	// hud names the buttons that are on the screen during play.
+	hud map[string]bool
 }
 
 // in returns the player, or nil while it is gone.
 func (p *player) in(w *world.World, last value.ID) *world.Entity {
+	// Ids are used again, and may differ from run to run.
 	for _, id := range [...]value.ID{last, p.id} {
-		if e := w.Entity(id); e != nil && e.Placed && !e.Dead && e.Position.Finite() {
+		if e := w.Entity(id); e != nil && p.isPlayable(w, e) && kindOf(w, e) == p.kind {
 			return e
 		}
 	}
+	var found *world.Entity
 	for e := range w.All() {
-		if e.Placed && e.Position.Finite() && !p.company[e.ID] && kindOf(w.Lens, w.Cursor.State(), e.Slot) == p.kind {
-			return e
-		}
-	}
-	return nil
-}
-
-var numbering = regexp.MustCompile(`[\d\s_@#-]+`)
-
-// kindOf says what sort of thing an entity is. "Wall12" and "wall 3" are of one kind.
-func kindOf(lens *roles.Lens, state *tape.State, slot tape.Slot) string {
-	if label := lens.Label(state, slot); label != "" {
-		return strings.ToLower(numbering.ReplaceAllString(label, ""))
-	}
-	return lens.Describe(state, slot)
-}
-
-// probing is what is known while the player is being looked for.
-type probing struct {
-	rounds  int
-	answers map[value.ID]*answers
-}
-
-// probe tries the keys one at a time, until some entity is seen to answer them.
-func (x *explorer) probe(ctx context.Context) error {
-	if x.probing.answers == nil {
-		x.probing.answers = map[value.ID]*answers{}
-	}
-	for range roundsInTrip {
-		x.learnKeys(x.probing.rounds >= patientRounds)
-		for _, turn := range x.random.Perm(len(x.keys) + 1) {
-			if err := x.try(ctx, inputOf(x.keys, func(k key) bool { return turn < len(x.keys) && k == x.keys[turn] }, 1)); err != nil {
-				return err
-			}
-		}
-		if x.probing.rounds++; x.probing.rounds >= leastRounds {
-			if e := x.likeliestPlayer(); e != nil {
-				x.adopt(e)
-				return nil
-			}
-		}
-		if x.hasLostItsLead() {
-			break
-		}
-	}
-	return nil
-}
-
-func (x *explorer) try(ctx context.Context, input target.Input) error {
-	from := map[*world.Entity]plane.Vec{}
-	for e := range x.world.All() {
-		if e.Placed && !e.Projectile && (e.EverMoved || !e.Solid || e.HasVelocity) {
-			from[e] = e.Position
-		}
-	}
-	if err := x.advance(ctx, input, probeFrames); err != nil {
-		return err
-	}
-	for e, was := range from {
-		if x.probing.answers[e.ID] == nil {
-			x.probing.answers[e.ID] = new(answers)
-		}
-		if !e.Dead {
-			x.probing.answers[e.ID].add(x.keys, input, x.directionOf(e, was))
-		}
-	}
-	return nil
-}
-
-func (x *explorer) directionOf(e *world.Entity, from plane.Vec) plane.Vec {
-	if travel := e.Position.Sub(from); travel.Finite() && (e.Collider == nil || travel.Len() > x.world.Still(&e.Body)) {
-		return travel.Unit()
-	}
-	return plane.Vec{}
-}
-
-// hasLostItsLead reports whether the entity that answered best so far is gone, as when the player has died.
-func (x *explorer) hasLostItsLead() bool {
-	best, living := 0.0, 0.0
-	for id, a := range x.probing.answers {
-		// A bullet or a spark that lived for a move or two can seem to obey by chance.
-		if a.all.count < float64(len(x.keys)) {
+		if e.IsPart || !p.isPlayable(w, e) || kindOf(w, e) != p.kind {
 			continue
 		}
-		best = max(best, a.obedience())
-		if e := x.world.Entity(id); e != nil && !e.Dead {
-			living = max(living, a.obedience())
+		// Where many are of its kind, as when nothing has a label, it is one that is new and of its size.
+		isSameSize := e.Collider == nil || (e.Side > p.side/2 && e.Side < 2*p.side)
+		if !p.company[e.ID] && isSameSize && !e.Projectile && (found == nil || e.Born > found.Born) {
+			found = e
 		}
 	}
-	return living < best && x.probing.rounds < patientRounds
+	return found
 }
 
-var playerLike = regexp.MustCompile(`player|hero`)
+// isPlayable is false of a corpse, which many games leave to fall or fade with no shape or no health.
+func (p *player) isPlayable(w *world.World, e *world.Entity) bool {
+	switch {
+	case e.Dead || !e.Placed || !e.Position.Finite():
+		return false
+	case p.hasHealth && e.HasHealth && e.Health <= 0:
+		return false
+	}
+	return !p.hasShape || bodyOf(w, e).Collider != nil
+}
 
-func (x *explorer) likeliestPlayer() *world.Entity {
-	obedience := func(e *world.Entity) float64 {
-		if a := x.probing.answers[e.ID]; a != nil && e.Placed {
-			return a.obedience()
-		}
-		return 0
+// bodyOf returns the entity if it has a shape, and otherwise the part that is most like its body, if there is one.
+func bodyOf(w *world.World, e *world.Entity) *world.Entity {
+	if e.Collider != nil {
+		return e
 	}
-	state, patient := x.world.Cursor.State(), x.probing.rounds >= patientRounds
-	all := slices.DeleteFunc(slices.Collect(x.world.All()), func(e *world.Entity) bool {
-		name := x.options.Player
-		return !e.Placed || name != "" && strings.TrimPrefix(name, "#") != e.ID.String() && !strings.EqualFold(name, x.world.Lens.Label(state, e.Slot))
-	})
-	best := 0.0
-	for _, e := range all {
-		best = max(best, obedience(e))
-	}
-	// A camera, a sprite or a hitbox obeys as well as the body that it follows.
-	const nearlyAsGood = 0.7
-	var chosen *world.Entity
-	chosenRank := -1.0
-	for _, e := range all {
-		clear := obedience(e) >= nearlyAsGood*best && (best >= clearObedience || patient && best >= faintObedience)
-		if !clear && x.options.Player == "" && (!patient || !playerLike.MatchString(kindOf(x.world.Lens, state, e.Slot))) {
+	body := e
+	for _, part := range w.PartsOf(e) {
+		if part.Collider == nil || w.IsNamed(part, roles.HitboxNoun) {
 			continue
 		}
-		rank := obedience(e) / (best + 1)
-		for _, sign := range [...]bool{clear, e.Collider != nil, e.Collider != nil && !e.IsSensor()} {
-			if sign {
-				rank++
-			}
+		if body == e || (body.IsSensor() && !part.IsSensor()) {
+			body = part
 		}
-		if rank > chosenRank {
-			chosen, chosenRank = e, rank
+	}
+	return body
+}
+
+// isNamedPlayer goes by Options.Player, or without that by the usual names.
+func (x *explorer) isNamedPlayer(e *world.Entity) bool {
+	name := x.options.Player
+	if name == "" {
+		return !e.IsPart && roles.Suggests(x.kindOf(e), roles.PlayerNoun)
+	}
+	return strings.TrimPrefix(name, "#") == e.ID.String() || strings.EqualFold(name, x.world.LabelOf(e))
+}
+
+// likeliestPlayer returns nil until the signs are clear.
+func (x *explorer) likeliestPlayer() *candidate {
+	if x.probing.rounds < leastRoundsIfNamed {
+		return nil
+	}
+	living := x.livingCandidates()
+	if x.probing.rounds < leastRounds {
+		living = slices.DeleteFunc(living, func(c *candidate) bool {
+			return !x.isNamedPlayer(c.entity) || c.obedience() < faintObedience || len(c.scheme().steers) < 2
+		})
+	}
+	if x.options.Player != "" {
+		living = slices.DeleteFunc(living, func(c *candidate) bool { return !x.isNamedPlayer(c.entity) })
+	}
+	best, mostTurns := 0.0, 1.0
+	for _, c := range living {
+		best, mostTurns = max(best, c.obedience()), max(mostTurns, c.all.count)
+	}
+	var chosen *candidate
+	chosenRank := 0.0
+	for _, c := range living {
+		if !x.mayBePlayer(c, best) {
+			continue
+		}
+		c = x.ownerOf(c)
+		if rank := x.rankAsPlayer(c) + c.obedience()/(best+1) + c.all.count/mostTurns; rank > chosenRank {
+			chosen, chosenRank = c, rank
 		}
 	}
 	return chosen
 }
 
-// adopt ends the probing.
-func (x *explorer) adopt(e *world.Entity) {
-	w := x.world
-	p := &player{id: e.ID, kind: kindOf(w.Lens, w.Cursor.State(), e.Slot), name: w.Name(e.ID), company: map[value.ID]bool{}}
-	bounds := e.Area()
-	for other := range w.All() {
-		if p.company[other.ID] = other != e; other.Placed && other.Collider != nil && !other.Projectile {
-			bounds = bounds.Union(other.Area())
+// mayBePlayer asks for less of an entity that is named like the player, and of all once probing has gone on for long.
+func (x *explorer) mayBePlayer(c *candidate, best float64) bool {
+	// A sword or a camera may obey better than a body that has momentum.
+	const nearlyAsGood = 0.5
+	obedience, isPatient := c.obedience(), x.probing.rounds >= patientRounds
+	if x.isNamedPlayer(c.entity) {
+		isChosen := x.options.Player != "" && (c.hasMoved || x.probing.rounds >= 2*leastRounds || len(x.allKeys()) == 0)
+		return isChosen || obedience >= faintObedience || (isPatient && (c.hasMoved || x.probing.rounds >= 3*patientRounds))
+	}
+	// One that came late must have been tried as often as one that was there from the start.
+	const triesOfEachKey = leastRounds / 2
+	if c.all.count < float64(triesOfEachKey*len(c.keys)) || obedience < nearlyAsGood*best {
+		return false
+	}
+	return best >= clearObedience || (isPatient && best >= faintObedience)
+}
+
+// ownerOf returns the candidate that a part belongs to, if that moves too.
+func (x *explorer) ownerOf(c *candidate) *candidate {
+	owner := x.world.OwnerOf(c.entity)
+	if its := x.probing.candidates[candidateID{owner.ID, x.kindOf(owner)}]; its != nil && its.entity == owner && its.hasMoved {
+		return its
+	}
+	return c
+}
+
+// rankAsPlayer tells the body from the camera, the sprite or the hitbox that follows it.
+func (x *explorer) rankAsPlayer(c *candidate) (rank float64) {
+	e := c.entity
+	body := bodyOf(x.world, e)
+	for _, sign := range [...]bool{
+		x.isNamedPlayer(e), !e.IsPart, !x.world.IsNamed(e, roles.HitboxNoun), body.Collider != nil, body.Collider != nil && !body.IsSensor(),
+	} {
+		if sign {
+			rank++
 		}
 	}
-	// A player with no collider is taken to be a small part of the level.
-	const playersAcross = 64
-	if p.side = bounds.LongerSide() / playersAcross; e.Collider != nil {
-		p.side = e.Side
+	return rank
+}
+
+// adopt makes a candidate the player.
+func (x *explorer) adopt(c *candidate) {
+	w, e := x.world, c.entity
+	body := bodyOf(w, e)
+	p := &player{
+		id: e.ID, kind: kindOf(w, e), name: w.Name(e.ID), spawn: c.spawn, hasShape: body.Collider != nil, hasHealth: e.HasHealth && e.Health > 0,
+		company: map[value.ID]bool{}, hud: map[string]bool{},
+	}
+	for other := range w.All() {
+		p.company[other.ID] = other != e
+	}
+	for _, b := range x.buttons() {
+		p.hud[b.name] = true
+	}
+	if p.hasShape {
+		p.side = body.Side
+	} else {
+		// A player with no collider is taken to be a small part of the level.
+		const playersAcross = 64
+		_, bounds := layoutOf(w, 1)
+		p.side = bounds.Union(e.Area()).LongerSide() / playersAcross
 	}
 	if !(p.side > 0) {
 		p.side = 1
 	}
-	p.thinWalls = thinWallsOf(w, p.side)
-	x.keys = slices.DeleteFunc(x.keys, func(k key) bool { return k.axis == 0 && notPlay.MatchString(k.name) })
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.player, x.atlas = p, newAtlas(p.side, bounds)
-	if a := x.probing.answers[e.ID]; a != nil {
-		x.answers = *a
-	}
-	// The start shows the level best, if the player is already there.
-	if c, err := x.seat.reel.open(nil, 0); err == nil {
-		if _, there := c.State().Slot(e.ID); !there {
-			x.level = &reel{data: x.seat.reel.bytes(), shownAt: w.Frame}
-		}
+	x.player, x.atlas, x.responses = p, &atlas{placeSize: placeSides * p.side}, c.responses
+	if c.starter != (key{}) && c.entry.length() > x.opening.length()+probeFrames {
+		x.notesOn(c.starter).resumes++
 	}
 }

@@ -3,6 +3,7 @@ package hunt
 import (
 	"container/heap"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -15,7 +16,7 @@ const (
 	// lookAhead is how many steps along its route the player aims at, and mostStalls when it gives up.
 	lookAhead, mostStalls = 2, 5
 	// Costs are in steps through the open. A way that has gone wrong costs more each time.
-	tightCost, mishapCost = 5, 25
+	tightCost, failureCost = 5, 25
 )
 
 // A step is a cell as Dijkstra's search has reached it.
@@ -28,7 +29,10 @@ type step struct {
 }
 
 // An edge is one step of a route, by its two ends.
-type edge struct{ from, to cell }
+type edge struct {
+	room     *room
+	from, to cell
+}
 
 // A route begins where the player is. One on foot keeps to footholds, and any other takes no account of gravity.
 type route struct {
@@ -38,28 +42,28 @@ type route struct {
 
 func (r route) end() *step { return r.steps[len(r.steps)-1] }
 
-type frontier []*step
+type stepQueue []*step
 
-func (f frontier) Len() int           { return len(f) }
-func (f frontier) Less(i, j int) bool { return f[i].cost < f[j].cost }
-func (f frontier) Swap(i, j int)      { f[i], f[j] = f[j], f[i] }
-func (f *frontier) Push(s any)        { *f = append(*f, s.(*step)) }
-func (f *frontier) Pop() any {
-	last := (*f)[len(*f)-1]
-	*f = (*f)[:len(*f)-1]
+func (q stepQueue) Len() int           { return len(q) }
+func (q stepQueue) Less(i, j int) bool { return q[i].cost < q[j].cost }
+func (q stepQueue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
+func (q *stepQueue) Push(s any)        { *q = append(*q, s.(*step)) }
+func (q *stepQueue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
 	return last
 }
 
 // routeTo leads to the cell for which the way there plus the penalty is least.
 func (x *explorer) routeTo(onFoot bool, most int, penalty func(cell) float64) route {
-	start, stepsFrom := &step{cell: cellOf(x.me.Middle(), x.pitch())}, x.glides
+	start, stepsFrom := &step{cell: cellOf(x.body.Middle(), x.pitch())}, x.glides
 	if onFoot {
 		start.cell, stepsFrom, most = x.foothold(), x.strides, most/cellsInFoothold
 	}
 	x.mu.Lock()
-	level := x.atlas.level
+	level := x.room.reach()
 	x.mu.Unlock()
-	waiting, costs := frontier{start}, map[cell]float64{start.cell: 0}
+	waiting, costs := stepQueue{start}, map[cell]float64{start.cell: 0}
 	best, least := start, math.Inf(1)
 	var next []step
 	for len(waiting) > 0 && waiting[0].cost < least && len(costs) < most {
@@ -72,8 +76,8 @@ func (x *explorer) routeTo(onFoot bool, most int, penalty func(cell) float64) ro
 		}
 		next = stepsFrom(s.cell, next[:0])
 		for _, n := range next {
-			mishaps := float64(x.mishaps[edge{s.cell, n.cell}])
-			cost := s.cost + n.cost + mishapCost*mishaps*mishaps
+			failures := float64(x.gait.failures[edge{x.room, s.cell, n.cell}])
+			cost := s.cost + n.cost + failureCost*failures*failures
 			if old, seen := costs[n.cell]; (!seen || cost < old) && level.Touches(plane.Around(n.middle(x.pitch()))) {
 				costs[n.cell] = cost
 				heap.Push(&waiting, &step{n.cell, cost, s, n.leap})
@@ -90,8 +94,8 @@ func (x *explorer) routeTo(onFoot bool, most int, penalty func(cell) float64) ro
 
 // glides appends the steps of a player who can go any way.
 func (x *explorer) glides(from cell, steps []step) []step {
-	for _, c := range [...]cell{{from.x + 1, from.y}, {from.x - 1, from.y}, {from.x, from.y + 1}, {from.x, from.y - 1}} {
-		switch x.terrainOf(c) {
+	for _, c := range from.neighbours() {
+		switch x.terrain.at(c) {
 		case open, ledge:
 			steps = append(steps, step{cell: c, cost: 1})
 		case tight:
@@ -109,23 +113,26 @@ func (x *explorer) follow(ctx context.Context, r route) (arrived bool, err error
 		travel = x.stride
 	}
 	const blamedSteps = 4
+	room := x.room
 	done, err := travel(ctx, r.steps)
 	// To run out of time is no fault of the way's, but to stall or to die is.
-	if arrived = done == len(r.steps)-1; !arrived && (err == nil || x.isLost()) {
+	arrived = done == len(r.steps)-1
+	if !arrived && x.room == room && (err == nil || errors.Is(err, errInterrupted)) {
 		for _, s := range r.steps[done+1 : min(done+1+blamedSteps, len(r.steps))] {
-			if x.mishaps[edge{s.from.cell, s.cell}]++; s.leap != nil {
+			x.gait.failures[edge{x.room, s.from.cell, s.cell}]++
+			if s.leap != nil {
 				break
 			}
 		}
 	}
-	return arrived && x.me != nil, err
+	return arrived && err == nil, err
 }
 
 // glide steers from cell to cell, and returns the last step that it reached.
 func (x *explorer) glide(ctx context.Context, steps []*step) (done int, err error) {
 	const window = 16 // steps that one move may cover
-	offset := func(i int) plane.Vec { return steps[i].middle(x.pitch()).Sub(x.me.Middle()) }
-	for stalls := 0; err == nil && x.me != nil && stalls < mostStalls; {
+	offset := func(i int) plane.Vec { return steps[i].middle(x.pitch()).Sub(x.body.Middle()) }
+	for stalls := 0; err == nil && stalls < mostStalls; {
 		before := done
 		for i := before; i < min(before+window, len(steps)); i++ {
 			if offset(i).Len() < offset(done).Len() {
@@ -135,7 +142,8 @@ func (x *explorer) glide(ctx context.Context, steps []*step) (done int, err erro
 		if done == len(steps)-1 && stalls+done > 0 {
 			break
 		}
-		if stalls++; done > before {
+		stalls++
+		if done > before {
 			stalls = 0
 		}
 		aim := min(done+lookAhead, len(steps)-1)
@@ -146,7 +154,7 @@ func (x *explorer) glide(ctx context.Context, steps []*step) (done int, err erro
 		direction := offset(aim)
 		if stalls > 1 { // caught on a corner or held up by a body, so try a little to one side, and an action
 			direction = direction.Turned(plane.Direction((x.random.Float64() - 0.5) * math.Pi))
-			x.pressSomething()
+			x.favourAnAction()
 		}
 		err = x.head(ctx, direction, x.framesFor(direction.Len()))
 	}

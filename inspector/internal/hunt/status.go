@@ -2,21 +2,17 @@ package hunt
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
-	"github.com/hitstop-go/hitstop/inspector/internal/picture"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
-	"github.com/hitstop-go/hitstop/inspector/internal/view"
-	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
 // Status is how far a hunt has got.
 type Status struct {
-	// Frames and Elapsed are those of the search alone, and Done is the part of its budget that they make.
+	// Frames are those of the search alone, and Done is the part of the budget that is spent.
 	Frames  int64
 	Elapsed time.Duration
 	Done    float64
@@ -30,6 +26,7 @@ type Status struct {
 	Skipped []checks.Skip
 	// Problems are those that the adapter has reported.
 	Problems []target.Problem
+	Warnings []string
 }
 
 // String is a line of progress.
@@ -61,68 +58,18 @@ func (s Status) Summary() string {
 func (h *Hunt) Status() Status {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	s := Status{Frames: h.frames, Elapsed: h.clock.read(), Skipped: h.skipped, Problems: slices.Clone(h.problems)}
-	s.Done = h.spent()
+	s := Status{
+		Frames: h.budget.frames, Elapsed: h.budget.elapsed(), Done: h.budget.partSpent(),
+		Skipped: h.skipped, Problems: slices.Clone(h.problems), Warnings: slices.Clone(h.warnings),
+	}
 	for _, b := range h.reported {
-		if s.Bugs = append(s.Bugs, b.Bug); !b.Settled {
-			s.Shrinking = b.Name()
-		}
+		s.Bugs = append(s.Bugs, b.Bug)
+	}
+	if h.shrinking != nil {
+		s.Shrinking = h.shrinking.Name()
 	}
 	if h.player != nil {
 		s.Player, s.Places = h.player.name, len(h.atlas.reached)
 	}
 	return s
-}
-
-// Coverage returns the places reached, and where each bug is.
-func (h *Hunt) Coverage() (c view.Coverage) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	for _, b := range h.reported {
-		if b.Placed {
-			c.Marks = append(c.Marks, view.Mark{At: b.At, Label: b.Name()})
-		}
-	}
-	if h.player != nil {
-		c.Places = h.atlas.areas()
-	}
-	return c
-}
-
-// Picture writes a PNG of the level, with its coverage.
-func (h *Hunt) Picture(out io.Writer) error {
-	const width, height = 1200, 800
-	h.mu.Lock()
-	level := h.level
-	h.mu.Unlock()
-	if level == nil {
-		return tape.ErrEmpty
-	}
-	c, err := level.open(h.options.Roles, level.shownAt)
-	if err != nil {
-		return err
-	}
-	overlays := view.Grid | view.Colliders | view.Labels
-	return picture.PNG(out, c, picture.Options{Width: width, Height: height, Overlays: &overlays, Note: h.Status().Summary(), Coverage: h.Coverage()})
-}
-
-// A clock counts the time in which any explorer is searching, rather than confirming or shrinking.
-type clock struct {
-	searching int
-	since     time.Time
-	before    time.Duration
-}
-
-func (c *clock) read() time.Duration {
-	if c.searching == 0 {
-		return c.before
-	}
-	return c.before + time.Since(c.since)
-}
-
-// countSearchers changes the number of explorers that are searching.
-func (h *Hunt) countSearchers(change int) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.clock = clock{h.clock.searching + change, time.Now(), h.clock.read()}
 }

@@ -2,53 +2,115 @@ package hunt
 
 import (
 	"context"
+	"errors"
 	"math"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/plane"
 )
 
-// A tactic plays for a second or so.
-type tactic func(*explorer, context.Context) error
-
-func (x *explorer) nextTactic() tactic {
-	switch {
-	case x.seat.path.length() >= x.dullAt:
-		return func(*explorer, context.Context) error { return errTripOver }
-	case x.options.blind || x.me == nil || len(x.hand.steers) == 0:
-		return (*explorer).wander
-	}
-	if k, down, ok := x.nextToHop(); ok {
-		return func(x *explorer, ctx context.Context) error { return x.hop(ctx, k, down) }
-	}
-	// While new places keep coming, most of the time goes on reaching more. The rest may end in a pit, after which a replay is dear.
-	exploring := 3
-	if x.onARoll {
-		if exploring = 30; x.jump.known() && !x.seat.restores() {
-			exploring = 90
-		}
-	}
-	chasing, ramming := 3, 2
-	if _, isNew := x.choosePrey(); isNew {
-		chasing = 24
-	}
-	if _, _, isNew, _ := x.wallToRam(); isNew {
-		ramming = 40
-	}
-	tactics := [...]struct {
-		share int
-		play  tactic
-	}{{exploring, (*explorer).explore}, {chasing, (*explorer).chase}, {ramming, (*explorer).ram}, {2, (*explorer).press}, {2, (*explorer).wander}}
-	var chosen tactic
-	total := 0
-	for _, t := range tactics {
-		if total += t.share; x.random.IntN(total) < t.share {
-			chosen = t.play
-		}
-	}
-	return chosen
+// A tactic plays for a second or so, or for no frames if it finds nothing to do.
+type tactic struct {
+	name string
+	play func(*explorer, context.Context) error
+	// needsSteering is set for those that aim at something, and needsBody if that is another body.
+	needsSteering, needsBody bool
 }
 
-// wander holds a random direction, or none. As chance alone picks its input, it also teaches what the keys do.
+func allTactics() []tactic {
+	return []tactic{
+		{"explore", (*explorer).explore, true, false},
+		{"bump", (*explorer).bump, true, true},
+		{"attack", (*explorer).attack, true, true},
+		{"take-hit", (*explorer).takeHit, true, true},
+		{"ram", (*explorer).ram, true, false},
+		{"slide", (*explorer).slide, true, false},
+		{"wander", (*explorer).wander, false, false},
+	}
+}
+
+// What a tactic earns for each thing that is new. Places come by the dozen, and the others one at a time.
+const placeReward, stateReward, encounterReward = 1, 2, 8
+
+const (
+	// yieldFrames is how long a tactic's record is remembered.
+	yieldFrames = 3000
+	// A tactic with no record is taken to have earned so much in so many frames. That is about
+	// what exploring earns at its best, so each is tried, and tried again once its failures are forgotten.
+	priorReward, priorFrames = 5, 50
+)
+
+// A yield is what a tactic has lately earned, and in how many frames.
+type yield struct{ reward, frames float64 }
+
+// yields has one for each tactic.
+type yields []yield
+
+// weight favours the best strongly, and starves none.
+func (y yield) weight() float64 {
+	rate := (y.reward + priorReward) / (y.frames + priorFrames)
+	return rate * rate
+}
+
+func (all yields) record(tactic int, earned yield) {
+	kept := math.Exp(-earned.frames / yieldFrames)
+	for i := range all {
+		all[i].reward *= kept
+		all[i].frames *= kept
+	}
+	all[tactic].reward += earned.reward
+	all[tactic].frames += earned.frames
+}
+
+// reward notes that the trip has found something new, which keeps it going.
+func (x *explorer) reward(amount float64) {
+	x.earned += amount
+	x.dullAt = max(x.dullAt, x.world.Frame+x.patience)
+}
+
+// playTactic chooses by recent yield, among the wanted tactics that have something to do.
+func (x *explorer) playTactic(ctx context.Context, wanted func(tactic) bool) error {
+	began := x.now()
+	x.earned = 0
+	for isIdle := make([]bool, len(x.tactics)); ; {
+		chosen, total := -1, 0.0
+		for i, t := range x.tactics {
+			if isIdle[i] || !wanted(t) || (t.needsSteering && len(x.keypad.steers) == 0) {
+				continue
+			}
+			weight := x.yields[i].weight()
+			total += weight
+			if x.random.Float64()*total < weight {
+				chosen = i
+			}
+		}
+		if chosen < 0 {
+			return x.wander(ctx)
+		}
+		err := x.tactics[chosen].play(x, ctx)
+		if err == nil && x.now() == began {
+			isIdle[chosen] = true
+			continue
+		}
+		// A tactic answers for the fall that it ends in.
+		if err == nil {
+			err = x.land(ctx)
+		}
+		x.yields.record(chosen, yield{x.earned, float64(x.now()-began) + x.costOfEnding(err, began)})
+		return err
+	}
+}
+
+// costOfEnding is the frames that it will take to get back to where a tactic began, if it lost the player.
+func (x *explorer) costOfEnding(err error, began int64) float64 {
+	isLost := x.me == nil || x.now() >= x.outsideAt
+	if !errors.Is(err, errInterrupted) || !isLost || x.driver.restores() {
+		return 0
+	}
+	return float64(min(began-x.atlas.entry.path.length(), yieldFrames/4))
+}
+
+// wander holds a random direction, or none. As its input is random, it also teaches what the keys do.
 func (x *explorer) wander(ctx context.Context) error {
 	const ways, restOdds, gentleOdds, longest = 8, 6, 5, 45
 	direction, tilt := plane.Direction(float64(x.random.IntN(ways))*2*math.Pi/ways), 1.0
@@ -58,14 +120,11 @@ func (x *explorer) wander(ctx context.Context) error {
 	if x.random.IntN(gentleOdds) == 0 {
 		tilt = float64(x.between(2, 9)) / 10
 	}
-	input, me, from := x.inputTowards(direction, false, tilt), x.me, plane.Vec{}
-	if me != nil {
-		from = me.Position
-	}
+	input, from := x.inputTowards(direction, false, tilt), x.me.Position
 	err := x.move(ctx, input, probeFrames)
-	if me != nil && me == x.me {
+	if err == nil && x.stillFrames <= probeFrames {
 		x.mu.Lock()
-		x.answers.add(x.keys, input, x.directionOf(me, from))
+		x.responses.add(x.keys, input, x.directionOf(x.me, from))
 		x.mu.Unlock()
 	}
 	for left := x.random.IntN(longest); err == nil && left >= shortestHold; left -= longestMove {
@@ -77,38 +136,39 @@ func (x *explorer) wander(ctx context.Context) error {
 // explore goes to a near place that has not been reached, or else to one that is seldom visited. Where there are
 // jumps it goes on foot to a floor. Once those run out it also aims through the air, as there may be other ways to get about.
 func (x *explorer) explore(ctx context.Context) error {
-	const jumble, perNeighbour, onFootOdds = 12, 8, 2
-	if err := x.land(ctx); err != nil || x.me == nil {
+	// Costs are in steps of a route. The gaps between known places can wait until the unknown has been seen.
+	const noise, perNeighbour = 12, 8
+	if err := x.land(ctx); err != nil {
 		return err
 	}
-	onFoot := x.isOnFoot() && (x.onARoll || x.random.IntN(onFootOdds) == 0)
-	wearOf := func(c cell) *wear {
+	onFoot := x.isOnFoot() && (x.isAdvancing || x.random.IntN(2) == 0)
+	usageOf := func(c cell) *usage {
 		if onFoot {
-			return x.atlas.floorAt(c)
+			return x.room.floorAt(c)
 		}
-		return &x.atlas.at(c.middle(x.pitch())).wear
+		return &x.room.placeAt(c.middle(x.pitch())).usage
 	}
-	costs := map[*wear]float64{}
+	costs := map[*usage]float64{}
 	r := x.routeTo(onFoot, nearCells, func(c cell) float64 {
 		x.mu.Lock()
 		defer x.mu.Unlock()
-		w := wearOf(c)
-		if _, known := costs[w]; !known {
-			if costs[w] = w.staleness() + jumble*x.random.Float64(); !onFoot {
-				// The gaps between known places can wait until the unknown has been seen.
-				costs[w] += perNeighbour * float64(x.atlas.reachedAround(c.middle(x.pitch())))
+		u := usageOf(c)
+		if _, known := costs[u]; !known {
+			costs[u] = u.staleness() + noise*x.random.Float64()
+			if !onFoot {
+				costs[u] += perNeighbour * float64(x.room.reachedAround(c.middle(x.pitch())))
 			}
 		}
-		return costs[w]
+		return costs[u]
 	})
 	if len(r.steps) == 1 {
-		x.onARoll = false
-		return x.wander(ctx)
+		x.isAdvancing = false
+		return nil
 	}
 	x.mu.Lock()
-	goal, before := wearOf(r.end().cell), len(x.atlas.reached)
+	goal, before := usageOf(r.end().cell), len(x.atlas.reached)
 	goal.aims++
-	fresh := *goal == wear{aims: 1}
+	isFresh := *goal == usage{aims: 1}
 	x.mu.Unlock()
 	arrived, err := x.follow(ctx, r)
 	if arrived && err == nil && !onFoot { // what lies just beyond is likely to be new too
@@ -116,24 +176,24 @@ func (x *explorer) explore(ctx context.Context) error {
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.onARoll = len(x.atlas.reached) > before || fresh && onFoot == x.jump.known()
+	x.isAdvancing = len(x.atlas.reached) > before || (isFresh && onFoot == x.gait.jump.known())
 	return err
 }
 
 // land waits a while for a player who is in the air to come down.
 func (x *explorer) land(ctx context.Context) (err error) {
-	const mostMoves = 10
-	for moves := 0; err == nil && x.me != nil && x.jump.known() && x.onARoll && !x.isOnFoot() && moves < mostMoves; moves++ {
+	const mostMoves = 40
+	if !x.gait.jump.known() {
+		return nil
+	}
+	// One that hangs in the air is on a ladder, or swims.
+	for moves := 0; err == nil && !x.isOnFoot() && x.me.Travel().Y != 0 && moves < mostMoves; moves++ {
 		err = x.move(ctx, x.running(x.me.Travel().X, false), shortestHold)
 	}
 	return err
 }
 
-// framesFor estimates how long the player takes over a distance, up to a second or two.
-func (x *explorer) framesFor(distance float64) int {
-	const longest = 90
-	if x.speed == 0 {
-		return shortestHold
-	}
-	return int(min(distance/x.speed, longest))
+// wait gives no input for a while.
+func (x *explorer) wait(ctx context.Context, frames int) error {
+	return x.hold(ctx, target.Input{}, frames)
 }

@@ -38,6 +38,8 @@ type ShrinkOptions struct {
 	KeepEntities bool
 	// MostTrials bounds the runs of the game. Zero means no bound for a scene, and DefaultTrials for a run.
 	MostTrials int
+	// Confirmed, if set, is the file of the recording, which has itself just been played from the start. ShrinkRun then does not play it again.
+	Confirmed []byte
 	// Detours, if set, lists stretches of a run that are likely to be needless, the likeliest first. Only ShrinkRun heeds it.
 	Detours func(*tape.Recording) []tape.Range
 }
@@ -49,6 +51,8 @@ type shrinker struct {
 	progress tape.Progress
 	// trial runs the best so far without some more entities, and with other turns. Its recording is nil if that cannot be done.
 	trial func(without []value.ID, turns []turn) (data []byte, r *tape.Recording, err error)
+	// trimmed, if set, is the best so far cut off after so many turns. It stands in for a trial, which would only play the same again.
+	trimmed func(turns int) (data []byte, r *tape.Recording, err error)
 	// same reports whether a finding of the check is still the one being shrunk.
 	same func(checks.Finding) bool
 	// failed, if set, remembers trials so as not to repeat them.
@@ -84,7 +88,26 @@ func (s *shrinker) try(without []value.ID, turns []turn) bool {
 	s.trials++
 	s.progress.Report(int64(s.trials), int64(max(s.trials+usualTrials/4, usualTrials)))
 	data, r, err := s.trial(without, turns)
-	if s.err = cmp.Or(s.ctx.Err(), err); r == nil {
+	shows := s.keepIfShown(without, turns, data, r, err)
+	if s.failed != nil {
+		s.failed[key] = !shows
+	}
+	return shows
+}
+
+// tryFirst keeps only so many turns, if they still show the finding.
+func (s *shrinker) tryFirst(turns int) bool {
+	if s.trimmed == nil || s.err != nil {
+		return s.try(nil, s.turns[:turns])
+	}
+	data, r, err := s.trimmed(turns)
+	return s.keepIfShown(nil, s.turns[:turns], data, r, err)
+}
+
+// keepIfShown makes a trial's outcome the best so far, if it has the finding. It closes the recording, which may be nil.
+func (s *shrinker) keepIfShown(without []value.ID, turns []turn, data []byte, r *tape.Recording, err error) bool {
+	s.err = cmp.Or(s.ctx.Err(), err)
+	if r == nil {
 		return false
 	}
 	r.SetRoles(s.options.Roles)
@@ -95,9 +118,6 @@ func (s *shrinker) try(without []value.ID, turns []turn) bool {
 	if i >= 0 {
 		s.data, s.turns, s.removed, s.finding = data, turns, append(s.removed, without...), report.Findings[i]
 		s.findingTurn = int(s.finding.Pos.Frame - frames.From)
-	}
-	if s.failed != nil {
-		s.failed[key] = i < 0
 	}
 	return i >= 0
 }
@@ -136,11 +156,11 @@ func (s *shrinker) cutEntities(kept []value.ID) []value.ID {
 // cutEnd stops as soon after the finding begins as its check can tell it.
 func (s *shrinker) cutEnd() {
 	tooShort := s.findingTurn
-	for step := 1; tooShort+step < len(s.turns) && !s.try(nil, s.turns[:tooShort+step]); step *= 2 {
+	for step := 1; tooShort+step < len(s.turns) && !s.tryFirst(tooShort+step); step *= 2 {
 		tooShort += step
 	}
 	for len(s.turns)-tooShort > 1 {
-		if middle := (tooShort + len(s.turns)) / 2; !s.try(nil, s.turns[:middle]) {
+		if middle := (tooShort + len(s.turns)) / 2; !s.tryFirst(middle) {
 			tooShort = middle
 		}
 	}
@@ -149,7 +169,8 @@ func (s *shrinker) cutEnd() {
 // cutFrames drops ever shorter stretches of time, down to a part of the whole.
 func (s *shrinker) cutFrames(parts int) {
 	for stretch := len(s.turns) / 2; stretch > 0 && stretch >= len(s.turns)/parts; stretch /= 2 {
-		for start := 1; start+stretch < len(s.turns); {
+		// To cut only what follows the finding is for cutEnd.
+		for start := 1; start+stretch < len(s.turns) && start <= s.findingTurn; {
 			if !s.try(nil, slices.Concat(s.turns[:start], s.turns[start+stretch:])) {
 				start += stretch
 			}

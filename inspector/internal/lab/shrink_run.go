@@ -28,7 +28,7 @@ var runParts = []int{8, 128}
 func ShrinkRun(ctx context.Context, t target.Target, r *tape.Recording, finding checks.Finding, options ShrinkOptions, progress tape.Progress) (Shrunk, error) {
 	options.MostTrials = cmp.Or(options.MostTrials, DefaultTrials)
 	s := &runShrinker{shrinker: newShrinker(ctx, finding, options, progress), target: t}
-	s.trial, s.failed = s.runTurns, map[uint64]bool{}
+	s.trial, s.trimmed, s.failed = s.runTurns, s.trimBest, map[uint64]bool{}
 	if err := s.begin(r, finding); err != nil {
 		return Shrunk{}, err
 	}
@@ -85,13 +85,38 @@ func (s *runShrinker) begin(r *tape.Recording, finding checks.Finding) (err erro
 	s.same = func(f checks.Finding) bool {
 		return !slices.ContainsFunc(named, func(id value.ID) bool { return !slices.Contains(f.Entities, id) })
 	}
-	if s.try(nil, turns) || s.err != nil {
+	if s.options.Confirmed != nil {
+		s.data = s.options.Confirmed
+		s.turns = turns
+	}
+	if s.showsFinding(turns) || s.err != nil {
 		return s.err
 	}
 	if s.failure != nil {
 		return fmt.Errorf("%w that %s: %w", ErrNotAgain, finding.Check, s.failure)
 	}
 	return fmt.Errorf("%w that %s: either it is fixed, or the game is not deterministic; the command verify tells which", ErrNotAgain, finding.Check)
+}
+
+func (s *runShrinker) showsFinding(turns []turn) bool {
+	if s.options.Confirmed != nil {
+		return s.tryFirst(len(turns))
+	}
+	return s.try(nil, turns)
+}
+
+// trimBest cuts the best recording off after so many turns, without running the game.
+func (s *runShrinker) trimBest(turns int) ([]byte, *tape.Recording, error) {
+	best, err := spooled(func(out io.Writer) error { _, err := out.Write(s.data); return err })
+	if err != nil {
+		return nil, nil, err
+	}
+	var data bytes.Buffer
+	first := s.start.Pos().Frame
+	trimmed, err := spooled(func(out io.Writer) error {
+		return tape.Copy(s.ctx, io.MultiWriter(&data, out), best, tape.Range{From: first, To: first + int64(turns) - 1}, nil)
+	})
+	return data.Bytes(), trimmed, errors.Join(err, best.Close())
 }
 
 // runTurns fails only if the game will not start. One that crashes without some entity just spoils its trial.

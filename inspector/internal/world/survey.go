@@ -77,6 +77,21 @@ func NewSurvey(r *tape.Recording) *Survey {
 	return s
 }
 
+// Continue turns to another run of the same game, from a step on, and keeps what it has seen.
+func (s *Survey) Continue(r *tape.Recording, from tape.Pos) error {
+	hooks := s.world.Hooks
+	s.world, s.frames = Open(r.Cursor()), 0
+	s.world.undecided, s.world.Hooks = true, hooks
+	if !mayHaveFound(r) {
+		return nil
+	}
+	if err := s.world.Cursor.SeekNear(from); err != nil {
+		return err
+	}
+	s.world.CatchUp()
+	return nil
+}
+
 // Extend reads the steps that the recording has gained.
 func (s *Survey) Extend(ctx context.Context) error {
 	w := s.world

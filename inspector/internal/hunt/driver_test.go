@@ -18,9 +18,9 @@ type saving struct {
 
 type savingRun struct {
 	target.Run
-	game  *saving
-	reel  *reel
-	slots map[int]*tape.Cursor
+	game   *saving
+	buffer *buffer
+	slots  map[int]*tape.Cursor
 }
 
 func (s *saving) Start(ctx context.Context, how target.Start, out io.Writer) (target.Run, error) {
@@ -30,18 +30,23 @@ func (s *saving) Start(ctx context.Context, how target.Start, out io.Writer) (ta
 }
 
 func (r *savingRun) begin(ctx context.Context, how target.Start, out io.Writer) (err error) {
-	r.reel = new(reel)
-	r.Run, err = r.game.Target.Start(ctx, how, io.MultiWriter(out, r.reel))
+	r.buffer = new(buffer)
+	r.Run, err = r.game.Target.Start(ctx, how, io.MultiWriter(out, r.buffer))
 	return err
 }
 
 func (r *savingRun) Can(target.Ability) error { return nil }
 
-func (r *savingRun) Save(_ context.Context, slot int) (err error) {
-	if err = r.Sync(); err == nil {
-		r.slots[slot], err = r.reel.open(nil, r.Frame())
+func (r *savingRun) Save(_ context.Context, slot int) error {
+	if err := r.Sync(); err != nil {
+		return err
 	}
-	return err
+	recording, err := r.buffer.recording()
+	if err != nil {
+		return err
+	}
+	r.slots[slot] = recording.Cursor()
+	return r.slots[slot].SeekNear(tape.EndOf(r.Frame()))
 }
 
 func (r *savingRun) Restore(ctx context.Context, slot int, out io.Writer) error {

@@ -1,0 +1,325 @@
+package hunt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// How long a trip goes on with nothing new, and at most, in frames. A restart is slow, so a trip that needed one makes long use of it.
+const (
+	patienceRestored, longestRestored = 150, 1200
+	patienceReplayed, longestReplayed = 2500, 20_000
+	// patienceOutside is how long to wait for a player who is outside the level to come back.
+	patienceOutside = 120
+)
+
+var (
+	// errTripOver ends a trip that has stopped finding anything new.
+	errTripOver = errors.New("the trip is over")
+	// errInterrupted ends a tactic whose player has gone, been moved elsewhere or stopped answering.
+	// So a tactic that has had no error always has its player.
+	errInterrupted = errors.New("the player was lost")
+)
+
+// An explorer makes one trip after another, in a game of its own.
+type explorer struct {
+	*Hunt
+	driver  driver
+	random  *rand.Rand
+	probing probing
+	// keys are those that are in use for play.
+	keys    []key
+	gait    gait
+	terrain terrain
+	yields  yields
+	// regains counts the times that it has got back into play after losing the player, and has failed to.
+	regains struct{ won, lost int }
+	trip
+}
+
+// A trip is what an explorer knows of the run that it is playing.
+type trip struct {
+	world  *world.World
+	judge  judge
+	keypad keypad
+	flight flight
+	sight  sight
+	// me is the player, or nil while it is gone, and body is whichever of it and its parts has its shape.
+	me, body *world.Entity
+	myID     value.ID
+	room     *room
+	// began is the frame that it went back to.
+	began int64
+	// gone counts the things that have gone from the level, such as keys and doors.
+	gone int
+	// stillFrames is how long the player has not moved, though it was given input.
+	stillFrames int
+	// isAdvancing is set while exploring keeps reaching new places.
+	isAdvancing bool
+	// quarry, if set, is the body that the next tactic must go for.
+	quarry *world.Entity
+	// earned is the reward of the tactic that is playing.
+	earned     float64
+	isSurveyed bool
+	// The trip ends at the first of these frames: when it has found nothing, been outside or simply gone on for too long.
+	dullAt, outsideAt, endAt int64
+	patience                 int64
+	// clickAt is the frame from which a menu that comes up may be clicked.
+	clickAt int64
+}
+
+func (h *Hunt) newExplorer(job int) *explorer {
+	return &explorer{
+		Hunt: h, driver: driver{hunt: h}, random: rand.New(rand.NewPCG(uint64(h.options.Seed), uint64(job))),
+		gait: gait{hops: map[key]int{}, failures: map[edge]int{}}, yields: make(yields, len(h.tactics)),
+	}
+}
+
+// now is the last frame that has been played.
+func (x *explorer) now() int64 { return x.driver.path.length() }
+
+func (x *explorer) between(least, most int) int { return least + x.random.IntN(most-least+1) }
+
+// makeTrip goes back to a spot, plays on from there, and has the checks read what happened.
+func (x *explorer) makeTrip(ctx context.Context) error {
+	from := &spot{path: x.opening}
+	if x.player != nil {
+		x.mu.Lock()
+		from = x.atlas.choose(x.random, !x.driver.restores(), x.opening.length())
+		x.mu.Unlock()
+	}
+	x.trip = trip{room: from.room, gone: from.gone, began: from.path.length()}
+	x.sight.rooms = []roomEntry{{0, from.room}}
+	err := x.driver.returnTo(ctx, from.path)
+	if x.driver.cursor == nil {
+		return err
+	}
+	x.mu.Lock()
+	x.firstScene = cmp.Or(x.firstScene, snapshot{x.driver.buffer, x.now()})
+	x.mu.Unlock()
+	defer x.endSurvey()
+	err = cmp.Or(x.beginSurvey(), err)
+	if err == nil {
+		x.world = world.Open(x.driver.cursor)
+		x.world.CatchUp()
+		if x.player == nil {
+			err = x.probe(ctx)
+		} else {
+			err = x.roam(ctx, from)
+		}
+	}
+	return x.endTrip(ctx, err)
+}
+
+// endTrip judges the trip even if the hunt has been stopped, so that nothing that it played is lost.
+func (x *explorer) endTrip(ctx context.Context, err error) error {
+	if stopped, ok := errors.AsType[*target.Stopped](err); ok && stopped.How == target.Quit {
+		x.noteQuit(stopped.Frame)
+	}
+	isOrderly := err == nil || target.Ended(err) || errors.Is(err, errTripOver) || errors.Is(err, errOver) || ctx.Err() != nil
+	if !isOrderly {
+		return err
+	}
+	if err := x.driver.sync(); err != nil {
+		return err
+	}
+	x.mu.Lock()
+	x.checkpoints.count(x.driver.buffer)
+	x.mu.Unlock()
+	ending := x.noteEnding(x.driver.run, err)
+	if err := x.adapterFailure(); err != nil {
+		return err
+	}
+	if err := x.judgeToEnd(context.WithoutCancel(ctx), ending); err != nil {
+		return err
+	}
+	// A game that cannot go back is about to be started again anyway, and some cannot run twice at once.
+	if target.Ended(ending) || !x.driver.restores() {
+		x.driver.close()
+	}
+	if err := x.confirmTrip(ctx); err != nil {
+		return err
+	}
+	if errors.Is(err, errOver) {
+		return errOver
+	}
+	return nil
+}
+
+// noteQuit blames the keys that went down just before the game quit.
+func (x *explorer) noteQuit(lastFrame int64) {
+	if lastFrame >= x.opening.length() {
+		x.blame(lastFrame+1, quits)
+		return
+	}
+	// People end a recording by quitting, so the opening stops a second short of that.
+	const secondFrames = 60
+	if x.player == nil {
+		x.opening = x.opening.upTo(lastFrame - secondFrames)
+	}
+}
+
+// roam plays one tactic after another.
+func (x *explorer) roam(ctx context.Context, from *spot) error {
+	x.takeControl()
+	x.isAdvancing = true
+	now := x.now()
+	if x.driver.restores() {
+		x.patience, x.endAt = patienceRestored, now+longestRestored
+	} else {
+		x.patience, x.endAt = max(patienceReplayed, now), now+max(longestReplayed, now)
+	}
+	x.dullAt, x.outsideAt = now+x.patience, now+patienceOutside
+	var err error
+	if x.me == nil {
+		err = errInterrupted
+	} else if from.meets != nil {
+		err = x.meetAgain(ctx, from.meets)
+	}
+	for {
+		if errors.Is(err, errInterrupted) {
+			err = x.regainControl(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		err = x.playOn(ctx)
+	}
+}
+
+// playOn does whatever is due, or else plays one tactic.
+func (x *explorer) playOn(ctx context.Context) error {
+	if x.now() >= x.dullAt {
+		return errTripOver
+	}
+	if err := x.judgeIfDue(ctx); err != nil {
+		return err
+	}
+	if x.me == nil {
+		return errInterrupted
+	}
+	if x.now() >= x.keypad.until {
+		x.resetKeypad()
+	}
+	if button, ok := x.menuInTheWay(); ok {
+		return x.click(ctx, button)
+	}
+	if x.needsSteering() {
+		return x.relearnSteering(ctx)
+	}
+	if k, ok := x.nextKeyToTest(); ok {
+		return x.testKey(ctx, k)
+	}
+	if k, down, ok := x.nextToHop(); ok {
+		return x.hop(ctx, k, down)
+	}
+	return x.playTactic(ctx, func(tactic) bool { return true })
+}
+
+// takeControl finds the player in a world that has just been read anew.
+func (x *explorer) takeControl() {
+	x.sight = newSight(x.sight)
+	x.myID = cmp.Or(x.myID, x.player.id)
+	x.findMe()
+	x.resetKeypad()
+}
+
+// findMe looks the player up, and reports whether it is another entity than it was.
+func (x *explorer) findMe() (changed bool) {
+	was := x.me
+	x.me, x.body = x.player.in(x.world, x.myID), nil
+	if x.me != nil {
+		x.myID, x.body = x.me.ID, bodyOf(x.world, x.me)
+		x.terrain.follow(x.world, x.body, x.player.side, x.room, x.gone)
+	}
+	return x.me != was
+}
+
+// advance holds an input, and reads what came of it. It calls eachFrame, unless that is nil.
+func (x *explorer) advance(ctx context.Context, input target.Input, frames int, eachFrame func()) error {
+	x.countPresses(input)
+	err := x.driver.hold(ctx, input, frames)
+	for c := x.driver.cursor; c.Next(); {
+		x.world.Advance()
+		if !c.EndsFrame() {
+			continue
+		}
+		if x.player != nil {
+			x.watchFrame()
+		}
+		if eachFrame != nil {
+			eachFrame()
+		}
+	}
+	return cmp.Or(x.driver.cursor.Err(), err)
+}
+
+// move is one step of a tactic. It puts the moment that it ends at into the atlas.
+func (x *explorer) move(ctx context.Context, input target.Input, frames int) error {
+	// stallFrames is longer than an attack or a stun holds a player.
+	const stallFrames = 90
+	from := x.me.Position
+	x.sight.beginMove()
+	if err := x.advance(ctx, input, frames, nil); err != nil {
+		return err
+	}
+	if x.me == nil || x.sight.wasDisplaced {
+		return errInterrupted
+	}
+	if x.sight.hasMoved {
+		x.stillFrames = 0
+		x.gait.noteTravel(x.me.Position.Sub(from), frames, x.player.side)
+	} else if len(input.Hold)+len(input.Axes) > 0 {
+		x.stillFrames += frames
+	}
+	// A moment at which the game may have stopped is no place to come back to.
+	if x.stillFrames <= longestMove {
+		if err := x.offerSpot(ctx); err != nil {
+			return err
+		}
+	}
+	switch now := x.now(); {
+	case now >= x.endAt:
+		return errTripOver
+	case x.stillFrames >= stallFrames || now >= x.outsideAt:
+		return errInterrupted
+	}
+	return nil
+}
+
+// offerSpot gives the present moment to the atlas, as a way to its place, to the bodies near it and to the player's state.
+func (x *explorer) offerSpot(ctx context.Context) error {
+	s := spot{path: x.driver.path, room: x.room, at: x.body.Middle(), gone: x.gone, airborne: x.gait.jump.known() && !x.isOnFoot()}
+	var meetings []*meeting
+	if !s.airborne {
+		meetings = x.meetingsHere()
+	}
+	variables := variablesOf(x.world, x.me)
+	x.mu.Lock()
+	here := x.room.placeAt(x.body.Middle())
+	kept, isRicher := here.offer(s)
+	for _, m := range meetings {
+		kept = x.atlas.meet(m, s) || kept
+	}
+	newStates := 0
+	if !here.outside {
+		newStates = x.atlas.states.offer(variables, s)
+	}
+	x.mu.Unlock()
+	if isRicher || newStates > 0 {
+		x.reward(stateReward)
+	}
+	if !here.outside {
+		x.outsideAt = x.now() + patienceOutside
+	}
+	if !kept && newStates == 0 {
+		return nil
+	}
+	return x.driver.checkpoint(ctx)
+}

@@ -1,0 +1,226 @@
+package hunt
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
+	"github.com/hitstop-go/hitstop/internal/wire"
+)
+
+const (
+	// testFrames is how long a key is held to see what it does, and how long the game is watched without it.
+	testFrames = 8
+	// A key that has done nothing is tried so many times, so many frames apart, as it may work only in some state.
+	mostTests, framesBetweenTests = 4, 1500
+	// lockedFrames is the longest that an attack or a roll is taken to hold the player.
+	lockedFrames = 72
+)
+
+// nextKeyToTest returns one that has yet to be tried alone in play, or is due to be again.
+func (x *explorer) nextKeyToTest() (key, bool) {
+	keys := x.allKeys()
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for _, k := range keys {
+		n := x.notesOn(k)
+		isSettled := n.disrupts() || (n.tests > 0 && n.hasEffect) || n.tests >= mostTests
+		if !x.isForMoving(k) && !isSettled && x.budget.frames >= n.nextTest {
+			return k, true
+		}
+	}
+	return key{}, false
+}
+
+// testKey presses a key alone, to learn whether it does anything, and whether it takes the player out of play.
+// A key that did so is left untested, so that it is tried again until that is sure.
+func (x *explorer) testKey(ctx context.Context, k key) error {
+	before := x.notes(k).disruptions
+	x.sight.beginMove()
+	usual, err := x.changesUnder(ctx, target.Input{})
+	if err != nil {
+		return err
+	}
+	if x.me == nil || x.sight.wasDisplaced {
+		return errInterrupted
+	}
+	changes, err := x.changesUnder(ctx, k.alone())
+	if err != nil {
+		return err
+	}
+	moves, err := x.hasControl(ctx, lockedFrames)
+	if err != nil {
+		return err
+	}
+	if !moves && x.notes(k).disruptions == before {
+		moves, err = x.undoesPause(ctx, k)
+	}
+	x.note(k, func(n *keyNotes) {
+		for change := range changes {
+			n.hasEffect = n.hasEffect || !usual[change]
+		}
+		if n.disruptions == before || n.disruptions > mostTests {
+			n.tests++
+			n.nextTest = x.budget.frames + framesBetweenTests
+		}
+	})
+	x.resetKeypad()
+	if err == nil && !moves {
+		return errInterrupted
+	}
+	return err
+}
+
+// undoesPause presses again a key after which the player stopped answering. If play goes on where it was, the key pauses.
+func (x *explorer) undoesPause(ctx context.Context, k key) (bool, error) {
+	x.sight.beginMove()
+	if err := x.tap(ctx, k); err != nil {
+		return false, err
+	}
+	moves, err := x.hasControl(ctx, lockedFrames/2)
+	if moves && !x.sight.wasDisplaced {
+		x.noteDisruption(k, pauses)
+	}
+	return moves, err
+}
+
+// tap presses a key, or clicks a button, and lets go.
+func (x *explorer) tap(ctx context.Context, k key) error {
+	if k.isIn(x.driver.path.held()) {
+		if err := x.advance(ctx, target.Input{}, releaseFrames, nil); err != nil {
+			return err
+		}
+	}
+	if err := x.advance(ctx, k.alone(), shortestHold, nil); err != nil {
+		return err
+	}
+	return x.advance(ctx, target.Input{}, releaseFrames, nil)
+}
+
+// hasControl tries the keys that move the player, for up to so many frames, and reports whether it moved.
+func (x *explorer) hasControl(ctx context.Context, frames int) (bool, error) {
+	movers := slices.DeleteFunc(x.allKeys(), func(k key) bool {
+		_, moves := x.keypad.way[k]
+		return !moves || (len(x.keypad.steers) > 0 && !x.keypad.steers[k])
+	})
+	first := x.random.IntN(len(movers) + 1)
+	for turn := 0; turn*shortestHold < frames && x.me != nil; turn++ {
+		var input target.Input
+		if len(movers) > 0 {
+			input = movers[(first+turn)%len(movers)].alone()
+		}
+		x.sight.hasMoved = false
+		if err := x.advance(ctx, input, shortestHold, nil); err != nil {
+			return false, err
+		}
+		// With no key known to move it, there is no telling.
+		if x.me != nil && (x.sight.hasMoved || len(movers) == 0) {
+			x.stillFrames = 0
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// A change is something that happened in a game: to a field, to an entity's position, or the birth of a kind.
+type change struct {
+	entity value.ID
+	what   string
+}
+
+// changesUnder holds an input, and lists what changed meanwhile.
+func (x *explorer) changesUnder(ctx context.Context, input target.Input) (map[change]bool, error) {
+	changes, before := map[change]bool{}, x.watchedVariables()
+	err := x.advance(ctx, input, testFrames, func() {
+		for _, e := range x.world.Born {
+			changes[change{value.None, x.kindOf(e)}] = true
+		}
+		for _, e := range x.world.Moved {
+			changes[change{entity: e.ID}] = true
+		}
+		now := x.watchedVariables()
+		for field, v := range now {
+			if before[field] != v {
+				changes[field] = true
+			}
+		}
+		before = now
+	})
+	return changes, err
+}
+
+// watchedVariables reads the player, its parts, and what holds the game's own state: resources, and entities with no position.
+func (x *explorer) watchedVariables() map[change]variable {
+	const mostEntities = 64
+	all := map[change]variable{}
+	for _, resource := range x.world.Cursor.State().Components(tape.WorldSlot).Fields() {
+		if resource.Name == wire.ControlsResource {
+			continue
+		}
+		for _, v := range appendVariables(nil, resource.Name, resource.Value) {
+			all[change{value.World, v.path}] = v
+		}
+	}
+	read := 0
+	for e := range x.world.All() {
+		isMine := e.Whole() == x.myID
+		if !isMine && (e.Placed || read >= mostEntities) {
+			continue
+		}
+		read++
+		for _, v := range variablesOf(x.world, e) {
+			all[change{e.ID, v.path}] = v
+		}
+	}
+	return all
+}
+
+// needsSteering reports whether it is time to look again for keys that steer, if none is known. The player may
+// have been found while a dialogue held it. Some games have none, so the looks grow further apart.
+func (x *explorer) needsSteering() bool {
+	x.mu.Lock()
+	frames := x.budget.frames
+	x.mu.Unlock()
+	return len(x.keypad.steers) == 0 && len(x.allKeys()) > 1 && frames >= x.probing.nextLesson
+}
+
+// relearnSteering tries each key alone, and goes by that in place of all that was seen before, if it shows a way to steer.
+func (x *explorer) relearnSteering(ctx context.Context) error {
+	const rounds = 3
+	keys := slices.DeleteFunc(x.allKeys(), func(k key) bool {
+		notes := x.notes(k)
+		return notes.disrupts()
+	})
+	x.mu.Lock()
+	x.probing.nextLesson = 3*x.budget.frames/2 + int64(rounds*probeFrames*len(keys))
+	x.mu.Unlock()
+	var seen responses
+	for range rounds {
+		for _, i := range x.random.Perm(len(keys)) {
+			from := x.me.Position
+			x.sight.beginMove()
+			if err := x.advance(ctx, keys[i].alone(), probeFrames, nil); err != nil {
+				return err
+			}
+			if x.me == nil {
+				return errInterrupted
+			}
+			if !x.sight.wasDisplaced {
+				seen.add(keys, keys[i].alone(), x.directionOf(x.me, from))
+			}
+		}
+	}
+	if len(seen.scheme().steers) == 0 {
+		return nil
+	}
+	x.mu.Lock()
+	x.responses = seen
+	for _, notes := range x.keyNotes {
+		notes.tests, notes.nextTest = 0, 0
+	}
+	x.mu.Unlock()
+	x.resetKeypad()
+	return nil
+}

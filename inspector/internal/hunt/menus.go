@@ -1,0 +1,210 @@
+package hunt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/internal/plane"
+	"github.com/hitstop-go/hitstop/internal/value"
+)
+
+// The names under which adapters offer the mouse, and list what can be clicked.
+const (
+	pointerX, pointerY = "mouseX", "mouseY"
+	clickableResource  = "Clickable"
+)
+
+var leftMouseButtons = []string{"mouse1", "MOUSE_BUTTON_LEFT", "BUTTON_LEFT"}
+
+const (
+	// releaseFrames is how long a key is let go between two presses.
+	releaseFrames = 3
+	// How long to try to get back into play, in frames. Where going back is free, that is only to see a respawn through.
+	regainRestored, regainReplayed = 120, 900
+)
+
+// A button is a place on the screen to click, in the units of the pointer's axes.
+type button struct {
+	key
+	at plane.Vec
+}
+
+// mouseButton returns the game's name for the left one, if it reads the mouse.
+func (x *explorer) mouseButton() (string, bool) {
+	keys := x.allKeys()
+	i := slices.IndexFunc(keys, func(k key) bool { return slices.Contains(leftMouseButtons, k.name) })
+	if i < 0 {
+		return "", false
+	}
+	return keys[i].name, true
+}
+
+// buttons lists those that the adapter sees on the screen.
+func (x *explorer) buttons() (all []button) {
+	for _, item := range x.world.Cursor.Get(value.World, clickableResource).Fields() {
+		name, _ := item.Value.Member("name").Text()
+		atX, atY, placed := item.Value.Member("at").Vector()
+		if k := (key{name: name, isOnScreen: true}); placed && !x.isForbidden(k) {
+			all = append(all, button{k, plane.XY(atX, atY)})
+		}
+	}
+	return all
+}
+
+// bestButton prefers one that has started play before, and then the first of those that have been clicked least.
+func (x *explorer) bestButton(buttons []button) button {
+	const disruptionClicks = 4
+	cost := func(b button) int {
+		n := x.notes(b.key)
+		return n.presses + disruptionClicks*n.disruptions - 2*n.resumes
+	}
+	return slices.MinFunc(buttons, func(a, b button) int { return cmp.Compare(cost(a), cost(b)) })
+}
+
+// blindButton is a place to click in a game that draws its own menus. Most put them down the middle.
+func (x *explorer) blindButton() button {
+	at := plane.XY(0, float64(x.between(-6, 8))/10)
+	if x.random.IntN(3) == 0 {
+		at.X = float64(x.between(-9, 9)) / 10
+	}
+	return button{key{name: fmt.Sprintf("the screen at %v, %v", at.X, at.Y), isOnScreen: true}, at}
+}
+
+// click moves the pointer first, as many buttons answer only once it is over them.
+func (x *explorer) click(ctx context.Context, b button) error {
+	name, hasMouse := x.mouseButton()
+	over := target.Input{}.WithAxis(pointerX, b.at.X).WithAxis(pointerY, b.at.Y)
+	down := over
+	if hasMouse {
+		down.Hold = []string{name}
+	}
+	x.note(b.key, func(n *keyNotes) { n.presses++ })
+	for _, input := range []target.Input{over, down, over} {
+		err := x.advance(ctx, input, shortestHold, nil)
+		if stopped, ok := errors.AsType[*target.Stopped](err); ok && stopped.How == target.Quit {
+			x.noteDisruption(b.key, quits)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// menuInTheWay returns a button of a menu that has come up in play, as after a game over in which the player can still move.
+func (x *explorer) menuInTheWay() (button, bool) {
+	const framesBetweenClicks = 120
+	if x.now() < x.clickAt {
+		return button{}, false
+	}
+	buttons := slices.DeleteFunc(x.buttons(), func(b button) bool {
+		notes := x.notes(b.key)
+		return x.player.hud[b.name] || notes.disrupts()
+	})
+	if len(buttons) == 0 {
+		return button{}, false
+	}
+	x.clickAt = x.now() + framesBetweenClicks
+	return x.bestButton(buttons), true
+}
+
+// screen sums up what is on show: the kinds of entity, the buttons, the inputs asked about, and the game's own words for its state.
+func (x *explorer) screen() string {
+	const mostStates = 16
+	signs, states := map[string]bool{}, 0
+	for e := range x.world.All() {
+		if !e.Projectile && !e.IsPart {
+			signs[x.kindOf(e)] = true
+		}
+		if e.Placed || states == mostStates {
+			continue
+		}
+		states++
+		for _, v := range variablesOf(x.world, e) {
+			signs[v.text] = true
+		}
+	}
+	for _, b := range x.buttons() {
+		signs[b.name] = true
+	}
+	return fmt.Sprint(len(x.allKeys()), strings.Join(slices.Sorted(maps.Keys(signs)), "\n"))
+}
+
+// regainControl gets back into play after a death, a change of room, a pause or a menu, or else ends the trip.
+func (x *explorer) regainControl(ctx context.Context) error {
+	patience := int64(regainReplayed)
+	// A game that seldom comes back by itself is mostly started again instead.
+	if x.driver.restores() || x.random.IntN(1+x.regains.lost*x.regains.lost) > x.regains.won {
+		patience = regainRestored
+	}
+	began, stalledAt := x.now(), x.now()-int64(x.stillFrames)
+	isStalled := x.me != nil && x.stillFrames > longestMove
+	playing, err := x.isInPlay(ctx)
+	if isStalled {
+		for _, k := range x.driver.path.pressedIn(x.actions(), stalledAt-longestMove, stalledAt+1) {
+			if err == nil && !playing {
+				playing, err = x.undoesPause(ctx, k)
+			}
+		}
+	}
+	for turn := 0; err == nil && !playing; turn++ {
+		if x.now() >= began+patience {
+			x.regains.lost += int(patience / regainReplayed)
+			return errTripOver
+		}
+		playing, err = x.tryToResume(ctx, turn)
+		if playing {
+			x.regains.won++
+		}
+	}
+	x.outsideAt = x.now() + patienceOutside
+	return err
+}
+
+// isInPlay reports whether the player is in the room, and moves when it is told to.
+func (x *explorer) isInPlay(ctx context.Context) (bool, error) {
+	moves, err := x.hasControl(ctx, 4*shortestHold)
+	if !moves {
+		return false, err
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.room.reach().Touches(x.body.Area()), err
+}
+
+// tryToResume presses one thing. It first waits, as many games come back by themselves, and then gives every other turn to what has worked before.
+func (x *explorer) tryToResume(ctx context.Context, turn int) (playing bool, err error) {
+	const waitFrames, waitTurns = 20, 2
+	keys := slices.DeleteFunc(x.allKeys(), func(k key) bool {
+		notes := x.notes(k)
+		return notes.resumes == 0 && notes.disrupts() && notes.lastDisruption == quits
+	})
+	var tried key
+	switch buttons := x.buttons(); {
+	case turn < waitTurns || len(keys) == 0:
+		err = x.advance(ctx, target.Input{}, waitFrames, nil)
+	case len(buttons) > 0 && turn%2 == 0:
+		b := x.bestButton(buttons)
+		tried, err = b.key, x.click(ctx, b)
+	default:
+		tried = slices.MaxFunc(keys, func(a, b key) int { return cmp.Compare(x.notes(a).resumes, x.notes(b).resumes) })
+		if x.notes(tried).resumes == 0 || turn%2 == 1 {
+			tried = keys[x.random.IntN(len(keys))]
+		}
+		err = x.tap(ctx, tried)
+	}
+	if err != nil {
+		return false, err
+	}
+	playing, err = x.isInPlay(ctx)
+	if playing && tried != (key{}) {
+		x.note(tried, func(n *keyNotes) { n.resumes++ })
+	}
+	return playing, err
+}

@@ -1,0 +1,100 @@
+package hunt
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/lab"
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
+)
+
+// How many runs a bug is shrunk in, if the time allows. A built-in game gets the most, since it starts at once.
+const (
+	leastTrials, mostTrials = 4, 60
+	// startFrames is about how many frames a linked game plays in the time that it takes to start.
+	startFrames = 1500
+)
+
+// shrinkAll shares what is left of the time among the bugs that are yet to be shrunk.
+func (h *Hunt) shrinkAll(ctx context.Context) error {
+	h.mu.Lock()
+	waiting := slices.DeleteFunc(slices.Clone(h.reported), func(b *bug) bool { return b.Settled || b.Unconfirmed })
+	h.mu.Unlock()
+	for i, b := range waiting {
+		h.mu.Lock()
+		h.shrinking = b
+		h.mu.Unlock()
+		err := h.shrinkWithin(ctx, b, len(waiting)-i)
+		h.mu.Lock()
+		h.shrinking, b.Settled = nil, true
+		h.mu.Unlock()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// shrinkWithin gives a bug one of so many equal parts of the time.
+func (h *Hunt) shrinkWithin(parent context.Context, b *bug, parts int) error {
+	ctx := parent
+	if deadline, isTimed := parent.Deadline(); isTimed {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(parent, time.Until(deadline)/time.Duration(parts))
+		defer cancel()
+	}
+	err := h.shrink(ctx, b)
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		return parent.Err()
+	}
+	return err
+}
+
+// trialsFor lets a hunt that is bounded by frames spend about as long on a bug as it did on the search.
+func (h *Hunt) trialsFor(b *bug) int {
+	_, isBuiltIn := h.target.(target.Rewinder)
+	if isBuiltIn || h.options.Frames == 0 {
+		return mostTrials
+	}
+	return int(min(max(h.options.Frames/(startFrames+b.Frames/2), leastTrials), mostTrials))
+}
+
+// shrink only cuts inputs, so that a player could still do what is left. If it is stopped, it keeps the best so far.
+func (h *Hunt) shrink(ctx context.Context, b *bug) error {
+	c, err := h.open(snapshot{b.played, 0})
+	if err != nil {
+		return err
+	}
+	options := lab.ShrinkOptions{Checks: h.options.Checks, Roles: h.roles(), KeepEntities: true, MostTrials: h.trialsFor(b), Confirmed: b.played.bytes()}
+	if h.player != nil {
+		options.Detours = h.player.detours
+	}
+	shrunk, stopped := lab.ShrinkRun(ctx, h.target, c.Recording(), b.Finding, options, nil)
+	if errors.Is(stopped, lab.ErrNotAgain) {
+		return h.withdraw(b) // its own recording no longer shows it, so the guesses have changed
+	}
+	if shrunk.Data == nil {
+		return stopped
+	}
+	played := &buffer{data: shrunk.Data}
+	c, err = h.open(snapshot{played, 0})
+	if err != nil {
+		return err
+	}
+	// The shrinker knows neither the mutes nor the other checks.
+	all, err := h.check(ctx, c.Recording(), nil, nil)
+	i := slices.IndexFunc(all, func(s sighting) bool { return s.identity == b.first.identity })
+	if i >= 0 {
+		err = h.report(ctx, b, all[i].Finding, played, func(b *Bug) {
+			if shrunk.Unsteady != nil {
+				b.Unsteady = shrunk.Unsteady.Explanation
+			}
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return stopped
+}
