@@ -67,7 +67,7 @@ func (h *Hunt) sortInputs() (idle []string, avoided []AvoidedInput) {
 			continue
 		}
 		_, moves := scheme.way[k]
-		didNothing := notes.tests > 0 && !notes.hasEffect && !moves && notes.resumes == 0
+		didNothing := notes.tests > 0 && !notes.hasEffect && !moves && notes.resumes == 0 && !notes.isForMenus
 		soFar, seen := isIdle[k.name]
 		isIdle[k.name] = didNothing && (soFar || !seen)
 		if notes.disrupts() && !scheme.steers[k] {
@@ -137,10 +137,13 @@ func (h *Hunt) placesIn(r *room, down int, cellsLeft *int) map[cell]bool {
 			queue = append(queue, c)
 		}
 	}
-	enqueue(cellOf(t.body.Middle(), t.pitch()))
 	for _, p := range r.places {
-		if p.quickest != nil && !p.outside {
-			enqueue(cellOf(p.quickest.at, t.pitch()))
+		if p.quickest == nil || p.outside {
+			continue
+		}
+		// The player's own cell may be too close to a wall to count.
+		for _, near := range cellOf(p.quickest.at, t.pitch()).neighbours() {
+			enqueue(near)
 		}
 	}
 	for ; len(queue) > 0 && *cellsLeft > 0; *cellsLeft-- {

@@ -129,6 +129,9 @@ func (x *explorer) endTrip(ctx context.Context, err error) error {
 	if err := x.driver.sync(); err != nil {
 		return err
 	}
+	if _, crashed := crashOf(nil, err); crashed && x.player == nil {
+		x.probing.caution += transitionFrames
+	}
 	x.mu.Lock()
 	x.checkpoints.count(x.driver.buffer)
 	x.mu.Unlock()
@@ -207,14 +210,11 @@ func (x *explorer) playOn(ctx context.Context) error {
 	if x.now() >= x.keypad.until {
 		x.resetKeypad()
 	}
-	if button, ok := x.menuInTheWay(); ok {
-		return x.click(ctx, button)
+	if button, ok := x.buttonInPlay(); ok {
+		return x.clickInPlay(ctx, button)
 	}
-	if x.needsSteering() {
-		return x.relearnSteering(ctx)
-	}
-	if k, ok := x.nextKeyToTest(); ok {
-		return x.testKey(ctx, k)
+	if wasDue, err := x.learnKeys(ctx); wasDue {
+		return err
 	}
 	if k, down, ok := x.nextToHop(); ok {
 		return x.hop(ctx, k, down)

@@ -297,7 +297,7 @@ func (h *Hunt) whyBlind() error {
 		return nil
 	case h.quit != nil && 2*h.budget.played < h.budget.frames:
 		return &NotPlayed{fmt.Sprintf("it played only %d of %s, since %v", h.budget.played, frames, h.quit)}
-	case h.explorers[0].probing.rounds < leastRounds && h.budget.frames < ampleFrames:
+	case h.explorers[0].probing.rounds < leastRoundsIfNamed && h.budget.frames < ampleFrames:
 		return &NotPlayed{frames + " were too few to find the player; allow more, or name it with --player"}
 	case h.options.Player != "":
 		return fmt.Errorf("no entity with a position had the id or label %s", text.Quote(h.options.Player))

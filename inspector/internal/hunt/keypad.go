@@ -57,7 +57,8 @@ func (x *explorer) resetKeypad() {
 	x.keypad = keypad{x.responses.scheme(), map[key]float64{}, map[key]int64{}, x.now() + oddsFrames}
 	x.mu.Unlock()
 	for k, way := range x.keypad.way {
-		if x.gait.jump.known() && way.X == 0 {
+		notes := x.notes(k)
+		if notes.disrupts() || (x.gait.jump.known() && way.X == 0) {
 			delete(x.keypad.steers, k)
 		}
 	}

@@ -57,7 +57,8 @@ type keyNotes struct {
 	lastDisruption disruption
 	// resumes counts the times that it got play going, and hits the times that something was hurt soon after it.
 	resumes, hits int
-	hasEffect     bool
+	// hasEffect is set once it has done something in play, and isForMenus once it has been part of a click.
+	hasEffect, isForMenus bool
 	// tests counts the times that it has been tried alone in play, and nextTest is the hunt's frame for the next.
 	tests    int
 	nextTest int64

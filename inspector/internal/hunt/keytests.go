@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 	"github.com/hitstop-go/hitstop/internal/wire"
@@ -19,6 +21,44 @@ const (
 	lockedFrames = 72
 )
 
+// learnKeys does one piece of what is due to find out what the keys do, and reports whether anything was.
+func (x *explorer) learnKeys(ctx context.Context) (bool, error) {
+	if k, ok := x.nextKeyToTest(); ok {
+		return true, x.testKey(ctx, k)
+	}
+	if k, ok := x.nextKeyToMeasure(); ok {
+		return true, x.measureKey(ctx, k)
+	}
+	if x.needsSteering() {
+		return true, x.relearnSteering(ctx)
+	}
+	return false, nil
+}
+
+// nextKeyToMeasure returns any whose effect on the player is still unsure.
+func (x *explorer) nextKeyToMeasure() (key, bool) {
+	keys := x.allKeys()
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	keys = slices.DeleteFunc(keys, func(k key) bool { return x.notesOn(k).disruptions > 0 || !x.responses.needsTurn(k) })
+	if len(keys) == 0 {
+		return key{}, false
+	}
+	return keys[x.random.IntN(len(keys))], true
+}
+
+func (x *explorer) measureKey(ctx context.Context, k key) error {
+	answer, err := x.answerTo(ctx, k)
+	if err != nil {
+		return err
+	}
+	x.mu.Lock()
+	x.responses.add([]key{k}, k.alone(), answer)
+	x.mu.Unlock()
+	x.resetKeypad()
+	return nil
+}
+
 // nextKeyToTest returns one that has yet to be tried alone in play, or is due to be again.
 func (x *explorer) nextKeyToTest() (key, bool) {
 	keys := x.allKeys()
@@ -26,8 +66,8 @@ func (x *explorer) nextKeyToTest() (key, bool) {
 	defer x.mu.Unlock()
 	for _, k := range keys {
 		n := x.notesOn(k)
-		isSettled := n.disrupts() || (n.tests > 0 && n.hasEffect) || n.tests >= mostTests
-		if !x.isForMoving(k) && !isSettled && x.budget.frames >= n.nextTest {
+		isSettled := n.disrupts() || (n.tests > 0 && (n.hasEffect || x.isForMoving(k))) || n.tests >= mostTests
+		if !isSettled && x.budget.frames >= n.nextTest {
 			return k, true
 		}
 	}
@@ -199,17 +239,11 @@ func (x *explorer) relearnSteering(ctx context.Context) error {
 	var seen responses
 	for range rounds {
 		for _, i := range x.random.Perm(len(keys)) {
-			from := x.me.Position
-			x.sight.beginMove()
-			if err := x.advance(ctx, keys[i].alone(), probeFrames, nil); err != nil {
+			answer, err := x.answerTo(ctx, keys[i])
+			if err != nil {
 				return err
 			}
-			if x.me == nil {
-				return errInterrupted
-			}
-			if !x.sight.wasDisplaced {
-				seen.add(keys, keys[i].alone(), x.directionOf(x.me, from))
-			}
+			seen.add(keys, keys[i].alone(), answer)
 		}
 	}
 	if len(seen.scheme().steers) == 0 {
@@ -223,4 +257,18 @@ func (x *explorer) relearnSteering(ctx context.Context) error {
 	x.mu.Unlock()
 	x.resetKeypad()
 	return nil
+}
+
+// answerTo gives a key one turn, as probing does, and returns how the player answered.
+func (x *explorer) answerTo(ctx context.Context, k key) (plane.Vec, error) {
+	motions := map[*world.Entity]motion{}
+	for _, phase := range doublePress(k.alone()) {
+		if err := x.advance(ctx, phase.input, phase.frames, func() { x.addMotions(motions, phase.isDown) }); err != nil {
+			return plane.Vec{}, err
+		}
+	}
+	if x.me == nil {
+		return plane.Vec{}, errInterrupted
+	}
+	return x.answerOf(x.me, motions[x.me]), nil
 }

@@ -25,8 +25,8 @@ var leftMouseButtons = []string{"mouse1", "MOUSE_BUTTON_LEFT", "BUTTON_LEFT"}
 const (
 	// releaseFrames is how long a key is let go between two presses.
 	releaseFrames = 3
-	// How long to try to get back into play, in frames. Where going back is free, that is only to see a respawn through.
-	regainRestored, regainReplayed = 120, 900
+	// How long to try to get back into play, in frames: just enough to see a respawn through, or to try each key as well.
+	respawnFrames, regainFrames, regainFramesPerKey = 120, 240, 30
 )
 
 // A button is a place on the screen to click, in the units of the pointer's axes.
@@ -57,12 +57,12 @@ func (x *explorer) buttons() (all []button) {
 	return all
 }
 
-// bestButton prefers one that has started play before, and then the first of those that have been clicked least.
+// bestButton returns the first of those that have been clicked least. A click that led on counts half, so that all get a turn.
 func (x *explorer) bestButton(buttons []button) button {
-	const disruptionClicks = 4
+	const disruptionClicks = 8
 	cost := func(b button) int {
 		n := x.notes(b.key)
-		return n.presses + disruptionClicks*n.disruptions - 2*n.resumes
+		return 2*n.presses + disruptionClicks*n.disruptions - n.resumes
 	}
 	return slices.MinFunc(buttons, func(a, b button) int { return cmp.Compare(cost(a), cost(b)) })
 }
@@ -97,21 +97,52 @@ func (x *explorer) click(ctx context.Context, b button) error {
 	return nil
 }
 
-// menuInTheWay returns a button of a menu that has come up in play, as after a game over in which the player can still move.
-func (x *explorer) menuInTheWay() (button, bool) {
+// clickAndWait lets a button take effect. One that has then gone was a way on, and not a switch that is always there.
+func (x *explorer) clickAndWait(ctx context.Context, b button, frames int) error {
+	if err := x.click(ctx, b); err != nil {
+		return err
+	}
+	if err := x.advance(ctx, target.Input{}, frames, nil); err != nil {
+		return err
+	}
+	if !slices.Contains(x.buttons(), b) {
+		name, _ := x.mouseButton()
+		x.note(b.key, func(n *keyNotes) { n.resumes++ })
+		for _, k := range []key{{name: name}, {name: pointerX, axis: 1}, {name: pointerY, axis: 1}} {
+			x.note(k, func(n *keyNotes) { n.isForMenus = true })
+		}
+	}
+	return nil
+}
+
+// buttonInPlay returns one that is worth a click though the player can move, as it can behind some games' menus.
+func (x *explorer) buttonInPlay() (button, bool) {
 	const framesBetweenClicks = 120
 	if x.now() < x.clickAt {
 		return button{}, false
 	}
 	buttons := slices.DeleteFunc(x.buttons(), func(b button) bool {
 		notes := x.notes(b.key)
-		return x.player.hud[b.name] || notes.disrupts()
+		return notes.disrupts() || notes.presses > 2*notes.resumes
 	})
 	if len(buttons) == 0 {
 		return button{}, false
 	}
 	x.clickAt = x.now() + framesBetweenClicks
 	return x.bestButton(buttons), true
+}
+
+// clickInPlay holds it against a button if the player then stops answering.
+func (x *explorer) clickInPlay(ctx context.Context, b button) error {
+	if err := x.clickAndWait(ctx, b, shortestHold); err != nil {
+		return err
+	}
+	moves, err := x.hasControl(ctx, lockedFrames)
+	if err != nil || moves {
+		return err
+	}
+	x.noteDisruption(b.key, pauses)
+	return errInterrupted
 }
 
 // screen sums up what is on show: the kinds of entity, the buttons, the inputs asked about, and the game's own words for its state.
@@ -138,12 +169,13 @@ func (x *explorer) screen() string {
 
 // regainControl gets back into play after a death, a change of room, a pause or a menu, or else ends the trip.
 func (x *explorer) regainControl(ctx context.Context) error {
-	patience := int64(regainReplayed)
+	patience := int64(regainFrames + regainFramesPerKey*len(x.allKeys()))
 	// A game that seldom comes back by itself is mostly started again instead.
-	if x.driver.restores() || x.random.IntN(1+x.regains.lost*x.regains.lost) > x.regains.won {
-		patience = regainRestored
+	isBrief := x.driver.restores() || x.random.IntN(1+x.regains.lost*x.regains.lost) > x.regains.won
+	if isBrief {
+		patience = respawnFrames
 	}
-	began, stalledAt := x.now(), x.now()-int64(x.stillFrames)
+	giveUpAt, stalledAt := x.now()+patience, x.now()-int64(x.stillFrames)
 	isStalled := x.me != nil && x.stillFrames > longestMove
 	playing, err := x.isInPlay(ctx)
 	if isStalled {
@@ -153,9 +185,17 @@ func (x *explorer) regainControl(ctx context.Context) error {
 			}
 		}
 	}
+	// The way back may lead through a few screens, such as a game over, the scores and the title.
+	const mostScreens = 6
+	screens := map[string]bool{}
 	for turn := 0; err == nil && !playing; turn++ {
-		if x.now() >= began+patience {
-			x.regains.lost += int(patience / regainReplayed)
+		if screen := x.screen(); !isBrief && !screens[screen] && len(screens) < mostScreens {
+			screens[screen], giveUpAt = true, x.now()+patience
+		}
+		if x.now() >= giveUpAt {
+			if !isBrief {
+				x.regains.lost++
+			}
 			return errTripOver
 		}
 		playing, err = x.tryToResume(ctx, turn)
@@ -178,7 +218,7 @@ func (x *explorer) isInPlay(ctx context.Context) (bool, error) {
 	return x.room.reach().Touches(x.body.Area()), err
 }
 
-// tryToResume presses one thing. It first waits, as many games come back by themselves, and then gives every other turn to what has worked before.
+// tryToResume presses one thing. It first waits, as many games come back by themselves, and then gives half of the turns to what has worked before.
 func (x *explorer) tryToResume(ctx context.Context, turn int) (playing bool, err error) {
 	const waitFrames, waitTurns = 20, 2
 	keys := slices.DeleteFunc(x.allKeys(), func(k key) bool {
@@ -190,12 +230,11 @@ func (x *explorer) tryToResume(ctx context.Context, turn int) (playing bool, err
 	case turn < waitTurns || len(keys) == 0:
 		err = x.advance(ctx, target.Input{}, waitFrames, nil)
 	case len(buttons) > 0 && turn%2 == 0:
-		b := x.bestButton(buttons)
-		tried, err = b.key, x.click(ctx, b)
+		err = x.clickAndWait(ctx, x.bestButton(buttons), transitionFrames)
 	default:
 		tried = slices.MaxFunc(keys, func(a, b key) int { return cmp.Compare(x.notes(a).resumes, x.notes(b).resumes) })
-		if x.notes(tried).resumes == 0 || turn%2 == 1 {
-			tried = keys[x.random.IntN(len(keys))]
+		if x.notes(tried).resumes == 0 || x.random.IntN(2) == 0 {
+			tried = keys[(turn+x.regains.won)%len(keys)]
 		}
 		err = x.tap(ctx, tried)
 	}

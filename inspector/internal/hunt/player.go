@@ -1,6 +1,7 @@
 package hunt
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -22,8 +23,6 @@ type player struct {
 	hasShape, hasHealth bool
 	// company has the other entities that were there when it was found.
 	company map[value.ID]bool
-	// hud names the buttons that are on the screen during play.
-	hud map[string]bool
 }
 
 // in returns the player, or nil while it is gone.
@@ -93,7 +92,7 @@ func (x *explorer) likeliestPlayer() *candidate {
 	living := x.livingCandidates()
 	if x.probing.rounds < leastRounds {
 		living = slices.DeleteFunc(living, func(c *candidate) bool {
-			return !x.isNamedPlayer(c.entity) || c.obedience() < faintObedience || len(c.scheme().steers) < 2
+			return !x.isNamedPlayer(c.entity) || len(c.scheme().steers) < 2
 		})
 	}
 	if x.options.Player != "" {
@@ -123,12 +122,13 @@ func (x *explorer) mayBePlayer(c *candidate, best float64) bool {
 	const nearlyAsGood = 0.5
 	obedience, isPatient := c.obedience(), x.probing.rounds >= patientRounds
 	if x.isNamedPlayer(c.entity) {
-		isChosen := x.options.Player != "" && (c.hasMoved || x.probing.rounds >= 2*leastRounds || len(x.allKeys()) == 0)
-		return isChosen || obedience >= faintObedience || (isPatient && (c.hasMoved || x.probing.rounds >= 3*patientRounds))
+		isChosen := x.options.Player != "" && (c.isAnswering || x.probing.rounds >= 2*leastRounds || len(x.allKeys()) == 0)
+		isSteered := c.isAnswering && obedience >= hintOfObedience && len(c.scheme().steers) >= 2
+		return isChosen || isSteered || (c.isAnswering && obedience >= faintObedience) || x.probing.rounds >= 2*patientRounds
 	}
 	// One that came late must have been tried as often as one that was there from the start.
 	const triesOfEachKey = leastRounds / 2
-	if c.all.count < float64(triesOfEachKey*len(c.keys)) || obedience < nearlyAsGood*best {
+	if !c.isAnswering || c.all.count < float64(triesOfEachKey*len(c.keys)) || obedience < nearlyAsGood*best {
 		return false
 	}
 	return best >= clearObedience || (isPatient && best >= faintObedience)
@@ -137,7 +137,7 @@ func (x *explorer) mayBePlayer(c *candidate, best float64) bool {
 // ownerOf returns the candidate that a part belongs to, if that moves too.
 func (x *explorer) ownerOf(c *candidate) *candidate {
 	owner := x.world.OwnerOf(c.entity)
-	if its := x.probing.candidates[candidateID{owner.ID, x.kindOf(owner)}]; its != nil && its.entity == owner && its.hasMoved {
+	if its := x.probing.candidates[candidateID{owner.ID, x.kindOf(owner)}]; its != nil && its.entity == owner && its.all.moved > 0 {
 		return its
 	}
 	return c
@@ -163,20 +163,17 @@ func (x *explorer) adopt(c *candidate) {
 	body := bodyOf(w, e)
 	p := &player{
 		id: e.ID, kind: kindOf(w, e), name: w.Name(e.ID), spawn: c.spawn, hasShape: body.Collider != nil, hasHealth: e.HasHealth && e.Health > 0,
-		company: map[value.ID]bool{}, hud: map[string]bool{},
+		company: map[value.ID]bool{},
 	}
 	for other := range w.All() {
 		p.company[other.ID] = other != e
-	}
-	for _, b := range x.buttons() {
-		p.hud[b.name] = true
 	}
 	if p.hasShape {
 		p.side = body.Side
 	} else {
 		// A player with no collider is taken to be a small part of the level.
 		const playersAcross = 64
-		_, bounds := layoutOf(w, 1)
+		_, bounds := layoutOf(w, math.Inf(1))
 		p.side = bounds.Union(e.Area()).LongerSide() / playersAcross
 	}
 	if !(p.side > 0) {
@@ -185,7 +182,7 @@ func (x *explorer) adopt(c *candidate) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.player, x.atlas, x.responses = p, &atlas{placeSize: placeSides * p.side}, c.responses
-	if c.starter != (key{}) && c.entry.length() > x.opening.length()+probeFrames {
+	if c.starter != (key{}) && !c.starter.isOnScreen && c.entry.length() > x.opening.length() {
 		x.notesOn(c.starter).resumes++
 	}
 }

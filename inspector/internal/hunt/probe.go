@@ -7,23 +7,25 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
-	"github.com/hitstop-go/hitstop/internal/plane"
-	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// A round of probing holds each key alone, and nothing, for probeFrames each.
+// A round of probing gives each key a turn alone, and no key one too.
 const (
-	probeFrames = 12
+	// In a turn the key is down for downFrames, and up for upFrames.
+	downFrames, upFrames = 8, 6
+	probeFrames          = downFrames + upFrames
 	// leastRounds and clearObedience make it very unlikely that luck picks out another entity.
-	leastRounds    = 6
+	leastRounds    = 5
 	clearObedience = 3.5
-	// leastRoundsIfNamed will do for one that is named like the player, and plainly steered.
-	leastRoundsIfNamed = 3
-	// After patientRounds weaker signs will do.
-	patientRounds  = 16
-	faintObedience = 2.2
+	// Weaker signs will do for an entity that is named like the player, and for any after patientRounds.
+	leastRoundsIfNamed, patientRounds = 3, 16
+	faintObedience                    = 2.2
+	// hintOfObedience is a little above that of an entity that ignores the keys.
+	hintOfObedience = 1.4
 	// probePatience is how many frames the first trip goes on with no new screen. Each later one has as many more.
-	probePatience = 1200
+	probePatience = 2000
+	// transitionFrames is long enough for a fade from one screen to the next.
+	transitionFrames = 45
 )
 
 // probing is what is known while the player is being looked for.
@@ -37,27 +39,12 @@ type probing struct {
 	screens map[string]bool
 	// stillTurns counts the latest turns in which nothing moved.
 	stillTurns int
-	lastKey    key
+	// opener is the last key after which there was another screen.
+	opener key
+	// caution is how long to wait after each key in a menu. It grows with each crash, as a press during a transition is a common cause.
+	caution int
 	// nextLesson is the hunt's frame from which the keys that steer may be looked for again.
 	nextLesson int64
-}
-
-type candidateID struct {
-	id   value.ID
-	kind string
-}
-
-// A candidate is an entity that may be the player.
-type candidate struct {
-	responses
-	// entity is its life in a trip, and the rest is of that life.
-	entity *world.Entity
-	trip   int
-	spawn  plane.Vec
-	// entry is the path from which it first moved, and starter the key that was pressed just before.
-	entry    *path
-	starter  key
-	hasMoved bool
 }
 
 // probe tries the keys and the buttons one at a time, until some entity is seen to answer them.
@@ -67,8 +54,12 @@ func (x *explorer) probe(ctx context.Context) error {
 		p.candidates, p.orphans, p.screens = map[candidateID]*candidate{}, map[string]*candidate{}, map[string]bool{}
 	}
 	p.trips++
-	p.lastKey = key{}
+	p.opener = key{}
 	x.sight = newSight(x.sight)
+	// Many games name their inputs and buttons only once they have run a frame.
+	if err := x.advance(ctx, target.Input{}, releaseFrames, nil); err != nil {
+		return err
+	}
 	patience := int64(probePatience * p.trips)
 	for giveUpAt, roundsWithoutLead := x.now()+patience, 0; x.now() < giveUpAt; {
 		screens := len(p.screens)
@@ -91,7 +82,7 @@ func (x *explorer) probe(ctx context.Context) error {
 			roundsWithoutLead = 0
 		}
 		// A game that can be restored is quicker to start again than to bring back from its game over.
-		const respawnRounds = 4
+		const respawnRounds = 3
 		if roundsWithoutLead >= respawnRounds || (roundsWithoutLead > 0 && x.driver.restores()) {
 			break
 		}
@@ -123,6 +114,9 @@ func (x *explorer) probeRound(ctx context.Context) error {
 		}
 	}
 	p.rounds++
+	if p.rounds >= leastRoundsIfNamed && p.caution == 0 && !slices.ContainsFunc(x.livingCandidates(), (*candidate).showsPromise) {
+		return x.hurry(ctx)
+	}
 	return nil
 }
 
@@ -131,24 +125,20 @@ func (x *explorer) probeButtons(ctx context.Context) error {
 	if _, hasMouse := x.mouseButton(); !hasMouse {
 		return nil
 	}
-	lead := x.leadingCandidate(true)
-	isStuck := x.probing.rounds > 0 && (lead == nil || lead.obedience() < faintObedience/2 || x.isFrozen())
-	buttons := x.buttons()
-	var b button
-	switch {
-	case len(buttons) > 0:
-		b = x.bestButton(buttons)
-		if x.notes(b.key).presses > 0 && !isStuck && x.now() > x.opening.length()+probeFrames {
+	isStuck := x.probing.rounds > 1 && !x.isAnyAnswering()
+	buttons, before := x.buttons(), x.screen()
+	if len(buttons) == 0 {
+		if !isStuck {
 			return nil
 		}
-	case isStuck:
-		b = x.blindButton()
-	default:
+		return x.click(ctx, x.blindButton())
+	}
+	b := x.bestButton(buttons)
+	isAtStart := x.now() <= x.opening.length()+probeFrames
+	if x.notes(b.key).presses > 0 && !isStuck && !isAtStart {
 		return nil
 	}
-	before := x.screen()
-	err := x.click(ctx, b)
-	x.probing.lastKey = b.key
+	err := x.clickAndWait(ctx, b, transitionFrames+x.probing.caution)
 	x.noteScreen(b.key, before)
 	return err
 }
@@ -159,188 +149,126 @@ func (x *explorer) noteScreen(k key, before string) {
 	now := x.screen()
 	x.probing.screens[now] = true
 	if now != before {
-		x.note(k, func(n *keyNotes) { n.hasEffect = n.hasEffect || k.isOnScreen })
+		x.probing.opener = k
 	}
 }
 
-// probeKey holds a key, and notes how each entity moves meanwhile.
+// probeKey presses a key, and notes how each entity answers.
 func (x *explorer) probeKey(ctx context.Context, k key) error {
 	p := &x.probing
 	from, screen, lead := x.driver.path, x.screen(), x.leadingCandidate(true)
-	starts := map[*world.Entity]plane.Vec{}
-	for e := range x.world.All() {
-		if e.Placed && !e.Projectile {
-			starts[e] = e.Position
-		}
-	}
-	framesMoved := map[*world.Entity]int{}
-	err := x.pressToProbe(ctx, k, func() {
-		for _, e := range x.world.Moved {
-			if !e.Travel().IsZero() {
-				framesMoved[e]++
+	motions := map[*world.Entity]motion{}
+	for _, phase := range x.phasesFor(k) {
+		err := x.advance(ctx, phase.input, phase.frames, func() {
+			x.addMotions(motions, phase.isDown)
+			if lead != nil && lead.obedience() > hintOfObedience && slices.Contains(x.world.Died, lead.entity) {
+				x.blame(x.world.Frame, leaves)
 			}
+		})
+		if err != nil {
+			return err
 		}
-		if lead != nil && lead.obedience() > faintObedience/2 && slices.Contains(x.world.Died, lead.entity) {
-			x.blame(x.world.Frame, leaves)
-		}
-	})
-	if err != nil {
-		return err
 	}
-	dropRebuilds(framesMoved)
-	p.stillTurns++
-	if len(framesMoved) > 0 {
-		p.stillTurns = 0
-	}
+	dropRebuilds(motions)
 	x.buryCandidates()
 	keys := x.allKeys()
+	p.stillTurns++
 	for e := range x.world.All() {
-		start, wasThere := starts[e]
 		if !e.Placed || e.Projectile {
 			continue
 		}
-		c := x.candidateFor(e, !wasThere || framesMoved[e] > 0, k, wasThere, start)
-		if c == nil || !wasThere {
+		c := x.candidateFor(e, motions[e])
+		if c == nil {
 			continue
 		}
-		var direction plane.Vec
-		if framesMoved[e] > 0 {
-			direction = x.directionOf(e, start)
+		answer := x.answerOf(e, motions[e])
+		if !answer.IsZero() && !c.isAnswering {
+			c.entry, c.starter = from, p.opener
 		}
-		if !c.hasMoved && !direction.IsZero() {
-			c.hasMoved, c.entry = true, from
-		}
-		// What it did not do behind a title screen says nothing.
-		if c.hasMoved {
-			c.add(keys, k.alone(), direction)
-		}
+		c.take(keys, k, answer)
 	}
-	p.lastKey = k
+	if len(motions) > 0 {
+		p.stillTurns = 0
+	}
 	x.noteScreen(k, screen)
+	if p.caution > 0 && !x.isAnyAnswering() {
+		return x.advance(ctx, target.Input{}, p.caution, nil)
+	}
 	return nil
 }
 
-// pressToProbe mostly presses a button twice, so that one that pauses or opens a map also undoes that.
+func (x *explorer) addMotions(motions map[*world.Entity]motion, isDown bool) {
+	for _, e := range x.world.Moved {
+		travel := e.Travel()
+		if travel.IsZero() || e.Born == x.world.Tick {
+			continue
+		}
+		s := motions[e]
+		s.frames++
+		if isDown {
+			s.down = s.down.Add(travel)
+		} else {
+			s.up = s.up.Add(travel)
+		}
+		motions[e] = s
+	}
+}
+
+// A phase is a part of a turn. One that is down counts as such even if its key is no key.
+type phase struct {
+	input  target.Input
+	frames int
+	isDown bool
+}
+
+// phasesFor mostly presses a key twice, so that one that pauses or opens a map also undoes that.
 // It presses once while nothing moves, and in some rounds, since that is what a menu or a game that is paused needs.
-func (x *explorer) pressToProbe(ctx context.Context, k key, eachFrame func()) error {
-	const firstPress, singleEvery = 4, 4
-	if k == (key{}) {
-		return x.advance(ctx, target.Input{}, probeFrames, eachFrame)
+func (x *explorer) phasesFor(k key) []phase {
+	const singleEvery = 4
+	var input target.Input
+	if k != (key{}) {
+		input = k.alone()
 	}
-	isMenuRound := x.probing.rounds >= leastRounds && x.probing.rounds%singleEvery == 0
-	if k.axis != 0 || isMenuRound || x.isFrozen() {
-		return x.advance(ctx, k.alone(), probeFrames, eachFrame)
+	isMenuRound := x.probing.rounds%singleEvery == singleEvery-1 && !x.isAnyAnswering()
+	if isMenuRound || x.isFrozen() {
+		return []phase{{frames: upFrames}, {input, downFrames, true}}
 	}
-	if err := x.advance(ctx, k.alone(), firstPress, eachFrame); err != nil {
-		return err
-	}
-	if err := x.advance(ctx, target.Input{}, releaseFrames, eachFrame); err != nil {
-		return err
-	}
-	return x.advance(ctx, k.alone(), probeFrames-firstPress-releaseFrames, eachFrame)
+	return doublePress(input)
 }
 
-// dropRebuilds forgets single jumps that many entities made together. That is a level being dealt again, whose walls would seem to obey the key.
-func dropRebuilds(framesMoved map[*world.Entity]int) {
-	const mostJumpers = 3
-	var jumpers []*world.Entity
-	wholes := map[value.ID]bool{}
-	for e, frames := range framesMoved {
-		if frames == 1 {
-			jumpers = append(jumpers, e)
-			wholes[e.Whole()] = true
-		}
-	}
-	if len(wholes) > mostJumpers {
-		for _, e := range jumpers {
-			delete(framesMoved, e)
-		}
-	}
+func doublePress(input target.Input) []phase {
+	up, down := phase{frames: upFrames / 2}, phase{input, downFrames / 2, true}
+	return []phase{up, down, up, down}
 }
 
-// candidateFor returns an entity's record. Most of a level never moves, so it gets none until it is born, moves or is asked for by name.
-func (x *explorer) candidateFor(e *world.Entity, isActive bool, k key, wasThere bool, start plane.Vec) *candidate {
-	p := &x.probing
-	id := candidateID{e.ID, x.kindOf(e)}
-	c := p.candidates[id]
-	if c == nil && !isActive && !x.isNamedPlayer(e) {
-		return nil
-	}
-	if c == nil {
-		c = p.orphans[id.kind]
-		delete(p.orphans, id.kind)
-	}
-	if c == nil {
-		c = new(candidate)
-	}
-	p.candidates[id] = c
-	if c.entity != e {
-		*c = candidate{responses: c.responses, entity: e, trip: p.trips, spawn: start, entry: x.driver.path, starter: p.lastKey}
-		if !wasThere {
-			c.spawn, c.starter = e.Position, k
-		}
-	}
-	return c
+// isAnyAnswering reports whether something shows signs of obeying.
+func (x *explorer) isAnyAnswering() bool {
+	lead := x.leadingCandidate(true)
+	return lead != nil && lead.isAnswering && lead.obedience() >= hintOfObedience
 }
 
-func (x *explorer) buryCandidates() {
-	p := &x.probing
-	var dead []candidateID
-	for id, c := range p.candidates {
-		if c.entity.Dead {
-			dead = append(dead, id)
-		}
-	}
-	slices.SortFunc(dead, func(a, b candidateID) int { return int(a.id) - int(b.id) })
-	for _, id := range dead {
-		if old, c := p.orphans[id.kind], p.candidates[id]; old == nil || c.obedience() > old.obedience() {
-			p.orphans[id.kind] = c
-		}
-		delete(p.candidates, id)
-	}
+// showsPromise reports whether a candidate may be found to obey in a few more rounds.
+func (c *candidate) showsPromise() bool {
+	const promising = 1.15
+	return c.isAnswering && c.obedience() >= promising
 }
 
-func (x *explorer) directionOf(e *world.Entity, from plane.Vec) plane.Vec {
-	travel := e.Position.Sub(from)
-	if !travel.Finite() || (e.Collider != nil && travel.Len() <= x.world.Still(&e.Body)) {
-		return plane.Vec{}
-	}
-	return travel.Unit()
-}
-
-// livingCandidates is in the world's order, so that ties always fall the same way.
-func (x *explorer) livingCandidates() (living []*candidate) {
-	for e := range x.world.All() {
-		if c := x.probing.candidates[candidateID{e.ID, x.kindOf(e)}]; c != nil && c.entity == e {
-			living = append(living, c)
+// hurry taps many keys together and quickly, to get through a dialogue or a row of title cards.
+// It taps an even number of times, so that it leaves a pause as it found it.
+func (x *explorer) hurry(ctx context.Context) error {
+	const tapsOfChord, mostChords = 12, 4
+	var chord target.Input
+	for tap := range tapsOfChord * min(1+x.probing.rounds-leastRoundsIfNamed, mostChords) {
+		if tap%tapsOfChord == 0 {
+			chord = inputOf(x.allKeys(), func(k key) bool { return k.axis == 0 && x.notes(k).disruptions == 0 && x.random.IntN(2) == 0 }, 1)
+		}
+		for _, input := range []target.Input{{}, chord} {
+			if err := x.advance(ctx, input, releaseFrames, nil); err != nil {
+				return err
+			}
 		}
 	}
-	return living
-}
-
-// leadingCandidate returns the one that has obeyed best, or nil.
-func (x *explorer) leadingCandidate(onlyLiving bool) (lead *candidate) {
-	all := x.livingCandidates()
-	if !onlyLiving {
-		for _, c := range x.probing.orphans {
-			all = append(all, c)
-		}
-	}
-	keys := float64(len(x.allKeys()))
-	for _, c := range all {
-		// A spark that lived for a move or two can seem to obey by luck.
-		if c.all.count >= keys && (lead == nil || c.obedience() > lead.obedience()) {
-			lead = c
-		}
-	}
-	return lead
-}
-
-// hasLostItsLead reports whether the entity that answered best so far is gone, as when the player has died.
-func (x *explorer) hasLostItsLead() bool {
-	best, living := x.leadingCandidate(false), x.leadingCandidate(true)
-	isGone := best != nil && (living == nil || living.obedience() < best.obedience())
-	return isGone && x.probing.rounds < patientRounds
+	return nil
 }
 
 // beginPlay ends the probing. The keys are tested in this same run, so that the ways kept in the atlas are free of that.
@@ -351,6 +279,7 @@ func (x *explorer) beginPlay(ctx context.Context, c *candidate) error {
 	x.enterRoom()
 	x.takeControl()
 	x.mu.Lock()
+	x.probing.nextLesson = 2 * x.budget.frames
 	x.atlas.entry = &spot{path: c.entry, room: x.room}
 	x.room.scene.frame = max(c.entry.length(), x.driver.restored.length())
 	x.mu.Unlock()
@@ -358,15 +287,11 @@ func (x *explorer) beginPlay(ctx context.Context, c *candidate) error {
 		x.noteKind(e)
 	}
 	for {
-		k, ok := x.nextKeyToTest()
-		if !ok {
-			return nil
-		}
-		err := x.testKey(ctx, k)
+		wasDue, err := x.learnKeys(ctx)
 		if errors.Is(err, errInterrupted) {
 			err = x.regainControl(ctx)
 		}
-		if err != nil {
+		if !wasDue || err != nil {
 			return err
 		}
 	}

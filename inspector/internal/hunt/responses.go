@@ -23,6 +23,12 @@ func (t *tally) add(direction plane.Vec) {
 
 func (t tally) mean() plane.Vec { return t.sum.Scale(1 / max(t.count, 1)) }
 
+// isConsistent reports whether the moves that there were mostly went one way. A key that was only down while the player fell or was thrown fails that.
+func (t tally) isConsistent() bool {
+	const leastMoves, leastAgreement = 1.5, 0.55
+	return t.moved >= leastMoves && t.sum.Len() >= leastAgreement*t.moved
+}
+
 // responses is how one entity has moved under inputs that were chosen at random.
 type responses struct {
 	all  tally
@@ -60,6 +66,13 @@ func (r *responses) obedience() float64 {
 		return explained / variance / float64(len(r.keys))
 	}
 	return 0
+}
+
+// needsTurn reports whether a key has been tried too seldom to say what it does. One that has seemed to move the entity needs more tries.
+func (r *responses) needsTurn(k key) bool {
+	const leastTurns, turnsIfMoving = 4, 7
+	i := slices.Index(r.keys, k)
+	return i < 0 || r.held[i].count < leastTurns || (r.held[i].count < turnsIfMoving && r.held[i].moved > 0 && r.effect(i).Len() >= leastEffect/2)
 }
 
 // A scheme is what the keys have been seen to do.
@@ -104,7 +117,7 @@ func (r *responses) scheme() scheme {
 		}
 		if rivalled {
 			delete(s.way, k)
-		} else if opposed {
+		} else if opposed && r.held[slices.Index(r.keys, k)].isConsistent() {
 			s.steers[k] = true
 		}
 	}

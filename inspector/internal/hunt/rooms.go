@@ -40,6 +40,12 @@ func isLevelGeometry(e *world.Entity) bool {
 	return e.Collider != nil && e.Solid && !e.HasHealth && !isMobile(e)
 }
 
+// isBoundless reports whether a body is a half plane, or as good as one, which says nothing of the room's size.
+func isBoundless(e *world.Entity, side float64) bool {
+	const boundlessSides = 500
+	return e.Tiles == nil && len(e.Parts) == 1 && e.Bounds.LongerSide() > boundlessSides*side
+}
+
 // layoutOf returns a world's solids, and the bounds of all its bodies.
 func layoutOf(w *world.World, side float64) (solidSet, plane.Bounds) {
 	const stepsInSide = 4
@@ -48,7 +54,9 @@ func layoutOf(w *world.World, side float64) (solidSet, plane.Bounds) {
 		if e.Collider == nil || e.Projectile {
 			continue
 		}
-		bounds = bounds.Union(e.Area())
+		if !isBoundless(e, side) {
+			bounds = bounds.Union(e.Area())
+		}
 		if !isLevelGeometry(e) {
 			continue
 		}

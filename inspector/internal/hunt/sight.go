@@ -136,7 +136,7 @@ func (x *explorer) watchLevel() (rebuilt int) {
 	}
 	for _, e := range w.Born {
 		x.noteKind(e)
-		if e.Solid && e.Collider != nil && !e.Dead {
+		if e.Solid && e.Collider != nil && !e.Dead && !isBoundless(e, x.player.side) {
 			x.mu.Lock()
 			x.room.include(e.Area()) // a level may be built as the player goes
 			x.mu.Unlock()

@@ -121,10 +121,10 @@ func (x *explorer) wander(ctx context.Context) error {
 		tilt = float64(x.between(2, 9)) / 10
 	}
 	input, from := x.inputTowards(direction, false, tilt), x.me.Position
-	err := x.move(ctx, input, probeFrames)
-	if err == nil && x.stillFrames <= probeFrames {
+	err := x.move(ctx, input, longestMove)
+	if err == nil && x.sight.hasMoved {
 		x.mu.Lock()
-		x.responses.add(x.keys, input, x.directionOf(x.me, from))
+		x.responses.add(x.keys, input, x.directionOf(x.me, x.me.Position.Sub(from)))
 		x.mu.Unlock()
 	}
 	for left := x.random.IntN(longest); err == nil && left >= shortestHold; left -= longestMove {
