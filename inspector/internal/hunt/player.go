@@ -90,7 +90,7 @@ func (x *explorer) likeliestPlayer() *candidate {
 		return nil
 	}
 	living := x.livingCandidates()
-	if x.probing.rounds < leastRounds {
+	if x.probing.rounds < leastRounds && x.options.Player == "" {
 		living = slices.DeleteFunc(living, func(c *candidate) bool {
 			return !x.isNamedPlayer(c.entity) || len(c.scheme().steers) < 2
 		})
@@ -122,7 +122,7 @@ func (x *explorer) mayBePlayer(c *candidate, best float64) bool {
 	const nearlyAsGood = 0.5
 	obedience, isPatient := c.obedience(), x.probing.rounds >= patientRounds
 	if x.isNamedPlayer(c.entity) {
-		isChosen := x.options.Player != "" && (c.isAnswering || x.probing.rounds >= 2*leastRounds || len(x.allKeys()) == 0)
+		isChosen := x.options.Player != "" && (c.isAnswering || x.probing.rounds >= leastRounds)
 		isSteered := c.isAnswering && obedience >= hintOfObedience && len(c.scheme().steers) >= 2
 		return isChosen || isSteered || (c.isAnswering && obedience >= faintObedience) || x.probing.rounds >= 2*patientRounds
 	}

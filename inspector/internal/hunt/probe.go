@@ -77,6 +77,11 @@ func (x *explorer) probe(ctx context.Context) error {
 		if err := x.judgeIfDue(ctx); err != nil {
 			return err
 		}
+		if x.needsHurry() {
+			if err := x.hurry(ctx); err != nil {
+				return err
+			}
+		}
 		roundsWithoutLead++
 		if !x.hasLostItsLead() {
 			roundsWithoutLead = 0
@@ -114,9 +119,6 @@ func (x *explorer) probeRound(ctx context.Context) error {
 		}
 	}
 	p.rounds++
-	if p.rounds >= leastRoundsIfNamed && p.caution == 0 && !slices.ContainsFunc(x.livingCandidates(), (*candidate).showsPromise) {
-		return x.hurry(ctx)
-	}
 	return nil
 }
 
@@ -247,10 +249,13 @@ func (x *explorer) isAnyAnswering() bool {
 	return lead != nil && lead.isAnswering && lead.obedience() >= hintOfObedience
 }
 
-// showsPromise reports whether a candidate may be found to obey in a few more rounds.
-func (c *candidate) showsPromise() bool {
+// needsHurry reports whether some rounds have shown nothing that may yet be found to obey.
+func (x *explorer) needsHurry() bool {
 	const promising = 1.15
-	return c.isAnswering && c.obedience() >= promising
+	showsPromise := func(c *candidate) bool {
+		return (c.isAnswering && c.obedience() >= promising) || (x.options.Player != "" && x.isNamedPlayer(c.entity))
+	}
+	return x.probing.rounds >= leastRoundsIfNamed && x.probing.caution == 0 && !slices.ContainsFunc(x.livingCandidates(), showsPromise)
 }
 
 // hurry taps many keys together and quickly, to get through a dialogue or a row of title cards.
