@@ -93,3 +93,15 @@ func rounded(b Bounds) geom.AABB {
 	}
 	return geom.AABB{Min: geom.Vec{X: single(b.Min.X), Y: single(b.Min.Y)}, Max: geom.Vec{X: single(b.Max.X), Y: single(b.Max.Y)}}
 }
+
+// ShorterSide returns the width or the height, whichever is less.
+func (b Bounds) ShorterSide() float64 { return min(b.Max.X-b.Min.X, b.Max.Y-b.Min.Y) }
+
+// GapTo returns the distance to other bounds. It is below zero by the depth of an overlap.
+func (b Bounds) GapTo(o Bounds) float64 {
+	gap := Vec{max(b.Min.X-o.Max.X, o.Min.X-b.Max.X), max(b.Min.Y-o.Max.Y, o.Min.Y-b.Max.Y)}
+	if gap.X > 0 && gap.Y > 0 {
+		return gap.Len()
+	}
+	return max(gap.X, gap.Y)
+}

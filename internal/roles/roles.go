@@ -48,6 +48,10 @@ const (
 	Invulnerable
 	Owner
 	Space
+	Art
+	Visible
+	TilesDrawn
+	Listens
 	// Dt and LayerNames are read from a resource.
 	Dt
 	LayerNames
@@ -121,6 +125,10 @@ var definitions = [Count]struct {
 	Invulnerable:      {"invulnerable", "Health.invulnerable", scalar},
 	Owner:             {"owner", "PartOf.owner", whole},
 	Space:             {"space", "Collider.space", scalar},
+	Art:               {"art", "Art", whole},
+	Visible:           {"visible", "Art.visible", flag},
+	TilesDrawn:        {"tilesDrawn", "TileMap.drawn", whole},
+	Listens:           {"listens", "Listens", whole},
 	Dt:                {"dt", "Time.dt", scalar},
 	LayerNames:        {"layerNames", "Layers.names", whole},
 }

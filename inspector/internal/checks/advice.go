@@ -1,6 +1,10 @@
 package checks
 
-import "github.com/hitstop-go/hitstop/inspector/internal/world"
+import (
+	"cmp"
+
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
+)
 
 // advice is the fix for a check's findings in the terms of each engine. Any other engine gets the check's own Cure.
 type advice map[world.Engine]string
@@ -100,6 +104,34 @@ var adviceFor = map[string]advice{
 		world.Pygame: "Removing from a list in a for loop skips the next item. Walk a copy: for item in items[:].",
 		world.Web:    "splice in a loop skips the next item. Walk the array backwards, or use filter.",
 	},
+	"art-mismatch": {
+		world.Godot:  "Move and scale the body, and not only its sprite, and resize the CollisionShape2D to the art.",
+		world.Pygame: "Update the rect wherever x and y change, and blit at the rect. image.get_bounding_rect() gives the opaque part.",
+		world.Phaser: "Fit the body to the art with body.setSize and setOffset, and call refreshBody() after scaling a static one.",
+	},
+	"hidden-collider": {
+		world.Godot:  "hide() does not switch a shape off. Call queue_free(), or set_deferred(\"disabled\", true) on the CollisionShape2D.",
+		world.Pygame: "Call kill(), or take it out of the list that the collision test walks.",
+		world.Phaser: "setVisible(false) leaves the body on. Call disableBody(true, true), or destroy().",
+	},
+	"unheard-overlap": {
+		world.Godot: "Connect area_entered for an Area2D and body_entered for a body. Keep monitoring on, and tick the other's collision_layer in the listener's collision_mask.",
+	},
+	"self-hit": {
+		world.Godot: "Leave the shooter's layer out of the shot's collision_mask, or return early from the handler if the body is the shooter.",
+		world.Love:  "Give the shot and its shooter the same negative setGroupIndex, or have the shot remember its owner and skip it.",
+	},
+	"false-ground": {
+		world.Godot:  "Read is_on_floor() after move_and_slide() in every frame, and check the body's up direction.",
+		world.Phaser: "Read body.blocked.down or body.onFloor() in every frame, and not a flag that a collider's callback sets.",
+	},
+	"collider-jump": {
+		world.Godot:  "Flip only the sprite, with flip_h, and keep the CollisionShape2D centred on the body.",
+		world.Phaser: "Centre the art in its frame so that setOffset need not change, or move the sprite by the opposite shift.",
+	},
+	"lost-knockback": {
+		world.Godot: "Do not set velocity from the input while the knockback lasts, or keep it in a variable of its own and add it before move_and_slide().",
+	},
 	"harmless-hazard": {
 		world.Godot: "area_entered and body_entered fire only once. Check get_overlapping_areas() when the invincibility ends, or in every frame.",
 	},
@@ -112,13 +144,10 @@ func (p *pass) fixFor(f *Finding) string {
 	if fix == "" && engine == world.Phaser {
 		fix = adviceFor[f.Check][world.Web]
 	}
-	switch {
-	case fix != "":
-	case f.Cure != "":
+	if f.Cure != "" {
 		return f.Cure
-	default:
-		fix = p.info.Cure
 	}
+	fix = cmp.Or(fix, p.info.Cure)
 	if call := teleportCalls[engine]; f.Check == "tunnelling" && call != "" {
 		fix += " If the jump is meant, " + call + "."
 	}

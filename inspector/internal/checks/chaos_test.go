@@ -27,12 +27,19 @@ func nonsense(random *rand.Rand) *story {
 			return fmt.Sprintf(`"remove": {"%d": [%q]}`, id(), []string{"Solid", "Transform", "Collider", "Knockback"}[random.IntN(4)])
 		},
 		func() string { return destroy(id()) },
+		func() string { return set(with(id(), drawn(n(), n(), 10, 10), hp(n()), grounded(n() > 0))) },
+		func() string { return set(with(id(), hiddenArt, partOf(id()))) },
+		func() string { return set(with(id(), sensor(20, 20), `"Listens": {"signals": ["body_entered"]}`)) },
+		func() string {
+			return set(with(id(), `"TileMap": {"rows": ["..", "#b"], "tileSize": 20, "kinds": {"#": [{"box": [20, 20]}]}, "drawn": ["b"]}`))
+		},
+		func() string { return events(fmt.Sprintf(`{"type": "Handled", "a": %d, "b": %d}`, id(), id())) },
 		func() string { return events(collision(id(), id(), n(), 0), damaged(id(), id())) },
 		func() string { return events(collision(id(), id(), 0, n(), `"toi": 0.5`), teleported(id())) },
 	}
 	systems := []string{"", "A", "A", "B", "C", tape.StepEdit, tape.StepOutside}
 	s, frame := &story{}, 0
-	for range 300 {
+	for range 450 {
 		frame += random.IntN(8) / 6 * (1 + random.IntN(8)/7)
 		s.then(frame, systems[random.IntN(len(systems))], deeds[random.IntN(len(deeds))]())
 	}

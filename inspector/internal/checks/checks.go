@@ -44,6 +44,7 @@ var builtIn = []check{
 	nonFinite, stuckKnockback, knockbackReset, knockbackFight, doubleHit, staleEntity,
 	spawnInSolid, crushed, snap, rattle, speedBuildup, groundedFlicker, platformSlip, roundingBias, skippedMove, pile,
 	filteredOut, wallStick, knockbackInward, fastDiagonal, bounceGain, harmlessHazard,
+	artMismatch, hiddenCollider, unheardOverlap, selfHit, falseGround, colliderJump, lostKnockback,
 }
 
 // reservedNames is how many of the first built-in checks a game's own may not be named after.

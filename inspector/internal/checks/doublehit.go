@@ -8,17 +8,29 @@ import (
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
+// doubleHit finds one attack that counts more than once.
+//
+// For example, a sword does not remember whom it has struck, and hurts in each of the 13 frames of its swing.
+//
+// It lets pass a swing that hurts several victims once each, a new touch of something that lasts, and what its excuses name.
 var doubleHit = check{
 	Info: Info{
 		Name:  "double-hit",
-		Finds: "One projectile is the source of more than one Damaged.",
+		Finds: "One projectile hurts more than once, or one swing or one unbroken overlap hurts the same victim more than once.",
 		Cure:  "Mark a projectile as spent at its first hit, and skip spent ones: it is not destroyed until later.",
 	},
-	needs: []need{needProjectiles, needDamage},
+	needs:   []need{needDamage},
+	excuses: []*Excuse{pooled, overTime},
 	start: func(p *pass) world.Hooks {
-		return world.Hooks{EndFrame: (&hitCheck{pass: p, hits: map[*entity]*hit{}}).endFrame}
+		shots, swings := &hitCheck{pass: p, hits: map[*entity]*hit{}}, &swingCheck{pass: p}
+		return world.Hooks{EndFrame: func() {
+			shots.endFrame()
+			swings.endFrame()
+		}}
 	},
 }
+
+var pooled = &Excuse{"pooled", "It was switched off or teleported between its hits, as a projectile from a pool is."}
 
 type hitCheck struct {
 	*pass
@@ -35,13 +47,15 @@ type hit struct {
 
 func (c *hitCheck) endFrame() {
 	for _, d := range c.Damage {
-		shot := c.sourceOf(d)
+		shot := c.attackerOf(d)
 		if shot == nil || !shot.Projectile {
 			continue
 		}
-		// A projectile from a pool has been switched off or teleported since its hit.
 		switch first := c.hits[shot]; {
-		case first == nil || first.tick != c.Tick && shot.Jumped >= first.tick:
+		case first == nil:
+			c.hits[shot] = &hit{victim: d.Victim, frame: c.Frame, tick: c.Tick}
+		case c.given(pooled, first.tick != c.Tick && shot.Jumped >= first.tick) != nil:
+			c.addUnless(pooled, func() Finding { return c.describe(shot, first, d) })
 			c.hits[shot] = &hit{victim: d.Victim, frame: c.Frame, tick: c.Tick}
 		case !first.reported:
 			first.reported = true
@@ -53,8 +67,8 @@ func (c *hitCheck) endFrame() {
 	}
 }
 
-// sourceOf minds that the id may have gone to another entity later in the frame.
-func (c *hitCheck) sourceOf(d world.Damage) *entity {
+// attackerOf minds that the id may have gone to another entity later in the frame.
+func (c *hitCheck) attackerOf(d world.Damage) *entity {
 	e := c.Entity(d.Source)
 	if e != nil && e.Born == c.Tick && e.BirthStep > d.Step {
 		if i := slices.IndexFunc(c.Died, func(dead *entity) bool { return dead.ID == d.Source }); i >= 0 {

@@ -21,6 +21,7 @@ var symptomsOf = []struct {
 }{
 	{"non-finite", slices.Concat(wrongPlace, wrongPace, []string{"bad-mtv", "stuck-knockback"})},
 	{"spawn-in-solid", slices.Concat(wrongPlace, wrongPace, []string{"crushed", "missed-contact"})},
+	{"collider-jump", slices.Concat(wrongPlace, wrongPace, []string{"crushed"})},
 	{"crushed", slices.Concat(wrongPlace, wrongPace, []string{"platform-slip"})},
 	{"bad-mtv", slices.Concat(wrongPlace, wrongPace)},
 	{"missed-contact", []string{"wall-ejection", "tunnelling", "penetration", "harmless-hazard"}},

@@ -44,7 +44,8 @@ func TestGalleryShowsEachCheckAlone(t *testing.T) {
 
 // hides reports whether a dialect loses a check's evidence. In any other, the fault must still be found.
 func (d dialect) hides(check string) bool {
-	var lost []string
+	// The dialects keep no art, signals, offsets, or health of what cannot be invincible.
+	lost := []string{"art-mismatch", "hidden-collider", "unheard-overlap", "collider-jump", "lost-knockback"}
 	if d.every > 0 { // too few frames are left of these short scenes for the checks that count them
 		return !slices.Contains([]string{"non-finite", "stuck-knockback", "seam-snag"}, check)
 	}
@@ -54,11 +55,14 @@ func (d dialect) hides(check string) bool {
 	if d.scale != 0 && d.format != "" {
 		lost = append(lost, "fast-diagonal")
 	}
+	if d.pace > 1 { // its fall is then no longer than coyote time
+		lost = append(lost, "false-ground")
+	}
 	if d.turned { // these know which way is down
 		lost = append(lost, "platform-slip", "wall-stick", "false-ground")
 	}
 	if d.oneStep {
-		lost = append(lost, "wall-stick")
+		lost = append(lost, "wall-stick", "self-hit")
 	}
 	if d.oneStep || d.unnamed {
 		lost = append(lost, "phantom-contact")

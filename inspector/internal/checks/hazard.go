@@ -91,7 +91,7 @@ func (c *hazardCheck) endFrame() {
 			return false
 		}
 		x.frames++
-		if c.isInvulnerable(e) || c.health(e) < x.health {
+		if c.IsInvincible(e) || c.health(e) < x.health {
 			x.frames = 0
 		}
 		x.health = c.health(e)
@@ -115,14 +115,6 @@ func (c *hazardCheck) isIn(e, source *entity) bool {
 	}
 	g, ok := world.Nearest(&e.Body, &source.Body, max(margin, 0), c.Rule.Meet)
 	return ok && g.Distance <= margin
-}
-
-func (c *hazardCheck) isInvulnerable(e *entity) bool {
-	protection := c.Value(roles.Invulnerable, e)
-	if left, isTimer := protection.Float(); isTimer {
-		return left > 0
-	}
-	return protection.Truthy()
 }
 
 func (c *hazardCheck) describe(e *entity, x *exposure) Finding {

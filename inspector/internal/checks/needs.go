@@ -28,7 +28,7 @@ func (s sight) lacking(needs []need) string {
 	return ""
 }
 
-// warnings says where the checks were blind in a way that a setting can mend.
+// warnings says where the checks were blind in a way that a setting can fix.
 func (s sight) warnings() []string {
 	if lacks := s.lacking(needWalls); lacks != "" && s.Cursor.Placed() {
 		return append([]string{"the checks could not see bodies meet walls: the recording has no " + lacks}, s.Problems...)
@@ -118,4 +118,12 @@ func needEvents(s sight) string {
 		return ""
 	}
 	return "events"
+}
+
+func needArtOrParts(s sight) string {
+	return s.unless(s.Lens.Knows(roles.Art) || s.Lens.Knows(roles.TilesDrawn) || s.Lens.Knows(roles.Owner), "art", roles.Art)
+}
+
+func needArtOrHealth(s sight) string {
+	return s.unless(s.Lens.Knows(roles.Visible) || s.Lens.Knows(roles.Health), "art", roles.Art)
 }

@@ -215,3 +215,9 @@ func knockArrow(from vec, k *world.Knock, label string, wrong bool) Arrow {
 func velocityArrow(e *entity, velocity vec, label string, wrong bool) Arrow {
 	return Arrow{From: e.Middle(), By: velocity.Unit().Scale(2 * e.Side), Label: label, Wrong: wrong}
 }
+
+// hint marks a finding as something that a game might do on purpose.
+func hint(f Finding) Finding {
+	f.Hint = true
+	return f
+}

@@ -218,6 +218,8 @@ func (c *seamCheck) describe(e *entity, cover *world.Wall, s snag) Finding {
 	f := finding(when, fmt.Sprintf("%s caught on the seam between %s and %s: %s.", c.Name(e.ID), c.wallName(cover), c.wallName(s.wall), how), Evidence{
 		Path: e.Path(), Outlines: []world.Body{caught, wallOutline(s.wall), wallOutline(cover)}, Arrows: []Arrow{arrow},
 	}, e, s.wall.Solid, cover.Solid)
-	f.Cure = cure
+	if c.Engine() == world.UnknownEngine {
+		f.Cure = cure
+	}
 	return f
 }

@@ -91,7 +91,7 @@ func TestDoubleHit(t *testing.T) {
 	tell(t, []tale{
 		{"once a projectile", hitOnce().then(2, "Damage", events(damaged(2, 1))).then(9, "Damage", events(damaged(3, 1))), "double-hit 2:Damage 1"},
 		{"after its death", hitOnce().then(1, "Death", destroy(1)).then(1, "Splash", events(damaged(3, 1))), "double-hit 1:Splash 1"},
-		{"not a projectile", hitOnce().then(2, "Damage", events(damaged(2, 3), damaged(2, 3))), ""},
+		{"not a projectile", hitOnce().then(2, "Damage", events(damaged(2, 3), damaged(2, 3))), "double-hit 2:Damage 3"},
 		{"id reused", hitOnce().then(1, "Death", destroy(1)).then(1, "Gun", set(shot)).then(2, "Damage", events(damaged(3, 1))), ""},
 		{"from a pool", hitOnce().then(5, "Gun", events(teleported(1))).then(9, "Damage", events(damaged(3, 1))), ""},
 	})

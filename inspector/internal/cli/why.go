@@ -3,10 +3,12 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
+	"github.com/hitstop-go/hitstop/inspector/internal/why"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -22,7 +24,8 @@ func (in *invocation) whyCommand() *cobra.Command {
 		Long: `List each system's share of an entity's move in one frame, and follow each back
 to the events that caused it. If it did not move, name what holds it.
 
-With --with, say why the two did or did not collide, and why its rays missed.
+With --with, say why the two did or did not collide, what came of an overlap,
+and why its rays missed. An owner stands for its parts too.
 With --field, say who last wrote that field.`,
 		Example: in.examples("why demo --entity imp --at 250", "why game.hsr --entity 7 --at 212 --json",
 			"why demo --entity player --with imp --at 240", "why demo --entity player --at 100 --field Health.hp"),
@@ -95,6 +98,9 @@ func (in *invocation) whyNot(ctx context.Context, f *input, c *tape.Cursor, flag
 		return printJSON(in.out, meeting)
 	}
 	fmt.Fprintf(in.out, "%s: %s\n", meeting.Reason, meeting.Message)
+	if meeting.Outcome != why.NoOutcome {
+		fmt.Fprintf(in.out, "  outcome: %s\n", strings.TrimSpace(string(meeting.Outcome)+"  "+meeting.Source))
+	}
 	for _, ray := range meeting.Rays {
 		fmt.Fprintf(in.out, "  %s: %v\n", ray.Reason, ray.Link())
 	}

@@ -37,12 +37,12 @@ func (a Answers) WhyMet(ctx context.Context, first, second value.ID, frame int64
 
 // WhyNamedMet is WhyMet for ids or labels. The entities need not exist at the cursor, since that is one of the answers.
 func (a Answers) WhyNamedMet(ctx context.Context, c *tape.Cursor, first, second string) (why.Meeting, error) {
-	one, errOne := query.ResolveNear(ctx, c, first)
-	other, errOther := query.ResolveNear(ctx, c, second)
+	one, errOne := query.NamedNear(ctx, c, first)
+	other, errOther := query.NamedNear(ctx, c, second)
 	if err := cmp.Or(errOne, errOther); err != nil {
 		return why.Meeting{}, err
 	}
-	return a.WhyMet(ctx, one, other, c.Frame())
+	return why.MetAmong(ctx, a.recording, one, other, c.Frame())
 }
 
 // Inferred lists the events of a frame, up to a step, that the game did not report and that were worked out.

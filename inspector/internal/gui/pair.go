@@ -61,7 +61,14 @@ func (p *pairQuestion) draw(w *window) {
 	case ready:
 		imgui.SameLine()
 		ui.Text(ui.Changed, string(meeting.Reason))
+		if meeting.Outcome != why.NoOutcome {
+			imgui.SameLine()
+			ui.Text(ui.Dim, "and "+string(meeting.Outcome))
+		}
 		ui.Wrapped(ui.Plain, meeting.Message)
+		if meeting.Source != "" {
+			ui.Wrapped(ui.Accent, "Handler: "+meeting.Source)
+		}
 		if c := meeting.Closest; c != nil && ui.Link(ui.Accent, fmt.Sprintf("Go to frame %d, where they came closest", c.Frame), "Ask the same there") {
 			w.Jump(tape.EndOf(c.Frame))
 		}

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -218,10 +219,28 @@ func MomentText(c *tape.Cursor) string {
 	return c.Step().Text()
 }
 
-// ResolveNear is Resolve, but prefers an entity that died in the cursor's frame to those of other frames.
-func ResolveNear(ctx context.Context, c *tape.Cursor, name string) (value.ID, error) {
-	if ids, err := NamedAt(ctx, c, name); err == nil {
-		return OnlyOne(name, ids)
+// NamedNear returns all that a name means at any step of the cursor's frame, or failing that the one which is nearest in time.
+func NamedNear(ctx context.Context, c *tape.Cursor, name string) ([]value.ID, error) {
+	w, err := NewWalker(ctx, c.Recording(), tape.EndOf(c.Frame()), nil)
+	if err != nil {
+		return nil, err
 	}
-	return Resolve(ctx, c.Recording(), name, c.Pos())
+	ids := living(w.State(), w.Lens, name)
+	for more := true; more && w.Pos().Frame == c.Frame(); {
+		died := len(w.Step().Died) > 0
+		more = w.Back()
+		if more && died {
+			ids = append(ids, living(w.State(), w.Lens, name)...)
+		}
+	}
+	slices.SortFunc(ids, value.ID.Compare)
+	if len(ids) > 0 {
+		return slices.Compact(ids), nil
+	}
+	n, err := searchEverywhere(ctx, c.Recording(), name)
+	if err != nil {
+		return nil, err
+	}
+	away := func(l life) int64 { return max(l.frames.From-c.Frame(), c.Frame()-l.frames.To) }
+	return []value.ID{slices.MinFunc(n.found, func(a, b life) int { return cmp.Compare(away(a), away(b)) }).id}, nil
 }

@@ -40,6 +40,7 @@ func (s *Stage) Draw(list *List, camera Camera, options Options) {
 	p.layer(Pictures, p.drawPicture)
 	p.layer(Grid, p.drawGrid)
 	p.drawReached()
+	p.layer(Art, p.drawArt)
 	p.layer(Colliders, p.drawBodies)
 	p.layer(Trails, p.drawTrails)
 	p.drawGhosts()

@@ -45,6 +45,7 @@ const (
 	reachedKey
 	bugKey
 	ghostKey
+	artKey
 	inferredKey
 	keyCount
 )
@@ -54,7 +55,7 @@ var keyNames = [keyCount]string{
 	knockbackKey: "knockback", landingKey: "where it ends", ignoredKey: "ignored", velocityKey: "velocity × 0.1 s",
 	trailKey: "trail", legKey: "moved by", wrongKey: "what happened", rightKey: "expected", pathKey: "path taken",
 	evidenceKey: "evidence", stretchedKey: "drawn longer", cutKey: "drawn shorter", colliderKey: "collider",
-	solidKey: "solid", projectileKey: "projectile", pointKey: "no collider", ghostKey: "other run",
+	solidKey: "solid", projectileKey: "projectile", pointKey: "no collider", ghostKey: "other run", artKey: "what is drawn",
 	inferredKey: "inferred label", contactKey: "contact normal", hitKey: "ray, hit", missKey: "ray, no hit", drawingKey: "game's drawing",
 	holdKey: "face it is against", nearestKey: "when nearest", oneWayKey: "one-way", sensorKey: "sensor", disabledKey: "disabled",
 	damageKey: "hit", hitboxKey: "hitbox", hurtboxKey: "hurtbox",
@@ -253,6 +254,8 @@ func sampleLine(key legendKey) (line stroke, ok bool) {
 		line = nearestLine
 	case drawingKey:
 		line = solid(drawingColor, 1.5)
+	case artKey:
+		line = artLine
 	case ghostKey:
 		line = ghostLine
 	case evidenceKey:

@@ -27,6 +27,7 @@ const (
 	Logs
 	Pictures
 	Sources
+	Art
 )
 
 // Has reports whether any of the given overlays is in the set.
@@ -45,6 +46,7 @@ func AllOverlays() []Overlay {
 	return []Overlay{
 		{Grid, "grid", "Grid", "A grid in world units, with a scale bar", true},
 		{Colliders, "colliders", "Colliders", "Each body's shapes; a sensor is dashed, and a one-way side has teeth", true},
+		{Art, "art", "Drawn bounds", "A faint outline round each body's opaque pixels, where that differs from its collider", true},
 		{Labels, "labels", "Labels", "Each entity's label; ~ marks one inferred from its components", true},
 		{Overlaps, "overlaps", "Overlaps", "Where two colliders overlapped when this frame's contact was measured", true},
 		{MTVs, "mtv", "MTV arrows", "The shortest push that parts each pair, with its depth and each body's share", true},

@@ -61,6 +61,7 @@ var ownerColors = [...]color.NRGBA{bodyColor, rgb(0xF2A65A), rgb(0xA99BFF), rgb(
 var (
 	landingLine  = stroke{faded(knockbackColor, 0.65), 1, 6, 4}
 	measuredLine = stroke{faded(mtvColor, 0.5), 1, 2, 3}
+	artLine      = stroke{faded(white, 0.35), 1, 2, 3}
 	ghostLine    = stroke{ghostColor, 1.5, 5, 4}
 	nearestLine  = stroke{rightColor, 1.5, 3, 3}
 	evidenceLine = stroke{wrongColor, 1.5, 8, 3}

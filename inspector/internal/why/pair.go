@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
@@ -46,9 +45,12 @@ func verdict(reason Reason, format string, args ...any) Verdict {
 // A Meeting is what passed between two entities in one frame.
 type Meeting struct {
 	Verdict
-	A     value.ID `json:"-"`
-	B     value.ID `json:"-"`
-	Frame int64    `json:"frame"`
+	// Outcome is what came of the whole overlap that the frame is part of, and Source the handler that ran for it.
+	Outcome Outcome  `json:"outcome"`
+	Source  string   `json:"source,omitempty"`
+	A       value.ID `json:"-"`
+	B       value.ID `json:"-"`
+	Frame   int64    `json:"frame"`
 	// Nearest is how the pair lay when nearest in this frame, if both have colliders.
 	Nearest *world.Approach `json:"-"`
 	// Closest is set for a pair that was apart, if another frame brought it closer.
@@ -69,8 +71,7 @@ func searchedFrames(entities int) int64 {
 	return int64(max(least, min(most, work/max(entities, 1))))
 }
 
-// Met says why two entities did or did not collide in a frame.
-func Met(ctx context.Context, r *tape.Recording, a, b value.ID, frame int64) (Meeting, error) {
+func met(ctx context.Context, r *tape.Recording, a, b value.ID, frame int64) (Meeting, error) {
 	m := Meeting{A: a, B: b, Frame: frame}
 	at, err := query.NewWalker(ctx, r, tape.EndOf(frame), nil)
 	if err != nil {
@@ -87,7 +88,15 @@ func Met(ctx context.Context, r *tape.Recording, a, b value.ID, frame int64) (Me
 	from := at.Pos().Frame
 	search.through(frame)
 	search.world.SkipTo(frame)
-	m.judge(&search)
+	h := m.judge(&search)
+	t := search.touch
+	for late := frame + 1; t.outcome == world.Unheard && h.matters && late <= frame+lateFrames; late++ {
+		search.through(late)
+		if search.touch.outcome > t.outcome {
+			t = search.touch
+		}
+	}
+	m.tellOutcome(t, h)
 	if m.Reason == Apart {
 		search.through(frame + reach)
 		m.tellClosest(&search, tape.Range{From: from, To: max(frame, at.Pos().Frame)})
@@ -101,6 +110,7 @@ type pairSearch struct {
 	a, b    value.ID
 	frame   int64
 	closest Closest
+	touch   touch
 	// reported is the frame nearest to the one in question in which the game reported the pair, if any.
 	reported *int64
 }
@@ -117,8 +127,10 @@ func (s *pairSearch) look() {
 	w := s.world
 	a, b := w.Entity(s.a), w.Entity(s.b)
 	if a == nil || b == nil || a.Collider == nil || b.Collider == nil {
+		s.touch = touch{}
 		return
 	}
+	s.touch.follow(w, a, b)
 	distance := func(frame int64) int64 { return max(frame-s.frame, s.frame-frame) }
 	if a.SweptArea().Grown(w.Skin(&a.Body) + w.Skin(&b.Body)).Touches(b.SweptArea()) {
 		w.Encounters() // which keeps track of who is on the way through a one-way shape
@@ -162,7 +174,7 @@ type pair struct {
 	both, when string
 }
 
-func (m *Meeting) judge(s *pairSearch) {
+func (m *Meeting) judge(s *pairSearch) (h hearing) {
 	w := s.world
 	a, b := w.Entity(m.A), w.Entity(m.B)
 	if a == nil || b == nil {
@@ -171,7 +183,7 @@ func (m *Meeting) judge(s *pairSearch) {
 			id = m.B
 		}
 		m.Verdict = verdict(Absent, "%s does not exist %s: %s.", w.Name(id), query.InFrame(m.Frame), s.Life(id).Sentence)
-		return
+		return h
 	}
 	m.Rays = judgeRays(w, a, b)
 	p := pair{w, a, b, w.Name(a.ID) + " and " + w.Name(b.ID), query.InFrame(m.Frame)}
@@ -191,6 +203,13 @@ func (m *Meeting) judge(s *pairSearch) {
 	default:
 		m.Verdict = p.judge(m.Nearest)
 	}
+	if measured {
+		h = p.hearing(m.Nearest)
+	}
+	if h.filtered && m.Nearest.Depth() > 0 && !m.Nearest.Passing {
+		m.Verdict = verdict(Filtered, "%s %s", h.overlap, h.broken)
+	}
+	return h
 }
 
 func noCollider(w *world.World, e *world.Entity) Verdict {
@@ -344,50 +363,4 @@ func (p pair) sensor(near *world.Approach) Verdict {
 	}
 	return verdict(Sensor, "%s overlap by %s %s, but %s is a sensor, which detects and never blocks.%s",
 		p.both, text.Number(near.Depth()), p.when, shapeName(p.World, e, shape), p.otherEvent())
-}
-
-// shapeName names a body, or one of its shapes if it has several.
-func shapeName(w *world.World, e *world.Entity, s *world.Shape) string {
-	switch {
-	case len(e.Shapes) < 2:
-		return w.Name(e.ID)
-	case s.Name != "":
-		return "the shape " + text.Quote(s.Name) + " of " + w.Name(e.ID)
-	}
-	return "shape " + strconv.Itoa(s.Index) + " of " + w.Name(e.ID)
-}
-
-// excluded says, as a clause, why the nearest two shapes never meet.
-func (p pair) excluded(near *world.Approach) Verdict {
-	a, b, sa, sb := p.a, p.b, near.A.Shape, near.B.Shape
-	exclusion := p.Rule.Excludes(&a.Body, sa, &b.Body, sb)
-	if exclusion == world.Disabled && !sa.Disabled || exclusion == world.Ignored && !slices.Contains(a.Ignores, b.ID) {
-		a, b, sa, sb = b, a, sb, sa
-	}
-	switch exclusion {
-	case world.Disabled:
-		return verdict(Disabled, "%s is disabled", shapeName(p.World, a, sa))
-	case world.BothSolid:
-		return verdict(Filtered, "both are solids, which are not tested against each other")
-	case world.OtherSpace:
-		return verdict(Filtered, "they are in separate physics worlds")
-	case world.Waived:
-		return verdict(Filtered, "the game's own callback disabled the contact")
-	case world.Ignored:
-		return verdict(Filtered, "%s ignores %s", p.Name(a.ID), p.Name(b.ID))
-	case world.Unlisted:
-		return verdict(Filtered, "the game tests only listed pairs, and this is not one")
-	case world.Grouped:
-		return verdict(Filtered, "both are in group %d, and the members of a negative group never meet", sa.Group)
-	}
-	lacks := func(e *world.Entity, s *world.Shape, other *world.Entity, its *world.Shape) string {
-		return fmt.Sprintf("the mask of %s, %s, has no bit of the layer of %s, %s", shapeName(p.World, e, s), p.Layers(s.Mask), shapeName(p.World, other, its), p.Layers(its.Layer))
-	}
-	words := lacks(a, sa, b, sb) + ", and " + lacks(b, sb, a, sa)
-	if sa.Mask&sb.Layer != 0 {
-		words = lacks(b, sb, a, sa)
-	} else if sb.Mask&sa.Layer != 0 {
-		words = lacks(a, sa, b, sb)
-	}
-	return verdict(Filtered, "%s (the filter is %q)", words, p.Rule)
 }

@@ -229,3 +229,8 @@ func Closest(a *Body, from, to Vec, b *Body, margin float64, choose Choice) (lea
 func Dot(position Vec, radius float64) Body {
 	return Body{ID: value.None, Position: position, Collider: newCollider([]*Shape{{Filter: meetsAll, Outline: []Vec{{}}, Radius: radius}})}
 }
+
+// Box returns a body that fills some bounds, to show them among colliders.
+func Box(b plane.Bounds) Body {
+	return Body{ID: value.None, Position: b.Center(), Collider: newCollider([]*Shape{{Filter: meetsAll, Outline: plane.Box(b.Size())}})}
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/internal/value"
 )
 
 // A Contact is a Collision, or an engine's Contact, between two known entities.
@@ -32,8 +33,10 @@ type Contact struct {
 // A Heard is an overlap that the game's own code saw: its handler ran for the pair, or its test of them came out true.
 type Heard struct {
 	Listener, Other *Entity
-	// Step is a place in Steps, and Event a place among that step's events.
-	Step, Event int
+	// Step is a place in Steps.
+	Step int
+	// Signal is what the handler was connected to, and Source where it is. Both are empty for a test.
+	Signal, Source string
 }
 
 // touches is an entity's contacts in one frame.
@@ -113,13 +116,17 @@ func (w *World) readEvents() {
 				w.note(e, saidTeleported)
 			}
 		case roles.Separated, roles.ContactDisabled, roles.Handled, roles.Overlap:
-			w.readPair(event, kind, i)
+			w.readPair(event, kind)
 		}
 	}
 }
 
-func (w *World) readPair(event tape.Event, kind roles.EventKind, index int) {
+func (w *World) readPair(event tape.Event, kind roles.EventKind) {
 	idA, idB := w.Lens.Pair(event)
+	if idA == value.None { // as the adapters write an Overlap
+		idA = w.Lens.Subject(event)
+		idB, _ = event.Fields().Member("other").ID()
+	}
 	a, b := w.Entity(idA), w.Entity(idB)
 	switch {
 	case a == nil || b == nil:
@@ -129,7 +136,7 @@ func (w *World) readPair(event tape.Event, kind roles.EventKind, index int) {
 	case kind == roles.ContactDisabled:
 		w.waive(a, b)
 	default:
-		w.Heard = append(w.Heard, Heard{a, b, w.StepNow(), index})
+		w.Heard = append(w.Heard, Heard{a, b, w.StepNow(), textOf(event.Fields(), "signal"), textOf(event.Fields(), "source")})
 	}
 }
 
@@ -168,15 +175,8 @@ func (w *World) addContact(event *roles.Contact, index int, engine bool) {
 
 // agrees is the quick test that nearly every contact passes.
 func (w *World) agrees(c *Contact) bool {
-	a, b := c.seenAs[0], c.seenAs[1]
-	var g Gap
-	if a != nil && b != nil && a.IsConvex() && b.IsConvex() { // as Nearest, without putting two bodies on the heap
-		g.A.Part, g.B.Part = a.Main, b.Main
-		g.measure(c.seenAt[0].Sub(c.seenAt[1]))
-	} else {
-		a, b := c.Seen()
-		g, _ = Nearest(&a, &b, 0, nil)
-	}
+	a, b := c.Seen()
+	g, _ := Nearest(&a, &b, 0, nil)
 	if g.Depth() == 0 || !c.HasMTV || c.Swept {
 		return g.Depth() > 0
 	}

@@ -54,6 +54,10 @@ type Entity struct {
 	Health    float64
 	HasHealth bool
 
+	// Art and Listens are nil unless the game says what it draws, and what it listens for.
+	Art     *Art
+	Listens *Listening
+
 	model *model
 	angle float64
 	// notes holds what else happened to it in its latest frame, and is nil for most.
@@ -165,6 +169,8 @@ func (w *World) admit(state *tape.State, slot tape.Slot) *Entity {
 	e.Velocity, e.HasVelocity = w.Lens.Vector(roles.Velocity, state, slot)
 	e.Health, e.HasHealth = w.Lens.Number(roles.Health, state, slot)
 	w.readKnock(state, e, true)
+	w.readArt(state, e)
+	w.readListening(state, e)
 	w.attach(e)
 	return e
 }
@@ -228,7 +234,7 @@ func (w *World) applyChange(state *tape.State, c *tape.Change, edit bool) {
 			}
 		}
 	}
-	if played&(BodyRoles|knockRoles|roles.SetOf(roles.Velocity, roles.Health)) == 0 || w.readPoses(state, c, played, edit) {
+	if played&(BodyRoles|knockRoles|artRoles|roles.SetOf(roles.Velocity, roles.Health, roles.Listens)) == 0 || w.readPoses(state, c, played, edit) {
 		return
 	}
 	for _, slot := range c.Changed.Slots {
@@ -253,6 +259,12 @@ func (w *World) reread(state *tape.State, e *Entity, played roles.Set, edit bool
 	}
 	if played.Has(roles.Health) {
 		w.readHealth(state, e, edit)
+	}
+	if played&artRoles != 0 {
+		w.readArt(state, e)
+	}
+	if played.Has(roles.Listens) {
+		w.readListening(state, e)
 	}
 }
 

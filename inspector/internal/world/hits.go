@@ -141,6 +141,9 @@ func (h Heard) isOf(a, b *Entity) bool {
 
 // touchedInFrame tries the two where they are, and where they began the frame, since engines tell of an overlap a frame late.
 func (w *World) touchedInFrame(source, target *Entity) (Gap, bool) {
+	if source.Collider == nil || target.Collider == nil {
+		return Gap{}, false
+	}
 	reach := w.Skin(&target.Body)
 	if source.Dead {
 		reach += source.LastTravel().Len() // its last move may have been in the step that destroyed it

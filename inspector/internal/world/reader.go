@@ -15,7 +15,7 @@ var (
 	// colliderRoles are all that a body is read from, but for its pose.
 	colliderRoles = roles.SetOf(roles.Size, roles.Radius, roles.Shapes, roles.Polygon, roles.Offset, roles.Layer, roles.Mask,
 		roles.Group, roles.Ignores, roles.Meets, roles.Sensor, roles.OneWay, roles.Solid, roles.Projectile, roles.Owner, roles.Space,
-		roles.Tiles, roles.TileColumns, roles.TileSize, roles.TileKinds)
+		roles.Tiles, roles.TileColumns, roles.TileSize, roles.TileKinds, roles.TilesDrawn)
 )
 
 // BodyRoles are the roles that a Body is read from.
@@ -47,7 +47,7 @@ type recipe struct {
 	lists string
 }
 
-var listRoles = [...]roles.Role{roles.Shapes, roles.Polygon, roles.Tiles, roles.TileKinds, roles.Ignores, roles.Meets}
+var listRoles = [...]roles.Role{roles.Shapes, roles.Polygon, roles.Tiles, roles.TileKinds, roles.Ignores, roles.Meets, roles.TilesDrawn}
 
 // A model is a collider before it is turned, and the way that it was last turned.
 type model struct {
@@ -164,13 +164,13 @@ func (r *Reader) recipe(state *tape.State, slot tape.Slot) (key recipe) {
 }
 
 func (m *model) build(lists [len(listRoles)]value.Value) (err error) {
-	shapes, polygon, grid, kinds, ignores, meets := lists[0], lists[1], lists[2], lists[3], lists[4], lists[5]
+	shapes, polygon, grid, kinds, ignores, meets, drawn := lists[0], lists[1], lists[2], lists[3], lists[4], lists[5], lists[6]
 	body := Shape{Filter: m.Filter, oneWay: m.oneWay, fromAbove: m.fromAbove}
 	var all []*Shape
 	switch {
 	case len(grid.Fields()) > 0 || grid.Kind() == value.String && grid.Truthy():
 		var tiles *TileMap
-		if tiles, err = readTiles(grid, kinds, int(m.columns), m.tileSize, m.tiles, body, m.up); tiles != nil {
+		if tiles, err = readTiles(grid, kinds, drawn, int(m.columns), m.tileSize, m.tiles, body, m.up); tiles != nil {
 			m.upright = &Collider{}
 			m.upright.setTiles(tiles)
 		}

@@ -21,7 +21,7 @@ type TileMap struct {
 	CellSize Vec
 	// Kinds are the colliders that its cells have.
 	Kinds []*Collider
-	// rows hold places in Kinds, counted from 1. They may differ in length.
+	// rows hold places in Kinds, counted from 1, or 0, or onlyDrawn. They may differ in length.
 	rows [][]int32
 	// axis is the direction of a row.
 	axis Vec
@@ -29,9 +29,24 @@ type TileMap struct {
 	reach plane.Bounds
 }
 
+// onlyDrawn is a cell that has a picture and no shape.
+const onlyDrawn = -1
+
+// IsOnlyDrawn reports whether a cell has a picture and no shape.
+func (m *TileMap) IsOnlyDrawn(column, row int) bool {
+	return row >= 0 && row < len(m.rows) && column >= 0 && column < len(m.rows[row]) && m.rows[row][column] == onlyDrawn
+}
+
+// CellAt returns the column and the row at a point, which is relative to the map's position. They may be outside the map.
+func (m *TileMap) CellAt(p Vec) (column, row int) {
+	p = p.Turned(plane.XY(m.axis.X, -m.axis.Y))
+	index := func(x float64) int { return int(math.Floor(max(-1, min(x, math.MaxInt32)))) }
+	return index(p.X / m.CellSize.X), index(p.Y / m.CellSize.Y)
+}
+
 // At returns the collider of a cell, or nil if that is empty.
 func (m *TileMap) At(column, row int) *Collider {
-	if row < 0 || row >= len(m.rows) || column < 0 || column >= len(m.rows[row]) || m.rows[row][column] == 0 {
+	if row < 0 || row >= len(m.rows) || column < 0 || column >= len(m.rows[row]) || m.rows[row][column] <= 0 {
 		return nil
 	}
 	return m.Kinds[m.rows[row][column]-1]
@@ -112,11 +127,12 @@ type tileReader struct {
 	known  map[string]int32
 	listed bool
 	choice tileChoice
+	drawn  map[string]bool
 	// box is the shape of a full cell.
 	box Shape
 }
 
-func readTiles(grid, kinds value.Value, columns int, size Vec, choice tileChoice, body Shape, up Vec) (m *TileMap, err error) {
+func readTiles(grid, kinds, drawn value.Value, columns int, size Vec, choice tileChoice, body Shape, up Vec) (m *TileMap, err error) {
 	if size.X == 0 || size.Y == 0 || !InWorld(size) {
 		return nil, errors.New("tile map has no tileSize")
 	}
@@ -124,6 +140,10 @@ func readTiles(grid, kinds value.Value, columns int, size Vec, choice tileChoice
 		kinds = value.Value{}
 	}
 	r := tileReader{TileMap: &TileMap{CellSize: size, axis: Vec{X: 1}}, known: map[string]int32{}, listed: len(kinds.Fields()) > 0, choice: choice, box: body}
+	r.drawn = map[string]bool{}
+	for _, item := range drawn.Fields() {
+		r.drawn[cellName(item.Value)] = true
+	}
 	for i, kind := range kinds.Fields() {
 		shapes, problem := readShapes(kind.Value, body, up)
 		if problem != nil {
@@ -182,15 +202,19 @@ func (r *tileReader) row(v value.Value) (cells []int32) {
 		cells = append(cells, r.kindOf(string(letter)))
 	}
 	for _, item := range v.Fields() {
-		name, ok := item.Value.Text()
-		if n, whole := item.Value.Integer(); whole {
-			name = strconv.FormatInt(int64(n), 10)
-		} else if !ok {
-			name = string(item.Value.AppendJSON(nil))
-		}
-		cells = append(cells, r.kindOf(name))
+		cells = append(cells, r.kindOf(cellName(item.Value)))
 	}
 	return cells
+}
+
+func cellName(v value.Value) string {
+	if n, whole := v.Integer(); whole {
+		return strconv.FormatInt(int64(n), 10)
+	}
+	if name, ok := v.Text(); ok {
+		return name
+	}
+	return string(v.AppendJSON(nil))
 }
 
 func (r *tileReader) kindOf(name string) int32 {
@@ -198,6 +222,9 @@ func (r *tileReader) kindOf(name string) int32 {
 	if !ok && !r.listed {
 		kind = r.newKind(name)
 		r.known[name] = kind
+	}
+	if kind == 0 && r.drawn[name] {
+		return onlyDrawn
 	}
 	return kind
 }

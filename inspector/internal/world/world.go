@@ -68,6 +68,7 @@ type World struct {
 
 	at       tape.Pos
 	started  bool
+	began    Tick
 	judged   bool // the frame has a step that is no edit
 	roles    map[string]string
 	systems  map[string]*System
@@ -84,6 +85,8 @@ type World struct {
 	steering        steering
 	habits          map[kindKey]*Kind
 	waivers         []waiver
+	// drawn and listening hold the slots of the entities that have Art, and Listens.
+	drawn, listening tape.Bits
 	// parts lists the parts of each owner. Some may have died since.
 	parts map[value.ID][]*Entity
 }
@@ -258,6 +261,7 @@ func (w *World) load(state *tape.State) {
 		systems: w.systems, habits: w.habits, kinds: w.kinds, positions: w.positions, mtvs: w.mtvs, entities: make([]*Entity, len(state.IDs)),
 		parts: map[value.ID][]*Entity{}, teleports: teleports{ahead: w.teleports.ahead, behind: w.teleports.behind},
 	}
+	w.began = w.Tick
 	w.readClock(state)
 	for slot, id := range state.IDs {
 		if id != value.None && tape.Slot(slot) != tape.WorldSlot {
@@ -268,6 +272,9 @@ func (w *World) load(state *tape.State) {
 	// What the world starts with was not born in this frame or the last.
 	w.Tick += 2
 }
+
+// Began is the tick of the entities that the world started with.
+func (w *World) Began() Tick { return w.began }
 
 // System returns what is known of a system.
 func (w *World) System(name string) *System {
