@@ -95,6 +95,12 @@ type Roles struct {
 	Owner string // "PartOf.owner", the entity that this one is a part of, as a hurtbox is of its enemy
 	Space string // "Collider.space": bodies in different physics worlds never meet
 
+	// Art is the bounds of what is drawn, relative to the position: a rectangle with Min and Max, or a size.
+	Art        string // "Art"
+	Visible    string // "Art.visible", false while it is not drawn
+	TilesDrawn string // "TileMap.drawn", the cell values that have a picture
+	Listens    string // "Listens", whose Signals names the handlers that are connected to its overlaps
+
 	// Dt and LayerNames are in resources.
 	Dt         string // "Time.dt", this frame's length in seconds
 	LayerNames string // "Layers.names", the name of bit 0 first

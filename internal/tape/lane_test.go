@@ -32,7 +32,7 @@ func TestLanesComeBackInEveryForm(t *testing.T) {
 			for i := range want {
 				want[i] = c.word()
 			}
-			out := outStream{squeezer: new(squeezer)}
+			out := outStream{}
 			out.differences(slices.Clone(want))
 			got, in := readLane(out.control, out.bulk, n)
 			if in.err != nil || !slices.Equal(got, want) || len(in.control)+len(in.bulk) > 0 {

@@ -22,7 +22,6 @@ const (
 type outStream struct {
 	control, bulk  []byte
 	planes, digits []byte
-	squeezer       *squeezer
 }
 
 func (s *outStream) reset()        { s.control, s.bulk = s.control[:0], s.bulk[:0] }
@@ -42,7 +41,7 @@ func (s *outStream) plane(p []byte) {
 	}
 	start := len(s.bulk)
 	var how byte
-	s.bulk, how = s.squeezer.appendPlane(s.bulk, p)
+	s.bulk, how = appendPlane(s.bulk, p)
 	s.control = append(s.control, how)
 	if how == planeZstd {
 		s.int(len(s.bulk) - start)

@@ -48,8 +48,6 @@ func NewWriter(sink Sink, meta Meta) *Writer {
 	w := &Writer{sink: sink}
 	w.encoder.state.reset()
 	w.encoder.trends, w.encoder.spelled = trends{}, map[uint64]bool{}
-	w.run.squeezer = new(squeezer)
-	w.encoder.events.squeezer = w.run.squeezer
 	w.SetMeta(meta)
 	return w
 }

@@ -43,9 +43,9 @@ func TestAnOverlapIsFollowedToItsOutcome(t *testing.T) {
 		outcome       Outcome
 		says          string
 	}{
-		{"hurt a frame later", areas, []string{handled, health(1, 0)}, Sensor, "hurt", "health of bat (#bat) fell by 1 in frame 2"},
+		{"hurt a frame later", areas, []string{handled, health(1, 0)}, Sensor, "hurt", "health of bat fell by 1 in frame 2"},
 		{"killed", areas, []string{handled, health(0, 0)}, Sensor, "destroyed", "was killed"},
-		{"invincible", areas, []string{health(2, 0.5), handled}, Sensor, "handled", "bat (#bat) was invincible"},
+		{"invincible", areas, []string{health(2, 0.5), handled}, Sensor, "handled", "bat was invincible"},
 		{"the wrong signal", `'Listens':{'signals':['body_entered']}`, nil, Sensor, "unheard", "is an area, for which the signal is area_entered"},
 		{"a mask", `'Listens':{'signals':['area_entered'],'layer':2,'mask':1}`, nil, Filtered, "unheard", "its mask, 1 (world), lacks the layer of knight/sword (#sword), 2 (weapons)"},
 		{"monitoring off", `'Listens':{'signals':['area_entered'],'monitoring':false}`, nil, Filtered, "unheard", "monitoring is off"},

@@ -214,7 +214,7 @@ func (c *Collider) IsConvex() bool { return len(c.Parts) == 1 }
 
 // IsSensor reports whether no shape of the collider blocks, though some detect.
 func (c *Collider) IsSensor() bool {
-	return c.Main != nil && c.Main.Shape.Sensor && !c.Main.Shape.Disabled
+	return c != nil && c.Main != nil && c.Main.Shape.Sensor && !c.Main.Shape.Disabled
 }
 
 // filtersAs reports whether two colliders meet the same bodies.
