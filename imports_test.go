@@ -36,7 +36,7 @@ var layers = [][]string{
 	{"inspector/internal/settings"},
 	{"inspector/internal/picture"},
 	{"inspector/internal/view"},
-	{"inspector/internal/why"},
+	{"inspector/internal/why", "inspector/internal/meter"},
 	{"inspector/internal/query/...", "inspector/internal/fonts"},
 	{"inspector/check"},
 	{"inspector/internal/checks"},

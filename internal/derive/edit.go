@@ -53,3 +53,8 @@ func withVector(vars value.Value, variables string, vector, scaledBy value.Value
 	vars, _ = vars.With(yPath, value.OfFloat64(y/scale))
 	return vars
 }
+
+// IsStandIn reports whether a text is what an adapter sends in place of a value that it left out, such as "<Image>".
+func IsStandIn(s string) bool {
+	return strings.HasPrefix(s, "<") && strings.HasSuffix(s, ">") || strings.HasPrefix(s, "… ")
+}

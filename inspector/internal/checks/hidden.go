@@ -7,6 +7,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
@@ -69,7 +70,7 @@ func (c *hiddenCheck) endFrame() {
 		}
 	}
 	for _, shot := range c.Died {
-		if shot.Projectile && shot.Collider != nil {
+		if shot.Projectile && shot.Collider != nil && shot.Death.System != tape.StepEdit {
 			c.considerShot(shot)
 		}
 	}

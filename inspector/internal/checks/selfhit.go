@@ -89,7 +89,7 @@ func (c *selfHitCheck) follow(shot *entity, m *muzzle) bool {
 			result = r
 		}
 	}
-	if result.Outcome < world.Spent || result.Outcome == world.Spent && c.touchedAnother(shot, m.shooter) {
+	if result.Outcome < world.Spent || c.Steps[result.Step].Name == tape.StepEdit || result.Outcome == world.Spent && c.touchedAnother(shot, m.shooter) {
 		return !shot.Dead && c.Tick-shot.Born < muzzleFrames
 	}
 	c.addUnless(c.given(pointBlank, m.crowded), func() Finding {
@@ -97,7 +97,7 @@ func (c *selfHitCheck) follow(shot *entity, m *muzzle) bool {
 		if result.Outcome > world.Spent {
 			did = "hurt"
 		}
-		message := fmt.Sprintf("%s %s %s, which it had started at only %s before.", c.Name(shot.ID), did, c.Name(m.shooter.ID), text.Count(int(c.Tick-shot.Born), "frame"))
+		message := fmt.Sprintf("%s %s %s, at which it had just started, within %s.", c.Name(shot.ID), did, c.Name(m.shooter.ID), text.Count(int(c.Tick-shot.Born)+1, "frame"))
 		return finding(c.MomentOf(result.Step), message, Evidence{Outlines: append(outlines(shot, m.shooter).Outlines, m.from)}, shot, m.shooter)
 	})
 	return false

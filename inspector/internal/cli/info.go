@@ -53,8 +53,8 @@ func headline(f *input) string {
 	if meta.Game != "" {
 		of = " of the game " + text.Quote(meta.Game)
 	}
-	return fmt.Sprintf("%s: a %s%s, %v (%s s at %s a second)", text.Clean(f.Name), f.Kind, of, frames,
-		text.Number(float64(frames.To-frames.From)/meta.Rate()), text.Number(meta.Rate()))
+	seconds, rate := f.Duration()
+	return fmt.Sprintf("%s: a %s%s, %v (%s s at %s a second)", text.Clean(f.Name), f.Kind, of, frames, text.Number(seconds), text.Number(rate))
 }
 
 func infoRows(r debugger.Description) (t table) {

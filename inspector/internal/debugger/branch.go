@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
+	"github.com/hitstop-go/hitstop/inspector/internal/lab"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
@@ -53,6 +54,7 @@ type Branch struct {
 	origin   *Branch
 	forkedAt tape.Pos
 	edits    []target.Edit
+	shift    lab.Shift
 	// mayHoldEdits is set when what there is to undo, if anything, was saved in a file.
 	mayHoldEdits bool
 

@@ -122,3 +122,20 @@ func rolesInUse(r *tape.Recording) map[string]string {
 
 // listed makes a list that JSON writes as [] when it is empty.
 func listed[T any](items []T) []T { return append([]T{}, items...) }
+
+// Duration returns the seconds of game time in the file, and its frames in a second. It goes by the recorded frame lengths if there are any.
+func (f *File) Duration() (seconds, rate float64) {
+	frames, _ := f.Frames()
+	count, rate := float64(frames.To-frames.From), f.Meta().Rate()
+	lens, c := f.Ask().Lens(), f.Recording.Cursor()
+	for last := frames.From; lens.Knows(roles.Dt) && c.Next(); {
+		if dt, measured := lens.Number(roles.Dt, c.State(), tape.WorldSlot); measured && c.EndsFrame() {
+			seconds += dt * float64(c.Frame()-last)
+			last = c.Frame()
+		}
+	}
+	if !(seconds > 0) || c.Err() != nil {
+		return count / rate, rate
+	}
+	return seconds, count / seconds
+}

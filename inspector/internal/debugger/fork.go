@@ -172,13 +172,13 @@ func (s *Session) freeName(wanted string) string {
 
 // rerun lends the branch's world to a job that plays it its origin's inputs and edits after a step.
 func (s *Session) rerun(b *Branch, after tape.Pos, then func()) {
-	world, c := b.world, b.origin.Recording.Cursor()
+	world, c, shift := b.world, b.origin.Recording.Cursor(), b.shift
 	frames, _ := b.origin.Recording.Frames()
 	b.world = nil
 	b.rerun = start(b.ctx, s, "Re-running", func(ctx context.Context, progress tape.Progress) (struct{}, error) {
 		err := c.SeekNear(after)
 		if err == nil {
-			err = lab.Replay(ctx, world, c, frames.To, progress)
+			err = lab.ReplayShifted(ctx, world, c, frames.To, shift, progress)
 		}
 		return struct{}{}, errors.Join(err, world.Sync())
 	}, func(_ struct{}, err error) {

@@ -214,11 +214,12 @@ func (s *Session) RunAgain() {
 type secondRun struct {
 	name         string
 	edits        []target.Edit
+	shift        lab.Shift
 	editAt, last int64
 }
 
 func (again secondRun) play(ctx context.Context, run target.Playable, c *tape.Cursor, progress tape.Progress) error {
-	err := lab.Replay(ctx, run, c, min(again.editAt, again.last), progress)
+	err := lab.ReplayShifted(ctx, run, c, min(again.editAt, again.last), again.shift, progress)
 	if err != nil || len(again.edits) == 0 {
 		return err
 	}

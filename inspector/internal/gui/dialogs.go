@@ -177,7 +177,7 @@ func (helpDialog) heading() string { return "Keys and mouse" }
 var mouseHelp = [][2]string{
 	{"Select", "Click a body"}, {"Why did they not collide?", "Shift-click another"},
 	{"Pan", "Drag"}, {"Zoom the view or time", "Wheel"}, {"Move a body", "Drag the selection"},
-	{"Edit, plot or copy", "Click a field"}, {"Move the player", "W A S D, arrows"}, {"Fire", "X or J"},
+	{"Edit, plot or pin", "Click a field"},
 }
 
 func (helpDialog) draw(w *window) bool {
@@ -201,8 +201,12 @@ func (helpDialog) draw(w *window) bool {
 			for _, a := range group.actions {
 				rows = append(rows, [2]string{a.name, a.keyName()})
 			}
-			if list(group.title, rows); i == 1 {
-				list("Mouse, and live play", mouseHelp)
+			list(group.title, rows)
+			if i == 1 {
+				list("Mouse", mouseHelp)
+			}
+			if i == len(w.actions.groups)-1 {
+				list("Live play", [][2]string{{"Move the player", "W A S D, arrows"}, {"Fire", "X or J"}})
 			}
 		}
 	})

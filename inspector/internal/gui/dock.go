@@ -21,6 +21,7 @@ const (
 	rolesPanelTitle  = "Roles"
 	whyPanelTitle    = "Why did it move?"
 	findingsPanel    = "Findings"
+	meterPanel       = "Frame meter"
 	eventsPanel      = "Events"
 	plotsPanel       = "Plots"
 	breakpointsPanel = "Breakpoints"
@@ -47,6 +48,7 @@ func (w *window) definePanels() []panel {
 		{title: rolesPanelTitle, draw: w.roles.draw, empty: "Which fields are the position, the collider and so on."},
 		{title: whyPanelTitle, draw: w.why.draw, empty: "Which systems moved the selected entity, and because of what."},
 		{title: findingsPanel, draw: w.findings.draw, empty: "Collision bugs that the checks find.", badge: func() int { return len(w.Branch().Findings) }},
+		{title: meterPanel, draw: w.meter.draw, empty: "Input, state, hitboxes and hits of the selected entity, frame by frame."},
 		{title: eventsPanel, draw: w.events.draw, empty: "What the game reported: collisions, damage, deaths."},
 		{title: plotsPanel, draw: w.plots.draw, empty: "Fields over time."},
 		{title: breakpointsPanel, draw: w.breakpoints.draw, empty: "Conditions to stop on or search for.", badge: func() int { return len(w.Breakpoints) }},

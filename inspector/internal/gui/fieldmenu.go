@@ -75,7 +75,7 @@ func (m *fieldMenu) draw(w *window) {
 }
 
 func (m *fieldMenu) drawEditor(w *window) {
-	reason := w.CanEdit(target.CanSet)
+	reason := w.CanSet(m.field.Entity, m.field.Path)
 	if m.field.Entity == value.World && strings.HasPrefix(m.field.Path, target.SetupResource) && !w.Game().Linked() {
 		reason = cmp.Or(reason, errors.New("switch rules and systems in the Systems panel"))
 	}
@@ -153,6 +153,9 @@ func (m *fieldMenu) drawCommands(w *window) {
 	}
 	if ui.MenuItem("Plot it", "", false, unplottable, "Pin it under Plots") {
 		w.plots.pin(w, plot{title: w.nameOf(m.field.Entity) + " " + m.field.Path, field: m.field})
+	}
+	if m.field.Entity != value.World && ui.MenuItem("Pin it as a lane", "", false, nil, "Show it frame by frame in the frame meter") {
+		w.meter.pin(w, m.field.Path)
 	}
 	isComponent := !strings.Contains(m.field.Path, ".")
 	if ui.MenuItem("Break when it changes", "", false, nil, "Stop playing at the system that changes it") {

@@ -178,7 +178,7 @@ func (p *inspector) drawHeading(w *window, id value.ID) {
 	if imgui.SameLineV(imgui.CurrentStyle().WindowPadding().X+room, 0); ui.Button("Copy", w.actions.copy.tip()...) {
 		p.copyAll(w)
 	}
-	if path, ok := p.sheet.now.Member(derive.Identity).Member("path").Text(); ok {
+	if path, ok := p.sheet.now.Member(derive.Identity).Member("path").Text(); ok && !strings.HasPrefix(title, path+" ") {
 		ui.Fitted(ui.Dim, path)
 		ui.Tip(path)
 	}

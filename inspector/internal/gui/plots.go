@@ -30,6 +30,12 @@ type plot struct {
 	other   value.ID
 	isDepth bool
 
+	// own is the current branch's curve, and ghost that of the run that is drawn as ghosts.
+	own, ghost curve
+}
+
+// A curve is a plot's values on one branch. It has no series while there is no such branch.
+type curve struct {
 	series    *query.Series
 	seriesFor seriesKey
 	upkeep    debugger.Upkeep
@@ -67,7 +73,8 @@ func (l *plotList) draw(w *window) {
 		p.draw(w, height-imgui.TextLineHeightWithSpacing())
 		imgui.PopID()
 		if removed {
-			p.upkeep.Stop()
+			p.own.upkeep.Stop()
+			p.ghost.upkeep.Stop()
 			l.plots = slices.Delete(l.plots, i, i+1)
 			return
 		}
@@ -75,16 +82,37 @@ func (l *plotList) draw(w *window) {
 }
 
 func (p *plot) refresh(w *window, byStep bool) {
-	b := w.Branch()
-	if key := (seriesKey{b, b.Marks, byStep}); key != p.seriesFor {
-		p.upkeep.Stop()
+	ghost, _ := w.Ghost()
+	p.own.refresh(w, p, w.Branch(), byStep)
+	p.ghost.refresh(w, p, ghost, byStep)
+}
+
+func (c *curve) refresh(w *window, p *plot, b *debugger.Branch, byStep bool) {
+	if b == nil {
+		c.upkeep.Stop()
+		*c = curve{}
+		return
+	}
+	if key := (seriesKey{b, b.Marks, byStep}); key != c.seriesFor {
+		c.upkeep.Stop()
 		options := query.SeriesOptions{ByStep: byStep}
-		if p.seriesFor, p.series = key, query.FieldSeries(b.Recording, p.field, options); p.isDepth {
-			p.series = query.DepthSeries(b.Recording, p.field.Entity, p.other, options)
+		c.seriesFor, c.series = key, query.FieldSeries(b.Recording, p.field, options)
+		if p.isDepth {
+			c.series = query.DepthSeries(b.Recording, p.field.Entity, p.other, options)
 		}
 	}
-	p.upkeep.Keep(w.Session, "Plotting", p.series.Extend)
+	c.upkeep.Keep(w.Session, "Plotting", c.series.Extend)
 }
+
+func (c *curve) buckets(r ruler) []query.Bucket {
+	if c.series == nil {
+		return nil
+	}
+	return c.series.Buckets(r.firstFrame()-1, r.lastFrame()+1, int(r.width/2)+1)
+}
+
+// ghostAlpha fades the other run's curve.
+const ghostAlpha = 80
 
 var axisColors = [2]ui.Color{ui.Changed, ui.Good}
 
@@ -132,9 +160,10 @@ func (p *plot) draw(w *window, height float32) {
 	imgui.SetItemKeyOwner(imgui.KeyMouseWheelY)
 	list.AddRectFilled(ui.V(r.left, top), ui.V(r.left+r.width, top+height), ui.Canvas)
 
-	info, buckets := p.series.Info(), p.series.Buckets(r.firstFrame()-1, r.lastFrame()+1, int(r.width/2)+1)
+	info, buckets := p.own.series.Info(), p.own.buckets(r)
+	ghosts := p.ghost.buckets(r)
 	c := chart{r, top + ui.Em(0.25), top + height - ui.Em(0.25), math.Inf(1), math.Inf(-1), info.Steps}
-	for _, b := range buckets {
+	for _, b := range slices.Concat(buckets, ghosts) {
 		for axis := 0; axis < info.Axes && b.Present; axis++ {
 			c.low, c.high = min(c.low, b.Axes[axis].Min.Value), max(c.high, b.Axes[axis].Max.Value)
 		}
@@ -156,7 +185,8 @@ func (p *plot) draw(w *window, height float32) {
 	r.drawCursor(w, top, top+height) // first, or it would hide the spike that it stands on
 	var nearest *query.Point
 	for axis := range info.Axes {
-		nearest = c.drawLine(buckets, axis, nearest)
+		c.drawLine(ghosts, axis, ui.Fade(axisColors[axis], ghostAlpha), nil)
+		nearest = c.drawLine(buckets, axis, axisColors[axis], nearest)
 	}
 	imgui.PopClipRect()
 	c.interact(w, nearest)
@@ -164,17 +194,17 @@ func (p *plot) draw(w *window, height float32) {
 
 // drawLine joins each bucket's extremes in time order, so that a spike of one
 // step shows at any zoom. It returns the point nearest the pointer, of these and the one given.
-func (c chart) drawLine(buckets []query.Bucket, axis int, nearest *query.Point) *query.Point {
+func (c chart) drawLine(buckets []query.Bucket, axis int, color ui.Color, nearest *query.Point) *query.Point {
 	list, mouse := imgui.WindowDrawList(), imgui.MousePos()
 	distance := func(p query.Point) float64 { return pixel(c.at(p).Sub(mouse)).Len() }
 	var line []imgui.Vec2
 	flush := func() {
 		if len(line) == 1 {
-			list.AddCircleFilled(line[0], ui.Em(0.15), axisColors[axis])
+			list.AddCircleFilled(line[0], ui.Em(0.15), color)
 		}
 		// Separate segments, since ImGui's mitred joins shoot out at a spike.
 		for i := 1; i < len(line); i++ {
-			backend.AddPolyline(list, line[i-1:i+1], axisColors[axis], false, ui.Em(0.1))
+			backend.AddPolyline(list, line[i-1:i+1], color, false, ui.Em(0.1))
 		}
 		line = line[:0]
 	}

@@ -26,21 +26,30 @@ type systemRow struct {
 }
 
 // systemRows merges the steps that the frame has with the systems that it does not.
+// Adjacent steps of one system, as a trace has for each thing that it does, are one row.
 func systemRows(systems []tape.System, steps []tape.StepHead) (rows []systemRow) {
 	next := 0
-	for step, head := range steps {
-		row := systemRow{tape.System{Name: head.System}, true, step, head.Nanos}
-		if i := slices.IndexFunc(systems, func(s tape.System) bool { return s.Name == head.System }); i >= 0 {
-			for ; next < i; next++ {
+	listIdle := func(end int) {
+		for ; next < end; next++ {
+			if !slices.ContainsFunc(steps, func(head tape.StepHead) bool { return head.System == systems[next].Name }) {
 				rows = append(rows, systemRow{System: systems[next]})
 			}
-			row.System, next = systems[i], max(next, i+1)
+		}
+	}
+	for step, head := range steps {
+		if step > 0 && steps[step-1].System == head.System {
+			last := &rows[len(rows)-1]
+			last.step, last.nanos = step, last.nanos+head.Nanos
+			continue
+		}
+		row := systemRow{tape.System{Name: head.System}, true, step, head.Nanos}
+		if i := slices.IndexFunc(systems, func(s tape.System) bool { return s.Name == head.System }); i >= 0 {
+			listIdle(i)
+			row.System = systems[i]
 		}
 		rows = append(rows, row)
 	}
-	for _, s := range systems[next:] {
-		rows = append(rows, systemRow{System: s})
-	}
+	listIdle(len(systems))
 	return rows
 }
 
@@ -50,7 +59,7 @@ func (l *systemList) draw(w *window) {
 	drawRules(w, setup.Rules)
 	systems := w.Branch().Recording.Meta().Systems
 	rows := systemRows(systems, c.FrameSteps())
-	current := slices.IndexFunc(rows, func(r systemRow) bool { return r.ran && r.step == c.Pos().Step })
+	current := slices.IndexFunc(rows, func(r systemRow) bool { return r.ran && r.step >= c.Pos().Step })
 	reveal := -1
 	if l.revealed != w.moment() && !c.EndsFrame() {
 		reveal = current

@@ -80,6 +80,7 @@ type window struct {
 	findings    findingList
 	events      eventList
 	plots       plotList
+	meter       frameMeter
 	breakpoints breakpointList
 	branches    branchList
 	hunts       huntPanel
@@ -183,6 +184,7 @@ func (w *window) noticeNewBranch() {
 		return
 	}
 	if !slices.Contains(w.Branches(), w.shown) && len(w.Branches()) <= 1 {
+		w.meter = frameMeter{}
 		w.axis, w.plots, w.breakpoints, w.events = timeAxis{}, plotList{}, breakpointList{}, eventList{}
 	}
 	w.shown = b
@@ -220,7 +222,7 @@ func (w *window) steering() (input target.Input) {
 		WithAxis(target.MoveY, down(imgui.KeyS, imgui.KeyDownArrow)-down(imgui.KeyW, imgui.KeyUpArrow))
 }
 
-const steeringHelp = "W A S D or the arrows move, X or J fires, P opens the game's menu, Space pauses"
+const steeringHelp = "W A S D or the arrows move, X or J fires, Space pauses"
 
 func keyboardIsTaken() bool {
 	return imgui.CurrentIO().WantTextInput() || imgui.IsPopupOpenStrV("", imgui.PopupFlagsAnyPopup)

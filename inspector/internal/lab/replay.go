@@ -25,11 +25,39 @@ type change struct {
 // Replay gives a run that stands where the cursor does the inputs and edits
 // that follow there, to the end of the last frame. It moves the cursor.
 func Replay(ctx context.Context, run target.Run, c *tape.Cursor, last int64, progress tape.Progress) error {
+	return ReplayShifted(ctx, run, c, last, Shift{}, progress)
+}
+
+// A Shift moves the press of some buttons, which were held for some frames, to others. The zero value moves nothing.
+type Shift struct {
+	Buttons []string
+	Held    tape.Range
+	By      int64
+}
+
+// First returns the earliest frame whose input it changes.
+func (s Shift) First() int64 { return s.Held.From + min(s.By, 0) }
+
+func (s Shift) apply(frame int64, in target.Input) target.Input {
+	for _, button := range s.Buttons {
+		if s.Held.Has(frame) || s.Held.Has(frame-s.By) {
+			in = in.Without(button)
+		}
+		if s.Held.Has(frame - s.By) {
+			in.Hold = append(in.Hold, button)
+		}
+	}
+	return in
+}
+
+// ReplayShifted is Replay with one press moved.
+func ReplayShifted(ctx context.Context, run target.Run, c *tape.Cursor, last int64, shift Shift, progress tape.Progress) error {
 	frames, _ := c.Recording().Frames()
 	first, last := c.Pos().Frame, min(last, frames.To)
 	p := player{run: run, frame: first}
 	if err := eachTurn(c, last, func(t turn) error {
 		progress.Report(p.frame-first, last-first)
+		t.input = shift.apply(p.frame, t.input)
 		return p.play(ctx, t)
 	}); err != nil {
 		return err

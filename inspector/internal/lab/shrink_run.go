@@ -195,8 +195,13 @@ func (s *runShrinker) result(original *tape.Recording) (shrunk Shrunk, err error
 	if err := c.Seek(tape.EndOf(now.From)); err != nil {
 		return shrunk, err
 	}
+	// A level may come only after a title screen, so the count is taken at the finding.
+	removed := len(s.start.State().Entities()) - len(c.State().Entities())
+	if err := c.SeekNear(s.finding.Pos); err != nil {
+		return shrunk, err
+	}
 	shrunk = Shrunk{Data: s.data, Finding: s.finding, Frames: now.To - now.From, FramesBefore: was.To - was.From,
-		Entities: len(c.State().Entities()), EntitiesBefore: len(s.start.State().Entities())}
+		Entities: len(c.State().Entities()), EntitiesBefore: len(c.State().Entities()) + removed}
 	if s.err == nil {
 		shrunk.Unsteady, err = Unsteady(s.ctx, s.target, best, nil)
 	}

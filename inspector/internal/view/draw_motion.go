@@ -130,6 +130,9 @@ func (p *painter) drawVelocity(b *body) {
 func (p *painter) drawTrails() {
 	s := p.stage
 	crowded := p.eachMover(maxTrails, func(b *body) {
+		if b.IsPart && s.world.OwnerOf(b.Entity).Collider != nil {
+			return // its owner's trail is enough
+		}
 		p.points = s.history.appendTrail(p.points[:0], s.world, b.Entity)
 		for i, at := range p.points {
 			p.points[i] = p.camera.ToScreen(at)

@@ -46,7 +46,6 @@ func AllOverlays() []Overlay {
 	return []Overlay{
 		{Grid, "grid", "Grid", "A grid in world units, with a scale bar", true},
 		{Colliders, "colliders", "Colliders", "Each body's shapes; a sensor is dashed, and a one-way side has teeth", true},
-		{Art, "art", "Drawn bounds", "A faint outline round each body's opaque pixels, where that differs from its collider", true},
 		{Labels, "labels", "Labels", "Each entity's label; ~ marks one inferred from its components", true},
 		{Overlaps, "overlaps", "Overlaps", "Where two colliders overlapped when this frame's contact was measured", true},
 		{MTVs, "mtv", "MTV arrows", "The shortest push that parts each pair, with its depth and each body's share", true},
@@ -60,6 +59,7 @@ func AllOverlays() []Overlay {
 		{Logs, "log", "Log", "The lines that the game logged in this frame", true},
 		{Pictures, "picture", "The game's picture", "What the player saw, dimmed, if it was recorded", true},
 		{Sources, "source", "Source lines", "The line of code behind a move, a contact, a ray or a line of the log", true},
+		{Art, "art", "Drawn bounds", "A faint outline round each body's opaque pixels, where that differs from its collider", true},
 	}
 }
 

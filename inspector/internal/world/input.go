@@ -14,7 +14,8 @@ type Input struct {
 	// Way is the direction in the world that its name suggests, or zero.
 	Way Vec
 	// Tilt is an axis's value, and 0 for a button.
-	Tilt float64
+	Tilt     float64
+	IsButton bool
 }
 
 // Inputs reads the resource Controls, in the form that the link gives it or as a game's own fields.
@@ -22,7 +23,7 @@ func (w *World) Inputs() (held []Input) {
 	controls := w.Cursor.Get(value.World, "Controls")
 	for _, button := range controls.Member("hold").Fields() {
 		if name, ok := button.Value.Text(); ok {
-			held = append(held, Input{Name: name, Way: w.wayOf(name)})
+			held = append(held, Input{Name: name, Way: w.wayOf(name), IsButton: true})
 		}
 	}
 	for _, fields := range [...]value.Value{controls, controls.Member("axes")} {
@@ -33,9 +34,9 @@ func (w *World) Inputs() (held []Input) {
 			case isVector && !way.IsZero() && name != "axes":
 				held = append(held, Input{Name: name, Way: way.Unit()})
 			case f.Value.Kind() == value.Bool && f.Value.Truthy(), lean > 0:
-				held = append(held, Input{name, w.wayOf(name), lean})
+				held = append(held, Input{name, w.wayOf(name), lean, f.Value.Kind() == value.Bool})
 			case lean < 0:
-				held = append(held, Input{name, w.wayOf(name).Neg(), lean})
+				held = append(held, Input{name, w.wayOf(name).Neg(), lean, false})
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package world
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/hitstop-go/hitstop/internal/derive"
@@ -93,4 +94,12 @@ func engineOfSources(lens *roles.Lens, events tape.EventList) Engine {
 		}
 	}
 	return UnknownEngine
+}
+
+// IsGrounded returns the game's own flag, or failing that whether the body lies on a solid.
+func (w *World) IsGrounded(e *Entity) bool {
+	if flag := w.Value(roles.Grounded, e); flag.Exists() {
+		return flag.Truthy()
+	}
+	return !e.Dead && slices.ContainsFunc(w.Stops(e), func(s Stop) bool { return s.By.Solid && !s.Hidden && w.SideOf(s.Normal) == Below })
 }
