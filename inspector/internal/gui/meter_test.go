@@ -29,6 +29,7 @@ func TestAMovedPressRunsOnANewBranch(t *testing.T) {
 	d := openText(t, "shot.json", `{"frames": 30, "inputs": [{"from": 5, "to": 6, "fire": true}],
 		"entities": [{"Transform": {}, "Collider": {"size": [16, 16]}, "Velocity": {}, "Player": {}, "Input": {}}]}`)
 	d.w.MovePress(meter.Lane{Name: "fire", Buttons: []string{"fire"}}, tape.Range{From: 5, To: 6}, 10)
+	d.rest()
 	d.see("Re-ran with fire at frame 15")
 	var pressed []int64
 	for c := d.w.Branch().Recording.Cursor(); c.Next(); {

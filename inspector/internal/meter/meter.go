@@ -77,7 +77,7 @@ func New(r *tape.Recording, entity value.ID, pinned []string) *Meter {
 func (m *Meter) Extend(ctx context.Context, progress tape.Progress) error {
 	if m.world == nil {
 		m.world = world.Open(m.recording.Cursor())
-		m.world.Hooks.EndFrame = m.endFrame
+		m.world.Hooks = world.Hooks{Restated: m.endFrame, EndFrame: m.endFrame}
 	}
 	c := m.world.Cursor
 	for ctx.Err() == nil && c.Next() {

@@ -40,10 +40,10 @@ func TestAFightIsToldInLanes(t *testing.T) {
 		got.WriteString("\n")
 	}
 	const want = `jump[jump KEY_Z]: 1-1 "" 7-7 "JUMP"
-state[]: 1-2 "jump" 3-7 "attack"
+state[]: 0-0 "idle" 1-2 "jump" 3-7 "attack"
 sword[]: 4-5 ""
 invincible[]: 6-7 ""
-ground[]: 3-7 ""
+ground[]: 0-0 "" 3-7 ""
 hits dealt[]: 5-5 "on #bat, 1"
 hits taken[]: 6-6 "by #bat, 1"
 Brain.coyote[]: 3-6 "0.1"
