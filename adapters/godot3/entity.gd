@@ -12,11 +12,10 @@ const HitstopVars := preload("vars.gd")
 
 # How many nodes under an entity are searched for its sprites, animations and scripted children.
 const MAX_SEARCHED := 64
-# Where the reader's list has what. The collider's values follow, and then the variables.
-const TRANSFORM := 0
-const VELOCITY := 1
-const GROUNDED := 2
-const COLLIDER := 3
+const TRANSFORM: int = HitstopQuick.TRANSFORM
+const VELOCITY: int = HitstopQuick.VELOCITY
+const GROUNDED: int = HitstopQuick.GROUNDED
+const COLLIDER: int = HitstopQuick.COLLIDER
 # Godot 3 keeps its own lists of nodes as groups.
 const ENGINE_GROUPS := ["_", "physics_process", "idle_process", "root_canvas"]
 
@@ -57,8 +56,8 @@ var _parts := []
 var _last := []
 var _collider_end := 0
 var _is_unreadable := false
-var _has_contacts := false
-var _is_pressing := false
+# An expression that is true if it may have contacts to report.
+var _contact_test := "false"
 
 var _stretch := Transform2D()
 
@@ -98,7 +97,7 @@ func look(is_tick := false) -> void:
 	var result = _quick.look(node, _parts, _last, _steady, self, _trace) if _steady != null else null
 	if not result:
 		_look_fully(is_tick)
-	elif _has_contacts and (result == HitstopQuick.MOVED or is_tick and _is_pressing):
+	elif result != HitstopQuick.DONE and (is_tick or result == HitstopQuick.MOVED):
 		_report_contacts(result == HitstopQuick.MOVED)
 
 
@@ -110,7 +109,7 @@ func _look_fully(is_tick: bool) -> void:
 	var moved: bool = now[TRANSFORM] != _last[TRANSFORM]
 	var turned: bool = moved and (now[TRANSFORM].x != x_axis or now[TRANSFORM].y != y_axis)
 	_compare(now)
-	if _has_contacts and (moved or is_tick):
+	if moved or is_tick:
 		_report_contacts(moved)
 	_steady = null if turned or is_stale else _steady_reader.read(node, _parts)
 	send()
@@ -170,8 +169,7 @@ func _rebuild() -> void:
 		_last[i] = earlier[i] if earlier else null
 	_compare(now)
 	_describe_collider()
-	if _has_contacts:
-		_report_contacts(true)
+	_report_contacts(true)
 	look_slowly()
 
 
@@ -181,7 +179,7 @@ func _plan() -> void:
 	_plan_collider(expressions, _parts)
 	_collider_end = expressions.size()
 	var busy = vars.plan(expressions, _parts)
-	var quick = HitstopQuick.write(expressions, busy)
+	var quick = HitstopQuick.write(expressions, busy, _contact_test)
 	_quick = _context.classes.compiled(quick["code"])
 	_steady_reader = _context.classes.reader(quick["steady"])
 	_steady = null
@@ -312,7 +310,8 @@ func refresh_vars(flag: String) -> void:
 func look_thoroughly() -> void:
 	if _groups() != _identity.get("groups", []):
 		_identify()
-	refresh_vars("has_dictionary")
+	if vars.has_other_keys():
+		refresh_vars("keys")
 
 
 # Returns the expressions of the transform, the velocity and the ground flag.

@@ -31,7 +31,7 @@ func _motion_expressions() -> Array:
 
 func look(is_tick := false) -> void:
 	var at: Transform2D = _map.global_transform
-	var settings: Array = [at.x, at.y, _map.is_visible_in_tree()] + HitstopCells.settings(_map)
+	var settings: Array = [at.x, at.y, _map.is_visible_in_tree(), _map.get_used_rect()] + HitstopCells.settings(_map)
 	if _trace.frame >= _hash_frame or settings != _settings:
 		var cells_hash = HitstopCells.cells_hash(_map)
 		if settings != _settings or cells_hash != _cells_hash:

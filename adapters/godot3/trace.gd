@@ -89,6 +89,8 @@ func write_events(system: String, texts: Array) -> void:
 
 # Writes what has been gathered, if anything, as the work of a system. All that precedes the first frame is one step.
 func step(system: String, function := "", always := false) -> void:
+	if not (always or sets or vars or events or _resources or _removals or destroyed):
+		return
 	var line = ""
 	if not sets.empty():
 		line += ',"set":{' + HitstopCompat.join(sets, ",") + "}"
@@ -102,8 +104,6 @@ func step(system: String, function := "", always := false) -> void:
 		line += ',"destroy":' + encode(destroyed)
 	if not events.empty():
 		line += ',"events":[' + HitstopCompat.join(events, ",") + "]"
-	if line == "" and not always:
-		return
 	if frame == 0 and system != "(edit)":
 		system = "(start)"
 		line += ',"continues":true'

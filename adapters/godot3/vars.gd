@@ -37,8 +37,8 @@ class Field:
 	# The type of its value if it has changed before and quick.gd can send it, or TYPE_NIL.
 	var busy_type: int = TYPE_NIL
 	var has_nodes = false
-	# A reader sees a dictionary's values, and not its keys.
-	var has_dictionary = false
+	# A reader sees a dictionary's values, and not its keys. These are those of each that is watched.
+	var keys = []
 
 
 func _init(node: Node, values: HitstopValues) -> void:
@@ -138,7 +138,22 @@ func compare(now: Array, last: Array) -> void:
 		_update(field, true)
 
 
-# Encodes again the variables that have one of the flags of Field.
+static func _keys_in(watched: Array) -> Array:
+	var keys = []
+	for watch in watched:
+		if typeof(watch[0]) == TYPE_DICTIONARY:
+			keys.append(watch[0].keys())
+	return keys
+
+
+func has_other_keys() -> bool:
+	for field in _fields.values():
+		if field.keys and field.keys != _keys_in(field.watched):
+			return true
+	return false
+
+
+# Encodes again the variables for which this member of Field is true, or is not empty.
 func refresh(flag: String) -> void:
 	for field in _fields.values():
 		if field.get(flag):
@@ -161,7 +176,7 @@ func _update(field: Field, has_changed := false) -> void:
 	needs_plan = needs_plan or is_polled != field.is_polled or not is_polled and not (watched.empty() and field.watched.empty())
 	field.is_polled = is_polled
 	field.watched = watched
-	field.has_dictionary = "{" in text
+	field.keys = _keys_in(watched)
 	field.has_nodes = _values.has_nodes
 	has_nodes = has_nodes or field.has_nodes
 	has_polled = has_polled or is_polled

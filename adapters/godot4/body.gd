@@ -19,7 +19,8 @@ func _init(of: CollisionObject2D) -> void:
 	_area = of as Area2D
 	_rigid = of as RigidBody2D
 	_character = of as CharacterBody2D
-	_has_contacts = _rigid != null or _character != null
+	if _character or _rigid:
+		_contact_test = "o.get_slide_collision_count() > 0" if _character else "o.max_contacts_reported > 0"
 	_reads_exceptions = of is PhysicsBody2D
 
 
@@ -104,7 +105,7 @@ func _describe_collider() -> void:
 		"sensor": _area != null,
 	}
 	_owners_key = _read_owners()
-	if _owners_key[0] or _has_contacts:
+	if _owners_key[0] or _character or _rigid:
 		collider["ignores"] = _owners_key[0]
 	_context.add_space(collider, _object.get_world_2d().space)
 	_put("Collider", collider)
@@ -146,11 +147,9 @@ func describe_listeners() -> void:
 
 
 func _report_contacts(moved: bool) -> void:
-	if _character:
-		_is_pressing = _character.get_slide_collision_count() > 0
-		if _is_pressing:
-			_report_slides(moved)
-	elif moved and _rigid.max_contacts_reported > 0:
+	if _character and _character.get_slide_collision_count() > 0:
+		_report_slides(moved)
+	elif _rigid and moved and _rigid.max_contacts_reported > 0:
 		var state := PhysicsServer2D.body_get_direct_state(_rigid.get_rid())
 		for i: int in state.get_contact_count() if state else 0:
 			_report_contact(state.get_contact_collider_id(i), state.get_contact_local_normal(i), state.get_contact_collider_position(i))

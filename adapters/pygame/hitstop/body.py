@@ -37,7 +37,7 @@ def is_function(option: object) -> bool:
 class Body:
     __slots__ = (
         "id", "get", "layout", "kind", "label", "options", "marks", "has_functions", "identity", "state", "sent", "watch", "scope",
-        "own", "changed_at", "bounds",
+        "own", "changed_at", "bounds", "is_in_own_fields",
     )
 
     def __init__(self, id: int, get: Callable[[], object], layout: Layout | None) -> None:
@@ -58,6 +58,8 @@ class Body:
         self.own = fields.own_fields(get()) if self.watch and not fields.slots_of(self.kind) else None
         # Where an edit of its variables must go, if it only has copies of them.
         self.scope: dict[str, object] | None = None
+        # Whether its variables hold all that is recorded of it, so that nothing has changed if they have not.
+        self.is_in_own_fields = False
         self.changed_at = 0
         # The corner and the size of its collider, about its position.
         self.bounds: State = (0, 0, 0, 0)

@@ -220,11 +220,12 @@ class Census:
                 self.world.problem(f"the tile map {grid.name} cannot be read: {error}", "give hitstop.tiles a list of rows")
 
     def rest_idle_bodies(self) -> None:
-        """A sprite may change in its group's update, which is not watched for each, so only other things come to take turns."""
+        """A sprite that has an update may change in any frame, and is not watched by itself, so only other things come to take turns."""
         world = self.world
         if len(world.moving) > FEW_BODIES and world.frame % IDLE_FRAMES == 0:
             for body in list(world.moving):
                 may_rest = body.identity.get("found") and body.layout and not issubclass(body.kind, Sprite)
+                may_rest = may_rest or issubclass(body.kind, Sprite) and body.kind.update is Sprite.update and body.changed_at <= 1
                 if may_rest and world.frame - body.changed_at >= IDLE_FRAMES:
                     del world.moving[body]
 

@@ -71,7 +71,7 @@ class Steps:
 
         def step(self: object, *values: object, **named: object) -> Any:
             if known.get(type(self)) is session.step:
-                return method(self, *values, **named)
+                return method(self, *values, **named) if values or named else method(self)
             ours = known[type(self)] = step_of(type(self), name)
             if session.step is ours or session.is_closed or session.is_declared or not session.has_started or not is_game_thread():
                 return method(self, *values, **named)

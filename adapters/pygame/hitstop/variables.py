@@ -6,11 +6,11 @@ import enum
 import re
 from collections import deque
 from functools import lru_cache
-from itertools import compress, count, islice
+from itertools import compress, islice
 from numbers import Integral, Real
 from operator import is_not
 from types import ModuleType, SimpleNamespace
-from typing import Any, Callable, Collection, Iterable, Sequence, cast
+from typing import Any, Callable, Collection, Iterable, cast
 
 import pygame
 
@@ -161,60 +161,57 @@ def is_code(value: object) -> bool:
 
 
 class Watch:
-    """The variables of one object, as last sent. Most comparisons are of whole lists, so that Python's own loops do not run."""
+    """The variables of one object, as last sent. Most comparisons are of whole containers, so that Python's own loops do not run."""
 
-    __slots__ = ("defaults", "keys", "snapshot", "texts", "readings", "live", "copies", "is_plain", "has_new_link")
+    __slots__ = ("defaults", "snapshot", "plain_snapshot", "texts", "readings", "live", "copies", "has_new_link")
 
     def __init__(self, kind: type) -> None:
         self.defaults = class_defaults(kind)
-        self.keys: Sequence[str] | None = None
         # Each value as last read. A vector or a Rect changes in place, and so is copied.
-        self.snapshot: list[Any] = []
+        self.snapshot: dict[str, Any] | None = None
+        # The same, if == on it and on the copies finds every change, and runs none of the game's code.
+        self.plain_snapshot: dict[str, Any] | None = None
         self.texts: dict[str, str] = {}
         self.readings: dict[str, Reading] = {}
         # What all its readings watch.
         self.live: list[object] = []
         self.copies: list[object] = []
-        # Whether == on the snapshot and on the copies finds every change, and runs none of the game's code.
-        self.is_plain = False
         # Whether a field has been given another object, which may be a new body.
         self.has_new_link = False
 
     def read(self, own: Fields, stand_in: StandIn) -> str:
         """Returns the fields that have changed, each after a comma."""
-        values: list[Any] = list(own.values())
-        snapshot, keys, texts = self.snapshot, self.keys, self.texts
-        is_same, is_fresh = False, False
-        try:
-            is_fresh = self.is_plain and self.live == self.copies
-            is_same = is_fresh and values == snapshot
-        except Exception:
-            pass  # Something that cannot be compared, such as an array of numpy's, has taken another value's place.
-        if is_same:
-            return ""
-        if keys is None or len(values) != len(snapshot):
+        snapshot, texts = self.snapshot, self.texts
+        if snapshot is None or len(own) != len(snapshot):
             return self.read_all(own, stand_in)
         text = ""
-        for at in compress(count(), map(is_not, values, snapshot)):
-            key, value, old = keys[at], values[at], snapshot[at]
-            kind = type(value)
-            if own.get(key) is not value:
+        value: Any
+        for key, value in compress(own.items(), map(is_not, own.values(), snapshot.values())):
+            old, kind = snapshot.get(key, value), type(value)
+            if old is value:
+                # The field is new, or the fields are in another order.
                 return text + self.read_all(own, stand_in)
             if kind is not type(old) or kind not in QUICK_TEXT or key not in texts:
-                snapshot[at] = copy_of(value)
+                snapshot[key] = copy_of(value)
                 text += self.change(key, value, stand_in)
             elif value != old:
-                snapshot[at] = value if kind is float or kind is int else kind(value)
-                texts[key] = new = QUICK_TEXT[kind](value)
+                snapshot[key] = kind(value)
+                new = texts[key] = QUICK_TEXT[kind](value)
                 text += heading(key) + new
-        if not is_fresh:
+        if self.readings and not self.is_fresh():
             for key in [key for key, reading in self.readings.items() if reading.is_stale()]:
                 text += self.change(key, own[key], stand_in)
         return text
 
+    def is_fresh(self) -> bool:
+        try:
+            return self.plain_snapshot is not None and self.live == self.copies
+        except Exception:
+            return False  # Something that cannot be compared, such as an array of numpy's, has taken another value's place.
+
     def read_all(self, own: Fields, stand_in: StandIn) -> str:
-        gone = [key for key in (self.defaults if self.keys is None else self.keys) if key not in own]
-        self.keys, self.snapshot, self.has_new_link = tuple(own), [*map(copy_of, own.values())], True
+        gone = [key for key in (self.defaults if self.snapshot is None else self.snapshot) if key not in own]
+        self.snapshot, self.has_new_link = {key: copy_of(value) for key, value in own.items()}, True
         text = "".join([self.change(key, value, stand_in) for key, value in own.items()])
         for key in gone:
             self.readings.pop(key, None)
@@ -226,7 +223,8 @@ class Watch:
         readings = self.readings.values()
         self.live = [each for reading in readings for each in reading.live]
         self.copies = [each for reading in readings for each in reading.copies]
-        self.is_plain = not any(reading.large or reading.is_compared_by_value for reading in readings)
+        is_plain = not any(reading.large or reading.is_compared_by_value for reading in readings)
+        self.plain_snapshot = self.snapshot if is_plain else None
 
     def change(self, key: str, value: object, stand_in: StandIn) -> str:
         kind, had_reading = type(value), self.readings.pop(key, None) is not None
@@ -248,7 +246,7 @@ class Watch:
         if text == texts.get(key, "null"):
             return ""
         if key not in texts and len(texts) >= MAX_FIELDS:
-            key, text = "…", '"… %d more"' % max(len(self.snapshot) - MAX_FIELDS, 1)
+            key, text = "…", '"… %d more"' % max(len(self.snapshot or ()) - MAX_FIELDS, 1)
             if text == texts.get(key):
                 return ""
         if not heading(key):

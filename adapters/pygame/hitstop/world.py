@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import filterfalse
 from typing import Callable, Hashable, Iterable
+
+from pygame.rect import Rect
 
 from . import fields
 from .body import Body
@@ -111,12 +114,23 @@ class World:
             self.put(body.id, body.sent, body.components(state))
         except Exception as error:
             return self.drop(body, error)
-        return self.read((body,))
+        body.is_in_own_fields = False
+        self.read((body,))
+        box = body.own.get(body.layout.box) if body.own and body.layout else None
+        body.is_in_own_fields = type(box) is Rect and not body.has_functions
+        return None
 
     def read(self, bodies: Iterable[Body], with_variables: bool = True) -> None:
         stand_in = self.stand_in
         for body in bodies:
-            thing, layout, watch = body.get(), body.layout, body.watch
+            watch = body.watch
+            try:
+                # Most reads find nothing, and this is the least that can tell.
+                if body.is_in_own_fields and watch and watch.plain_snapshot == body.own and watch.live == watch.copies:
+                    continue
+            except Exception:
+                pass  # Something that cannot be compared, such as an array of numpy's, has taken another value's place.
+            thing, layout = body.get(), body.layout
             if thing is None:
                 continue
             try:
@@ -129,21 +143,18 @@ class World:
                             self.move(body, state)
                     except (AttributeError, TypeError, LookupError):
                         pass  # One of its fields is None for now.
-                if watch and with_variables:
+                if watch and (with_variables or body.changed_at == self.frame):
                     text = watch.read(body.own or own_fields(thing), stand_in)
                     if text:
                         self.vars[body.id] = self.vars.get(body.id, "") + text
                         if body.changed_at != self.frame:
-                            self.note_change(body)
+                            body.changed_at = self.frame
+                            self.moving[body] = None
                     if watch.has_new_link:
                         watch.has_new_link = False
                         self.relinked.append(body)
             except Exception as error:
                 self.drop(body, error)
-
-    def note_change(self, body: Body) -> None:
-        body.changed_at = self.frame
-        self.moving[body] = None
 
     def drop(self, body: Body, error: Exception) -> None:
         """An error of ours, or of an option's function, costs one object."""
@@ -157,7 +168,7 @@ class World:
         for unread, count in ((self.unread_still, STILL_A_FRAME), (self.unread_variables, STILL_VARIABLES_A_FRAME)):
             if not unread:
                 unread += self.bodies.values()
-            some = [body for body in unread[-count:] if body not in self.moving]
+            some = list(filterfalse(self.moving.__contains__, unread[-count:]))
             del unread[-count:]
             self.read(some, with_variables=unread is self.unread_variables)
 
@@ -169,7 +180,8 @@ class World:
             self.put(body.id, body.sent, body.components(state))
         body.state = state
         if old:
-            self.note_change(body)
+            body.changed_at = self.frame
+            self.moving[body] = None
 
     def event(self, **values: object) -> None:
         self.events.append(to_json({name: value for name, value in values.items() if value is not None}))

@@ -47,7 +47,8 @@ func comparedFields(e tape.Event) value.Value {
 	if turned {
 		sign, a, b = -1, b, a
 	}
-	members := slices.Clone(fields.Fields())
+	// The point tells which of the tiles under a body the engine happened to try first.
+	members := slices.DeleteFunc(slices.Clone(fields.Fields()), func(f value.Field) bool { return f.Name == "point" })
 	for i, member := range members {
 		switch x, y, isVector := member.Value.Vector(); {
 		case member.Name == "a":

@@ -49,6 +49,7 @@ func TestDiffNamesTheFirstDifference(t *testing.T) {
 	input := func(x string) string { return step(1, "(input)", `,'resources':{'Controls':{'move':[`+x+`,0]}}`) }
 	for _, c := range []struct{ name, a, b, want string }{
 		{"letter case and vector form", move, step(1, "MOVE", `,'set':{'1':{'p':{'AT':{'x':1,'y':0}}}}`), "equal"},
+		{"a contact's point", events(`{'type':'Contact','a':1,'b':2,'point':[1,0]}`), events(`{'type':'Contact','a':1,'b':2,'point':[9,0]}`), "equal"},
 		{"field", move, step(1, "Move", at(1, "2")), "state 1 Move 1 P.at"},
 		{"lowest id", step(1, "Move", at(2, "1")), step(1, "Move", at(1, "2")), "state 1 Move 1 P.at"},
 		{"idle system", step(1, "Idle", "") + move + step(1, "Late", ""), move, "equal"},
