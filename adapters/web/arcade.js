@@ -1,6 +1,7 @@
 // The bodies, tile layers and bounds of Phaser's Arcade physics.
 
 import { Entity, fold } from "./entity.js";
+import { RowPicker } from "./rows.js";
 import { SpriteReader, worldScaleOf } from "./sprites.js";
 
 /** @typedef {Phaser.Physics.Arcade.Body} ArcadeBody */
@@ -21,8 +22,6 @@ const LONE_SIDES = { [UP]: [0, -1], [DOWN]: [0, 1], [LEFT]: [-1, 0], [RIGHT]: [1
 // A tile that is there and blocks on no side.
 const OPEN_TILE = 16;
 const ROUNDING = 1e-6;
-// A larger map is searched for changes over several frames.
-const CELLS_A_LOOK = 5000;
 
 /** @param {{up: boolean, down: boolean, left: boolean, right: boolean}} sides */
 const sidesOf = ({ up, down, left, right }) => (up ? UP : 0) | (down ? DOWN : 0) | (left ? LEFT : 0) | (right ? RIGHT : 0);
@@ -140,7 +139,7 @@ export class TileLayerEntity extends Entity {
   /** @type {number[][]} */
   cells = [];
   changeCount = 0;
-  nextRow = 0;
+  picker = new RowPicker();
 
   /** @param {Phaser.Tilemaps.TilemapLayer} layer @param {Surroundings} scene */
   constructor(layer, scene) {
@@ -161,12 +160,13 @@ export class TileLayerEntity extends Entity {
 
   /** @override */
   fingerprint() {
-    const { data, width } = this.layer.layer;
-    const count = this.cells.length === data.length ? Math.min(data.length, Math.ceil(CELLS_A_LOOK / width)) : data.length;
+    const { data, width, baseTileHeight } = this.layer.layer;
+    const map = { width, height: data.length, top: this.layer.y, rowHeight: baseTileHeight * this.layer.scaleY };
+    const picked = this.picker.pick(map, this.scene.world.moving);
     this.cells.length = data.length;
-    for (let i = 0; i < count; i++) {
-      this.nextRow = (this.nextRow + 1) % data.length;
-      const tiles = data[this.nextRow], cells = (this.cells[this.nextRow] ??= []);
+    for (let row = 0; row < data.length; row++) {
+      if (!picked[row]) continue;
+      const tiles = data[row], cells = (this.cells[row] ??= []);
       for (let column = 0; column < tiles.length; column++) {
         const sides = sidesOfTile(tiles[column]);
         if (sides !== cells[column]) this.changeCount++;

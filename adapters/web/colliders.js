@@ -81,7 +81,8 @@ export class Filters {
       }
     }
     for (const world of worlds) {
-      eachIn(world.bodies, (body) => { print = fold(fold(fold(print, body.collideWorldBounds), body.collisionCategory), body.collisionMask); });
+      // Before 3.70 a body has no category.
+      for (const body of bodiesIn(world.bodies)) print = fold(fold(fold(print, body.collideWorldBounds), body.collisionCategory ?? 0), body.collisionMask ?? 0);
     }
     return print;
   }
@@ -105,13 +106,13 @@ export class Filters {
     }
     const bounds = this.bitOf(BOUNDS_LAYER);
     for (const world of worlds) {
-      eachIn(world.bodies, (body) => {
-        if (!body.collideWorldBounds || body.customBoundsRectangle !== world.bounds) return;
+      for (const body of bodiesIn(world.bodies)) {
+        if (!body.collideWorldBounds || body.customBoundsRectangle !== world.bounds) continue;
         const filter = this.filterFor(body, false), own = filter.layer || this.bitOf(this.nameOf(body.gameObject ?? body));
         filter.layer = own;
         filter.mask |= bounds;
         Object.assign(this.filterFor(world, false), { layer: bounds }).mask |= own;
-      });
+      }
     }
   }
 
@@ -150,11 +151,5 @@ export class Filters {
   }
 }
 
-/**
- * Phaser 3 has a set of its own, and Phaser 4 the standard one.
- * @param {object} set
- * @param {(body: Phaser.Physics.Arcade.Body) => void} visit
- */
-export function eachIn(set, visit) {
-  for (const body of set instanceof Set ? set : Reflect.get(set, "entries")) visit(body);
-}
+/** Phaser 3 has a set of its own, and Phaser 4 the standard one. @param {object} set @returns {Iterable<Phaser.Physics.Arcade.Body>} */
+export const bodiesIn = (set) => (set instanceof Set ? set : Reflect.get(set, "entries"));

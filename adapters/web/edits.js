@@ -9,7 +9,7 @@ export function obeyEdit(world, command) {
   if (command.do !== "set" && command.do !== "destroy") throw new Error(`the game cannot ${command.do}`);
   const entity = [...world.entities.values()].find((each) => String(each.id) === command.entity);
   if (!entity) throw new Error(command.entity ? `there is no entity ${command.entity}` : "resources cannot be set");
-  entity.hasChanged = true;
+  world.unsettle(entity);
   try {
     if (command.do === "destroy") entity.destroy();
     else if (command.component === "Transform") entity.setPosition(...vectorIn(command, "position"));

@@ -42,7 +42,7 @@ import { Watch } from "./vars.js";
  * @param {number} print
  * @param {number | boolean} value
  */
-export const fold = (print, value) => print * 1.0009765625 + Number(value) + 1;
+export const fold = (print, value) => print * 1.0009765625 + +value + 1;
 
 /**
  * Drops the digits that are only drawn, or are rounding noise.
@@ -53,6 +53,8 @@ export const brief = (value) => Math.round(value * 1e5) / 1e5;
 /** A subclass reads one engine's kind of body. */
 export class Entity {
   id = 0;
+  /** How its part of a line begins. */
+  head = "";
   /** What the world knows it by. @type {object} */
   key = this;
   x = 0;
@@ -63,11 +65,14 @@ export class Entity {
   /** A still entity is read only in a survey, and the others at every step. */
   isStill = false;
   isPlaced = false;
+  isGone = false;
   hasChanged = false;
   hasVelocity = false;
   /** @type {boolean | undefined} */
   grounded = undefined;
   lastLook = 0;
+  /** Its place in the order in which the world sees things. */
+  at = 0;
   /** @type {number | undefined} */
   print = undefined;
   /** @type {Record<string, string | undefined>} */

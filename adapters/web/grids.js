@@ -1,19 +1,22 @@
 // The game's own tile grids.
 
 import { Entity, fold } from "./entity.js";
+import { RowPicker } from "./rows.js";
 
 /** @typedef {{rows: HitstopRows | (() => HitstopRows), tileSize: number | number[], options: HitstopTileOptions}} Grid */
 
 export class GridEntity extends Entity {
-  /** @type {unknown[]} */
-  copy = [];
+  /** Each row as last compared. @type {unknown[][]} */
+  copies = [];
+  picker = new RowPicker();
   changeCount = 0;
   /** The values of the cells that have been seen drawn. @type {Set<unknown>} */
   drawn = new Set();
 
-  /** @param {Grid} grid */
-  constructor(grid) {
+  /** @param {Grid} grid @param {import("./world.js").World} world */
+  constructor(grid, world) {
     super();
+    this.world = world;
     this.grid = grid;
     this.isStill = true;
   }
@@ -46,17 +49,28 @@ export class GridEntity extends Entity {
 
   /** @override */
   fingerprint() {
-    const { copy } = this;
-    let at = 0;
-    for (const row of this.rows()) {
-      const cells = typeof row === "string" ? [row] : row;
-      for (let column = 0; column < cells.length; column++, at++) {
-        if (copy[at] === cells[column]) continue;
-        copy[at] = cells[column];
-        this.changeCount++;
-      }
+    const rows = this.rows(), { columns, y = 0 } = this.grid.options, width = columns ?? rows[0]?.length ?? 0;
+    const height = columns ? Math.ceil(rows[0].length / columns) : rows.length;
+    const picked = this.picker.pick({ width, height, top: y, rowHeight: this.cellSize()[1] }, this.world.moving);
+    for (let row = 0; row < height; row++) {
+      if (!picked[row]) continue;
+      if (columns) this.compare(row, rows[0], row * columns, columns);
+      else if (typeof rows[row] === "string") this.compare(row, rows, row, 1);
+      else this.compare(row, rows[row], 0, rows[row].length);
     }
-    return fold(fold(this.changeCount, at), this.drawn.size);
+    return fold(fold(this.changeCount, height), this.drawn.size);
+  }
+
+  /** @param {number} row @param {ArrayLike<unknown>} cells @param {number} first @param {number} count */
+  compare(row, cells, first, count) {
+    const copy = (this.copies[row] ??= []);
+    if (copy.length !== count) this.changeCount++;
+    copy.length = count;
+    for (let i = 0; i < count; i++) {
+      if (copy[i] === cells[first + i]) continue;
+      copy[i] = cells[first + i];
+      this.changeCount++;
+    }
   }
 
   /** @override */
@@ -87,6 +101,6 @@ export class GridSource {
   }
 
   look() {
-    for (const grid of this.grids.values()) this.world.see(grid, () => new GridEntity(grid));
+    for (const grid of this.grids.values()) this.world.see(grid, () => new GridEntity(grid, this.world));
   }
 }

@@ -41,6 +41,8 @@ class Tracked {
     this.name = name;
     this.things = things;
     this.functions = given.filter(([, value]) => typeof value === "function");
+    /** Whether an object that is known needs no second thought. */
+    this.isPlain = this.functions.length === 0;
     /** @type {Marks} */
     this.marks = { name, label: name, ...Object.fromEntries(given.filter(([, value]) => typeof value !== "function")) };
   }
@@ -59,7 +61,7 @@ class Tracked {
 
   /** @param {object} item @param {Marks | undefined} old It is returned if nothing has changed. @returns {Marks} */
   marksOf(item, old) {
-    if (this.functions.length === 0) return this.marks;
+    if (this.isPlain) return this.marks;
     const answers = this.functions.map(([key, ask]) => [key, ask(item) ?? Reflect.get(this.marks, key)]);
     if (old?.name === this.name && answers.every(([key, value]) => isSameOption(Reflect.get(old, key), value))) return old;
     return { ...this.marks, ...Object.fromEntries(answers.filter(([, value]) => value !== undefined)) };
@@ -186,6 +188,11 @@ export class ObjectSource {
     const { world } = this, make = (/** @type {object} */ object) => new ObjectEntity(object, tracked);
     for (const object of tracked.members()) {
       if (!isObject(object)) continue;
+      const next = world.order[world.seen];
+      if (next?.key === object && next instanceof ObjectEntity && next.tracked === tracked && tracked.isPlain && !next.isGone) {
+        world.see(object, make);
+        continue;
+      }
       const body = engineBodyOf(object), key = body ?? object;
       // A sprite that has lost its body has left the game.
       if (world.broken.has(key) || (!body && "ignoreDestroy" in object && !dataOf(object, "scene"))) continue;

@@ -2,7 +2,7 @@
 
 import { MOUSE_AXES } from "./actions.js";
 import { ArcadeEntity, BoundsEntity, TileLayerEntity } from "./arcade.js";
-import { Filters, eachIn } from "./colliders.js";
+import { Filters, bodiesIn } from "./colliders.js";
 import { keyName } from "./keys.js";
 import { MatterSource } from "./matter.js";
 import { surround } from "./patch.js";
@@ -182,8 +182,8 @@ export class PhaserSource {
     this.layerCount = filters.names.length;
     this.surveyed = new Set([...scenes, ...worlds]);
     for (const physics of worlds) {
-      eachIn(physics.bodies, this.seeBody);
-      eachIn(physics.staticBodies, this.seeBody);
+      for (const body of bodiesIn(physics.bodies)) this.seeBody(body);
+      for (const body of bodiesIn(physics.staticBodies)) this.seeBody(body);
       if (this.filterOf(physics).mask) world.see(physics, () => new BoundsEntity(physics, this));
     }
     for (const layer of filters.tileLayers) if (layer.layer) world.see(layer, () => new TileLayerEntity(layer, this));

@@ -212,6 +212,15 @@ export class Session {
     this.system = next;
   }
 
+  /** Like survey, but reads only how bodies move. */
+  follow() {
+    if (this.isInFrame) {
+      this.writeInput();
+      this.world.follow(this.system.name);
+    }
+    this.system = GAME_SYSTEM;
+  }
+
   /** @param {System} system @param {unknown} a @param {unknown} b */
   writePair(system, a, b) {
     this.writeInput();

@@ -1,6 +1,6 @@
 // Phaser's game objects and scenes: which of their fields are the game's, and where they are drawn.
 
-import { Entity } from "./entity.js";
+import { Entity, fold } from "./entity.js";
 import { opaqueBounds, transformed } from "./pixels.js";
 import { classOf, dataOf, isObject } from "./vars.js";
 
@@ -16,7 +16,8 @@ const SPRITE_FIELDS = wordsOf(`scene displayList type state parentContainer name
 /** @type {[string, Set<string>][]} A field that marks a kind of object, and the others that it has. */
 const FIELDS_OF_KINDS = [
   ["pathData", wordsOf(`geom pathData pathIndexes fillColor fillAlpha strokeColor strokeAlpha lineWidth isFilled isStroked closePath isRounded
-    radius width height _tempLine _anticlockwise _startAngle _endAngle _iterations _smoothness _points _innerRadius _outerRadius`)],
+    radius width height _tempLine _anticlockwise _startAngle _endAngle _iterations _smoothness _points _innerRadius _outerRadius
+    fillGradient strokeGradient hardEdges miterLimit lineJoin strokeOutside strokeOutsideIncomplete`)],
   ["tempTransformMatrix", wordsOf("list exclusive maxSize position localTransform tempTransformMatrix scrollFactorX scrollFactorY")],
   ["_tilePosition", wordsOf(`_tilePosition _tileScale _tileRotation _displayTextureKey dirty canvas context displayTexture displayFrame potWidth
     potHeight fillCanvas fillContext fillPattern currentFrame tileRotation`)],
@@ -48,14 +49,17 @@ export const gameClassOf = (sprite) => (enginePrototypeOf(sprite) === Object.get
 export class SpriteReader {
   /** What the engine knows of it that a game would otherwise keep in variables. @type {Record<string, unknown>} */
   shown = {};
-  /** What its art was last worked out from. @type {unknown[] | undefined} */
-  print = undefined;
+  /** What its art was last worked out from. */
+  print = NaN;
+  /** @type {unknown} */
+  frame = undefined;
 
   /** @param {Entity} entity @param {Sprite} sprite */
   constructor(entity, sprite) {
     const prototype = enginePrototypeOf(sprite), kinds = FIELDS_OF_KINDS.filter(([mark]) => Object.hasOwn(sprite, mark));
     this.entity = entity;
     this.sprite = sprite;
+    this.isContainer = Object.hasOwn(sprite, "tempTransformMatrix");
     entity.watch(sprite, { isEngines: (key) => SPRITE_FIELDS.has(key) || key in prototype || kinds.some(([, fields]) => fields.has(key)) });
   }
 
@@ -81,11 +85,14 @@ export class SpriteReader {
 
   /** @param {number} x @param {number} y @param {number} turn */
   showArt(x, y, turn) {
-    const { sprite } = this, own = Number.isNaN(x) ? undefined : artOf(sprite), isDrawn = isVisible(sprite), { scaleX, scaleY } = worldScaleOf(sprite);
-    // Most frames change none of this.
-    const print = [own && own[0], own && own[1], own && own[2], own && own[3], isDrawn, x, y, turn, scaleX, scaleY];
-    if (this.print?.every((value, i) => value === print[i])) return;
+    const { sprite } = this, { frame } = sprite, isDrawn = isVisible(sprite), { scaleX, scaleY } = worldScaleOf(sprite);
+    // Most frames change none of this. A sprite's size goes with its frame.
+    const place = fold(fold(fold(fold(fold(fold(x, y), turn), scaleX), scaleY), sprite.displayOriginX), sprite.displayOriginY);
+    const print = fold(fold(fold(place, isDrawn), frame ? sprite.flipX : sprite.width), frame ? sprite.flipY : sprite.height);
+    if (print === this.print && frame === this.frame && !this.isContainer) return;
     this.print = print;
+    this.frame = frame;
+    const own = Number.isNaN(x) ? undefined : artOf(sprite);
     if (!own || !isDrawn) return this.entity.show(own && false);
     const cos = Math.cos(turn), sin = Math.sin(turn);
     this.entity.show(transformed(own, { a: cos * scaleX, b: sin * scaleX, c: -sin * scaleY, d: cos * scaleY, e: x, f: y }));

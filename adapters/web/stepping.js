@@ -9,6 +9,8 @@ import { callerOf, surround } from "./patch.js";
 /** @typedef {import("./world.js").System} System */
 
 const MOVE = "Move";
+// With more moving bodies than this, and no new one, only their motion is read before the physics.
+const MOST_SURVEYED_TWICE = 100;
 
 /** The body or the tile layer behind what a callback is given. @param {unknown} thing @returns {object | undefined} */
 const partyOf = (thing) => Object(thing).tilemapLayer ?? Object(thing).body ?? thing;
@@ -70,9 +72,13 @@ export class Stepping {
   /** @param {Phaser.Scene} scene @param {ArcadeWorld} physics */
   hookUpdate(scene, physics) {
     const { session } = this, { update } = physics;
+    let bodyCount = 0;
     surround(physics, "update", (call) => {
       session.guard(() => {
-        session.survey();
+        const isCrowd = this.world.moving.length > MOST_SURVEYED_TWICE && physics.bodies.size === bodyCount;
+        bodyCount = physics.bodies.size;
+        if (isCrowd) session.follow();
+        else session.survey();
         this.isStepping = true;
         this.system = session.isInFrame ? MOVE : "";
         this.isBetweenFrames = false;

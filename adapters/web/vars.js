@@ -1,7 +1,6 @@
 // An object's own variables: sent as they change, and edited. Only data is read, since a getter is the game's code.
 
 /** @typedef {Record<string, unknown>} Fields */
-/** @typedef {Map<object, import("./entity.js").Entity>} Links The entity that each object of the game stands for. */
 
 /**
  * @typedef {object} Watching
@@ -20,6 +19,24 @@ const ENGINE_HOLDERS = ["scene", "manager", "world"];
 const ELLIPSIS = "…";
 const GETTER = Symbol("getter");
 const STAND_IN = /^<[\w$]+>$|^… \d+ more$/;
+
+/** The entity that each object of the game stands for. @extends {Map<object, import("./entity.js").Entity>} */
+export class Links extends Map {
+  /** It changes when any link does. */
+  version = 0;
+
+  /** @override @param {object} object @param {import("./entity.js").Entity} entity */
+  set(object, entity) {
+    this.version++;
+    return super.set(object, entity);
+  }
+
+  /** @override @param {object} object */
+  delete(object) {
+    this.version++;
+    return super.delete(object);
+  }
+}
 
 /** Reads an own field, unless that would run code. @param {object} object @param {string | number} key @returns {unknown} */
 export function dataOf(object, key) {
@@ -84,14 +101,16 @@ class Reading {
   /** @param {object} object @param {Links} links @param {number} budget */
   constructor(object, links, budget) {
     this.links = links;
+    this.version = links.version;
     this.budget = budget;
     this.text = this.encode(object, 1);
   }
 
   isStale() {
-    for (const { holder, key, value } of this.values) if (!Object.is(holder[key], value)) return true;
+    for (const { holder, key, value } of this.values) if (holder[key] !== value) return true;
     for (const { object, size } of this.sizes) if (sizeOf(object) !== size) return true;
-    for (const { object, entity } of this.objects) if (this.links.get(object) !== entity) return true;
+    if (this.version !== this.links.version && this.objects.some(({ object, entity }) => this.links.get(object) !== entity)) return true;
+    this.version = this.links.version;
     return this.isVolatile;
   }
 
@@ -156,8 +175,8 @@ class Reading {
 }
 
 class Variable {
-  /** @type {unknown} */
-  value = undefined;
+  /** Nothing equals it at first. @type {unknown} */
+  value = NaN;
   /** As last sent. */
   text = "";
   /** @type {Reading | undefined} */
@@ -175,9 +194,11 @@ export class Watch {
   variables = [];
   /** Those whose text is fixed: getters, and the count of what is left out. @type {Map<string, string>} */
   notes = new Map();
-  keyCount = -1;
-  /** @type {string | undefined} */
-  lastKey = undefined;
+  /** All of the object's keys, as last listed. @type {string[]} */
+  keys = [];
+  /** The variable of each, if it is one. @type {(Variable | undefined)[]} */
+  slots = [];
+  isListed = false;
   /** How many values its readings hold. */
   count = 0;
   /** The variables that have come to hold an object since this was last emptied. @type {Variable[]} */
@@ -187,22 +208,57 @@ export class Watch {
   constructor(object, how = {}) {
     this.object = /** @type {Fields} */ (object);
     this.how = how;
+    let inherits = false;
+    for (const key in Object.getPrototypeOf(object)) inherits ||= Boolean(key);
+    this.isPlain = !inherits && !how.isEngines;
   }
 
-  /** The variables that have changed, each after a comma. @param {Links} links */
-  changes(links) {
-    const { object } = this, keys = Object.keys(object);
-    let changes = keys.length === this.keyCount && keys[keys.length - 1] === this.lastKey ? "" : this.list(keys);
+  /**
+   * The variables that have changed, each after a comma.
+   * @param {Links} links
+   * @param {boolean} isThorough Whether to look for new fields even where that is slow, as it is among a sprite's many.
+   */
+  changes(links, isThorough) {
+    if (this.isPlain) return this.changesOfPlain(links);
+    let changes = "";
+    if (isThorough || !this.isListed) {
+      const keys = Object.keys(this.object);
+      if (!this.isListed || keys.length !== this.keys.length || keys.at(-1) !== this.keys.at(-1)) changes = this.list(keys);
+    }
+    return changes + this.compareAll(links);
+  }
+
+  /** A for-in loop is by far the quickest way to read an object, and finds its new fields too. @param {Links} links */
+  changesOfPlain(links) {
+    const { object, keys, slots } = this;
+    let changes = "", at = 0;
+    for (const key in object) {
+      if (key !== keys[at]) return changes + this.list(Object.keys(object)) + this.compareAll(links);
+      const variable = slots[at++];
+      if (variable === undefined) continue;
+      const value = object[key];
+      if (value !== variable.value || variable.reading?.isStale()) changes += this.change(variable, value, links);
+    }
+    return at === keys.length && this.isListed ? changes : changes + this.list(Object.keys(object));
+  }
+
+  /** @param {Links} links */
+  compareAll(links) {
+    let changes = "";
     for (const variable of this.variables) {
-      const value = object[variable.key];
-      if (value === variable.value && variable.text && !variable.reading?.isStale()) continue;
-      const text = typeof value === "number" && !variable.reading ? `${value}` : this.textOf(variable, value, links);
-      variable.value = value;
-      if (text === variable.text) continue;
-      variable.text = text;
-      changes += variable.head + text;
+      const value = this.object[variable.key];
+      if (value !== variable.value || variable.reading?.isStale()) changes += this.change(variable, value, links);
     }
     return changes;
+  }
+
+  /** @param {Variable} variable @param {unknown} value @param {Links} links */
+  change(variable, value, links) {
+    const text = typeof value === "number" && !variable.reading ? `${value}` : this.textOf(variable, value, links);
+    variable.value = value;
+    if (text === variable.text) return "";
+    variable.text = text;
+    return variable.head + text;
   }
 
   /** @param {Variable} variable @param {unknown} value @param {Links} links */
@@ -222,9 +278,11 @@ export class Watch {
     const shown = own.slice(0, MOST_FIELDS), getters = [...shown.filter((key) => dataOf(object, key) === GETTER), ...this.classGetters()];
     const notes = new Map(getters.map((key) => [key, scalarText(GETTER)]));
     if (own.length > shown.length) notes.set(ELLIPSIS, `"${ELLIPSIS} ${own.length - shown.length} more"`);
-    this.keyCount = keys.length;
-    this.lastKey = keys[keys.length - 1];
     this.variables = shown.filter((key) => !notes.has(key)).map((key) => old.get(key) ?? new Variable(key));
+    const byKey = new Map(this.variables.map((variable) => [variable.key, variable]));
+    this.isListed = true;
+    this.keys = keys;
+    this.slots = keys.map((key) => byKey.get(key));
     let changes = "";
     for (const [key, text] of notes) if (this.notes.get(key) !== text) changes += `,${JSON.stringify(key)}:${text}`;
     for (const key of [...old.keys(), ...this.notes.keys()]) {

@@ -1,7 +1,7 @@
 // The world as last described, and the trace lines that bring it up to date.
 
 import { brief } from "./entity.js";
-import { isObject } from "./vars.js";
+import { Links, isObject } from "./vars.js";
 
 /** @typedef {import("./entity.js").Entity} Entity */
 /** @typedef {import("./entity.js").Marks} Marks */
@@ -23,6 +23,8 @@ import { isObject } from "./vars.js";
 
 // In a larger world, the still entities that have never changed take turns to be read.
 const STILL_A_LOOK = 1000;
+// Likewise, only so many sprites are searched for new fields in one survey, besides those in a collision.
+const SEARCHED_A_LOOK = 20;
 // A game that has a new problem in every frame must not fill the console.
 const MOST_PROBLEMS = 100;
 // A body in a field of such a name is held by the object, and not merely known to it, as a target is.
@@ -41,8 +43,8 @@ export class World {
   sources = new Set();
   /** @type {Map<object, Entity>} */
   entities = new Map();
-  /** Entities by their own objects, and by the sprites and the game's objects that stand for them. @type {import("./vars.js").Links} */
-  links = new Map();
+  /** Entities by their own objects, and by the sprites and the game's objects that stand for them. */
+  links = new Links();
   /** @type {WeakMap<object, Marks>} */
   marks = new WeakMap();
   /** The game's objects that hold an engine's body, by that body. @type {WeakMap<object, object>} */
@@ -51,6 +53,10 @@ export class World {
   broken = new WeakSet();
   /** @type {Set<string>} */
   problems = new Set();
+  /** All, as they were last seen. @type {(Entity | undefined)[]} */
+  order = [];
+  /** The keys of those among them that are still and have never changed. @type {(object | undefined)[]} */
+  settled = [];
   /** Those to read in this survey. @type {Entity[]} */
   due = [];
   /** @type {Entity[]} */
@@ -59,7 +65,8 @@ export class World {
   adopted = [];
   lastId = 0;
   looks = 0;
-  turns = 1;
+  /** The first in that order whose turn it is. */
+  turnFrom = 0;
   seen = 0;
   /** Trace lines not yet sent. */
   lines = "";
@@ -80,12 +87,31 @@ export class World {
    * @param {(object: T) => Entity} make
    */
   see(object, make) {
-    const entity = this.entities.get(object) ?? this.add(object, make);
+    // Things come in the same order as last time, which spares looking them up.
+    const at = this.seen;
+    if (this.settled[at] === object && (at < this.turnFrom || at >= this.turnFrom + STILL_A_LOOK)) this.seen++;
+    else this.meet(object, make);
+  }
+
+  /** @template {object} T @param {T} object @param {(object: T) => Entity} make */
+  meet(object, make) {
+    const at = this.seen, isItsTurn = at >= this.turnFrom && at < this.turnFrom + STILL_A_LOOK;
+    const expected = this.order[at];
+    const entity = expected?.key === object && !expected.isGone ? expected : (this.entities.get(object) ?? this.add(object, make));
     if (!entity || entity.lastLook === this.looks) return;
-    entity.lastLook = this.looks;
-    this.seen++;
     const isSettled = entity.isStill && !entity.hasChanged && entity.print !== undefined;
-    if (!isSettled || (entity.id + this.looks) % this.turns === 0) this.due.push(entity);
+    entity.lastLook = this.looks;
+    entity.at = at;
+    this.order[at] = entity;
+    this.settled[at] = isSettled ? object : undefined;
+    this.seen++;
+    if (!isSettled || isItsTurn) this.due.push(entity);
+  }
+
+  /** Has an entity read in every survey from the next on. @param {Entity} entity */
+  unsettle(entity) {
+    this.settled[entity.at] = undefined;
+    entity.hasChanged = true;
   }
 
   /** @template {object} T @param {T} object @param {(object: T) => Entity} make */
@@ -94,6 +120,7 @@ export class World {
     try {
       const entity = make(object);
       entity.id = ++this.lastId;
+      entity.head = `,"${entity.id}":{`;
       entity.key = object;
       this.entities.set(object, entity);
       this.links.set(object, entity);
@@ -116,6 +143,8 @@ export class World {
   /** @param {Entity} entity */
   forget(entity) {
     this.entities.delete(entity.key);
+    entity.isGone = true;
+    if (this.settled[entity.at] === entity.key) this.settled[entity.at] = undefined;
     for (const object of [entity.key, ...entity.watches.map((watch) => watch.object)]) {
       if (this.links.get(object) === entity) this.links.delete(object);
     }
@@ -131,8 +160,8 @@ export class World {
     }
   }
 
-  /** Gathers all that has changed in one entity. @param {Entity} entity */
-  update(entity) {
+  /** Gathers all that has changed in one entity. @param {Entity} entity @param {boolean} [isThorough] Whether to search it for new fields. */
+  update(entity, isThorough = true) {
     try {
       const print = entity.fingerprint();
       if (!Object.is(print, entity.print)) {
@@ -141,18 +170,24 @@ export class World {
       }
       const wasPlaced = entity.isPlaced;
       entity.read();
-      this.inspect(entity);
-      let vars = "";
-      for (const watch of entity.watches) {
-        vars += watch.changes(this.links);
-        if (watch.newHolders.length > 0) this.adoptParts(entity, watch);
-      }
-      if (vars) this.vars += `,"${entity.id}":{${vars.slice(1)}}`;
-      if (wasPlaced && (vars || entity.changes)) entity.hasChanged = true;
+      const vars = this.variablesOf(entity, isThorough);
+      if (vars) this.vars += entity.head + vars.slice(1) + "}";
+      if (wasPlaced && (vars || entity.changes)) this.unsettle(entity);
       this.gather(entity);
     } catch (error) {
       this.leaveOut(entity.key, error);
     }
+  }
+
+  /** @param {Entity} entity @param {boolean} isThorough */
+  variablesOf(entity, isThorough) {
+    let vars = "";
+    this.inspect(entity);
+    for (const watch of entity.watches) {
+      vars += watch.changes(this.links, isThorough);
+      if (watch.newHolders.length > 0) this.adoptParts(entity, watch);
+    }
+    return vars;
   }
 
   /** @param {Entity} entity @param {import("./vars.js").Watch} watch */
@@ -186,7 +221,7 @@ export class World {
 
   /** Moves an entity's changes to the next line. @param {Entity} entity */
   gather(entity) {
-    if (entity.changes) this.set += `,"${entity.id}":{${entity.changes.slice(1)}}`;
+    if (entity.changes) this.set += entity.head + entity.changes.slice(1) + "}";
     if (entity.removals) this.removed += `,"${entity.id}":[${entity.removals.slice(1)}]`;
     entity.changes = entity.removals = "";
   }
@@ -194,16 +229,19 @@ export class World {
   /** Writes a step with all that changed, births and deaths too. @param {System} system @param {boolean} [continues] */
   survey(system, continues = false) {
     this.looks++;
-    this.turns = Math.ceil(this.entities.size / STILL_A_LOOK) || 1;
+    this.turnFrom = this.turnFrom + STILL_A_LOOK < this.entities.size ? this.turnFrom + STILL_A_LOOK : 0;
     this.seen = 0;
     this.due = [];
     for (const source of this.sources) this.attempt(() => source.look());
+    this.order.length = this.settled.length = this.seen;
     if (this.seen < this.entities.size) {
+      for (const entity of this.order) if (entity) entity.lastLook = this.looks;
       for (const entity of this.entities.values()) if (entity.lastLook !== this.looks) this.forget(entity);
     }
     // All are known by now, so that one may refer to any other.
-    for (const entity of this.due) this.update(entity);
-    this.moving = this.due.filter((entity) => !entity.isStill && this.entities.has(entity.key));
+    const searchTurns = Math.ceil(this.moving.length / SEARCHED_A_LOOK) || 1;
+    for (const entity of this.due) this.update(entity, entity.isStill || (entity.id + this.frame) % searchTurns === 0);
+    this.moving = this.due.filter((entity) => !entity.isStill && !entity.isGone);
     this.write(system, continues);
     this.writeAdopted(system);
   }
@@ -212,7 +250,7 @@ export class World {
   writeAdopted(system) {
     for (const part of this.adopted.splice(0)) {
       part.print = undefined;
-      if (this.entities.has(part.key)) this.update(part);
+      if (!part.isGone) this.update(part);
     }
     this.write(system, true);
   }
@@ -221,7 +259,7 @@ export class World {
   follow(name) {
     for (const entity of this.moving) {
       entity.read();
-      if (entity.changes && !this.broken.has(entity.key)) this.gather(entity);
+      if (entity.changes && !entity.isGone) this.gather(entity);
     }
     this.write({ name });
   }
@@ -334,6 +372,8 @@ export class World {
   /** @param {object} object */
   outdate(object) {
     const entity = this.entities.get(object);
-    if (entity) entity.print = undefined;
+    if (!entity) return;
+    entity.print = undefined;
+    this.settled[entity.at] = undefined;
   }
 }

@@ -72,9 +72,9 @@ func browserFlags(profile string, mode wire.Mode, window windowSize) []string {
 	if mode == wire.Headless {
 		flags = append(flags, "--headless", "--mute-audio")
 	}
-	// As root, which is usual in a container, the browser does not start with its sandbox.
+	// As root, which is usual in a container, the browser does not start with its sandbox. The second flag hides a banner about that.
 	if os.Geteuid() == 0 {
-		flags = append(flags, "--no-sandbox")
+		flags = append(flags, "--no-sandbox", "--test-type")
 	}
 	return flags
 }
