@@ -4,6 +4,9 @@ extends "entity.gd"
 
 const HitstopSignals := preload("signals.gd")
 
+# A body that has moved further than this from a surface no longer slides on it.
+const SLIDE_MARGIN := 0.5
+
 var _object: CollisionObject2D
 var _area: Area2D
 var _rigid: RigidBody2D
@@ -12,7 +15,8 @@ var _has_slid := false
 var _reads_exceptions := true
 var _owners_key := []
 var _slide_frame := -1
-var _slide_point := Vector2.INF
+var _slide_result := []
+var _slide_end := Vector2.ZERO
 
 
 func _init(of: CollisionObject2D) -> void:
@@ -158,11 +162,15 @@ func _report_contacts(moved: bool) -> void:
 
 # Reports what move_and_slide ran into. Godot keeps that until the next call, however the body has moved since.
 func _report_slides(moved: bool) -> void:
-	var point = _character.get_slide_collision(0).get_position()
-	var is_new = point != _slide_point or not moved and _slide_frame == _trace.frame - 1 and node.can_process()
-	if not is_new:
+	var first = _character.get_slide_collision(0)
+	var result = [first.get_position(), first.get_travel(), first.get_remainder()]
+	# A body that walks on tiles may get the same result twice, by which of them Godot tries first, and that differs between runs.
+	var has_left: bool = moved and abs((_object.global_position - _slide_end).dot(first.get_normal())) > SLIDE_MARGIN
+	var goes_on = not has_left and _slide_frame == _trace.frame - 1 and node.can_process()
+	if result == _slide_result and not goes_on:
 		return
-	_slide_point = point
+	_slide_result = result
+	_slide_end = _object.global_position
 	_slide_frame = _trace.frame
 	for i in _character.get_slide_count():
 		var slide = _character.get_slide_collision(i)
