@@ -93,6 +93,17 @@ func TestGodotShowsVariablesArtAndAuthors(t *testing.T) {
 	})
 }
 
+func TestACharacterThatWalksOnTilesHasAContactInEveryTick(t *testing.T) {
+	t.Parallel()
+	const landed, frames = 10, 40
+	g := godot3.example(t)
+	g.play("run.jsonl", frames, 1, []held{{landed, frames, []string{"right"}}})
+	_, player := g.readTrace("run.jsonl").find(frames, "player")
+	if ticks := len(g.stepsWith("run.jsonl", `"type":"Contact","a":"`+player+`"`)); ticks < frames-1 {
+		t.Errorf("it touched the floor in %d ticks of %d", ticks, frames)
+	}
+}
+
 func TestGodotsVariablesCanBeSet(t *testing.T) {
 	onBothGodots(t, func(t *testing.T, e engine) {
 		g := e.install(t, filepath.Join("testdata", "watched", e.name))

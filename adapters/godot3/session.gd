@@ -217,9 +217,13 @@ func _on_overlapped(listener: Node, other, signal_name: String, handlers: Array)
 
 
 func _on_physics_frame() -> void:
+	var has_begun_at_a_signal = Engine.get_physics_frames() == _tick
 	_notice_tick()
 	if _link.open:
 		_handlers.finish()
+		if has_begun_at_a_signal:
+			# A rigid body sends its signals as it is moved, which is before the bodies after it are.
+			_world.look_at_simulated()
 		_handlers.write_quiet_steps()
 		_world.admit()
 		_handlers.phase = HitstopAuthors.PHYSICS
