@@ -258,6 +258,17 @@ func TestAWorldOfBumpIsSeenThroughACameraThatIsSubtractedByHand(t *testing.T) {
 	g.linked(0, "verify", "run.jsonl")
 }
 
+func TestPygamesArtIsMeasuredBeforeTheUpdateThatFollowsIt(t *testing.T) {
+	t.Parallel()
+	g := pygame.install(t, filepath.Join("testdata", "scrolling", "pygame"))
+	g.play("run.jsonl", 12, 1, nil)
+	run := g.readTrace("run.jsonl")
+	for frame := 3; frame <= 12; frame++ {
+		g.requireField(run, frame, "Walker", "Art", `{"visible":true,"min":[4,0],"max":[12,16]}`)
+		g.requireField(run, frame, "Post", "Art", `{"visible":true,"min":[0,0],"max":[8,8]}`)
+	}
+}
+
 func TestPygamesCollisionTestsAreReportedWithTheirLines(t *testing.T) {
 	t.Parallel()
 	g := pygame.example(t)

@@ -76,12 +76,17 @@ class Art:
         self.has_camera = False
         self.cameras = Cameras(census.finder.graph)
         self.owner: Body | None = None
+        # The drawings that have not been measured, and how many of those are known to show no body.
         self.drawings: list[Drawing] = []
+        self.searched = 0
+        # The art of this frame so far, about each body's position. It is None if it cannot be measured.
+        self.drawn: dict[Body, Box | None] = {}
         self.opaque: weakref.WeakKeyDictionary[Surface, dict[Any, Rect]] = weakref.WeakKeyDictionary()
         self.still_users: dict[int, list[Body]] = {}
         self.indexed = (-1, 0)
-        # What is added to a place in the world to draw it, and the size of the surface that it is drawn on.
+        # What is added to a place in the world to draw it, and the surface that it is drawn on.
         self.shift: Point = (0, 0)
+        self.target: Surface | None = None
         self.view_size: tuple[int, int] | None = None
         # Each body's last art, about its position.
         self.last: dict[Body, Box] = {}
@@ -125,7 +130,7 @@ class Art:
         return drawn
 
     def start(self, is_unseen: bool) -> None:
-        self.drawings.clear()
+        self.drawings, self.searched, self.drawn = [], 0, {}
         self.skips = is_unseen and not source.find_all(READS_PIXELS)
         self.has_camera = bool(source.find_all(NAMES_A_CAMERA))
 
@@ -183,24 +188,33 @@ class Art:
         self.shift = best
         return True
 
-    def end_frame(self) -> None:
-        """Gathers the art of the frame that has been drawn."""
-        drawings, self.drawings = self.drawings, []
-        if not drawings:
+    def measure(self, is_last: bool = False) -> None:
+        """Measures the bodies that have been drawn, before the game moves on: many draw first and update afterwards."""
+        drawings = self.drawings
+        if not drawings or len(drawings) == self.searched and not is_last:
             return
+        self.searched = len(drawings)
         moving, still = self.users_of_images()
         images = moving.keys() | still.keys()
         # What is drawn on a body's own image, such as its health bar, is not in the world.
         candidates = [(each, [each.owner] if each.owner else moving.get(id(each.image), []) + still.get(id(each.image), []))
                       for each in drawings if id(each.target) not in images and (not each.owner or each.owner.state)]
-        targets = Counter(each.target for each, bodies in candidates if bodies) or Counter(each.target for each, _ in candidates)
+        # Clouds cannot show where the camera is, so they wait for a body that can.
+        targets = Counter(each.target for each, bodies in candidates if bodies and (is_last or not is_only_a_picture(bodies[0])))
+        if is_last and not targets:
+            targets.update(each.target for each, _ in candidates if not self.drawn or each.target is self.target)
         if not targets:
             return
+        self.drawings, self.searched = [], 0
         target = targets.most_common(1)[0][0]
         candidates = [pair for pair in candidates if pair[0].target is target]
-        self.view_size = target.get_size()
-        if self.find_camera(candidates):
-            self.describe(self.assign(candidates))
+        if self.drawn and target is not self.target:
+            return
+        if self.drawn or self.find_camera(candidates):
+            self.target, self.view_size = target, target.get_size()
+            for body, box in self.assign(candidates).items():
+                x, y = body.state[0] + self.shift[0], body.state[1] + self.shift[1]
+                self.drawn.setdefault(body, box and (box[0] - x, box[1] - y, box[2] - x, box[3] - y))
 
     def assign(self, candidates: list[tuple[Drawing, list[Body]]]) -> dict[Body, Box | None]:
         """Returns the art of each body that is drawn, in the world. It is None if it cannot be measured."""
@@ -240,12 +254,14 @@ class Art:
                 grid.drawn[value] = None
                 grid.is_stale = True
 
-    def describe(self, drawn: dict[Body, Box | None]) -> None:
-        world = self.world
+    def end_frame(self) -> None:
+        """Gathers the art of the frame that has been drawn."""
+        self.measure(is_last=True)
+        world, drawn = self.world, self.drawn
+        self.drawings, self.searched, self.drawn = [], 0, {}
         for body, box in drawn.items():
-            if box and not (is_only_a_picture(body) and self.has_camera):
-                x, y = body.state[0] + self.shift[0], body.state[1] + self.shift[1]
-                left, top, right, bottom = (round(2 * (side - at)) / 2 for side, at in zip(box, (x, y, x, y)))
+            if box and body.layout and not (is_only_a_picture(body) and self.has_camera):
+                left, top, right, bottom = (round(2 * side) / 2 for side in box)
                 if self.last.get(body) != (left, top, right, bottom):
                     self.last[body] = (left, top, right, bottom)
                     world.put(body.id, body.sent, {"Art": {"visible": True, "min": [left, top], "max": [right, bottom]}})

@@ -99,6 +99,7 @@ class Session:
         self.world.read(list(self.world.moving))
         if self.world.relinked:
             self.census.take(False)
+        self.guard(self.art.measure)
 
     def write(self) -> None:
         """Writes what has been gathered as the work of the running step."""
