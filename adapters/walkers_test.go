@@ -261,11 +261,14 @@ func TestAWorldOfBumpIsSeenThroughACameraThatIsSubtractedByHand(t *testing.T) {
 func TestPygamesArtIsMeasuredBeforeTheUpdateThatFollowsIt(t *testing.T) {
 	t.Parallel()
 	g := pygame.install(t, filepath.Join("testdata", "scrolling", "pygame"))
-	g.play("run.jsonl", 12, 1, nil)
+	g.play("run.jsonl", 130, 1, nil)
 	run := g.readTrace("run.jsonl")
 	for frame := 3; frame <= 12; frame++ {
 		g.requireField(run, frame, "Walker", "Art", `{"visible":true,"min":[4,0],"max":[12,16]}`)
 		g.requireField(run, frame, "Post", "Art", `{"visible":true,"min":[0,0],"max":[8,8]}`)
+	}
+	if g.stepsWith("run.jsonl", `"visible":false`) != nil {
+		t.Error("something that is always drawn was recorded as hidden")
 	}
 }
 

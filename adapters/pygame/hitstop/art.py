@@ -87,6 +87,7 @@ class Art:
         # What is added to a place in the world to draw it, and the surface that it is drawn on.
         self.shift: Point = (0, 0)
         self.target: Surface | None = None
+        self.last_target: Surface | None = None
         self.view_size: tuple[int, int] | None = None
         # Each body's last art, about its position.
         self.last: dict[Body, Box] = {}
@@ -265,9 +266,14 @@ class Art:
                 if self.last.get(body) != (left, top, right, bottom):
                     self.last[body] = (left, top, right, bottom)
                     world.put(body.id, body.sent, {"Art": {"visible": True, "min": [left, top], "max": [right, bottom]}})
+        # A level may be drawn once on a surface of its own, which is all that later frames draw of it.
+        is_same_target = self.target is self.last_target
+        self.last_target = self.target
         view = Rect((0, 0), self.view_size or (0, 0)).inflate(-4, -4)
         for body in [body for body in self.last if body not in drawn] if drawn else ():
             left, top, right, bottom = self.last.pop(body)
             x, y = body.state[0] + self.shift[0], body.state[1] + self.shift[1]
-            if body.layout and view.colliderect(x + left, y + top, right - left, bottom - top):
+            # A body that rests is recognised only by an image of its own.
+            would_be_seen = body in world.moving or fields.first(body.get(), IMAGES, Surface) is not None
+            if body.layout and would_be_seen and is_same_target and view.colliderect(x + left, y + top, right - left, bottom - top):
                 world.put(body.id, body.sent, {"Art": {"visible": False}})
