@@ -1,16 +1,31 @@
 // 200 bouncing bodies in a map of 10,000 tiles, stepped by hand at full speed.
 
-/** With CROWD_VARS, each ball has a dozen variables, of which two change in every frame. @param {number} level */
-const variablesOf = (level) => ({
-  age: 0, timer: 0, hp: 3, pace: 1.5, level, alive: true, angry: false, mood: "bounce", team: "red", hue: "blue", facing: 1, stats: { armour: 2, luck: 0.5 },
-});
-/** @type {ReturnType<typeof variablesOf>[]} */
+/** @type {Record<string, number>[]} */
 const aging = [];
-/** @template {object} T @param {T} ball */
-function giveVariables(ball) {
-  if (process.env.CROWD_VARS === "1") aging.push(Object.assign(ball, variablesOf(aging.length)));
-  return ball;
+
+/**
+ * With CROWD_VARS, each ball has a dozen variables, of which two change in every frame.
+ * They are set one by one, as a game's constructor would: Object.assign turns a sprite into a slow dictionary.
+ * @template {object} T
+ * @param {T} thing
+ */
+function giveVariables(thing) {
+  if (process.env.CROWD_VARS !== "1") return thing;
+  const ball = Object(thing);
+  ball.age = ball.timer = 0;
+  ball.hp = 3;
+  ball.pace = 1.5;
+  ball.level = aging.push(ball);
+  ball.alive = true;
+  ball.angry = false;
+  ball.mood = "bounce";
+  ball.team = "red";
+  ball.hue = "blue";
+  ball.facing = 1;
+  ball.stats = { armour: 2, luck: 0.5 };
+  return thing;
 }
+
 function age() {
   for (const ball of aging) {
     ball.age++;
