@@ -102,7 +102,9 @@ const clickPhasersButton = `{"from": 2, "to": 3, "hold": ["mouse1"], "axes": {"m
 
 func TestHeadlessPhaserDrawsOnlyForAPicture(t *testing.T) {
 	g := openPage(t, "phaser.html?count&deaf")
-	run := g.script(12, clickPhasersButton, `{"from": 7, "to": 8, "hold": ["left"]}`, `{"from": 11, "to": 12, "hold": ["down"]}`)
+	run := g.script(12, clickPhasersButton, `{"from": 7, "to": 8, "hold": ["left", "up"]}`, `{"from": 11, "to": 12, "hold": ["down"]}`)
+	g.requireField(run, 12, "player", "Transform.position", "[1060,80]")
+	g.requireField(run, 12, "player", "Collider.shapes", `[{"box":[80,40],"offset":[50,20]}]`)
 	g.requireField(run, 12, "default scene", "Vars.draws", "0")
 	g.requireField(run, 6, "player", "Vars", `{"reads":0,"danger":"<getter>"}`)
 	g.requireField(run, 6, "player", "Art", `{"visible":true,"min":[0,10],"max":[20,40]}`)

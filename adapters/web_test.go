@@ -155,6 +155,15 @@ func TestAScriptsOwnObjectsAreSeen(t *testing.T) {
 	g.requireField(g.readTrace("again.jsonl"), 6, "hero", "Vars.stats", `{"hp":49,"kit":{"bag":"<Object>"}}`)
 }
 
+func TestASecondLaunchKeepsTheFirstTrace(t *testing.T) {
+	t.Parallel()
+	g := canvas.crowd(t)
+	for range 2 {
+		g.runAlone("CROWD_FRAMES=2", "HITSTOP_TRACE="+g.path("both.jsonl"))
+	}
+	g.inspector(0, "info", "both.jsonl", "--run", "2")
+}
+
 // A page from elsewhere is simulated, so that no other host is named to a browser.
 func TestAPageFromElsewhereAsksNobodyUnlessItOptsIn(t *testing.T) {
 	t.Parallel()

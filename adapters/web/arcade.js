@@ -38,6 +38,9 @@ export class ArcadeEntity extends Entity {
   /** Where Phaser last had the body. */
   bodyX = NaN;
   bodyY = NaN;
+  /** How far setOffset has moved the body within its sprite since it was first seen. That moves the shape, and not the position. */
+  shiftX = 0;
+  shiftY = 0;
 
   /** @param {ArcadeBody} body @param {Surroundings} scene */
   constructor(body, scene) {
@@ -45,6 +48,8 @@ export class ArcadeEntity extends Entity {
     this.body = body;
     this.scene = scene;
     this.isStill = body.physicsType === STATIC_BODY;
+    this.offsetX = body.offset.x;
+    this.offsetY = body.offset.y;
     this.reader = body.gameObject && new SpriteReader(this, /** @type {Phaser.GameObjects.Sprite} */ (body.gameObject));
   }
 
@@ -57,7 +62,8 @@ export class ArcadeEntity extends Entity {
     if (!reader?.sprite.scene) return;
     const { sprite } = reader, { scaleX, scaleY } = worldScaleOf(sprite);
     // A moving body leads its sprite within a frame. A static one stays where it was last refreshed, which may be the bug.
-    if (!this.isStill) reader.inspect(scaleX * (sprite.displayOriginX - body.offset.x), scaleY * (sprite.displayOriginY - body.offset.y), sprite.rotation);
+    const x = scaleX * (sprite.displayOriginX - this.offsetX) + this.shiftX, y = scaleY * (sprite.displayOriginY - this.offsetY) + this.shiftY;
+    if (!this.isStill) reader.inspect(x, y, sprite.rotation);
     else if (sprite.parentContainer) reader.inspect(NaN, NaN, 0);
     else reader.inspect(sprite.x - body.x, sprite.y - body.y, sprite.rotation);
   }
@@ -69,7 +75,7 @@ export class ArcadeEntity extends Entity {
   read() {
     const { position, velocity, immovable, blocked, bounce } = this.body;
     const isLed = (this.scene.stepping.isBetweenFrames || !this.isPlaced) && this.followSprite();
-    if (!isLed && (position.x !== this.bodyX || position.y !== this.bodyY)) this.place(position.x, position.y, 0);
+    if (!isLed && (position.x !== this.bodyX || position.y !== this.bodyY)) this.place(position.x - this.shiftX, position.y - this.shiftY, 0);
     this.bodyX = position.x;
     this.bodyY = position.y;
     if (this.isStill) return;
@@ -85,14 +91,28 @@ export class ArcadeEntity extends Entity {
     const x = sprite.x + sprite.scaleX * (body.offset.x - sprite.displayOriginX);
     const y = sprite.y + sprite.scaleY * (body.offset.y - sprite.displayOriginY);
     const isApart = Math.abs(x - body.x) + Math.abs(y - body.y) > ROUNDING;
-    if (isApart) this.place(x, y, 0);
+    if (isApart) this.place(x - this.shiftX, y - this.shiftY, 0);
     return isApart;
+  }
+
+  /** A new offset takes effect between two steps. */
+  followOffset() {
+    const { offset } = this.body, sprite = this.reader?.sprite;
+    if ((offset.x === this.offsetX && offset.y === this.offsetY) || !this.scene.stepping.isBetweenFrames) return;
+    if (sprite && !this.isStill && !sprite.parentContainer && this.isPlaced) {
+      this.shiftX += sprite.scaleX * (offset.x - this.offsetX);
+      this.shiftY += sprite.scaleY * (offset.y - this.offsetY);
+      this.bodyX = NaN;
+    }
+    this.offsetX = offset.x;
+    this.offsetY = offset.y;
   }
 
   /** @override */
   fingerprint() {
     const { body } = this;
-    const shape = fold(fold(fold(fold(body.width, body.height), body.isCircle), body.immovable), body.enable);
+    this.followOffset();
+    const shape = fold(fold(fold(fold(fold(fold(this.shiftX, this.shiftY), body.width), body.height), body.isCircle), body.immovable), body.enable);
     return foldFilter(fold(fold(shape, sidesOf(body.checkCollision)), body.checkCollision.none), this.scene.filterOf(body));
   }
 
@@ -102,15 +122,17 @@ export class ArcadeEntity extends Entity {
     const { layer, mask, isOverlapped, signals } = this.scene.filterOf(body);
     this.parent ??= this.scene.world.entityOf(body.gameObject?.parentContainer);
     const sides = body.checkCollision.none || !body.enable ? 0 : sidesOf(body.checkCollision), solid = this.isStill || body.immovable;
-    const shape = body.isCircle ? { circle: halfWidth, offset: [halfWidth, halfHeight] } : { box: [width, height], offset: [width / 2, height / 2] };
+    const from = (/** @type {number} */ x, /** @type {number} */ y) => [this.shiftX + x, this.shiftY + y];
+    const shape = body.isCircle ? { circle: halfWidth, offset: from(halfWidth, halfHeight) } : { box: [width, height], offset: from(width / 2, height / 2) };
     // A moving body with a side switched off passes through things on that side, which no role can say.
     const disabled = !sides || (!solid && sides !== ALL_SIDES) || undefined;
     return { shapes: [{ ...shape, disabled }], solid, sensor: isOverlapped, oneWay: solid ? LONE_SIDES[sides] : undefined, layer, mask, signals };
   }
 
-  /** @override @param {number} x @param {number} y */
-  setPosition(x, y) {
+  /** @override @param {number} positionX @param {number} positionY */
+  setPosition(positionX, positionY) {
     const { body } = this, sprite = /** @type {Phaser.GameObjects.Sprite | undefined} */ (body.gameObject);
+    const x = positionX + this.shiftX, y = positionY + this.shiftY;
     if (sprite) sprite.setPosition(sprite.x + x - body.x, sprite.y + y - body.y);
     const tree = this.isStill ? Object(body.world.staticTree) : undefined;
     tree?.remove(body);

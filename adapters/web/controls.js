@@ -24,6 +24,8 @@ export class Controls {
   /** Whether the game is loading, so that no frame is under way or about to be. */
   isWaiting = false;
   isAskingThePage = false;
+  /** Whether the game passes any input through button or axis. */
+  hasOwnInputs = false;
   /** @type {Set<string>} */
   knownButtons = new Set();
   /** @type {Set<string>} */
@@ -106,6 +108,7 @@ export class Controls {
 
   /** @param {string} name @param {boolean} isDown */
   button(name, isDown) {
+    this.hasOwnInputs = true;
     this.learn([name]);
     if (this.isDriven) return this.input.hold.has(name);
     if (isDown) this.input.hold.add(name);
@@ -115,6 +118,7 @@ export class Controls {
 
   /** @param {string} name @param {number} value */
   axis(name, value) {
+    this.hasOwnInputs = true;
     this.learn([], [name]);
     if (this.isDriven) return this.input.axes[name] ?? 0;
     this.input.axes[name] = value;

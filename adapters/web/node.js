@@ -60,7 +60,9 @@ function savedTicket() {
 /** @param {string} path @returns {BlockingWire} */
 function openFile(path) {
   const fs = process.getBuiltinModule("node:fs");
-  const file = fs.openSync(path, "w");
+  // An earlier run is kept, and a crash may have left half of its last line.
+  const file = fs.openSync(path, "a");
+  if (fs.fstatSync(file).size > 0) fs.writeFileSync(file, "\n");
   return { send: (lines) => fs.writeFileSync(file, lines), receive: () => undefined, wait() {}, close() {}, quit() {} };
 }
 

@@ -64,6 +64,7 @@ export class Session {
   system = GAME_SYSTEM;
   /** @type {Command} The step being played. */
   step = {};
+  isInputWritten = false;
   /** @type {Record<string, string>} */
   sentInput = {};
   /** Called before an engine's step, with its length in seconds. In Node that step is the frame. @type {(dt: number) => void} */
@@ -183,6 +184,7 @@ export class Session {
   beginFrame(step) {
     this.step = step;
     this.isInFrame = true;
+    this.isInputWritten = false;
     this.world.frame++;
     return this.guard(() => this.controls.begin(step.input));
   }
@@ -196,6 +198,9 @@ export class Session {
 
   /** Writes the input and the frame's length, if they have changed. */
   writeInput() {
+    // Only a game in Node, or one that reads inputs of its own, changes them within a frame.
+    if (this.isInputWritten && !this.isNode && !this.controls.hasOwnInputs) return;
+    this.isInputWritten = true;
     for (const [name, value] of Object.entries({ Controls: this.controls, Time: { dt: this.world.dt } })) {
       const text = JSON.stringify(value);
       if (text !== this.sentInput[name]) this.world.lines += `{"frame":${this.world.frame},"system":"(input)","resources":{"${name}":${text}}}\n`;
