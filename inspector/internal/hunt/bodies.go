@@ -171,7 +171,7 @@ func (x *explorer) approach(ctx context.Context, e *world.Entity, goal plane.Vec
 // sideOf picks where to come at a body from: anywhere, or so as to drive it into a wall.
 func (x *explorer) sideOf(e *world.Entity) plane.Vec {
 	way := plane.Direction(2 * math.Pi * x.random.Float64())
-	if wall, ok := x.wallNear(e.Middle(), false); ok && x.random.IntN(2) == 0 {
+	if wall, ok := x.wallNear(e.Middle()); ok && x.random.IntN(2) == 0 {
 		way = e.Middle().Sub(wall).Unit()
 	}
 	if x.gait.jump.known() {

@@ -29,11 +29,13 @@ type candidate struct {
 	unanswered  []key
 }
 
-// take notes its answer to a key. A whole round with none is a title screen, a dialogue or a death, which says nothing about the keys.
+// take notes its answer to a key. Two rounds with none are a title screen, a dialogue or a death, which says nothing about the keys.
 func (c *candidate) take(keys []key, k key, answer plane.Vec) {
+	// A game with very few keys has rounds too short to tell by.
+	const fewestKeys = 4
 	if answer.IsZero() {
 		c.unanswered = append(c.unanswered, k)
-		c.isAnswering = c.isAnswering && len(c.unanswered) <= 2*len(keys)
+		c.isAnswering = c.isAnswering && len(c.unanswered) <= 2*max(len(keys), fewestKeys)
 		return
 	}
 	if c.isAnswering {
@@ -45,24 +47,6 @@ func (c *candidate) take(keys []key, k key, answer plane.Vec) {
 	c.isAnswering, c.unanswered = true, nil
 }
 
-// A motion is how an entity has moved during one turn of probing: while the key was down, and while it was up.
-type motion struct {
-	down, up plane.Vec
-	frames   int
-}
-
-// answerOf is the direction in which an entity's velocity differs while the key is down. So a body that is
-// coasting, rolling or patrolling gives none, and one with momentum answers at once.
-func (x *explorer) answerOf(e *world.Entity, s motion) plane.Vec {
-	// steady is how much of its speed a body may seem to gain or lose by rounding to whole pixels.
-	const steady = 0.15
-	down, up := s.down.Scale(1.0/downFrames), s.up.Scale(1.0/upFrames)
-	if down.Sub(up).Len() <= steady*max(down.Len(), up.Len()) {
-		return plane.Vec{}
-	}
-	return x.directionOf(e, down.Sub(up).Scale(downFrames))
-}
-
 // directionOf is zero for a move that is too small to count.
 func (x *explorer) directionOf(e *world.Entity, travel plane.Vec) plane.Vec {
 	if !travel.Finite() || (e.Collider != nil && travel.Len() <= x.world.Still(&e.Body)) {
@@ -71,30 +55,12 @@ func (x *explorer) directionOf(e *world.Entity, travel plane.Vec) plane.Vec {
 	return travel.Unit()
 }
 
-// dropRebuilds forgets single jumps that many entities made together. That is a level being dealt again, whose walls would seem to obey the key.
-func dropRebuilds(motions map[*world.Entity]motion) {
-	const mostJumpers = 3
-	var jumpers []*world.Entity
-	wholes := map[value.ID]bool{}
-	for e, s := range motions {
-		if s.frames == 1 {
-			jumpers = append(jumpers, e)
-			wholes[e.Whole()] = true
-		}
-	}
-	if len(wholes) > mostJumpers {
-		for _, e := range jumpers {
-			delete(motions, e)
-		}
-	}
-}
-
 // candidateFor returns an entity's record, or nil. Most of a level never moves, so it gets none until it moves or is named like the player.
-func (x *explorer) candidateFor(e *world.Entity, s motion) *candidate {
+func (x *explorer) candidateFor(e *world.Entity, t turn) *candidate {
 	p := &x.probing
 	id := candidateID{e.ID, x.kindOf(e)}
 	c := p.candidates[id]
-	if c == nil && s.frames == 0 && !x.isNamedPlayer(e) {
+	if c == nil && t.motions[e] == nil && !x.isNamedPlayer(e) {
 		return nil
 	}
 	if c == nil {
@@ -103,7 +69,7 @@ func (x *explorer) candidateFor(e *world.Entity, s motion) *candidate {
 		p.candidates[id] = c
 	}
 	if c.entity != e {
-		*c = candidate{responses: c.responses, entity: e, trip: p.trips, spawn: e.Position.Sub(s.down).Sub(s.up), entry: x.driver.path}
+		*c = candidate{responses: c.responses, entity: e, trip: p.trips, spawn: e.Position.Sub(t.travelOf(e)), entry: x.driver.path}
 	}
 	return c
 }

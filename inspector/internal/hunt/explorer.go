@@ -14,7 +14,7 @@ import (
 // How long a trip goes on with nothing new, and at most, in frames. A restart is slow, so a trip that needed one makes long use of it.
 const (
 	patienceRestored, longestRestored = 150, 1200
-	patienceReplayed, longestReplayed = 2500, 20_000
+	patienceReplayed, longestReplayed = 1500, 20_000
 	// patienceOutside is how long to wait for a player who is outside the level to come back.
 	patienceOutside = 120
 )
@@ -38,6 +38,8 @@ type explorer struct {
 	gait    gait
 	terrain terrain
 	yields  yields
+	// barrenTrips counts those since the last that reached a new place.
+	barrenTrips int
 	// regains counts the times that it has got back into play after losing the player, and has failed to.
 	regains struct{ won, lost int }
 	trip
@@ -176,8 +178,10 @@ func (x *explorer) roam(ctx context.Context, from *spot) error {
 	if x.driver.restores() {
 		x.patience, x.endAt = patienceRestored, now+longestRestored
 	} else {
-		x.patience, x.endAt = max(patienceReplayed, now), now+max(longestReplayed, now)
+		// Once going back has stopped paying, it is done ever more seldom.
+		x.patience, x.endAt = max(patienceReplayed, now)<<min(x.barrenTrips, 3), now+max(longestReplayed, now)
 	}
+	x.barrenTrips++
 	x.dullAt, x.outsideAt = now+x.patience, now+patienceOutside
 	var err error
 	if x.me == nil {

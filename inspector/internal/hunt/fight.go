@@ -65,8 +65,8 @@ func (x *explorer) attack(ctx context.Context) error {
 
 // strike turns first, as many games fix the direction of an attack when it begins. A game that reads the pointer gets that aimed too.
 func (x *explorer) strike(ctx context.Context, direction plane.Vec, action key) error {
-	const turnFrames, pointerReach = 2, 0.5
-	if err := x.move(ctx, x.steering(direction, key{}), turnFrames); err != nil {
+	const facingFrames, pointerReach = 2, 0.5
+	if err := x.move(ctx, x.steering(direction, key{}), facingFrames); err != nil {
 		return err
 	}
 	input := x.steering(plane.Vec{}, action)

@@ -66,13 +66,16 @@ func (x *explorer) resetKeypad() {
 		notes := x.notes(k)
 		return !x.isForMoving(k) && (notes.tests == 0 || notes.disrupts())
 	})
+	if len(x.keys) == 0 {
+		x.keys = x.allKeys() // in a game of one button, that also starts it again
+	}
 	choices := pressOdds[:]
 	if len(x.keypad.steers) == 0 {
 		choices = pressOdds[len(pressOdds)/2:] // actions are all that there is
 	}
 	for _, k := range x.keys {
 		x.keypad.odds[k] = choices[x.random.IntN(len(choices))]
-		if _, moves := x.keypad.way[k]; !moves && !x.notes(k).hasEffect {
+		if _, moves := x.keypad.way[k]; !moves && !x.notes(k).hasEffect && len(x.keypad.steers) > 0 {
 			x.keypad.odds[k] *= idleFactor
 		}
 	}
@@ -127,14 +130,6 @@ func (x *explorer) favourAnAction() {
 // head makes one move in a direction.
 func (x *explorer) head(ctx context.Context, direction plane.Vec, frames int) error {
 	return x.move(ctx, x.inputTowards(direction, true, 1), min(max(frames, shortestHold), longestMove))
-}
-
-// keepHeading goes one way for about so many frames.
-func (x *explorer) keepHeading(ctx context.Context, direction plane.Vec, frames int) (err error) {
-	for end := x.now() + int64(frames); err == nil && x.now() < end; {
-		err = x.head(ctx, direction, x.between(shortestHold, longestMove))
-	}
-	return err
 }
 
 // hold keeps up one input for as many moves as it takes.

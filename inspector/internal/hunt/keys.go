@@ -60,14 +60,16 @@ type keyNotes struct {
 	// hasEffect is set once it has done something in play, and isForMenus once it has been part of a click.
 	hasEffect, isForMenus bool
 	// tests counts the times that it has been tried alone in play, and nextTest is the hunt's frame for the next.
-	tests    int
-	nextTest int64
+	// failedTests counts, apart from those, the tries that took the player out of play.
+	tests, failedTests int
+	nextTest           int64
 }
 
 // disrupts allows for coincidence: the player may die just as it jumps, and the key that attacks may also talk.
 func (n *keyNotes) disrupts() bool {
 	const leastTimes, mostPressesForEach = 2, 5
-	return n.disruptions >= leastTimes && mostPressesForEach*n.disruptions >= n.presses
+	isFrequent := n.disruptions >= leastTimes && mostPressesForEach*n.disruptions >= n.presses
+	return isFrequent || n.failedTests >= leastTimes+n.tests
 }
 
 // notesOn needs the lock.

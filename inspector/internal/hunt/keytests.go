@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
-	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -90,21 +89,27 @@ func (x *explorer) testKey(ctx context.Context, k key) error {
 	if err != nil {
 		return err
 	}
-	moves, err := x.hasControl(ctx, lockedFrames)
+	// With no key known to move the player, there is no telling whether it has stopped answering.
+	moves := x.me != nil
+	if len(x.movers()) > 0 {
+		moves, err = x.hasControl(ctx, lockedFrames)
+	}
 	if err != nil {
 		return err
 	}
-	if !moves && x.notes(k).disruptions == before {
+	if !moves && x.me != nil && x.notes(k).disruptions == before {
 		moves, err = x.undoesPause(ctx, k)
 	}
 	x.note(k, func(n *keyNotes) {
 		for change := range changes {
 			n.hasEffect = n.hasEffect || !usual[change]
 		}
-		if n.disruptions == before || n.disruptions > mostTests {
-			n.tests++
-			n.nextTest = x.budget.frames + framesBetweenTests
+		if n.disruptions > before {
+			n.failedTests++
+			return
 		}
+		n.tests++
+		n.nextTest = x.budget.frames + framesBetweenTests
 	})
 	x.resetKeypad()
 	if err == nil && !moves {
@@ -139,24 +144,31 @@ func (x *explorer) tap(ctx context.Context, k key) error {
 	return x.advance(ctx, target.Input{}, releaseFrames, nil)
 }
 
-// hasControl tries the keys that move the player, for up to so many frames, and reports whether it moved.
-func (x *explorer) hasControl(ctx context.Context, frames int) (bool, error) {
-	movers := slices.DeleteFunc(x.allKeys(), func(k key) bool {
+// movers lists the keys that steer, or failing those any that are known to move the player.
+func (x *explorer) movers() []key {
+	return slices.DeleteFunc(x.allKeys(), func(k key) bool {
 		_, moves := x.keypad.way[k]
 		return !moves || (len(x.keypad.steers) > 0 && !x.keypad.steers[k])
 	})
-	first := x.random.IntN(len(movers) + 1)
+}
+
+// hasControl tries the keys that move the player, or failing those all that are in use, for up to so many frames. It reports whether the player moved.
+func (x *explorer) hasControl(ctx context.Context, frames int) (bool, error) {
+	keys := x.movers()
+	if len(keys) == 0 {
+		keys = x.keys
+	}
+	first := x.random.IntN(len(keys) + 1)
 	for turn := 0; turn*shortestHold < frames && x.me != nil; turn++ {
 		var input target.Input
-		if len(movers) > 0 {
-			input = movers[(first+turn)%len(movers)].alone()
+		if len(keys) > 0 {
+			input = keys[(first+turn)%len(keys)].alone()
 		}
 		x.sight.hasMoved = false
 		if err := x.advance(ctx, input, shortestHold, nil); err != nil {
 			return false, err
 		}
-		// With no key known to move it, there is no telling.
-		if x.me != nil && (x.sight.hasMoved || len(movers) == 0) {
+		if x.me != nil && x.sight.hasMoved {
 			x.stillFrames = 0
 			return true, nil
 		}
@@ -234,7 +246,7 @@ func (x *explorer) relearnSteering(ctx context.Context) error {
 		return notes.disrupts()
 	})
 	x.mu.Lock()
-	x.probing.nextLesson = 3*x.budget.frames/2 + int64(rounds*probeFrames*len(keys))
+	x.probing.nextLesson = 3*x.budget.frames/2 + int64(rounds*turnFrames*len(keys))
 	x.mu.Unlock()
 	var seen responses
 	for range rounds {
@@ -261,14 +273,9 @@ func (x *explorer) relearnSteering(ctx context.Context) error {
 
 // answerTo gives a key one turn, as probing does, and returns how the player answered.
 func (x *explorer) answerTo(ctx context.Context, k key) (plane.Vec, error) {
-	motions := map[*world.Entity]motion{}
-	for _, phase := range doublePress(k.alone()) {
-		if err := x.advance(ctx, phase.input, phase.frames, func() { x.addMotions(motions, phase.isDown) }); err != nil {
-			return plane.Vec{}, err
-		}
+	t, err := x.playTurn(ctx, k, 2, func() {})
+	if err == nil && x.me == nil {
+		err = errInterrupted
 	}
-	if x.me == nil {
-		return plane.Vec{}, errInterrupted
-	}
-	return x.answerOf(x.me, motions[x.me]), nil
+	return t.answerOf(x.me), err
 }

@@ -100,7 +100,12 @@ func (x *explorer) likeliestPlayer() *candidate {
 	}
 	best, mostTurns := 0.0, 1.0
 	for _, c := range living {
-		best, mostTurns = max(best, c.obedience()), max(mostTurns, c.all.count)
+		// One that came late must have been tried about as often as one that was there from the start.
+		const turnsOfEachKey = 3
+		if c.all.count >= float64(turnsOfEachKey*len(c.keys)) {
+			best = max(best, c.obedience())
+		}
+		mostTurns = max(mostTurns, c.all.count)
 	}
 	var chosen *candidate
 	chosenRank := 0.0
@@ -126,9 +131,7 @@ func (x *explorer) mayBePlayer(c *candidate, best float64) bool {
 		isSteered := c.isAnswering && obedience >= hintOfObedience && len(c.scheme().steers) >= 2
 		return isChosen || isSteered || (c.isAnswering && obedience >= faintObedience) || x.probing.rounds >= 2*patientRounds
 	}
-	// One that came late must have been tried as often as one that was there from the start.
-	const triesOfEachKey = leastRounds / 2
-	if !c.isAnswering || c.all.count < float64(triesOfEachKey*len(c.keys)) || obedience < nearlyAsGood*best {
+	if !c.isAnswering || c.all.count < float64(len(c.keys)) || obedience < nearlyAsGood*best {
 		return false
 	}
 	return best >= clearObedience || (isPatient && best >= faintObedience)

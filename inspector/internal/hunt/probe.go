@@ -6,14 +6,10 @@ import (
 	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
-	"github.com/hitstop-go/hitstop/inspector/internal/world"
 )
 
 // A round of probing gives each key a turn alone, and no key one too.
 const (
-	// In a turn the key is down for downFrames, and up for upFrames.
-	downFrames, upFrames = 8, 6
-	probeFrames          = downFrames + upFrames
 	// leastRounds and clearObedience make it very unlikely that luck picks out another entity.
 	leastRounds    = 5
 	clearObedience = 3.5
@@ -77,7 +73,7 @@ func (x *explorer) probe(ctx context.Context) error {
 		if err := x.judgeIfDue(ctx); err != nil {
 			return err
 		}
-		if x.needsHurry() {
+		if p.rounds >= leastRoundsIfNamed && p.caution == 0 && !x.showsPromise() {
 			if err := x.hurry(ctx); err != nil {
 				return err
 			}
@@ -111,7 +107,8 @@ func (x *explorer) probeRound(ctx context.Context) error {
 		// A key that has quit is tried ever more seldom but never given up, as Enter quits on one line of a menu and starts on another.
 		notes := x.notes(k)
 		suspicion := max(1+notes.disruptions-notes.resumes, 1)
-		if x.random.IntN(suspicion*suspicion*suspicion) > 0 {
+		isPastMenus := p.rounds >= leastRoundsIfNamed && x.showsPromise()
+		if (suspicion > 2 && isPastMenus) || x.random.IntN(suspicion*suspicion*suspicion) > 0 {
 			continue
 		}
 		if err := x.probeKey(ctx, k); err != nil {
@@ -136,7 +133,7 @@ func (x *explorer) probeButtons(ctx context.Context) error {
 		return x.click(ctx, x.blindButton())
 	}
 	b := x.bestButton(buttons)
-	isAtStart := x.now() <= x.opening.length()+probeFrames
+	isAtStart := x.now() <= x.opening.length()+turnFrames
 	if x.notes(b.key).presses > 0 && !isStuck && !isAtStart {
 		return nil
 	}
@@ -159,19 +156,14 @@ func (x *explorer) noteScreen(k key, before string) {
 func (x *explorer) probeKey(ctx context.Context, k key) error {
 	p := &x.probing
 	from, screen, lead := x.driver.path, x.screen(), x.leadingCandidate(true)
-	motions := map[*world.Entity]motion{}
-	for _, phase := range x.phasesFor(k) {
-		err := x.advance(ctx, phase.input, phase.frames, func() {
-			x.addMotions(motions, phase.isDown)
-			if lead != nil && lead.obedience() > hintOfObedience && slices.Contains(x.world.Died, lead.entity) {
-				x.blame(x.world.Frame, leaves)
-			}
-		})
-		if err != nil {
-			return err
+	t, err := x.playTurn(ctx, k, x.pressesToProbe(), func() {
+		if lead != nil && lead.obedience() > hintOfObedience && slices.Contains(x.world.Died, lead.entity) {
+			x.blame(x.world.Frame, leaves)
 		}
+	})
+	if err != nil {
+		return err
 	}
-	dropRebuilds(motions)
 	x.buryCandidates()
 	keys := x.allKeys()
 	p.stillTurns++
@@ -179,17 +171,17 @@ func (x *explorer) probeKey(ctx context.Context, k key) error {
 		if !e.Placed || e.Projectile {
 			continue
 		}
-		c := x.candidateFor(e, motions[e])
+		c := x.candidateFor(e, t)
 		if c == nil {
 			continue
 		}
-		answer := x.answerOf(e, motions[e])
+		answer := t.answerOf(e)
 		if !answer.IsZero() && !c.isAnswering {
 			c.entry, c.starter = from, p.opener
 		}
 		c.take(keys, k, answer)
 	}
-	if len(motions) > 0 {
+	if len(t.motions) > 0 {
 		p.stillTurns = 0
 	}
 	x.noteScreen(k, screen)
@@ -199,48 +191,14 @@ func (x *explorer) probeKey(ctx context.Context, k key) error {
 	return nil
 }
 
-func (x *explorer) addMotions(motions map[*world.Entity]motion, isDown bool) {
-	for _, e := range x.world.Moved {
-		travel := e.Travel()
-		if travel.IsZero() || e.Born == x.world.Tick {
-			continue
-		}
-		s := motions[e]
-		s.frames++
-		if isDown {
-			s.down = s.down.Add(travel)
-		} else {
-			s.up = s.up.Add(travel)
-		}
-		motions[e] = s
-	}
-}
-
-// A phase is a part of a turn. One that is down counts as such even if its key is no key.
-type phase struct {
-	input  target.Input
-	frames int
-	isDown bool
-}
-
-// phasesFor mostly presses a key twice, so that one that pauses or opens a map also undoes that.
-// It presses once while nothing moves, and in some rounds, since that is what a menu or a game that is paused needs.
-func (x *explorer) phasesFor(k key) []phase {
+// pressesToProbe is once while nothing moves, and now and then while nothing answers, since the game may be paused or in a menu.
+func (x *explorer) pressesToProbe() int {
 	const singleEvery = 4
-	var input target.Input
-	if k != (key{}) {
-		input = k.alone()
-	}
 	isMenuRound := x.probing.rounds%singleEvery == singleEvery-1 && !x.isAnyAnswering()
 	if isMenuRound || x.isFrozen() {
-		return []phase{{frames: upFrames}, {input, downFrames, true}}
+		return 1
 	}
-	return doublePress(input)
-}
-
-func doublePress(input target.Input) []phase {
-	up, down := phase{frames: upFrames / 2}, phase{input, downFrames / 2, true}
-	return []phase{up, down, up, down}
+	return 2
 }
 
 // isAnyAnswering reports whether something shows signs of obeying.
@@ -249,21 +207,22 @@ func (x *explorer) isAnyAnswering() bool {
 	return lead != nil && lead.isAnswering && lead.obedience() >= hintOfObedience
 }
 
-// needsHurry reports whether some rounds have shown nothing that may yet be found to obey.
-func (x *explorer) needsHurry() bool {
+// showsPromise reports whether there is something that may yet be found to obey.
+func (x *explorer) showsPromise() bool {
 	const promising = 1.15
-	showsPromise := func(c *candidate) bool {
+	return slices.ContainsFunc(x.livingCandidates(), func(c *candidate) bool {
 		return (c.isAnswering && c.obedience() >= promising) || (x.options.Player != "" && x.isNamedPlayer(c.entity))
-	}
-	return x.probing.rounds >= leastRoundsIfNamed && x.probing.caution == 0 && !slices.ContainsFunc(x.livingCandidates(), showsPromise)
+	})
 }
 
 // hurry taps many keys together and quickly, to get through a dialogue or a row of title cards.
 // It taps an even number of times, so that it leaves a pause as it found it.
 func (x *explorer) hurry(ctx context.Context) error {
-	const tapsOfChord, mostChords = 12, 4
+	// It takes about as long as a round of probing, and then twice as long.
+	const tapsOfChord, keysForEachChord = 12, 5
+	chords := len(x.allKeys()) * min(1+x.probing.rounds-leastRoundsIfNamed, 2) / keysForEachChord
 	var chord target.Input
-	for tap := range tapsOfChord * min(1+x.probing.rounds-leastRoundsIfNamed, mostChords) {
+	for tap := range tapsOfChord * chords {
 		if tap%tapsOfChord == 0 {
 			chord = inputOf(x.allKeys(), func(k key) bool { return k.axis == 0 && x.notes(k).disruptions == 0 && x.random.IntN(2) == 0 }, 1)
 		}

@@ -82,6 +82,7 @@ func (x *explorer) watchFrame() {
 	if cameWithLevel || x.room.isRebuiltBy(rebuilt) {
 		x.enterRoom()
 	}
+	x.growRoom()
 	x.flight.watch(x.body.Middle())
 	x.watchTouches()
 	x.watchPlace()
@@ -136,13 +137,19 @@ func (x *explorer) watchLevel() (rebuilt int) {
 	}
 	for _, e := range w.Born {
 		x.noteKind(e)
-		if e.Solid && e.Collider != nil && !e.Dead && !isBoundless(e, x.player.side) {
-			x.mu.Lock()
-			x.room.include(e.Area()) // a level may be built as the player goes
-			x.mu.Unlock()
-		}
 	}
 	return rebuilt
+}
+
+// growRoom takes in new solids, as a level may be built while the player goes.
+func (x *explorer) growRoom() {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for _, e := range x.world.Born {
+		if e.Solid && e.Collider != nil && !e.Dead && !isBoundless(e, x.player.side) {
+			x.room.include(e.Area())
+		}
+	}
 }
 
 func (x *explorer) watchPlace() {
@@ -176,5 +183,6 @@ func (x *explorer) watchPlace() {
 	x.mu.Unlock()
 	if news > 0 {
 		x.reward(placeReward * float64(news))
+		x.dullAt, x.barrenTrips = x.world.Frame+x.patience, 0
 	}
 }

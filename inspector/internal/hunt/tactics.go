@@ -24,7 +24,6 @@ func allTactics() []tactic {
 		{"attack", (*explorer).attack, true, true},
 		{"take-hit", (*explorer).takeHit, true, true},
 		{"ram", (*explorer).ram, true, false},
-		{"slide", (*explorer).slide, true, false},
 		{"wander", (*explorer).wander, false, false},
 	}
 }
@@ -65,7 +64,7 @@ func (all yields) record(tactic int, earned yield) {
 // reward notes that the trip has found something new, which keeps it going.
 func (x *explorer) reward(amount float64) {
 	x.earned += amount
-	x.dullAt = max(x.dullAt, x.world.Frame+x.patience)
+	x.dullAt = max(x.dullAt, x.world.Frame+x.patience/2)
 }
 
 // playTactic chooses by recent yield, among the wanted tactics that have something to do.

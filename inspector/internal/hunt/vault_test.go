@@ -14,11 +14,16 @@ import (
 const vaultFlag = "-vault"
 
 func TestMain(m *testing.M) {
-	if len(os.Args) > 2 && os.Args[1] == vaultFlag {
-		playVault(fault(os.Args[2]))
-		return
+	switch args := append(os.Args, "", ""); args[1] {
+	case vaultFlag:
+		playVault(fault(args[2]))
+	case castleFlag:
+		playCastle(twist(args[2]))
+	case flyerFlag:
+		playFlyer()
+	default:
+		os.Exit(m.Run())
 	}
-	os.Exit(m.Run())
 }
 
 type fault string
@@ -63,6 +68,10 @@ type thing struct {
 	Solid, Sensor  bool
 }
 
+var thingRoles = replay.Roles{
+	Label: "Thing.Name", Position: "Thing.Pos", Size: "Thing.Size", Velocity: "Thing.Vel", Solid: "Thing.Solid", Sensor: "Thing.Sensor",
+}
+
 func (a *thing) overlaps(b *thing) bool {
 	return math.Abs(a.Pos.X-b.Pos.X) < (a.Size.X+b.Size.X)/2 && math.Abs(a.Pos.Y-b.Pos.Y) < (a.Size.Y+b.Size.Y)/2
 }
@@ -80,8 +89,7 @@ func playVault(f fault) {
 		f = healthy
 	}
 	g := &vaultGame{fault: f, dashedAt: math.MinInt32}
-	g.rec = replay.Connect(replay.Options{TickRate: 60, Roles: replay.Roles{Label: "Thing.Name", Position: "Thing.Pos", Size: "Thing.Size",
-		Velocity: "Thing.Vel", Solid: "Thing.Solid", Sensor: "Thing.Sensor"}})
+	g.rec = replay.Connect(replay.Options{TickRate: 60, Roles: thingRoles})
 	replay.TrackVar(g.rec, "Thing", &g.things)
 	for g.rec != nil && !g.rec.Button("q", false) {
 		if g.hero != nil {

@@ -30,21 +30,17 @@ func nearestPoint(f world.Fixture, origin, to plane.Vec) plane.Vec {
 	return to.Sub(normal.Scale(gap))
 }
 
-// wallNear returns a point of some solid near another point, preferring thin ones: a corner if one is wanted and near, and else the nearest.
-func (x *explorer) wallNear(at plane.Vec, corner bool) (aim plane.Vec, ok bool) {
+// wallNear returns the nearest point of one of the solids near a point, preferring thin ones.
+func (x *explorer) wallNear(at plane.Vec) (aim plane.Vec, ok bool) {
 	const thinShare = 4
-	area, total := plane.Around(at).Grown(nearSides*x.player.side), 0
-	for f, origin := range x.wallsIn(area) {
+	total := 0
+	for f, origin := range x.wallsIn(plane.Around(at).Grown(nearSides * x.player.side)) {
 		share := 1
 		if f.Width() < x.player.side/2 {
 			share = thinShare
 		}
 		total += share
-		if x.random.IntN(total) >= share {
-			continue
-		}
-		aim = origin.Add(f.Points[x.random.IntN(len(f.Points))])
-		if !corner || !area.Touches(plane.Around(aim)) {
+		if x.random.IntN(total) < share {
 			aim = nearestPoint(f, origin, at)
 		}
 	}
@@ -115,19 +111,4 @@ func (x *explorer) runUp(ctx context.Context, way plane.Vec) error {
 		return err
 	}
 	return x.hold(ctx, x.steering(way, key{}), x.between(1, back+shortestHold))
-}
-
-// slide runs at a corner of a nearby solid, preferring thin ones, and then slides along it and over its seams.
-func (x *explorer) slide(ctx context.Context) error {
-	const shortest, longest = 12, 45
-	aim, ok := x.wallNear(x.body.Middle(), true)
-	if !ok {
-		return nil
-	}
-	direction := aim.Sub(x.body.Middle())
-	if err := x.keepHeading(ctx, direction, x.framesFor(direction.Len())+shortest); err != nil {
-		return err
-	}
-	aside := plane.Direction(float64(2*x.random.IntN(2)-1) * math.Pi / 4)
-	return x.keepHeading(ctx, direction.Turned(aside), x.between(shortest, longest))
 }
