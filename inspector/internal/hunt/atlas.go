@@ -196,7 +196,7 @@ func (a *atlas) choose(random *rand.Rand, replays bool, opening int64) *spot {
 // frontier lists the ways to the newest places that are still worth starting from.
 func (a *atlas) frontier() (spots []*spot) {
 	for _, p := range slices.Backward(a.reached) {
-		if s := p.quickest; s != nil && !p.outside && !s.airborne && s.tries < staleTries {
+		if s := p.quickest; s != nil && !p.outside && !s.airborne && s.tries < staleTries && !p.room.isExplored {
 			spots = append(spots, s)
 		}
 		if len(spots) == newestPlaces {

@@ -17,7 +17,7 @@ const (
 	mostSearches                    = 4
 )
 
-// A bodyID names a body from trip to trip. Those that were not there from the start are known only by their kind.
+// A bodyID names a body from trip to trip. Walls, and those that were not there from the start, are known only by their kind.
 type bodyID struct {
 	room *room
 	kind string
@@ -32,25 +32,32 @@ type meeting struct {
 
 func (x *explorer) idOf(e *world.Entity) bodyID {
 	id := bodyID{x.room, x.kindOf(e), value.None}
-	if x.player.company[e.ID] {
+	if x.player.company[e.ID] && !isWall(e) {
 		id.id = e.ID
 	}
 	return id
 }
 
+func isWall(e *world.Entity) bool { return isLevelGeometry(e) && !e.IsSensor() }
+
 func isLively(e *world.Entity) bool { return e.HasVelocity || e.EverMoved || e.HasHealth }
 
-// bodiesWithin lists the things to run into: all that collide, but for bullets and for walls that are neither moving nor thin.
+// bodiesWithin lists the things to run into: all that collide, but for bullets and walls. A kind of thin wall counts until it is met.
 // One that has a shape stands for its parts.
 func (x *explorer) bodiesWithin(sides float64) []*world.Entity {
 	return slices.DeleteFunc(x.world.In(x.body.Area().Grown(sides*x.player.side), nil), func(e *world.Entity) bool {
 		if e.Collider == nil || e.Projectile || e.Tiles != nil || x.terrain.isOwn(e) || bodyOf(x.world, x.world.OwnerOf(e)) != e {
 			return true
 		}
-		isWall := e.Solid && !isMobile(e) && !e.IsSensor() && !e.HasHealth
+		if isWall(e) {
+			if e.Side >= x.player.side/2 {
+				return true
+			}
+			_, isUnmet := x.historyOf(e)
+			return !isUnmet
+		}
 		// One that overlaps the player and moves just as it does is a part of it, though the game does not say so.
-		isAttached := e.EverMoved && !e.Solid && e.Travel() == x.body.Travel() && e.Area().Touches(x.body.Area())
-		return isWall || isAttached
+		return e.EverMoved && !e.Solid && e.Travel() == x.body.Travel() && e.Area().Touches(x.body.Area())
 	})
 }
 
@@ -113,6 +120,14 @@ func (x *explorer) historyOf(e *world.Entity) (approaches int, isUnmet bool) {
 	defer x.mu.Unlock()
 	approaches = x.encounters.approaches[id]
 	return approaches, approaches < mostSearches && !x.encounters.isMet[id]
+}
+
+// seesNewBody reports whether one that is near has never been gone for.
+func (x *explorer) seesNewBody() bool {
+	return slices.ContainsFunc(x.bodiesWithin(nearSides), func(e *world.Entity) bool {
+		approaches, _ := x.historyOf(e)
+		return approaches == 0 && x.terrain.isClear(x.body.Middle(), e.Middle())
+	})
 }
 
 // reachOf is how far the player's middle is from a body's when there is a small gap between them.

@@ -47,14 +47,6 @@ func (c *candidate) take(keys []key, k key, answer plane.Vec) {
 	c.isAnswering, c.unanswered = true, nil
 }
 
-// directionOf is zero for a move that is too small to count.
-func (x *explorer) directionOf(e *world.Entity, travel plane.Vec) plane.Vec {
-	if !travel.Finite() || (e.Collider != nil && travel.Len() <= x.world.Still(&e.Body)) {
-		return plane.Vec{}
-	}
-	return travel.Unit()
-}
-
 // candidateFor returns an entity's record, or nil. Most of a level never moves, so it gets none until it moves or is named like the player.
 func (x *explorer) candidateFor(e *world.Entity, t turn) *candidate {
 	p := &x.probing

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -33,6 +34,8 @@ type driver struct {
 	nextSlot int
 	// mustReplay is set once a restore has failed.
 	mustReplay bool
+	// startTook is how long the game last took to start.
+	startTook time.Duration
 }
 
 // restores reports whether returning costs no frames.
@@ -101,11 +104,12 @@ func (d *driver) restore(ctx context.Context, p *path) error {
 	if err != nil {
 		return err
 	}
+	began := time.Now()
 	run, err := d.hunt.target.Start(ctx, how, d.buffer)
 	if err != nil {
 		return &startFailure{err}
 	}
-	d.run = run
+	d.run, d.startTook = run, time.Since(began)
 	saver, isSaver := run.(target.Saver)
 	if isSaver && !d.mustReplay && run.Can(target.CanSave) == nil && saver.Save(ctx, 0) == nil {
 		d.slots, d.nextSlot = make([]*path, savedStates), 0

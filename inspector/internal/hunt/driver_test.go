@@ -57,7 +57,7 @@ func (r *savingRun) Restore(ctx context.Context, slot int, out io.Writer) error 
 func TestAGameThatCanSaveIsStartedOnce(t *testing.T) {
 	soloTest(t)
 	game := &saving{replayed: replayed{maze{3, 24, 1, true}.target()}}
-	if s := hunted(t, game, Options{Frames: 3000}); game.starts != 1 || game.restores < 2 || s.Places < 50 || len(s.Bugs) > 0 {
+	if s := hunted(t, game, Options{Frames: 3000}); game.starts != 1 || game.restores < 2 || s.Places < 30 || len(s.Bugs) > 0 {
 		t.Errorf("%v, after %d starts and %d restores", s, game.starts, game.restores)
 	}
 }

@@ -13,6 +13,8 @@ const (
 	besideSides = 1.5
 	// swingFrames is how long after a press a hit is put down to it.
 	swingFrames = 25
+	// mostRewarded is how many times an encounter counts as news.
+	mostRewarded = 3
 )
 
 // encounters is what the player has met, and how.
@@ -52,14 +54,15 @@ const (
 	wallRammed
 )
 
-// noteEncounter rewards the first few of each, ever less.
+// noteEncounter rewards the first few of each, ever less. A run at a thick wall earns only what comes of it.
 func (x *explorer) noteEncounter(e encounter) {
-	const mostRewarded = 3
 	x.mu.Lock()
 	x.encounters.counts[e]++
 	count := x.encounters.counts[e]
 	x.mu.Unlock()
-	if count <= mostRewarded {
+	switch {
+	case e.how == wallRammed && ramsWorthMaking(e) < mostRewarded:
+	case count <= mostRewarded:
 		x.reward(encounterReward / float64(count))
 	}
 }

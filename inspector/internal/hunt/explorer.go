@@ -261,6 +261,9 @@ func (x *explorer) advance(ctx context.Context, input target.Input, frames int, 
 			eachFrame()
 		}
 	}
+	if err == nil && target.Distrust(x.driver.run) != nil {
+		err = errTripOver // the game has crashed, and played on
+	}
 	return cmp.Or(x.driver.cursor.Err(), err)
 }
 

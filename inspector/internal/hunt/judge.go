@@ -51,7 +51,7 @@ type sighting struct {
 	identity identity
 }
 
-// judgeIfDue has the guesses and the checks catch up. It ends the trip if the game has crashed and played on.
+// judgeIfDue has the guesses and the checks catch up.
 func (x *explorer) judgeIfDue(ctx context.Context) error {
 	if x.now() < x.judge.dueAt {
 		return nil
@@ -64,13 +64,7 @@ func (x *explorer) judgeIfDue(ctx context.Context) error {
 	if changed {
 		x.rereadWorld()
 	}
-	if err := x.readFindings(ctx, x.now()-settleFrames, nil); err != nil {
-		return err
-	}
-	if target.Distrust(x.driver.run) != nil {
-		return errTripOver
-	}
-	return nil
+	return x.readFindings(ctx, x.now()-settleFrames, nil)
 }
 
 // rereadWorld is for when the roles have changed, which makes every entity anew.

@@ -60,6 +60,8 @@ func (x *explorer) resetKeypad() {
 		notes := x.notes(k)
 		if notes.disrupts() || (x.gait.jump.known() && way.X == 0) {
 			delete(x.keypad.steers, k)
+		} else if x.gait.jump.known() && x.keypad.steers[k] {
+			x.keypad.way[k] = plane.XY(way.X, 0).Unit()
 		}
 	}
 	x.keys = slices.DeleteFunc(x.allKeys(), func(k key) bool {

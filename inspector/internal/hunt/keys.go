@@ -46,6 +46,7 @@ type disruption string
 const (
 	quits  disruption = "quits"
 	pauses disruption = "pauses"
+	floods disruption = "fills the level with bodies"
 	leaves disruption = "restarts or leaves the level"
 )
 

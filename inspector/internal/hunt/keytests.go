@@ -34,12 +34,29 @@ func (x *explorer) learnKeys(ctx context.Context) (bool, error) {
 	return false, nil
 }
 
-// nextKeyToMeasure returns any whose effect on the player is still unsure.
+// nextKeyToMeasure returns any whose effect on the player is still unsure. An attack, a wall or a hit
+// spoils many a turn, so the keys that do anything get a few more as the hunt goes on.
 func (x *explorer) nextKeyToMeasure() (key, bool) {
+	const leastTurns, turnsIfMoving, turnsIfLopsided, mostTurns, framesForEachTurn = 3, 5, 8, 12, 1000
 	keys := x.allKeys()
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	keys = slices.DeleteFunc(keys, func(k key) bool { return x.notesOn(k).disruptions > 0 || !x.responses.needsTurn(k) })
+	later := int((x.budget.frames - x.player.foundAfter) / framesForEachTurn)
+	keys = slices.DeleteFunc(keys, func(k key) bool {
+		n, wanted := x.notesOn(k), leastTurns
+		_, moves := x.keypad.way[k]
+		switch {
+		case n.disrupts() || (n.disruptions > 0 && n.tests == 0 && !moves) || (n.isForMenus && !moves):
+			wanted = 0
+		case x.keypad.isLopsided():
+			wanted = turnsIfLopsided + later
+		case moves:
+			wanted = turnsIfMoving + later
+		case n.hasEffect:
+			wanted += later
+		}
+		return x.responses.turnsOf(k) >= min(wanted, mostTurns)
+	})
 	if len(keys) == 0 {
 		return key{}, false
 	}
@@ -65,7 +82,9 @@ func (x *explorer) nextKeyToTest() (key, bool) {
 	defer x.mu.Unlock()
 	for _, k := range keys {
 		n := x.notesOn(k)
-		isSettled := n.disrupts() || (n.tests > 0 && (n.hasEffect || x.isForMoving(k))) || n.tests >= mostTests
+		// A key that pauses may seem to steer by luck, but not so plainly.
+		plainlySteers := x.keypad.steers[k] && x.keypad.effect[k].Len() >= plainEffect
+		isSettled := plainlySteers || n.disrupts() || (n.tests > 0 && (n.hasEffect || n.isForMenus)) || n.tests >= mostTests
 		if !isSettled && x.budget.frames >= n.nextTest {
 			return k, true
 		}
@@ -273,7 +292,7 @@ func (x *explorer) relearnSteering(ctx context.Context) error {
 
 // answerTo gives a key one turn, as probing does, and returns how the player answered.
 func (x *explorer) answerTo(ctx context.Context, k key) (plane.Vec, error) {
-	t, err := x.playTurn(ctx, k, 2, func() {})
+	t, err := x.playTurn(ctx, k, true, func() {})
 	if err == nil && x.me == nil {
 		err = errInterrupted
 	}

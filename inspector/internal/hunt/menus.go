@@ -108,7 +108,7 @@ func (x *explorer) clickAndWait(ctx context.Context, b button, frames int) error
 	if !slices.Contains(x.buttons(), b) {
 		name, _ := x.mouseButton()
 		x.note(b.key, func(n *keyNotes) { n.resumes++ })
-		for _, k := range []key{{name: name}, {name: pointerX, axis: 1}, {name: pointerY, axis: 1}} {
+		for _, k := range []key{{name: name}, {name: pointerX, axis: -1}, {name: pointerX, axis: 1}, {name: pointerY, axis: -1}, {name: pointerY, axis: 1}} {
 			x.note(k, func(n *keyNotes) { n.isForMenus = true })
 		}
 	}

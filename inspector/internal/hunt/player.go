@@ -21,6 +21,8 @@ type player struct {
 	spawn plane.Vec
 	// hasShape and hasHealth say what it has while it is alive.
 	hasShape, hasHealth bool
+	// foundAfter is how many frames the hunt had played.
+	foundAfter int64
 	// company has the other entities that were there when it was found.
 	company map[value.ID]bool
 }
@@ -118,6 +120,10 @@ func (x *explorer) likeliestPlayer() *candidate {
 			chosen, chosenRank = c, rank
 		}
 	}
+	// One that has gone quiet may be dead, or behind a menu, which is no state to start from.
+	if chosen == nil || (!chosen.isAnswering && !x.isNamedPlayer(chosen.entity)) {
+		return nil
+	}
 	return chosen
 }
 
@@ -131,7 +137,7 @@ func (x *explorer) mayBePlayer(c *candidate, best float64) bool {
 		isSteered := c.isAnswering && obedience >= hintOfObedience && len(c.scheme().steers) >= 2
 		return isChosen || isSteered || (c.isAnswering && obedience >= faintObedience) || x.probing.rounds >= 2*patientRounds
 	}
-	if !c.isAnswering || c.all.count < float64(len(c.keys)) || obedience < nearlyAsGood*best {
+	if c.all.count < float64(len(c.keys)) || obedience < nearlyAsGood*best {
 		return false
 	}
 	return best >= clearObedience || (isPatient && best >= faintObedience)
@@ -184,6 +190,7 @@ func (x *explorer) adopt(c *candidate) {
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	p.foundAfter = x.budget.frames
 	x.player, x.atlas, x.responses = p, &atlas{placeSize: placeSides * p.side}, c.responses
 	if c.starter != (key{}) && !c.starter.isOnScreen && c.entry.length() > x.opening.length() {
 		x.notesOn(c.starter).resumes++

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 )
 
 // A round of probing gives each key a turn alone, and no key one too.
@@ -35,6 +37,8 @@ type probing struct {
 	screens map[string]bool
 	// stillTurns counts the latest turns in which nothing moved.
 	stillTurns int
+	// spawned has, for each key, one body for each frame of its last turn in which any was born.
+	spawned map[key][]*world.Entity
 	// opener is the last key after which there was another screen.
 	opener key
 	// caution is how long to wait after each key in a menu. It grows with each crash, as a press during a transition is a common cause.
@@ -50,7 +54,7 @@ func (x *explorer) probe(ctx context.Context) error {
 		p.candidates, p.orphans, p.screens = map[candidateID]*candidate{}, map[string]*candidate{}, map[string]bool{}
 	}
 	p.trips++
-	p.opener = key{}
+	p.opener, p.spawned = key{}, map[key][]*world.Entity{}
 	x.sight = newSight(x.sight)
 	// Many games name their inputs and buttons only once they have run a frame.
 	if err := x.advance(ctx, target.Input{}, releaseFrames, nil); err != nil {
@@ -156,7 +160,20 @@ func (x *explorer) noteScreen(k key, before string) {
 func (x *explorer) probeKey(ctx context.Context, k key) error {
 	p := &x.probing
 	from, screen, lead := x.driver.path, x.screen(), x.leadingCandidate(true)
-	t, err := x.playTurn(ctx, k, x.pressesToProbe(), func() {
+	if x.hasFlooded(k) {
+		x.note(k, func(n *keyNotes) {
+			n.failedTests += mostTests
+			n.disruptions += mostTests
+			n.lastDisruption = floods
+		})
+		clear(p.candidates) // what was seen in the crush says little
+		return errTripOver
+	}
+	p.spawned[k] = nil
+	t, err := x.playTurn(ctx, k, !x.needsSinglePresses(), func() {
+		if i := slices.IndexFunc(x.world.Born, isPhysical); i >= 0 {
+			p.spawned[k] = append(p.spawned[k], x.world.Born[i])
+		}
 		if lead != nil && lead.obedience() > hintOfObedience && slices.Contains(x.world.Died, lead.entity) {
 			x.blame(x.world.Frame, leaves)
 		}
@@ -191,14 +208,23 @@ func (x *explorer) probeKey(ctx context.Context, k key) error {
 	return nil
 }
 
-// pressesToProbe is once while nothing moves, and now and then while nothing answers, since the game may be paused or in a menu.
-func (x *explorer) pressesToProbe() int {
+func isPhysical(e *world.Entity) bool { return e.Collider != nil && !e.IsSensor() && !e.Projectile }
+
+// hasFlooded reports whether a key made a body in most frames that it was down, and those are still there a round later.
+// Such a key is for debugging, and soon buries the player. It is not to blame if they also come with no key.
+func (x *explorer) hasFlooded(k key) bool {
+	const fewest = downFrames - 1
+	living := func(k key) int {
+		return len(slices.DeleteFunc(slices.Clone(x.probing.spawned[k]), func(e *world.Entity) bool { return e.Dead }))
+	}
+	return living(k) >= fewest && living(key{}) < fewest/2
+}
+
+// needsSinglePresses is true while nothing moves, and now and then while nothing answers, since the game may be paused or in a menu.
+func (x *explorer) needsSinglePresses() bool {
 	const singleEvery = 4
 	isMenuRound := x.probing.rounds%singleEvery == singleEvery-1 && !x.isAnyAnswering()
-	if isMenuRound || x.isFrozen() {
-		return 1
-	}
-	return 2
+	return isMenuRound || x.isFrozen()
 }
 
 // isAnyAnswering reports whether something shows signs of obeying.
@@ -235,7 +261,18 @@ func (x *explorer) hurry(ctx context.Context) error {
 	return nil
 }
 
-// beginPlay ends the probing. The keys are tested in this same run, so that the ways kept in the atlas are free of that.
+// isSlowToReach reports whether going back to the entry would cost more than it saves. Only a hunt that is
+// bounded by time may go by the clock, since any other must be deterministic.
+func (x *explorer) isSlowToReach(entry *path) bool {
+	const slowStart = 2 * time.Second
+	if x.driver.restores() {
+		return false
+	}
+	return entry.length() > x.now()-entry.length() || (x.options.Time > 0 && x.driver.startTook > slowStart)
+}
+
+// beginPlay ends the probing. A game that is slow to go back plays on from here, unless other jobs are waiting. Any other
+// has its keys tested here, and then starts from its entry, so that the ways in the atlas are free of all that.
 func (x *explorer) beginPlay(ctx context.Context, c *candidate) error {
 	x.adopt(c)
 	x.myID = x.player.id
@@ -249,6 +286,9 @@ func (x *explorer) beginPlay(ctx context.Context, c *candidate) error {
 	x.mu.Unlock()
 	for e := range x.world.All() {
 		x.noteKind(e)
+	}
+	if x.isSlowToReach(c.entry) && x.options.Jobs <= 1 {
+		return x.roam(ctx, x.atlas.entry)
 	}
 	for {
 		wasDue, err := x.learnKeys(ctx)

@@ -25,11 +25,11 @@ func (t tally) mean() plane.Vec { return t.sum.Scale(1 / max(t.count, 1)) }
 
 // isConsistent reports whether the moves that there were mostly went one way. A key that was only down while the player fell or was thrown fails that.
 func (t tally) isConsistent() bool {
-	const leastMoves, leastAgreement = 1.5, 0.55
+	const leastMoves, leastAgreement = 1.5, 0.65
 	return t.moved >= leastMoves && t.sum.Len() >= leastAgreement*t.moved
 }
 
-// responses is how one entity has moved under inputs that were chosen at random.
+// responses is how one entity has answered to each key.
 type responses struct {
 	all  tally
 	keys []key
@@ -68,11 +68,12 @@ func (r *responses) obedience() float64 {
 	return 0
 }
 
-// needsTurn reports whether a key has been tried too seldom to say what it does. One that has seemed to move the entity needs more tries.
-func (r *responses) needsTurn(k key) bool {
-	const leastTurns, turnsIfMoving = 4, 7
-	i := slices.Index(r.keys, k)
-	return i < 0 || r.held[i].count < leastTurns || (r.held[i].count < turnsIfMoving && r.held[i].moved > 0 && r.effect(i).Len() >= leastEffect/2)
+// turnsOf counts those that a key has had.
+func (r *responses) turnsOf(k key) int {
+	if i := slices.Index(r.keys, k); i >= 0 {
+		return int(r.held[i].count)
+	}
+	return 0
 }
 
 // A scheme is what the keys have been seen to do.
@@ -88,6 +89,8 @@ type scheme struct {
 const (
 	// leastEffect is the shift in the mean direction that counts as moving the player.
 	leastEffect = 0.25
+	// plainEffect is more than luck gives a key that does nothing.
+	plainEffect = 0.45
 	// alongCosine lets a direction use the two keys that it lies between, unless it is within 22° of one.
 	alongCosine = 0.38
 )
@@ -113,7 +116,7 @@ func (r *responses) scheme() scheme {
 		for _, other := range s.effect {
 			along := other.Dot(s.way[k])
 			opposed = opposed || along <= -leastEffect
-			rivalled = rivalled || along > outdone*effect.Len()
+			rivalled = rivalled || (along > outdone*effect.Len() && effect.Len() < plainEffect)
 		}
 		if rivalled {
 			delete(s.way, k)
@@ -126,7 +129,7 @@ func (r *responses) scheme() scheme {
 
 // squared turns a measured direction to the nearest axis, unless it is plainly a diagonal.
 func squared(v plane.Vec) plane.Vec {
-	const diagonal = 0.7
+	const diagonal = 0.8
 	switch x, y := math.Abs(v.X), math.Abs(v.Y); {
 	case y < diagonal*x:
 		v.Y = 0
@@ -134,6 +137,17 @@ func squared(v plane.Vec) plane.Vec {
 		v.X = 0
 	}
 	return v.Unit()
+}
+
+// isLopsided reports whether some key plainly leads one way along x, and none the other.
+func (s scheme) isLopsided() bool {
+	var left, right bool
+	for k, way := range s.way {
+		isPlain := s.steers[k] || s.effect[k].Len() >= plainEffect
+		left = left || (isPlain && way.X < -alongCosine)
+		right = right || (isPlain && way.X > alongCosine)
+	}
+	return left != right
 }
 
 // leads reports whether a key moves the player in a direction.

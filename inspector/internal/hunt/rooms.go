@@ -29,6 +29,8 @@ type room struct {
 	places map[cell]*place
 	// floors are the stretches that the player can stand on, in a game with jumps.
 	floors map[cell]*usage
+	// isExplored is set while the latest search for a new place in it has found none.
+	isExplored bool
 	// scene shows it, with the player in it.
 	scene snapshot
 }

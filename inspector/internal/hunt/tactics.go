@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/plane"
@@ -15,16 +16,18 @@ type tactic struct {
 	play func(*explorer, context.Context) error
 	// needsSteering is set for those that aim at something, and needsBody if that is another body.
 	needsSteering, needsBody bool
+	// seesNews, if set, reports whether it has something in sight that it has never tried. Its record then says little.
+	seesNews func(*explorer) bool
 }
 
 func allTactics() []tactic {
 	return []tactic{
-		{"explore", (*explorer).explore, true, false},
-		{"bump", (*explorer).bump, true, true},
-		{"attack", (*explorer).attack, true, true},
-		{"take-hit", (*explorer).takeHit, true, true},
-		{"ram", (*explorer).ram, true, false},
-		{"wander", (*explorer).wander, false, false},
+		{name: "explore", play: (*explorer).explore, needsSteering: true},
+		{name: "bump", play: (*explorer).bump, needsSteering: true, needsBody: true, seesNews: (*explorer).seesNewBody},
+		{name: "attack", play: (*explorer).attack, needsSteering: true, needsBody: true},
+		{name: "take-hit", play: (*explorer).takeHit, needsSteering: true, needsBody: true},
+		{name: "ram", play: (*explorer).ram, needsSteering: true, seesNews: (*explorer).seesNewWall},
+		{name: "wander", play: (*explorer).wander},
 	}
 }
 
@@ -78,6 +81,9 @@ func (x *explorer) playTactic(ctx context.Context, wanted func(tactic) bool) err
 				continue
 			}
 			weight := x.yields[i].weight()
+			if t.seesNews != nil && t.seesNews(x) {
+				weight = max(weight, yield{reward: encounterReward}.weight())
+			}
 			total += weight
 			if x.random.Float64()*total < weight {
 				chosen = i
@@ -109,9 +115,12 @@ func (x *explorer) costOfEnding(err error, began int64) float64 {
 	return float64(min(began-x.atlas.entry.path.length(), yieldFrames/4))
 }
 
-// wander holds a random direction, or none. As its input is random, it also teaches what the keys do.
+// wander holds a random direction, or none.
 func (x *explorer) wander(ctx context.Context) error {
 	const ways, restOdds, gentleOdds, longest = 8, 6, 5, 45
+	if len(x.keypad.steers) == 0 && len(x.keys) > 0 && x.random.IntN(2) == 0 {
+		return x.tapInRhythm(ctx)
+	}
 	direction, tilt := plane.Direction(float64(x.random.IntN(ways))*2*math.Pi/ways), 1.0
 	if x.random.IntN(restOdds) == 0 {
 		direction = plane.Vec{}
@@ -119,15 +128,22 @@ func (x *explorer) wander(ctx context.Context) error {
 	if x.random.IntN(gentleOdds) == 0 {
 		tilt = float64(x.between(2, 9)) / 10
 	}
-	input, from := x.inputTowards(direction, false, tilt), x.me.Position
-	err := x.move(ctx, input, longestMove)
-	if err == nil && x.sight.hasMoved {
-		x.mu.Lock()
-		x.responses.add(x.keys, input, x.directionOf(x.me, x.me.Position.Sub(from)))
-		x.mu.Unlock()
-	}
-	for left := x.random.IntN(longest); err == nil && left >= shortestHold; left -= longestMove {
+	var err error
+	for left := longestMove + x.random.IntN(longest); err == nil && left >= shortestHold; left -= longestMove {
 		err = x.move(ctx, x.inputTowards(direction, false, tilt), min(left, longestMove))
+	}
+	return err
+}
+
+// tapInRhythm taps one key at a steady rate, which is how a game of one button is played.
+func (x *explorer) tapInRhythm(ctx context.Context) (err error) {
+	const mostTaps, longestRest, tapFrames = 8, 60, 3
+	k, rest := x.keys[x.random.IntN(len(x.keys))], x.between(shortestHold, longestRest)
+	for taps := x.between(1, mostTaps); err == nil && taps > 0; taps-- {
+		err = x.wait(ctx, rest)
+		if err == nil {
+			err = x.move(ctx, k.alone(), tapFrames)
+		}
 	}
 	return err
 }
@@ -168,6 +184,12 @@ func (x *explorer) explore(ctx context.Context) error {
 	goal, before := usageOf(r.end().cell), len(x.atlas.reached)
 	goal.aims++
 	isFresh := *goal == usage{aims: 1}
+	x.room.isExplored = !isFresh
+	// Another room's places are worth a restart soon.
+	if !isFresh && slices.ContainsFunc(x.atlas.rooms, func(r *room) bool { return !r.isExplored }) {
+		x.patience = min(x.patience, patienceReplayed/2)
+		x.dullAt = min(x.dullAt, x.now()+x.patience)
+	}
 	x.mu.Unlock()
 	arrived, err := x.follow(ctx, r)
 	if arrived && err == nil && !onFoot { // what lies just beyond is likely to be new too

@@ -11,23 +11,23 @@ import (
 )
 
 // In a turn one key is down for downFrames, and up for upFrames, to see what answers to it.
+// Both are well over the two frames by which a physics engine may lag.
 const (
-	downFrames, upFrames = 8, 6
+	downFrames, upFrames = 7, 5
 	turnFrames           = downFrames + upFrames
 )
 
-// A turn is how each entity moved while a key was pressed and let go, so many times.
+// A turn is how each entity moved while a key was pressed and let go.
 type turn struct {
-	presses int
 	motions map[*world.Entity]*motion
 }
 
 // A motion is how far an entity went in the frame before a turn, and in each frame of it.
 type motion [1 + turnFrames]plane.Vec
 
-// playTurn presses a key once or twice. Twice undoes a pause or a map, and once is what a menu needs. The zero key is no input.
-func (x *explorer) playTurn(ctx context.Context, k key, presses int, eachFrame func()) (turn, error) {
-	t, frame := turn{presses, map[*world.Entity]*motion{}}, 0
+// playTurn presses a key, and then perhaps taps it again, which undoes a pause or a map. The zero key is no input.
+func (x *explorer) playTurn(ctx context.Context, k key, tapsAgain bool, eachFrame func()) (turn, error) {
+	t, frame := turn{map[*world.Entity]*motion{}}, 0
 	watch := func() {
 		for _, e := range x.world.Moved {
 			if e.Travel().IsZero() || e.Born == x.world.Tick || frame > turnFrames {
@@ -49,11 +49,17 @@ func (x *explorer) playTurn(ctx context.Context, k key, presses int, eachFrame f
 		watch()
 		eachFrame()
 	}
-	for range presses {
-		if err := x.advance(ctx, input, downFrames/presses, afterFrame); err != nil {
-			return t, err
-		}
-		if err := x.advance(ctx, target.Input{}, upFrames/presses, afterFrame); err != nil {
+	type phase struct {
+		input  target.Input
+		frames int
+	}
+	const tapFrames = 2
+	phases := []phase{{input, downFrames}, {frames: upFrames}}
+	if tapsAgain && len(input.Hold) > 0 {
+		phases = append(phases, phase{input, tapFrames}, phase{frames: releaseFrames})
+	}
+	for _, p := range phases {
+		if err := x.advance(ctx, p.input, p.frames, afterFrame); err != nil {
 			return t, err
 		}
 	}
@@ -110,23 +116,20 @@ func (t turn) answerOf(e *world.Entity) plane.Vec {
 		return plane.Vec{}
 	}
 	// One that steps from square to square has no speed to go by.
-	if m.framesMoved() <= t.presses && m[0].IsZero() {
+	if m.framesMoved() == 1 && m[0].IsZero() {
 		return signsOf(t.travelOf(e), plane.Vec{})
 	}
 	// The mean of two frames evens out positions that are rounded to pixels.
-	speedAt := func(frame int) plane.Vec { return m[frame].Add(m[max(frame-1, 0)]).Scale(0.5) }
-	var gain, fastest plane.Vec
-	for start := 0; start < turnFrames; start += turnFrames / t.presses {
-		release, end := start+downFrames/t.presses, start+turnFrames/t.presses
-		gain = gain.Add(speedAt(release).Sub(speedAt(start)).Scale(1.0 / downFrames))
-		gain = gain.Sub(speedAt(end).Sub(speedAt(release)).Scale(1.0 / upFrames))
-	}
+	speedAt := func(frame int) plane.Vec { return m[frame].Add(m[frame-1]).Scale(0.5) }
+	whileDown := speedAt(downFrames).Sub(m[0]).Scale(1 / (downFrames - 0.5))
+	whileUp := speedAt(turnFrames).Sub(speedAt(downFrames)).Scale(1.0 / upFrames)
+	var fastest plane.Vec
 	for _, travel := range m {
 		fastest = plane.XY(max(fastest.X, math.Abs(travel.X)), max(fastest.Y, math.Abs(travel.Y)))
 	}
 	// Friction alone gains up to about so much of a body's speed, and rounding the rest of its speed along the other axis.
 	const friction, rounding = 0.07, 0.01
-	return signsOf(gain, fastest.Scale(friction).Add(plane.XY(fastest.Y, fastest.X).Scale(rounding)))
+	return signsOf(whileDown.Sub(whileUp), fastest.Scale(friction).Add(plane.XY(fastest.Y, fastest.X).Scale(rounding)))
 }
 
 // signsOf judges each axis by itself, so that a landing does not drown a step to the side.

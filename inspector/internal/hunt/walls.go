@@ -57,8 +57,6 @@ func thicknessOf(width, side float64) int {
 // wallToRam returns the nearest point of a wall in plain sight. Walls of about one thickness that are
 // met going one way count as one, and it takes that which has been rammed least, and the thinnest.
 func (x *explorer) wallToRam() (aim plane.Vec, chosen encounter, ok bool) {
-	// By then every action has been tried on it several times.
-	const mostRams = 6
 	at, least := x.body.Middle(), math.Inf(1)
 	for f, origin := range x.wallsIn(x.body.Area().Grown(nearSides * x.player.side)) {
 		point := nearestPoint(f, origin, at)
@@ -71,7 +69,7 @@ func (x *explorer) wallToRam() (aim plane.Vec, chosen encounter, ok bool) {
 		x.mu.Lock()
 		rams := x.encounters.counts[wall]
 		x.mu.Unlock()
-		if rams >= mostRams && x.isAdvancing {
+		if rams >= ramsWorthMaking(wall) && x.isAdvancing {
 			continue
 		}
 		cost := float64(1+rams)*math.Exp2(float64(wall.thickness)) + way.Len()/x.player.side/nearSides
@@ -80,6 +78,21 @@ func (x *explorer) wallToRam() (aim plane.Vec, chosen encounter, ok bool) {
 		}
 	}
 	return aim, chosen, ok
+}
+
+// ramsWorthMaking is few for a wall that is thicker than half the player, since little gets through one.
+func ramsWorthMaking(wall encounter) int {
+	if wall.thickness < -1 {
+		return mostRewarded
+	}
+	return 1
+}
+
+func (x *explorer) seesNewWall() bool {
+	_, wall, ok := x.wallToRam()
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return ok && wall.thickness < 0 && x.encounters.counts[wall] < ramsWorthMaking(wall)
 }
 
 // ram tries actions, such as a dash, against a wall: from right beside it, or with a short run up.

@@ -39,7 +39,9 @@ func ShrinkRun(ctx context.Context, t target.Target, r *tape.Recording, finding 
 	}
 	s.cutEnd()
 	s.simplify(0, len(s.turns), func(t *turn) { t.changes = nil })
-	s.simplify(0, len(s.turns), func(t *turn) { t.input.Dt = 0 })
+	if options.Confirmed == nil {
+		s.simplify(0, len(s.turns), func(t *turn) { t.input.Dt = 0 })
+	}
 	s.cutDetours()
 	s.cutInputs(1)
 	for _, parts := range runParts {
