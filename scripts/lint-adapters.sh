@@ -74,8 +74,9 @@ lint_javascript() {
 	local tools=adapters/testdata/web
 	if has npm; then
 		scripts/npm-packages.sh
-		"$tools/node_modules/.bin/eslint" --config "$tools/eslint.config.mjs" adapters examples
+		"$tools/node_modules/.bin/eslint" --config "$tools/eslint.config.mjs" adapters examples inspector/internal/page
 		"$tools/node_modules/.bin/tsc" --project "$tools"
+		"$tools/node_modules/.bin/tsc" --project inspector/internal/page
 	fi
 }
 

@@ -24,12 +24,26 @@ type Expression struct {
 	// Reads are what it takes from the state. A Scope holds their values in the same order.
 	Reads []Read
 	// Events are the types of event that it asks about.
-	Events    []string
+	Events []string
+	// Facts are its questions about input and overlaps. A Scope holds the answers in the same order.
+	Facts []Fact
+	// Labels are those that it names.
+	Labels    []string
 	UsesFrame bool
 
 	source string
 	root   *term
 }
+
+// A Fact is a call of one of the functions below, with the name of an input or a label.
+type Fact struct{ Function, Name string }
+
+// The functions of facts.
+const (
+	Pressed  = "pressed"
+	Held     = "held"
+	Overlaps = "overlaps"
+)
 
 // String returns the source.
 func (e *Expression) String() string { return e.source }
@@ -86,6 +100,7 @@ type Scope struct {
 	Now, Old []value.Value
 	// Events says which of the expression's types of event named the entity in the step.
 	Events []bool
+	Facts  []bool
 	// Occurred is set once the result has relied on something that happened in the step.
 	Occurred bool
 }

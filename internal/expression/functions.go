@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	aboutSteps = []string{"changed", "added", "removed", "event", "old"}
+	aboutSteps = []string{"changed", "added", "removed", "event", "old", Pressed, Held, Overlaps}
 	takeTwo    = []string{"min", "max", "bitand"}
 	functions  = slices.Concat([]string{"has", "field", "length", "len", "abs", "floor", "finite"}, takeTwo, aboutSteps)
 
@@ -37,6 +37,8 @@ func (c *compiler) call(n *node) *term {
 		return c.old(c.path(args[0]))
 	case "event":
 		return c.event(args[0])
+	case Pressed, Held, Overlaps:
+		return c.fact(name, args[0])
 	case "length":
 		return c.length(args[0])
 	case "len":
@@ -100,6 +102,24 @@ func (c *compiler) event(arg *node) *term {
 	i := len(c.Events)
 	c.Events = append(c.Events, arg.word)
 	return &term{sort: flagSort, personal: true, eval: func(s *Scope) value.Value { return s.occurs(s.Events != nil && s.Events[i]) }}
+}
+
+func (c *compiler) fact(function string, arg *node) *term {
+	if arg.kind != nameNode && arg.literal.Kind() != value.String {
+		return c.fail(arg, function+" takes a name in quotes")
+	}
+	i := len(c.Facts)
+	c.Facts = append(c.Facts, Fact{function, arg.word})
+	if function == Overlaps {
+		c.Labels = append(c.Labels, arg.word)
+	}
+	return &term{sort: flagSort, personal: function == Overlaps, eval: func(s *Scope) value.Value {
+		holds := s.Facts != nil && s.Facts[i]
+		if function == Pressed {
+			return s.occurs(holds)
+		}
+		return value.OfBool(holds)
+	}}
 }
 
 func (c *compiler) length(arg *node) *term {

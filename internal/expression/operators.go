@@ -222,6 +222,9 @@ func isIn(v, group value.Value, same relation) bool {
 func (c *compiler) checkPair(left, right *node, a, b *term) {
 	check := func(own, other *node, t, o *term) {
 		c.comparable(own, other, t, o)
+		if name, ok := other.literal.Text(); ok && t.name == "label" && name != "" {
+			c.Labels = append(c.Labels, name)
+		}
 		if name, ok := other.literal.Text(); ok && t.name == "system" && tape.IsSystem(name) && text.Match(name, c.Systems) < 0 {
 			c.unseen(other, "system", name, c.Systems)
 		}

@@ -27,6 +27,7 @@ type input struct {
 	*bufio.Reader
 	// unpacker is nil for a plain file.
 	unpacker *unpacker
+	isInPage bool
 }
 
 func newInput(name string, raw io.Reader) (input, error) {
@@ -39,7 +40,7 @@ func newInput(name string, raw io.Reader) (input, error) {
 		return input{}, cannotRead(name, damagedGzip(err))
 	}
 	u := &unpacker{packed: packed}
-	return input{bufio.NewReaderSize(u, sniffBytes), u}, nil
+	return input{Reader: bufio.NewReaderSize(u, sniffBytes), unpacker: u}, nil
 }
 
 // warnings says what was odd about the compression, once all has been read.

@@ -57,7 +57,7 @@ func Open(ctx context.Context, path string, options Options) (*File, error) {
 		return nil, err
 	}
 	in, kind, err := inspect(path, &watched{ctx, file, 0, info.Size(), options.Progress})
-	if err == nil && kind == Recording && info.Mode().IsRegular() && in.unpacker == nil {
+	if err == nil && kind == Recording && info.Mode().IsRegular() && in.unpacker == nil && !in.isInPage {
 		runs, err := openInPlace(ctx, file, info, options)
 		return finish(&File{Name: path, Kind: kind}, runs, named(path, err), options)
 	}
@@ -127,6 +127,10 @@ func inspect(name string, raw io.Reader) (input, Kind, error) {
 	}
 	if len(start) == 0 {
 		return in, "", fmt.Errorf("%s: the file is empty", name)
+	}
+	if isPage(start) {
+		in, err = recordingInPage(name, in)
+		return in, Recording, err
 	}
 	kind, ok := sniff(withoutGz(name), start)
 	if !ok {

@@ -20,8 +20,12 @@ import (
 const (
 	Picture Kind = "picture"
 	Report  Kind = "report"
+	Page    Kind = "page"
 	Other   Kind = "file of another kind"
 )
+
+// SummaryMark starts the Markdown summary of a report, by which a later one knows that it may replace it.
+const SummaryMark = "<!-- Hitstop report -->\n"
 
 // StandardOutput is the name that stands for it.
 const StandardOutput = "-"
@@ -71,7 +75,9 @@ func kindHeld(path string) (Kind, error) {
 	switch kind, ok := sniff(withoutGz(path), start); {
 	case bytes.HasPrefix(start, []byte("\x89PNG")), bytes.HasPrefix(start, []byte("GIF8")):
 		return Picture, nil
-	case bytes.HasPrefix(start, []byte("<")) && bytes.Contains(start, []byte("<testsuite")):
+	case isPage(start):
+		return Page, nil
+	case bytes.HasPrefix(start, []byte(SummaryMark)), bytes.HasPrefix(start, []byte("<")) && bytes.Contains(start, []byte("<testsuite")):
 		return Report, nil
 	case ok && len(start) > 0:
 		return kind, nil

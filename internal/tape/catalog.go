@@ -20,11 +20,29 @@ type Meta struct {
 	Game string `json:"game,omitempty"`
 	// About is a line on what to look for.
 	About string `json:"about,omitempty"`
+	// Until is the condition that a hunt made true. The recording fails as a test while it still comes true.
+	Until     string     `json:"until,omitempty"`
+	Bookmarks []Bookmark `json:"bookmarks,omitempty"`
 	// Systems lists the systems in the order in which they run.
 	Systems []System `json:"systems,omitempty"`
 	// Lost lists frames that were already missing from the file that this one was salvaged from.
 	Lost []Range `json:"lost,omitempty"`
 }
+
+// A Bookmark is a frame that somebody has marked, with their note.
+type Bookmark struct {
+	Frame int64  `json:"frame"`
+	Text  string `json:"text"`
+}
+
+// Notes are the parts of a Meta that can be written after the run.
+type Notes struct {
+	About, Until string
+	Bookmarks    []Bookmark
+}
+
+// Notes returns those parts.
+func (m Meta) Notes() Notes { return Notes{m.About, m.Until, m.Bookmarks} }
 
 // Rate returns the tick rate, or the usual one if the game did not say.
 func (m Meta) Rate() float64 {

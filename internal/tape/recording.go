@@ -26,6 +26,7 @@ type Recording struct {
 	index      index
 	catalog    catalog
 	roles      map[string]string
+	notes      *Notes
 	tolerances map[string]float64
 	verified   bool
 	rejected   map[int64]error
@@ -191,6 +192,9 @@ func (r *Recording) Meta() Meta {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
 	meta := r.catalog.meta
+	if n := r.notes; n != nil {
+		meta.About, meta.Until, meta.Bookmarks = n.About, n.Until, n.Bookmarks
+	}
 	if len(r.roles) > 0 {
 		meta.Roles = map[string]string{}
 		maps.Copy(meta.Roles, r.catalog.meta.Roles)
@@ -208,6 +212,13 @@ func (r *Recording) SetRoles(roles map[string]string) {
 	}
 	maps.Copy(r.roles, roles)
 	r.revision++
+}
+
+// SetNotes replaces those in the file, for whoever reads or saves the recording.
+func (r *Recording) SetNotes(notes Notes) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.notes = &notes
 }
 
 // SetTolerances gives every reader of the recording the user's tolerances, by name. They are never saved.

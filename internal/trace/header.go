@@ -89,6 +89,8 @@ func readMeta(root *jsontree.Node) (meta tape.Meta, err error) {
 	}
 	err = errors.Join(
 		readInto(root, "about", "a string", &meta.About),
+		readInto(root, "until", "a string", &meta.Until),
+		readInto(root, "bookmarks", `a list of objects with "frame" and "text"`, &meta.Bookmarks),
 		readInto(root, "game", "a string", &meta.Game),
 		readInto(root, "systems", `a list of objects with a "name"`, &meta.Systems),
 		readInto(root, "lost", `a list of objects with "from" and "to"`, &meta.Lost),

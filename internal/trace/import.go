@@ -142,7 +142,7 @@ func wrongType(n *jsontree.Node, what, want string) error {
 }
 
 var (
-	headerKeys = []string{"trace", "tickRate", "roles", "about", "game", "systems", "types", "lost", "records", "adapter"}
+	headerKeys = []string{"trace", "tickRate", "roles", "about", "until", "bookmarks", "game", "systems", "types", "lost", "records", "adapter"}
 	stepKeys   = []string{"frame", "system", "source", "function", "set", "vars", "remove", "destroy", "events", "resources", "ns", "continues", "exact"}
 )
 

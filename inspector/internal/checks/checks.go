@@ -104,7 +104,7 @@ func (o Options) names() (names []string, err error) {
 		switch {
 		case c.Name == "":
 			return nil, errors.New("a custom check has no name")
-		case c.New == nil:
+		case c.New == nil && c.Assert == nil:
 			return nil, fmt.Errorf("the custom check %s has no function to run", text.Quote(c.Name))
 		case text.Match(c.Name, names) >= 0:
 			return nil, fmt.Errorf("there is already a check named %s", text.Quote(c.Name))
@@ -135,6 +135,13 @@ type Skip struct {
 	Check string
 	// Lacks completes the sentence "The recording has no ...".
 	Lacks string
+	// IsMistake is set for an assert that names something which the recording never has.
+	IsMistake bool
+}
+
+// Mistake words the error of a Skip that is one.
+func (s Skip) Mistake() string {
+	return fmt.Sprintf("the assert %s can never match: the run has no %s", text.Quote(s.Check), s.Lacks)
 }
 
 // A Report is the outcome of a scan.

@@ -17,12 +17,33 @@ type Custom struct {
 	// move the cursor. Reports of the same entities in consecutive frames are one episode.
 	// Those made on a fresh step or an edit are dropped, as the game did not cause them.
 	New func() func(w *world.World, report func(message string, entities ...value.ID))
+	// Assert takes the place of New for a rule from the settings, which may blame any step.
+	Assert func() Assert
+}
+
+// An Assert is one scan's way through a user's rule.
+type Assert interface {
+	// Look follows every step, as a Custom's function does.
+	Look(w *world.World, report func(message string, entities ...value.ID))
+	// Lacks says what the steps so far lack for the rule to have been put to the test, or "".
+	// That is a mistake if it is a name, which may be misspelt.
+	Lacks() (lacks string, isMistake bool)
 }
 
 type customRun struct {
 	*pass
-	start func() func(*world.World, func(string, ...value.ID))
-	look  func(*world.World, func(string, ...value.ID))
+	start  func() func(*world.World, func(string, ...value.ID))
+	look   func(*world.World, func(string, ...value.ID))
+	assert Assert
+}
+
+func newCustomRun(p *pass, c Custom) *customRun {
+	run := &customRun{pass: p, start: c.New}
+	if c.Assert != nil {
+		run.assert = c.Assert()
+		run.look = run.assert.Look
+	}
+	return run
 }
 
 func (c *customRun) run() (err error) {
@@ -35,7 +56,7 @@ func (c *customRun) run() (err error) {
 	if c.look == nil {
 		c.look = c.start()
 	}
-	blamable := !step.IsFresh() && step.System != tape.StepEdit
+	blamable := c.assert != nil || !step.IsFresh() && step.System != tape.StepEdit
 	c.look(c.World, func(message string, ids ...value.ID) {
 		if blamable {
 			c.report(group(ids), func() Finding { return c.describe(message, ids) })
@@ -53,6 +74,9 @@ func (c *customRun) describe(message string, ids []value.ID) Finding {
 		entities[i] = c.Entity(id)
 	}
 	f := finding(c.Now(), text.Clean(message), outlines(entities...))
+	if c.assert != nil {
+		f.Pos, f.System = c.Cursor.Pos(), c.Cursor.Step().System
+	}
 	f.Entities = slices.Clone(ids)
 	return f
 }

@@ -85,7 +85,7 @@ func (s *Scanner) startOver() {
 		s.newPass(c.Info).refused = refusedAmong(c, o.Refuse)
 	}
 	for _, c := range o.Custom {
-		s.customs = append(s.customs, &customRun{pass: s.newPass(c.Info), start: c.New})
+		s.customs = append(s.customs, newCustomRun(s.newPass(c.Info), c))
 	}
 	s.startChecks()
 	s.results.Lock()
@@ -157,7 +157,15 @@ func (s *Scanner) listSkipped() {
 	var skipped []Skip
 	for i, c := range s.checks {
 		if lacks := sight.lacking(c.needs); lacks != "" && s.passes[i].kept == 0 {
-			skipped = append(skipped, Skip{c.Name, lacks})
+			skipped = append(skipped, Skip{Check: c.Name, Lacks: lacks})
+		}
+	}
+	for _, c := range s.customs {
+		if c.assert == nil || c.kept > 0 {
+			continue
+		}
+		if lacks, isMistake := c.assert.Lacks(); lacks != "" {
+			skipped = append(skipped, Skip{c.info.Name, lacks, isMistake})
 		}
 	}
 	warnings := sight.warnings()

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,14 +25,19 @@ import (
 type checkFlags struct {
 	tolerances      toleranceFlags
 	enable, disable []string
-	junit           string
+	junit, report   string
 }
 
 func (f *checkFlags) add(in *invocation, cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.junit, "junit", "", "also write a JUnit XML report to `FILE`")
+	f.addReport(cmd)
 	cmd.Flags().BoolVar(&in.showMuted, "muted", false, "also list the findings that the settings mute")
 	cmd.Flags().BoolVar(&in.showExcused, "excused", false, "also list what was let pass as the game's design, and why")
 	f.addChoice(in, cmd)
+}
+
+func (f *checkFlags) addReport(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.report, "report", "", "also write an index, a Markdown summary and a page that plays each failure into the folder `DIR`")
 }
 
 func (f *checkFlags) options(in *invocation) checks.Options {
@@ -128,6 +134,8 @@ type checkedFile struct {
 	fault string
 	// doubts are the other reasons why it does not pass.
 	doubts []doubt
+	// reportDir is where to write a page if it fails, and page is the name of the one written.
+	reportDir, page string
 }
 
 // A doubt is a reason why a lack of findings would prove nothing. In JUnit, those of one name are a test case.
@@ -138,6 +146,7 @@ const (
 	crashDoubt   = "crash"
 	adapterDoubt = "adapter"
 	replayDoubt  = "replay"
+	assertDoubt  = "assert"
 )
 
 func doubtOf(problem target.Problem) doubt {
@@ -168,10 +177,11 @@ type examiner func(context.Context, *input, checks.Options, *checkedFile) error
 
 func (in *invocation) check(ctx context.Context, names []string, flags checkFlags, examine examiner) error {
 	options, junit := flags.options(in), flags.junit
-	if err := options.Validate(); err != nil {
+	// The names of checks are known only with each file's settings.
+	if err := flags.tolerances.options(in.Checks).Validate(); err != nil {
 		return err
 	}
-	if err := in.mayWrite(junit, source.Report); err != nil {
+	if err := cmp.Or(in.mayWrite(junit, source.Report), in.prepareReport(flags.report)); err != nil {
 		return err
 	}
 	var files []checkedFile
@@ -179,25 +189,49 @@ func (in *invocation) check(ctx context.Context, names []string, flags checkFlag
 		if err := refuseToReplace(name, junit); err != nil {
 			return err
 		}
-		files = append(files, in.checkRuns(ctx, name, options, examine)...)
+		files = append(files, in.checkRuns(ctx, name, options, flags.report, examine)...)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}
+	in.failMistakenAsserts(files)
 	// One unreadable file gets only its message, as from every other command.
 	if in.json && (len(files) > 1 || in.status != statusFailed) {
 		if err := printJSON(in.out, checkReportOf(files)); err != nil {
 			return err
 		}
 	}
-	if junit != "" {
-		return writeJUnit(junit, files)
+	return in.writeOutcomes(flags, files)
+}
+
+// writeOutcomes writes the JUnit file and the report, if they were asked for.
+func (in *invocation) writeOutcomes(flags checkFlags, files []checkedFile) (err error) {
+	if flags.junit != "" {
+		err = writeJUnit(flags.junit, files)
 	}
-	return nil
+	if flags.report != "" {
+		err = errors.Join(err, in.writeReport(flags.report, files))
+	}
+	return err
+}
+
+// failMistakenAsserts fails for an assert that names something which no file has. One about a boss need not apply to every level.
+func (in *invocation) failMistakenAsserts(files []checkedFile) {
+	for i := range files {
+		for _, skip := range files[i].Skipped {
+			appliesTo := func(f checkedFile) bool {
+				return slices.Contains(f.Checks, skip.Check) && !slices.ContainsFunc(f.Skipped, func(s checks.Skip) bool { return s.Check == skip.Check && s.IsMistake })
+			}
+			if skip.IsMistake && !slices.ContainsFunc(files, appliesTo) {
+				files[i].doubts = append(files[i].doubts, doubt{assertDoubt, skip.Mistake()})
+				in.fail(fmt.Errorf("%s: %s", files[i].name, skip.Mistake()))
+			}
+		}
+	}
 }
 
 // checkRuns gives an outcome for each run in a file. One that fails does not stop the others.
-func (in *invocation) checkRuns(ctx context.Context, name string, options checks.Options, examine examiner) (files []checkedFile) {
+func (in *invocation) checkRuns(ctx context.Context, name string, options checks.Options, reportDir string, examine examiner) (files []checkedFile) {
 	started := time.Now()
 	finish := func(file checkedFile, err error) {
 		switch {
@@ -218,11 +252,14 @@ func (in *invocation) checkRuns(ctx context.Context, name string, options checks
 	}
 	defer in.close(f)
 	for _, run := range f.EachRun() {
-		file := checkedFile{name: name}
+		file := checkedFile{name: name, reportDir: reportDir}
 		if run.Count > 1 {
 			file.run = run.Number
 		}
-		err := examine(ctx, &input{run}, options, &file)
+		err := run.Settings.Options(settings.WithUntil(options, run.Recording)).Validate()
+		if err == nil {
+			err = examine(ctx, &input{run}, options, &file)
+		}
 		finish(file, f.wrap(err))
 	}
 	return files
@@ -233,7 +270,7 @@ func (in *invocation) checkFile(ctx context.Context, f *input, options checks.Op
 		return err
 	}
 	in.printChecked(file, len(options.Enable) > 0)
-	return nil
+	return in.addPage(ctx, f.File, file)
 }
 
 // examine runs the checks, and looks for all else that is wrong with a file.

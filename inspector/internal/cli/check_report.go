@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"time"
 
@@ -130,6 +131,8 @@ type (
 	junitCase struct {
 		Name    string     `xml:"name,attr"`
 		Class   string     `xml:"classname,attr"`
+		File    string     `xml:"file,attr,omitempty"`
+		Line    string     `xml:"line,attr,omitempty"`
 		Time    seconds    `xml:"time,attr"`
 		Failure *junitNote `xml:"failure"`
 		Error   *junitNote `xml:"error"`
@@ -150,8 +153,9 @@ func (s seconds) MarshalText() ([]byte, error) {
 
 func writeJUnit(path string, files []checkedFile) error {
 	var all junitSuites
+	listed := map[checks.Skip]bool{}
 	for _, file := range files {
-		suite := junitSuiteOf(file)
+		suite := junitSuiteOf(file, listed)
 		all.Suites = append(all.Suites, suite)
 		all.junitCounts = junitCounts{all.Tests + suite.Tests, all.Failures + suite.Failures, all.Errors + suite.Errors, all.Time + suite.Time}
 	}
@@ -165,13 +169,19 @@ func writeJUnit(path string, files []checkedFile) error {
 	})
 }
 
-func junitSuiteOf(file checkedFile) junitSuite {
+// junitSuiteOf leaves out a skipped check that is already listed, for the same reason, in an earlier suite.
+func junitSuiteOf(file checkedFile, listed map[checks.Skip]bool) junitSuite {
 	suite := junitSuite{Name: file.title()}
 	for _, check := range file.Checks {
 		test := junitCase{Name: check, Class: suite.Name, Failure: junitFailure(file.Findings, check)}
 		if test.Failure != nil {
+			test.File, test.Line = sourceLine(file.Findings, check)
 			suite.Failures++
 		} else if i := slices.IndexFunc(file.Skipped, func(s checks.Skip) bool { return s.Check == check }); i >= 0 {
+			if listed[file.Skipped[i]] {
+				continue
+			}
+			listed[file.Skipped[i]] = true
 			test.Skipped = &junitNote{Message: "The recording has no " + file.Skipped[i].Lacks}
 			suite.Skipped++
 		}
@@ -181,7 +191,7 @@ func junitSuiteOf(file checkedFile) junitSuite {
 		suite.Cases = append(suite.Cases, junitCase{Name: "read", Class: suite.Name, Error: &junitNote{Message: text.Clean(file.fault)}})
 		suite.Errors++
 	}
-	for _, name := range []string{crashDoubt, adapterDoubt, replayDoubt} {
+	for _, name := range []string{crashDoubt, adapterDoubt, replayDoubt, assertDoubt} {
 		if note := junitDoubts(file.doubts, name); note != nil {
 			suite.Cases = append(suite.Cases, junitCase{Name: name, Class: suite.Name, Failure: note})
 			suite.Failures++
@@ -195,6 +205,19 @@ func junitSuiteOf(file checkedFile) junitSuite {
 		suite.Cases[i].Time = suite.Time / seconds(suite.Tests) // the checks share one pass
 	}
 	return suite
+}
+
+// sourceForm takes the file and the line from a source such as "res://player.gd:41 (function)".
+var sourceForm = regexp.MustCompile(`^(?:\w{2,}://)?(.+?):(\d+)`)
+
+// sourceLine gives the place of a check's first finding that has one.
+func sourceLine(findings []checks.Finding, check string) (file, line string) {
+	for _, f := range findings {
+		if parts := sourceForm.FindStringSubmatch(f.Source); parts != nil && f.Check == check {
+			return parts[1], parts[2]
+		}
+	}
+	return "", ""
 }
 
 func junitDoubts(doubts []doubt, name string) (note *junitNote) {

@@ -46,6 +46,8 @@ type invocation struct {
 	toldOfSettings []string
 
 	// Flags that most commands share.
+	// pages counts those of a report so far.
+	pages                               int
 	json, force, showMuted, showExcused bool
 	roles                               roleFlag
 	runNumber                           int

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,7 +15,6 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/hunt"
-	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/source"
 )
@@ -77,6 +75,7 @@ the hunt never got to play the game.`,
 	set.StringVar(&flags.from, "from", "", "start where the recording or inputs `FILE` ends, past a menu or in a later level")
 	set.StringSliceVar(&flags.options.Avoid, "avoid", nil, "never press these `INPUTS`, or buttons on the screen")
 	set.StringVar(&flags.checks.junit, "junit", "", "also write a JUnit XML report to `FILE`")
+	flags.checks.addReport(cmd)
 	flags.checks.addChoice(in, cmd)
 	complete(cmd, "output", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
 	cmd.ValidArgsFunction = in.completeFiles("json")
@@ -130,15 +129,13 @@ func (in *invocation) hunt(ctx context.Context, game *debugger.Game, flags huntF
 		return fmt.Errorf("cannot write %s: %w", flags.output, errors.Unwrap(err))
 	}
 	firstBug := bugFile(flags.output, hunt.Bug{Number: options.Numbered + 1})
-	if err := cmp.Or(outfile.Prepare(firstBug), in.mayWrite(flags.checks.junit, source.Report)); err != nil {
+	if err := cmp.Or(outfile.Prepare(firstBug), in.mayWrite(flags.checks.junit, source.Report), in.prepareReport(flags.checks.report)); err != nil {
 		return err
 	}
 	err = in.watchHunt(ctx, h)
 	status := h.Status()
-	if flags.checks.junit != "" {
-		if err := writeJUnit(flags.checks.junit, []checkedFile{huntOutcome(status, flags.output, err)}); err != nil {
-			return err
-		}
+	if err := in.writeHuntOutcome(context.WithoutCancel(ctx), flags, status, err); err != nil {
+		return err
 	}
 	for _, problem := range status.Problems {
 		if !problem.IsError {
@@ -169,30 +166,6 @@ func (in *invocation) hunt(ctx context.Context, game *debugger.Game, flags huntF
 	}
 	in.printHunt(status, h.Covered(), flags, picture)
 	return err
-}
-
-// huntOutcome is a hunt as JUnit sees it: a test case for each check that found a bug, and one for the hunt itself.
-func huntOutcome(status hunt.Status, dir string, ending error) checkedFile {
-	file := checkedFile{name: dir, took: status.Elapsed}
-	for _, b := range status.Bugs {
-		file.Findings = append(file.Findings, b.Finding)
-		if !slices.Contains(file.Checks, b.Finding.Check) {
-			file.Checks = append(file.Checks, b.Finding.Check)
-		}
-	}
-	for _, problem := range status.Problems {
-		if !problem.IsError {
-			file.Warnings = append(file.Warnings, problem.String())
-		}
-	}
-	if _, untrusted := errors.AsType[*target.Untrusted](ending); untrusted {
-		file.doubts = []doubt{{adapterDoubt, ending.Error()}}
-	} else if ending != nil {
-		file.doubts = []doubt{{replayDoubt, ending.Error()}}
-	} else if len(status.Bugs) == 0 {
-		file.Checks = []string{"hunt"}
-	}
-	return file
 }
 
 func bugFile(dir string, b hunt.Bug) string { return filepath.Join(dir, b.Name()+".hsr") }

@@ -30,19 +30,21 @@ type renderFlags struct {
 	entities, show, hide             []string
 	width, height                    int
 	scale                            amountFlag
-	why                              bool
+	why, noRecording                 bool
+	note                             string
 }
 
 func (in *invocation) renderCommand() *cobra.Command {
 	flags := renderFlags{scale: 1}
 	cmd := &cobra.Command{
 		Use:   "render FILE (--at POS | --from N --to N) -o OUT",
-		Short: "Draw a moment as a PNG, or some frames as a GIF",
-		Long: `Draw what the window's viewport would show, with no display.
+		Short: "Draw a moment as a PNG, some frames as a GIF, or a page that plays the run",
+		Long: `Draw what the window's viewport would show, with no display. If OUT ends in .html,
+write one file that plays the run in any browser, and opens on its first finding.
 
 The overlays are ` + strings.Join(overlayKeys(), ", ") + ".",
 		Example: in.examples("render demo --at 40 --entity player -o hit.png", "render game.hsr --from 200 --to 260 -o bug.gif",
-			"render demo --check wall-ejection -o evidence.png", "render before.hsr --compare after.hsr --at 250 --hide grid -o both.png"),
+			"render bug.hsr -o bug.html", "render demo --check wall-ejection -o evidence.png", "render before.hsr --compare after.hsr --at 250 --hide grid -o both.png"),
 		Args: takes("FILE"), PreRunE: needs("output"),
 	}
 	cmd.RunE = interruptible(func(ctx context.Context, args []string) error {
@@ -52,7 +54,7 @@ The overlays are ` + strings.Join(overlayKeys(), ", ") + ".",
 		}
 		return in.withFile(ctx, args[0], func(f *input) error { return in.render(ctx, f, flags, options) })
 	})
-	addOutputFlag(cmd, &flags.output, "write the picture to `OUT`, a .png or a .gif", "png", "gif")
+	addOutputFlag(cmd, &flags.output, "write the picture to `OUT`, a .png, a .gif or an .html page", "png", "gif", "html")
 	flags.frames.add(cmd)
 	set := cmd.Flags()
 	set.StringVar(&flags.at, "at", "", atUsage)
@@ -60,6 +62,8 @@ The overlays are ` + strings.Join(overlayKeys(), ", ") + ".",
 	set.StringVar(&flags.check, "check", "", "draw the evidence of the first finding of the check `NAME`, at its frame unless told otherwise")
 	set.BoolVar(&flags.why, "why", false, "draw each system's share of the first --entity's move in that frame, or what holds it")
 	set.StringVar(&flags.with, "with", "", "draw why the first --entity did or did not collide with `OTHER`")
+	set.StringVar(&flags.note, "note", "", "put `TEXT` on the page, in place of the recording's note")
+	set.BoolVar(&flags.noRecording, "no-recording", false, "leave the recording, and the saves in it, out of the page")
 	set.StringVar(&flags.compare, "compare", "", "draw `FILE` over the first, as ghosts")
 	set.StringSliceVar(&flags.show, "show", nil, "switch on `OVERLAY` (repeatable)")
 	set.StringSliceVar(&flags.hide, "hide", nil, "switch off `OVERLAY` (repeatable)")
@@ -82,12 +86,17 @@ func overlayKeys() (keys []string) {
 
 func (f renderFlags) validate() error {
 	switch ext := extension(f.output); {
+	case ext == pageExtension && (f.why || f.with != "" || f.compare != ""):
+		return errors.New("a page cannot show --why, --with or --compare")
+	case ext == pageExtension:
+	case f.note != "" || f.noRecording:
+		return errors.New("--note and --no-recording are for a page: end OUT in .html")
 	case f.at == "" && f.check == "" && !f.frames.given():
 		return errors.New("say what to draw, with --at, or --from and --to")
 	case f.at != "" && f.frames.given():
 		return errors.New("give --at for one moment or --from and --to for several, not both")
 	case ext != "" && ext != ".png" && ext != ".gif":
-		return fmt.Errorf("cannot write %s: a picture is a .png or a .gif", f.output)
+		return fmt.Errorf("cannot write %s: a picture is a .png or a .gif, and a page an .html", f.output)
 	case ext == ".png" && f.frames.given():
 		return errors.New("a PNG holds one moment: use --at, or end OUT in .gif")
 	case f.why && (len(f.entities) == 0 || f.frames.given()):
@@ -120,6 +129,9 @@ func (f renderFlags) options() (picture.Options, error) {
 }
 
 func (in *invocation) render(ctx context.Context, f *input, flags renderFlags, options picture.Options) error {
+	if extension(flags.output) == pageExtension {
+		return in.renderPage(ctx, f, flags)
+	}
 	if flags.compare != "" {
 		ghost, err := in.open(ctx, flags.compare)
 		if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
+	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -97,7 +98,7 @@ func (in *invocation) shrink(ctx context.Context, game *debugger.Game, f *input,
 	if err := game.Target.CanRun(f.Recording); err != nil {
 		return err
 	}
-	options := f.Settings.Options(flags.tolerances.options(in.Checks))
+	options := f.Settings.Options(settings.WithUntil(flags.tolerances.options(in.Checks), f.Recording))
 	if err := game.CanWriteTest(options); err != nil && flags.testDir != "" {
 		return err
 	}

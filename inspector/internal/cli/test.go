@@ -70,6 +70,7 @@ func testFiles(args []string, withScenes bool) (names []string, err error) {
 }
 
 func (in *invocation) testFile(ctx context.Context, game *debugger.Game, f *input, options checks.Options, file *checkedFile) error {
+	options = settings.WithUntil(options, f.Recording)
 	game.Warn = func(warning string) { in.warn(f.Name, warning) }
 	again, unfinished, err := game.Test(ctx, f.File, in.bar.start("Running "+f.Name))
 	if err != nil {
@@ -88,7 +89,9 @@ func (in *invocation) testFile(ctx context.Context, game *debugger.Game, f *inpu
 		file.fault = fmt.Sprintf("the inputs, which end at frame %d, were not all played: %v", frames.To, unfinished)
 		in.tell(f.named(file.fault))
 	}
-	return nil
+	// Whoever gets the page can then go on with the same test.
+	again.SetNotes(f.Meta().Notes())
+	return in.addPage(ctx, again, file)
 }
 
 // compareWithRecording notes how the re-run falls short of the recording. One that stopped early has its cause already.

@@ -225,3 +225,11 @@ func (s *Session) release(b *Branch) {
 		b.close(false)
 	}
 }
+
+// first returns the branch that this one's line of forks began with.
+func (b *Branch) first() *Branch {
+	for b.origin != nil {
+		b = b.origin
+	}
+	return b
+}

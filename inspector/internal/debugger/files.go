@@ -100,6 +100,8 @@ func (o *opened) findStart(ctx context.Context, from Source) (err error) {
 		}
 	} else if o.file.Crash != nil && c.SeekText("end") == nil {
 		o.pos = c.Pos()
+	} else if marks := r.Meta().Bookmarks; len(marks) > 0 {
+		o.pos = tape.EndOf(marks[len(marks)-1].Frame)
 	} else {
 		o.findFirstContact(ctx)
 	}

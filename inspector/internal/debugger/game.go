@@ -304,5 +304,10 @@ func (g *Game) Shrink(ctx context.Context, r *tape.Recording, f checks.Finding, 
 	}
 	shrunk, err := lab.ShrinkRun(ctx, g.Target, r, f, options, progress)
 	g.warnIfUnsteady(shrunk.Unsteady)
+	if meta := r.Meta(); shrunk.Data != nil && meta.About+meta.Until != "" {
+		var failure error
+		shrunk.Data, failure = withNotes(context.WithoutCancel(ctx), shrunk.Data, tape.Notes{About: meta.About, Until: meta.Until})
+		err = errors.Join(err, failure)
+	}
 	return shrunk, err
 }

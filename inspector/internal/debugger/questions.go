@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/query"
 	"github.com/hitstop-go/hitstop/inspector/internal/why"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
@@ -61,4 +62,9 @@ func (a Answers) Inferred(pos tape.Pos) (events []query.Event, err error) {
 // History hands over each change of a field in some entities, in order.
 func (a Answers) History(ctx context.Context, entities []value.ID, path string, frames tape.Range, take func(query.Written), progress tape.Progress) error {
 	return query.History(ctx, a.recording, entities, path, frames, take, progress)
+}
+
+// TryAssert runs one assert alone.
+func (a Answers) TryAssert(ctx context.Context, assert Assert, progress tape.Progress) (checks.Report, error) {
+	return checks.Run(ctx, a.recording, checks.Options{Enable: []string{assert.Name}, Custom: []checks.Custom{assert.Check()}}, progress)
 }

@@ -1,10 +1,13 @@
 package debugger
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/asserts"
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
+	"github.com/hitstop-go/hitstop/inspector/internal/query/condition"
 	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -43,7 +46,24 @@ func (s *Session) useSettings(found settings.Settings, err error) {
 
 // CheckOptions returns the game's own checks, and the settings' choice of checks and tolerances.
 func (s *Session) CheckOptions() checks.Options {
-	return s.Settings.Options(checks.Options{Custom: s.Program.Checks})
+	return s.Settings.Options(settings.WithUntil(checks.Options{Custom: s.Program.Checks}, s.branch.first().Recording))
+}
+
+// An Assert is a check of the user's own.
+type Assert = asserts.Assert
+
+// AddAssert saves an assert, unless it names something that the current branch lacks, and checks every branch again.
+func (s *Session) AddAssert(a Assert) error {
+	for _, source := range []string{a.After, a.Never, a.Expect} {
+		if _, err := condition.Compile(source, s.branch.Recording); err != nil && source != "" {
+			return fmt.Errorf("the condition %s: %w", text.Quote(source), err)
+		}
+	}
+	changed, err := s.Settings.WithAssert(a)
+	if err == nil {
+		s.changeSettings(changed, "Saved the assert")
+	}
+	return err
 }
 
 // overrides returns the roles that are laid over each run's own.

@@ -41,7 +41,7 @@ type actions struct {
 	groups []actionGroup
 	linkActions
 
-	open, follow, save, compare, export, demo, quit                    *action
+	open, follow, save, compare, export, demo, quit, share, bookmark   *action
 	undo, spawn, remove, copy, takeOver, verify, shrink, makeTest      *action
 	play, reverse, frameBack, frameOn, systemBack, systemOn            *action
 	start, end, goTo, slower, faster, contactBack, contactOn           *action
@@ -173,6 +173,8 @@ func (a *actions) defineFiles(w *window) []*action {
 	a.save = &action{name: "Save…", help: "This branch, as a recording (.hsr) or a trace (.jsonl)", key: imgui.ModCtrl | imgui.KeyS, run: func() {
 		w.askToSave(w.Branch(), nil)
 	}}
+	a.share = &action{name: "Share…", help: "One HTML file that plays this run in any browser", key: imgui.ModCtrl | imgui.KeyH, run: w.askToShare}
+	a.bookmark = &action{name: "Bookmark or note…", help: "Mark this frame, or write a note on the run", key: imgui.ModCtrl | imgui.KeyB, run: w.askForNotes}
 	a.export = &action{
 		name: "Export as a scene…", help: "This moment, with the inputs that follow it", key: imgui.ModCtrl | imgui.KeyE,
 		blocked: func() error { return w.CanRun() }, run: func() {
@@ -187,8 +189,8 @@ func (a *actions) defineFiles(w *window) []*action {
 		return nil
 	}}
 	a.quit = &action{name: "Quit", key: imgui.ModCtrl | imgui.KeyQ, run: w.CloseRequested}
-	w.withMoment(a.compare, a.save)
-	return []*action{a.open, a.follow, a.compare, a.save, a.export, a.demo, a.quit}
+	w.withMoment(a.compare, a.save, a.share, a.bookmark)
+	return []*action{a.open, a.follow, a.compare, a.save, a.share, a.bookmark, a.export, a.demo, a.quit}
 }
 
 func (a *actions) defineEditing(w *window) []*action {

@@ -89,7 +89,7 @@ func (l *breakpointList) drawProblem(field imgui.Vec2) {
 
 func (l *breakpointList) drawBreakpoints(w *window) {
 	removed := -1
-	ui.Table("breakpoints", 0, []float32{ui.Em(1), -1, ui.Em(3.9), ui.Em(2.3), ui.Em(3.5), ui.Em(3.8)}, func() {
+	ui.Table("breakpoints", 0, []float32{ui.Em(1), -1, ui.Em(3.9), ui.Em(2.3), ui.Em(3.5), ui.Em(4.2), ui.Em(3.8)}, func() {
 		for i := range ui.Rows(len(w.Breakpoints), -1) {
 			b := w.Breakpoints[i]
 			ui.Tick("Enabled", &b.Enabled, "Whether playing stops here")
@@ -107,6 +107,10 @@ func (l *breakpointList) drawBreakpoints(w *window) {
 			}
 			if imgui.TableNextColumn(); ui.Link(ui.Accent, "List all", "List every step at which it becomes true") {
 				l.searched = b
+			}
+			imgui.TableNextColumn()
+			if ui.Link(ui.Accent, "Assert…", "Make it a check that fails whenever this comes true") {
+				w.askToAssert(b.Condition.String())
 			}
 			if imgui.TableNextColumn(); ui.Link(ui.Accent, "Remove", "Remove this breakpoint") {
 				removed = i

@@ -41,7 +41,7 @@ func (w *window) browse(b browser, chosen func(path string)) {
 
 func (b *browser) heading() string { return b.title }
 
-var openable = []string{".hsr", ".jsonl", ".ndjson", ".json", ".jsonc", ".gz"}
+var openable = []string{".hsr", ".jsonl", ".ndjson", ".json", ".jsonc", ".gz", ".html"}
 
 func (b *browser) enter(dir string) {
 	b.dir, _ = filepath.Abs(dir)

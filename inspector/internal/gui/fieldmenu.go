@@ -164,6 +164,9 @@ func (m *fieldMenu) drawCommands(w *window) {
 	if isComponent && m.field.Entity != value.World && ui.MenuItem("Break when it is removed", "", false, nil, "Stop playing at the system that removes it") {
 		m.breakOn(w, "removed")
 	}
+	if ui.MenuItem("Make an assert…", "", false, nil, "A check of your own about this field, kept in the settings") {
+		w.askToAssert(conditionOn(w, m.field, m.current))
+	}
 	if ui.MenuItem("Copy the value", "", false, nil, "As JSON, with every digit") {
 		w.copy(m.field.Path, string(m.current.AppendJSON(nil)))
 	}

@@ -3,6 +3,7 @@
 package gui
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"sort"
@@ -123,6 +124,7 @@ func drawFewFindings(w *window, chosen int) {
 		drawCheckStatus(b)
 		drawMuted(w)
 		drawExcused(w)
+		listBookmarks(w)
 		return
 	}
 	imgui.Spacing()
@@ -175,6 +177,7 @@ func (l *findingList) drawList(w *window, chosen int, height float32) {
 			drawCheckStatus(b)
 			drawMuted(w)
 			drawExcused(w)
+			listBookmarks(w)
 		}
 	})
 }
@@ -201,6 +204,11 @@ func drawCheckStatus(b *debugger.Branch) {
 	}
 	for _, warning := range b.BlindSpots {
 		ui.Wrapped(ui.Changed, "Warning: "+warning+".")
+	}
+	for _, skip := range b.Skipped {
+		if skip.IsMistake {
+			ui.Wrapped(ui.Bad, ui.Sentence(errors.New(text.Clean(skip.Mistake())))+".")
+		}
 	}
 	if len(b.Skipped) == 0 {
 		return

@@ -73,5 +73,5 @@ func (w *window) drawFileMenu() {
 			}
 		})
 	}
-	menuItems(a.demo, nil, a.follow, a.compare, nil, a.save, a.export, nil, a.quit)
+	menuItems(a.demo, nil, a.follow, a.compare, nil, a.save, a.share, a.bookmark, a.export, nil, a.quit)
 }

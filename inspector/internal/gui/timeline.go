@@ -55,10 +55,11 @@ func (t *timeline) draw(w *window) {
 	drawTicks(r, origin.Y, top, r.x(w.now()))
 	drawMarks(w.Branch().Marks, r, lanes[0], lanes[1])
 	drawGaps(w.Branch(), r, all)
+	bookmark := drawBookmarks(w.Bookmarks(), r, all)
 	drawPlayhead(w, r, all)
 	pointed := drawFindings(w.Branch().Occurrences, r, lanes[2])
 	imgui.PopClipRect()
-	t.interact(w, r, pointed)
+	t.interact(w, r, pointed, bookmark)
 
 	if r.zoomed {
 		imgui.SetCursorScreenPos(origin.Add(ui.V(ui.Em(0.55), ui.Em(0.2))))
@@ -66,7 +67,7 @@ func (t *timeline) draw(w *window) {
 	}
 }
 
-func (t *timeline) interact(w *window, r ruler, pointed *checks.Finding) {
+func (t *timeline) interact(w *window, r ruler, pointed *checks.Finding, bookmark string) {
 	r.navigate()
 	if imgui.IsItemActivated() {
 		if t.grabbed = pointed != nil && imgui.IsMouseDown(imgui.MouseButtonLeft); t.grabbed {
@@ -81,6 +82,8 @@ func (t *timeline) interact(w *window, r ruler, pointed *checks.Finding) {
 	case imgui.IsItemActive():
 	case pointed != nil && imgui.IsItemHovered():
 		ui.Tooltip(fmt.Sprintf("%s in frame %d", pointed.Check, pointed.Pos.Frame), pointed.Message)
+	case bookmark != "":
+		ui.Tip("Bookmark", bookmark)
 	case slices.ContainsFunc(w.Branch().Recording.Missing(), func(lost tape.Range) bool { return lost.Has(frame) }):
 		ui.Tip(fmt.Sprintf("Frame %d was lost to damage in the file", frame))
 	case slices.ContainsFunc(w.Branch().Marks.Buckets(frame, frame, 1), func(m query.Mark) bool { return m.Logs > 0 }):

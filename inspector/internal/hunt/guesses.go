@@ -114,6 +114,7 @@ func (h *Hunt) withGuesses(ctx context.Context, b *buffer) ([]byte, error) {
 	kinds := maps.Clone(h.guessedRoles())
 	maps.DeleteFunc(kinds, func(name, _ string) bool { return !roles.IsAboutKind(name) })
 	r.SetRoles(kinds)
+	r.SetNotes(tape.Notes{About: r.Meta().About, Until: h.options.Until})
 	var saved buffer
 	err = tape.Save(context.WithoutCancel(ctx), &saved, r, nil)
 	return saved.bytes(), err

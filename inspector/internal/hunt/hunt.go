@@ -17,6 +17,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/asserts"
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/settings"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
@@ -33,7 +34,7 @@ const MostJobs = 64
 // The names of the findings that come from no check.
 const (
 	// Until is the finding that Options.Until has come true.
-	Until = "until"
+	Until = asserts.UntilName
 	// Crash is the finding that the game panicked, crashed or hung.
 	Crash = "crash"
 )

@@ -21,7 +21,7 @@ func (m *Meter) readInput() {
 		if in.Tilt != 0 {
 			words = map[bool]string{true: "+", false: "-"}[in.Tilt > 0]
 		}
-		l := m.mark(Input, text.Clean(strings.TrimPrefix(in.Name, "tap:")), words)
+		l := m.mark(Input, text.Clean(in.Button()), words)
 		if l != nil && in.IsButton && !slices.Contains(l.Buttons, in.Name) {
 			l.Buttons = append(l.Buttons, in.Name)
 		}

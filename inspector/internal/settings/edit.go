@@ -31,12 +31,7 @@ func (s Settings) WithMute(m Mute) (Settings, error) {
 	if err := m.Validate(); err != nil {
 		return s, err
 	}
-	var members []string
-	for _, field := range [][2]string{{"check", m.Check}, {"label", m.Label}, {"when", m.When}, {"reason", m.Reason}} {
-		if field[1] != "" {
-			members = append(members, quote(field[0])+": "+quote(field[1]))
-		}
-	}
+	members := textMembers([][2]string{{"check", m.Check}, {"label", m.Label}, {"when", m.When}, {"reason", m.Reason}})
 	return s.edit(func(d *document) { d.add(d.section("mutes", "[]"), "{"+strings.Join(members, ", ")+"}") })
 }
 
@@ -51,6 +46,16 @@ func (s Settings) WithoutMute(m Mute) (Settings, error) {
 			}
 		}
 	})
+}
+
+// textMembers writes those that are not empty.
+func textMembers(fields [][2]string) (members []string) {
+	for _, field := range fields {
+		if field[1] != "" {
+			members = append(members, quote(field[0])+": "+quote(field[1]))
+		}
+	}
+	return members
 }
 
 func quote(s string) string { return string(value.OfString(s).AppendJSON(nil)) }

@@ -34,8 +34,9 @@ type Report struct {
 
 // Check is checks.Run under the settings.
 func (s Settings) Check(ctx context.Context, r *tape.Recording, given checks.Options, progress tape.Progress) (Report, error) {
-	report, err := checks.Run(ctx, r, s.Options(given), progress)
-	return s.NewSieve(r, given).Sift(report), err
+	options := s.Options(WithUntil(given, r))
+	report, err := checks.Run(ctx, r, options, progress)
+	return s.NewSieve(r, options).Sift(report), err
 }
 
 // A Sieve applies the mutes to one recording's reports. It remembers its verdicts, as that recording may grow.
@@ -56,7 +57,7 @@ func identityOf(f *checks.Finding) identity { return identity{f.Check, fmt.Sprin
 
 // NewSieve returns a sieve for one goroutine. The options name the game's own checks.
 func (s Settings) NewSieve(r *tape.Recording, options checks.Options) *Sieve {
-	return &Sieve{s, checkNames(options), r.Cursor(), roles.NewLens(r), map[identity]int{}}
+	return &Sieve{s, checkNames(s.Options(options)), r.Cursor(), roles.NewLens(r), map[identity]int{}}
 }
 
 // Sift takes out what is muted, and warns of settings that can have no effect.

@@ -38,9 +38,10 @@ func parse(path, source string) (Settings, error) {
 		"roles": {jsontree.Object, r.role}, "tolerances": {jsontree.Object, r.tolerance},
 		"checks": {jsontree.Object, r.check}, "mutes": {jsontree.Array, r.addMute},
 		"inputs": {jsontree.Array, r.addInput}, "excuses": {jsontree.Object, r.excuse},
+		"asserts": {jsontree.Array, r.addAssert},
 	}
 	for _, n := range r.kids(root, "the settings", jsontree.Object) {
-		if part, ok := parts[r.key(&n, "key", "roles", "tolerances", "checks", "mutes", "inputs", "excuses")]; ok {
+		if part, ok := parts[r.key(&n, "key", "roles", "tolerances", "checks", "mutes", "inputs", "excuses", "asserts")]; ok {
 			if first := root.Member(n.Key); first.Offset != n.Offset {
 				r.fail(n.KeyOffset, errors.New(text.Quote(n.Key)+" is given twice"))
 			}

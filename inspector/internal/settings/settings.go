@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/asserts"
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -31,8 +32,9 @@ type Settings struct {
 	// Path is where the file is, or will be once something is saved.
 	Path string
 	// Roles are in canonical spelling.
-	Roles map[string]string
-	Mutes []Mute
+	Roles   map[string]string
+	Mutes   []Mute
+	Asserts []asserts.Assert
 	// Buttons and Axes are inputs that the game has, beside those that its adapter finds.
 	Buttons, Axes []string
 	// Warnings name what this version does not know. That stays in the file.
@@ -134,11 +136,11 @@ func (s Settings) Tolerances() map[string]float64 {
 
 // Options fills in what some options leave open. A check that they enable runs even if the file switches it off.
 func (s Settings) Options(given checks.Options) checks.Options {
-	o, t := given, s.tolerances
+	o, t := WithAsserts(given, s.Asserts...), s.tolerances
 	o.Slop, o.Penetration = cmp.Or(o.Slop, t.Slop), cmp.Or(o.Penetration, t.Penetration)
 	o.Graze, o.Jitter = cmp.Or(o.Graze, t.Graze), cmp.Or(o.Jitter, t.Jitter)
 	o.Refuse = slices.Concat(o.Refuse, s.refused)
-	known := checkNames(given)
+	known := checkNames(o)
 	for _, name := range slices.Sorted(maps.Keys(s.switched)) {
 		switch {
 		case text.Match(name, known) < 0:

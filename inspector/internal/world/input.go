@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/hitstop-go/hitstop/internal/plane"
+	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -18,12 +19,18 @@ type Input struct {
 	IsButton bool
 }
 
-// Inputs reads the resource Controls, in the form that the link gives it or as a game's own fields.
-func (w *World) Inputs() (held []Input) {
-	controls := w.Cursor.Get(value.World, "Controls")
+// Button returns the name without the mark of a tap that was shorter than a frame.
+func (in Input) Button() string { return strings.TrimPrefix(in.Name, "tap:") }
+
+// Inputs returns what is held now.
+func (w *World) Inputs() []Input { return w.InputsIn(w.Cursor.State()) }
+
+// InputsIn reads the resource Controls, in the form that the link gives it or as a game's own fields.
+func (r *Reader) InputsIn(state *tape.State) (held []Input) {
+	controls := state.Get(tape.WorldSlot, InputResource)
 	for _, button := range controls.Member("hold").Fields() {
 		if name, ok := button.Value.Text(); ok {
-			held = append(held, Input{Name: name, Way: w.wayOf(name), IsButton: true})
+			held = append(held, Input{Name: name, Way: r.wayOf(name), IsButton: true})
 		}
 	}
 	for _, fields := range [...]value.Value{controls, controls.Member("axes")} {
@@ -34,9 +41,9 @@ func (w *World) Inputs() (held []Input) {
 			case isVector && !way.IsZero() && name != "axes":
 				held = append(held, Input{Name: name, Way: way.Unit()})
 			case f.Value.Kind() == value.Bool && f.Value.Truthy(), lean > 0:
-				held = append(held, Input{name, w.wayOf(name), lean, f.Value.Kind() == value.Bool})
+				held = append(held, Input{name, r.wayOf(name), lean, f.Value.Kind() == value.Bool})
 			case lean < 0:
-				held = append(held, Input{name, w.wayOf(name).Neg(), lean, false})
+				held = append(held, Input{name, r.wayOf(name).Neg(), lean, false})
 			}
 		}
 	}
@@ -44,9 +51,9 @@ func (w *World) Inputs() (held []Input) {
 }
 
 // wayOf goes by the last word of a name such as "move_left", "ArrowUp" or "KEY_W".
-func (w *World) wayOf(name string) Vec {
-	left, right, down := plane.XY(-1, 0), plane.XY(1, 0), w.Up.Neg()
-	ways := map[string]Vec{"left": left, "right": right, "up": w.Up, "down": down, "a": left, "d": right, "w": w.Up, "s": down}
+func (r *Reader) wayOf(name string) Vec {
+	left, right, down := plane.XY(-1, 0), plane.XY(1, 0), r.Up().Neg()
+	ways := map[string]Vec{"left": left, "right": right, "up": r.Up(), "down": down, "a": left, "d": right, "w": r.Up(), "s": down}
 	for word, way := range ways {
 		if at := len(name) - len(word); at >= 0 && strings.EqualFold(name[at:], word) &&
 			(at == 0 || unicode.IsUpper(rune(name[at])) || !unicode.IsLetter(rune(name[at-1]))) {

@@ -16,6 +16,9 @@ type Condition struct{ expression *expression.Expression }
 // String returns the source.
 func (c *Condition) String() string { return c.expression.String() }
 
+// Labels lists those that it names.
+func (c *Condition) Labels() []string { return c.expression.Labels }
+
 // An Error is a mistake in a condition. One that is Unseen, CompileAhead would accept.
 type Error = expression.Error
 

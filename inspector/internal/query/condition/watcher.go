@@ -45,6 +45,9 @@ type Watcher struct {
 	events   map[value.ID][]bool
 	old, now []value.Value
 	existed  []bool
+	// oldFacts and facts are laid out as old and now are.
+	oldFacts, facts []bool
+	bodies          world.Reader
 }
 
 // Watch returns a watcher. If entities are given, only they match, and a condition about no entity.
@@ -58,14 +61,14 @@ func (w *Watcher) Check(c *tape.Cursor) []Match {
 		return nil
 	}
 	w.bind(c)
-	worldWritten := w.findResources()
+	worldWritten := w.findResources() || w.inputChanged()
 	w.oldFrame = w.frameBefore()
 	w.ids = w.ids[:0]
 	if w.condition.IsGeneral(w.readers) {
 		w.ids = append(w.ids, value.None)
 		return w.judge()
 	}
-	everyone := c.Step().IsFresh()
+	everyone := c.Step().IsFresh() || w.overlapsMayHaveChanged()
 	if !everyone && (worldWritten || w.oldFrame != c.Pos().Frame) {
 		w.ids = append(w.ids, value.None)
 		w.readAll()
@@ -95,7 +98,7 @@ func (w *Watcher) HoldsFor(c *tape.Cursor, id value.ID) bool {
 func (w *Watcher) bind(c *tape.Cursor) {
 	if w.cursor = c; w.recording != c.Recording() {
 		w.recording, w.lens, w.layouts, w.readers, w.scout = c.Recording(), roles.NewLens(c.Recording()), 0, w.condition.Readers(), nil
-		w.lookup = nil
+		w.lookup, w.bodies = nil, world.Reader{Lens: w.lens}
 	}
 	w.lens.Refresh()
 	layouts := w.recording.Layouts()
@@ -253,12 +256,13 @@ func (w *Watcher) readAll() {
 		}
 		return values
 	}
-	w.now = take(w.now[:0], w.cursor.State())
+	w.now, w.facts = take(w.now[:0], w.cursor.State()), w.readFacts(w.facts[:0], w.cursor.State())
 	if w.cursor.Step().IsFresh() {
-		w.old = append(w.old[:0], w.now...)
-		return
+		w.old, w.oldFacts = append(w.old[:0], w.now...), append(w.oldFacts[:0], w.facts...)
+	} else {
+		w.cursor.Before(func(s *tape.State) { w.old, w.oldFacts = take(w.old[:0], s), w.readFacts(w.oldFacts[:0], s) })
 	}
-	w.cursor.Before(func(s *tape.State) { w.old = take(w.old[:0], s) })
+	w.findPresses()
 }
 
 func slotOf(s *tape.State, id value.ID) (tape.Slot, bool) {
@@ -279,8 +283,10 @@ func (w *Watcher) scopes(i int) (before, after expression.Scope) {
 		after.ID = value.OfEntity(w.ids[i])
 	}
 	before = expression.Scope{ID: after.ID, Frame: value.OfInt(w.oldFrame), System: after.System, Now: after.Old, Old: after.Old}
+	facts := len(w.condition.Facts)
+	before.Facts, after.Facts = w.oldFacts[i*facts:][:facts], w.facts[i*facts:][:facts]
 	// Beside state, the system says where a change must happen. With none, each run of it is the change.
-	if n == 0 {
+	if n+facts == 0 {
 		before.System = value.Value{}
 	}
 	return before, after
