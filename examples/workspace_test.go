@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -43,9 +44,12 @@ func TestTheWorkspaceKeepsTheGamesEngine(t *testing.T) {
 	shell.InstallInspector()
 	serveOldEngine(t, proxy)
 	// The stand-in goes into a module cache of its own, which is filled from the usual one.
-	// A workspace reads the go.mod of every module in the graph, which is more than a build downloads.
-	shell.Run(0, `go -C "$HITSTOP" mod graph`)
-	private := fmt.Sprintf(`GOPROXY="file://%s,file://$(go env GOMODCACHE)/cache/download" GOMODCACHE=%q GOSUMDB=off GOFLAGS=-modcacherw `, proxy, t.TempDir())
+	// A workspace reads the go.mod of every module in the graph, which is more than a build downloads, so the usual proxy comes last.
+	usual, err := exec.CommandContext(t.Context(), "go", "env", "GOPROXY").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	private := fmt.Sprintf(`GOPROXY="file://%s,file://$(go env GOMODCACHE)/cache/download,%s" GOMODCACHE=%q GOSUMDB=off GOFLAGS=-modcacherw `, proxy, bytes.TrimSpace(usual), t.TempDir())
 	keepsEngine := func() bool {
 		return strings.HasSuffix(shell.Run(0, private+"go list -f '{{.Dir}}' "+engine), "@"+oldVersion+"\n")
 	}

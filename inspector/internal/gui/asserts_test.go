@@ -22,7 +22,7 @@ const drains = `{"frame": 0, "set": {"1": {"DebugType": {"label": "hero"}, "Tran
 func TestAnAssertIsMadeFromAField(t *testing.T) {
 	d := openText(t, "drains.jsonl", drains)
 	d.w.Selected = 1
-	d.goTo("2")
+	d.goTo("2:Burn")
 	d.click("fuel", "Make an assert…")
 	d.see("It fails 1 time in this run, first in frame 2")
 	d.click("Save")
@@ -35,7 +35,7 @@ func TestAnAssertIsMadeFromAField(t *testing.T) {
 
 func TestABookmarkIsSavedAndShared(t *testing.T) {
 	d := openText(t, "drains.jsonl", drains)
-	d.goTo("1")
+	d.goTo("1:Burn")
 	d.press(imgui.ModCtrl | imgui.KeyB)
 	d.enter("half empty")
 	d.see("Bookmark at frame 1: half empty")

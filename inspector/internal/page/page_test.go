@@ -61,7 +61,6 @@ func TestAPageOpensAsARecording(t *testing.T) {
 }
 
 func TestAPagePlaysInChromium(t *testing.T) {
-	xtest.Require(t, "chromium")
 	// A script at the end presses the keys that the address names, once the page has started.
 	const pressKeys = `<script>const keys = location.search.slice(1).split(",");
 		const wait = setInterval(() => { if (!onkeydown) return; clearInterval(wait); for (const key of keys) dispatchEvent(new KeyboardEvent("keydown", { key })); }, 10)</script>`
@@ -70,9 +69,9 @@ func TestAPagePlaysInChromium(t *testing.T) {
 		t.Fatal(err)
 	}
 	for address, wants := range map[string][]string{
-		"":                                    {"frame 2, after Move", "tunnelling", "it is fired", "&lt;/script&gt;&lt;img", ">30<", ">(60, 0)<"},
+		"": {"frame 2, after Move", "tunnelling", "it is fired", "&lt;/script&gt;&lt;img", ">30<", ">(60, 0)<"},
 		"?ArrowRight,ArrowDown#frame=0&entity=wall": {"frame 2, after Move", "wall (#2)"},
-		"?End,ArrowLeft":                      {"frame 2, at its end, after Burn", `"changed">17<`},
+		"?End,ArrowLeft": {"frame 2, at its end, after Burn", `"changed">17<`},
 	} {
 		text := xtest.ShownBy(t, (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()+address)
 		for _, want := range wants {
