@@ -15,7 +15,7 @@ has() {
 lint_lua() {
 	if has luacheck; then
 		# Setting LÖVE's own fields (122) is the adapter's job.
-		luacheck --quiet --std luajit+love --max-line-length 140 --ignore 122 -- adapters/love examples/love
+		luacheck --quiet --std luajit+love --max-line-length 140 --ignore 122 -- adapters/love examples/love inspector/internal/hunt/testdata
 	fi
 	# Debian lacks the type checker, and conda-forge has it.
 	local version=3.17.1

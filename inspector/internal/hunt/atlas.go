@@ -47,6 +47,8 @@ type atlas struct {
 	// meetings has the quickest way to each of the level's bodies, which is likely to find it undisturbed.
 	meetings []*spot
 	states   states
+	// deaths counts, for a moment of a path, the times that the player was lost for good soon after it.
+	deaths map[*path]int
 }
 
 // usage counts the times that the player has been somewhere, and has set out for it.
@@ -146,7 +148,7 @@ func (a *atlas) choose(random *rand.Rand, replays bool, opening int64) *spot {
 	const mobileWeight, doomedWeight = 4, 0.03
 	chosen, total := a.entry, 0.0
 	consider := func(s *spot, weight float64) {
-		weight /= float64(1 + s.tries)
+		weight *= math.Pow(doomedWeight, float64(a.deaths[s.path])) / float64(1+s.tries)
 		if replays {
 			weight /= 1 + float64(s.path.length()-opening)/replayPatience
 		}
@@ -175,7 +177,8 @@ func (a *atlas) choose(random *rand.Rand, replays bool, opening int64) *spot {
 			consider(s, 1)
 		}
 	}
-	if total == 0 {
+	// A share whose spots are all doomed gives way to the rest.
+	if total < doomedWeight/2 {
 		for _, p := range a.reached {
 			for _, s := range [...]*spot{p.quickest, p.richest} {
 				weight := 1 / math.Sqrt(float64(p.visits))
@@ -191,6 +194,14 @@ func (a *atlas) choose(random *rand.Rand, replays bool, opening int64) *spot {
 	}
 	chosen.tries++
 	return chosen
+}
+
+// noteDeath marks the end of a path, since a player who is nearly dead or already falling makes a poor start.
+func (a *atlas) noteDeath(p *path) {
+	const doomedFrames = 90
+	for last := p.length(); p != nil && p != a.entry.path && p.end > last-doomedFrames; p = p.before {
+		a.deaths[p]++
+	}
 }
 
 // frontier lists the ways to the newest places that are still worth starting from.

@@ -74,6 +74,9 @@ func (h *Hunt) sortInputs() (idle []string, avoided []AvoidedInput) {
 			avoided = append(avoided, AvoidedInput{k.name, string(notes.lastDisruption)})
 		}
 	}
+	if len(avoided) == len(isIdle) {
+		avoided = nil // with no others to press, they were pressed all the same
+	}
 	maps.DeleteFunc(isIdle, func(_ string, is bool) bool { return !is })
 	slices.SortFunc(avoided, func(a, b AvoidedInput) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Does, b.Does)) })
 	return slices.Sorted(maps.Keys(isIdle)), slices.Compact(avoided)

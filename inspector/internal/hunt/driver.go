@@ -34,6 +34,8 @@ type driver struct {
 	nextSlot int
 	// mustReplay is set once a restore has failed.
 	mustReplay bool
+	// isOffBudget is set for one that is no part of the search.
+	isOffBudget bool
 	// startTook is how long the game last took to start.
 	startTook time.Duration
 }
@@ -160,6 +162,9 @@ func (d *driver) hold(ctx context.Context, input target.Input, frames int) error
 }
 
 func (d *driver) play(ctx context.Context, inputs []target.Input) (int, error) {
+	if d.isOffBudget {
+		return len(inputs), d.run.Play(ctx, inputs...)
+	}
 	frames, err := d.hunt.spend(len(inputs))
 	if err != nil {
 		return 0, err

@@ -176,6 +176,7 @@ func (x *explorer) regainControl(ctx context.Context) error {
 		patience = respawnFrames
 	}
 	giveUpAt, stalledAt := x.now()+patience, x.now()-int64(x.stillFrames)
+	lostAt := x.driver.path
 	isStalled := x.me != nil && x.stillFrames > longestMove
 	playing, err := x.isInPlay(ctx)
 	if isStalled {
@@ -196,6 +197,9 @@ func (x *explorer) regainControl(ctx context.Context) error {
 			if !isBrief {
 				x.regains.lost++
 			}
+			x.mu.Lock()
+			x.atlas.noteDeath(lostAt)
+			x.mu.Unlock()
 			return errTripOver
 		}
 		playing, err = x.tryToResume(ctx, turn)

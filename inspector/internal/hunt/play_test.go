@@ -189,3 +189,20 @@ func TestATacticThatStopsYieldingGivesWayAndIsTriedAgain(t *testing.T) {
 		t.Errorf("long after, it still weighs %v", all[0].weight())
 	}
 }
+
+func TestAShortcutGoesStraightToABug(t *testing.T) {
+	soloTest(t)
+	l := generate(mazeGenre, 201)
+	h := searched(t, replayed{l.target()}, Options{Frames: 8000, Checks: l.checks()}, allTactics())
+	var before, after int64
+	for _, b := range h.reported {
+		before += b.Finding.Pos.Frame
+		if err := h.shortcut(t.Context(), b); err != nil {
+			t.Fatal(err)
+		}
+		after += b.Finding.Pos.Frame
+	}
+	if before == 0 || 3*after > 2*before {
+		t.Errorf("%d bugs came after %d frames in all, and with shortcuts after %d", len(h.reported), before, after)
+	}
+}

@@ -191,7 +191,7 @@ func (x *explorer) adopt(c *candidate) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	p.foundAfter = x.budget.frames
-	x.player, x.atlas, x.responses = p, &atlas{placeSize: placeSides * p.side}, c.responses
+	x.player, x.atlas, x.responses = p, &atlas{placeSize: placeSides * p.side, deaths: map[*path]int{}}, c.responses
 	if c.starter != (key{}) && !c.starter.isOnScreen && c.entry.length() > x.opening.length() {
 		x.notesOn(c.starter).resumes++
 	}

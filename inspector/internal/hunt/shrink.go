@@ -12,7 +12,7 @@ import (
 
 // How many runs a bug is shrunk in, if the time allows. A built-in game gets the most, since it starts at once.
 const (
-	leastTrials, mostTrials = 4, 60
+	leastTrials, mostTrials = 3, 60
 	// startFrames is about how many frames a linked game plays in the time that it takes to start.
 	startFrames = 1500
 )
@@ -45,7 +45,10 @@ func (h *Hunt) shrinkWithin(parent context.Context, b *bug, parts int) error {
 		ctx, cancel = context.WithTimeout(parent, time.Until(deadline)/time.Duration(parts))
 		defer cancel()
 	}
-	err := h.shrink(ctx, b)
+	err := h.shortcut(ctx, b)
+	if err == nil {
+		err = h.shrink(ctx, b)
+	}
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		return parent.Err()
 	}
@@ -58,7 +61,7 @@ func (h *Hunt) trialsFor(b *bug) int {
 	if isBuiltIn || h.options.Frames == 0 {
 		return mostTrials
 	}
-	return int(min(max(h.options.Frames/(startFrames+b.Frames/2), leastTrials), mostTrials))
+	return int(min(max(h.options.Frames/(startFrames+b.Frames), leastTrials), mostTrials))
 }
 
 // shrink only cuts inputs, so that a player could still do what is left. If it is stopped, it keeps the best so far.

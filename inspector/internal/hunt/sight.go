@@ -1,8 +1,11 @@
 package hunt
 
 import (
+	"strings"
+
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/roles"
+	"github.com/hitstop-go/hitstop/internal/text"
 )
 
 const (
@@ -47,7 +50,11 @@ func (s *sight) beginMove() { s.hasMoved, s.wasDisplaced, s.place = false, false
 // kindOf says what sort of thing an entity is. "Wall12" and "wall 3" are of one kind.
 func kindOf(w *world.World, e *world.Entity) string {
 	if label := w.LabelOf(e); label != "" || e.Dead {
-		return roles.KindName(label)
+		names := strings.Split(label, text.PartSeparator)
+		for i, name := range names {
+			names[i] = roles.KindName(name)
+		}
+		return strings.Join(names, text.PartSeparator)
 	}
 	return w.Lens.Describe(w.Cursor.State(), e.Slot)
 }
