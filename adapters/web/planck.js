@@ -149,6 +149,8 @@ class PlanckEntity extends Entity {
 export class PlanckSource {
   engine = "planck";
   isStepping = false;
+  /** @type {PlanckBody[]} */
+  bodies = [];
   /** @type {WeakSet<PlanckWorld>} */
   known = new WeakSet();
   /** @type {PlanckWorld | undefined} */
@@ -252,7 +254,13 @@ export class PlanckSource {
   make = (body) => new PlanckEntity(body, this.world);
 
   look() {
-    for (let body = this.physics.getBodyList(); body; body = body.getNext()) if (body.isActive()) this.world.see(body, this.make);
+    const { physics, world } = this;
+    // Walking planck's list touches every body, and a new one always comes first in it.
+    if (physics.getBodyList() !== this.bodies[0] || physics.getBodyCount() !== this.bodies.length) {
+      this.bodies = [];
+      for (let body = physics.getBodyList(); body; body = body.getNext()) this.bodies.push(body);
+    }
+    for (const body of this.bodies) if (world.canPassOver(body) || body.isActive()) world.see(body, this.make);
   }
 
   isUpward() { return this.physics.getGravity().y < 0; }

@@ -87,10 +87,14 @@ export class World {
    * @param {(object: T) => Entity} make
    */
   see(object, make) {
-    // Things come in the same order as last time, which spares looking them up.
-    const at = this.seen;
-    if (this.settled[at] === object && (at < this.turnFrom || at >= this.turnFrom + STILL_A_LOOK)) this.seen++;
+    if (this.canPassOver(object)) this.seen++;
     else this.meet(object, make);
+  }
+
+  /** Whether the next thing to be seen need not be read. Things come in the same order as last time, which spares looking them up. @param {object} object */
+  canPassOver(object) {
+    const at = this.seen;
+    return this.settled[at] === object && (at < this.turnFrom || at >= this.turnFrom + STILL_A_LOOK);
   }
 
   /** @template {object} T @param {T} object @param {(object: T) => Entity} make */
