@@ -11,7 +11,7 @@ TIMEOUT := 30m
 CROSS_TARGETS := windows/amd64 darwin/arm64 linux/arm64
 
 .NOTPARALLEL:
-.PHONY: run build install test tools vet lint lint-adapters no-window cross unit race test-godot4 test-windows fuzz dist bench screenshots help
+.PHONY: run build install quick test tools vet lint lint-adapters no-window cross unit race test-godot4 test-windows fuzz dist bench screenshots help
 
 build: ## Build bin/inspector
 	go build -o bin/ ./cmd/inspector
@@ -21,6 +21,13 @@ run: build ## Open the window on the demo
 
 install: ## Install the inspector where go install puts programs
 	go install ./cmd/inspector
+
+# These start engines or a browser, or build programs.
+SLOW := /adapters$$|/examples|/hitstop$$|/bugtest$$|/gui|/bench|/xtest$$
+
+quick: ## Vet and test what needs no cgo and no engine, in about a minute
+	CGO_ENABLED=0 go vet ./...
+	CGO_ENABLED=0 go test -short $$(CGO_ENABLED=0 go list ./... | grep -Ev '$(SLOW)')
 
 test: tools vet lint lint-adapters no-window cross unit race ## Run every check
 

@@ -15,7 +15,7 @@ has() {
 lint_lua() {
 	if has luacheck; then
 		# Setting LÖVE's own fields (122) is the adapter's job.
-		luacheck --quiet --std luajit+love --max-line-length 140 --ignore 122 -- adapters/love examples/love inspector/internal/hunt/testdata
+		luacheck --quiet --std luajit+love --max-line-length 140 --ignore 122 -- adapters/love examples/love examples/duel inspector/internal/hunt/testdata
 	fi
 	# Debian lacks the type checker, and conda-forge has it.
 	local version=3.17.1
@@ -25,7 +25,7 @@ lint_lua() {
 	fi
 	local PATH=$folder/bin:$PATH
 	if command -v lua-language-server >/dev/null; then
-		for game in adapters/love examples/love; do
+		for game in adapters/love examples/love examples/duel; do
 			lua-language-server --check "$game" --checklevel Warning --configpath "$PWD/adapters/love/.luarc.json" \
 				--logpath "$folder/log" --metapath "$folder/meta"
 		done

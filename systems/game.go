@@ -1,6 +1,6 @@
 // Package systems is the bundled game: a small top-down action game on package ecs.
 // Its rules are described in docs/scenes.md. They have flaws on purpose, which the
-// optional rules "sweep" and "clampKnockback" cure.
+// optional rules "sweep" and "clampKnockback" fix.
 //
 // To build on it, call [Setup] from your own game's Setup and then add to the world.
 package systems

@@ -13,7 +13,7 @@ import (
 func main() {
 	output := flag.String("o", "platformer.hsr", "record to this file, unless an inspector is waiting")
 	scripted := flag.Bool("script", false, "play a fixed script, with no window")
-	fixed := flag.Bool("fix", false, "switch on the cure")
+	fixed := flag.Bool("fix", false, "switch on the fix")
 	flag.Parse()
 
 	w := newWorld(*fixed)

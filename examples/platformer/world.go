@@ -57,7 +57,7 @@ type world struct {
 	controls controls
 	// scenery is the level as it is painted, and screen adds the bodies.
 	scenery, screen *image.RGBA
-	// fixed switches on the cure. It is not recorded, so that the two runs start alike.
+	// fixed switches on the fix. It is not recorded, so that the two runs start alike.
 	fixed bool `hitstop:"-"`
 	// rec may be nil, and then records nothing.
 	rec *replay.Recorder

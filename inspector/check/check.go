@@ -16,7 +16,7 @@ import (
 type Check struct {
 	// Name is what findings and flags call it, such as "out-of-bounds".
 	Name string
-	// Finds says what it looks for, and Cure what usually mends that.
+	// Finds says what it looks for, and Cure what usually fixes that.
 	Finds, Cure string
 	// New returns the function that is called after every step of one pass
 	// over a recording, so that a pass can remember things in a closure.
@@ -72,7 +72,7 @@ type Result struct {
 	Omitted int
 	// Skipped lists the checks that could not have found anything. A test should fail if it relies on one.
 	Skipped []Skip
-	// Warnings say where the checks were blind in a way that a role or a setting can mend.
+	// Warnings say where the checks were blind in a way that a role or a setting can fix.
 	Warnings []string
 }
 

@@ -34,7 +34,7 @@ func Prepare(path string) error {
 	info, err := os.Stat(path)
 	switch {
 	case err == nil && info.IsDir():
-		return fmt.Errorf("cannot write %s: it is a folder", path)
+		return Errorf("cannot write %s: it is a folder", path)
 	case err == nil && !info.Mode().IsRegular():
 		return nil
 	}
@@ -78,7 +78,7 @@ func write(path string, keepPart bool, fill func(io.Writer) error) error {
 	info, err := os.Stat(path)
 	switch {
 	case err == nil && info.IsDir():
-		return fmt.Errorf("cannot write %s: it is a folder", path)
+		return Errorf("cannot write %s: it is a folder", path)
 	case err == nil && !info.Mode().IsRegular():
 		out.open = func() (*os.File, error) { return os.OpenFile(path, os.O_WRONLY, 0) }
 		return out.finish(fill(out))
@@ -194,5 +194,5 @@ func (f *lazyFile) explain(err error) error {
 	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
 		err = linkErr.Err
 	}
-	return fmt.Errorf("cannot write %s: %w", f.shown, err)
+	return Errorf("cannot write %s: %w", f.shown, err)
 }

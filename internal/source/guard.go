@@ -51,7 +51,7 @@ func (g *guarded) ReadAt(b []byte, offset int64) (int, error) {
 	return n, err
 }
 
-// Changed reports whether a file has been written to or replaced between two looks.
+// Changed reports whether a file has been written to or replaced between two calls of Stat.
 func Changed(before, now fs.FileInfo) bool {
 	return now.Size() != before.Size() || !now.ModTime().Equal(before.ModTime()) || !os.SameFile(before, now)
 }

@@ -112,7 +112,7 @@ func cannotRead(path string, err error) error {
 	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
 		err = pathErr.Err
 	}
-	return fmt.Errorf("cannot read %s: %w", path, err)
+	return outfile.Errorf("cannot read %s: %w", path, err)
 }
 
 // inspect finds out what a stream holds, without using any of it up.

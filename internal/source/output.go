@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
+	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/trace"
 )
@@ -57,7 +57,7 @@ func CheckReplace(path string, kind Kind) error {
 	}
 	held, err := kindHeld(path)
 	if err == nil && held != kind {
-		err = fmt.Errorf("cannot write %s: it is a %s, and a %s would replace it", path, held, kind)
+		err = outfile.Errorf("cannot write %s: it is a %s, and a %s would replace it", path, held, kind)
 	}
 	return err
 }
@@ -93,7 +93,7 @@ func KindForFrames(path string) (Kind, error) {
 	case named == Recording || named == "":
 		return Recording, nil
 	}
-	return "", fmt.Errorf("cannot write %s: end the name in .hsr for a recording or .jsonl for a trace, with .gz after either if you like", path)
+	return "", outfile.Errorf("cannot write %s: end the name in .hsr for a recording or .jsonl for a trace, with .gz after either if you like", path)
 }
 
 // NamesPlainRecording reports whether a game can record straight into a file of this name.

@@ -9,7 +9,7 @@ import (
 // mostSamples bounds how many different filters a census tells apart.
 const mostSamples = 256
 
-// A census is what the checks have had before their eyes, for "no findings" is a claim.
+// A census records which kinds of data were seen, so that a report can say which checks could not run.
 type census struct {
 	positions, colliders, projectiles, collisions, mtvs bool
 	// solids and movers hold one body for each filter that blocks, or can be blocked.

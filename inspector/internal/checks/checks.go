@@ -23,7 +23,7 @@ import (
 // Info describes a check.
 type Info struct {
 	Name string
-	// Finds says what the check looks for, and Cure gives the usual remedy.
+	// Finds says what the check looks for, and Cure gives the usual fix.
 	Finds, Cure string
 	// Hint is set if all that it finds are things that a game might do on purpose.
 	Hint bool

@@ -179,6 +179,7 @@ func isAlive(state *tape.State, id string) bool {
 func (r *reteller) components(state *tape.State, s tape.Slot) string {
 	position, _ := r.lens.Vector(roles.Position, state, s)
 	size, _ := r.lens.Vector(roles.Size, state, s)
+	offset, _ := r.lens.Vector(roles.Offset, state, s)
 	radius, _ := r.lens.Number(roles.Radius, state, s)
 	rotation, _ := r.lens.Number(roles.Rotation, state, s)
 	if size.IsZero() && radius == 0 {
@@ -197,7 +198,7 @@ func (r *reteller) components(state *tape.State, s tape.Slot) string {
 	timer := map[bool]string{true: "%.2f", false: "%f"}[r.pace == 1]
 	parts := []string{
 		fmt.Sprintf(`"Transform": {"position": %s, "rotation": %s}`, r.vector(position), r.angle(rotation)),
-		fmt.Sprintf(`"Collider": {"size": %s, "radius": %s, "layer": %d, "mask": %d}`, r.size(size), r.number(r.length(radius)),
+		fmt.Sprintf(`"Collider": {"size": %s, "offset": %s, "radius": %s, "layer": %d, "mask": %d}`, r.size(size), r.vector(offset), r.number(r.length(radius)),
 			uint32(r.lens.Bits(roles.Layer, state, s)), uint32(r.lens.Bits(roles.Mask, state, s))),
 		fmt.Sprintf(`"Knockback": {"velocity": %s, "remainingTime": %s}`, r.vector(k.Velocity.Scale(r.pace)), strings.ToLower(fmt.Sprintf(timer, k.Left/r.pace))),
 	}

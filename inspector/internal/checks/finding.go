@@ -15,7 +15,7 @@ type Finding struct {
 	Until int64
 	// Entities lists the entity at fault first.
 	Entities []value.ID
-	// Message is plain words with the numbers, and Cure the usual remedy. Both are safe to print.
+	// Message is plain words with the numbers, and Cure the usual fix. Both are safe to print.
 	Message, Cure string
 	Evidence      Evidence
 	// Hint marks something that a game might do on purpose.

@@ -44,8 +44,8 @@ func TestGalleryShowsEachCheckAlone(t *testing.T) {
 
 // hides reports whether a dialect loses a check's evidence. In any other, the fault must still be found.
 func (d dialect) hides(check string) bool {
-	// The dialects keep no art, signals, offsets, or health of what cannot be invincible.
-	lost := []string{"art-mismatch", "hidden-collider", "unheard-overlap", "collider-jump", "lost-knockback"}
+	// The dialects keep no art, no signals, and no health of what cannot be invincible.
+	lost := []string{"art-mismatch", "hidden-collider", "unheard-overlap", "lost-knockback"}
 	if d.every > 0 { // too few frames are left of these short scenes for the checks that count them
 		return !slices.Contains([]string{"non-finite", "stuck-knockback", "seam-snag"}, check)
 	}
@@ -84,8 +84,8 @@ func TestFaultsAreFoundInAnyDialect(t *testing.T) {
 			found := bugsIn(t, open(t, retell(t, rec, d)))
 			switch got := summary(found); {
 			case d.hides(item.Check):
-				if slices.ContainsFunc(found, func(f Finding) bool { return f.Check != item.Check && !isSymptom(f.Check, item.Check) }) {
-					t.Errorf("%s, %s: found %q, want at most its symptoms", item.File, d.name, got)
+				if slices.ContainsFunc(found, func(f Finding) bool { return f.Check != item.Check }) {
+					t.Errorf("%s, %s: found %q, want no other check", item.File, d.name, got)
 				}
 			case i < len(faithful) && withoutEntities(got) != withoutEntities(want), !slices.Equal(checksIn(found), []string{item.Check}):
 				t.Errorf("%s, %s: found %q, want %q", item.File, d.name, got, want)
@@ -96,16 +96,6 @@ func TestFaultsAreFoundInAnyDialect(t *testing.T) {
 
 func withoutEntities(summary string) string {
 	return strings.Join(slices.DeleteFunc(strings.Fields(summary), func(word string) bool { return !strings.ContainsAny(word, ":abcdefghijklmnopqrstuvwxyz") }), " ")
-}
-
-// isSymptom also allows for an ejection looking like tunnelling, where the push is not recorded.
-func isSymptom(got, cause string) bool {
-	for _, rule := range symptomsOf {
-		if rule.cause == cause && slices.Contains(rule.symptoms, got) {
-			return true
-		}
-	}
-	return got == tunnelling.Name && cause == wallEjection.Name
 }
 
 func TestArenaHasOneBugThatSweepCures(t *testing.T) {

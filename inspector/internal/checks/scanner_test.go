@@ -160,7 +160,7 @@ func TestScanStartsOverWithNewRoles(t *testing.T) {
 type reportFunc = func(string, ...value.ID)
 
 func custom(name string, look func(*tape.Cursor, reportFunc)) Custom {
-	return Custom{Info{Name: name, Cure: "Mend it."}, func() func(*world.World, reportFunc) {
+	return Custom{Info: Info{Name: name, Cure: "Fix it."}, New: func() func(*world.World, reportFunc) {
 		return func(w *world.World, report reportFunc) { look(w.Cursor, report) }
 	}}
 }
@@ -176,7 +176,7 @@ func TestCustomCheckFoldsEpisodes(t *testing.T) {
 	if got := summary(found); got != "mine 1:Move 1; mine 4:Idle 1" {
 		t.Fatalf("found %q", got)
 	}
-	if f := found[0]; strings.Contains(f.Message, "\x1b") || f.Cure != "Mend it." || len(f.Evidence.Outlines) != 2 {
+	if f := found[0]; strings.Contains(f.Message, "\x1b") || f.Cure != "Fix it." || len(f.Evidence.Outlines) != 2 {
 		t.Errorf("got %+v", f)
 	}
 }

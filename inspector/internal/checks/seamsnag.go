@@ -209,17 +209,17 @@ func (c *seamCheck) describe(e *entity, cover *world.Wall, s snag) Finding {
 	caught := e.At(s.wall.Solid.PositionBefore(s.step + 1).Add(s.end).Sub(push))
 	how := fmt.Sprintf("%s pushed it %s out of a face that is covered", when.Actor(), text.Number(s.push))
 	arrow := Arrow{From: caught.Middle(), By: push, Label: "push", Wrong: true}
-	cure := ""
+	fix := ""
 	if s.push == 0 {
 		how = fmt.Sprintf("it was going %s a frame, and %s stopped it dead against a face that is covered", text.Number(e.LastTravel().Len()), when.Actor())
 		arrow.By, arrow.Label = e.LastTravel().Neg(), "stopped"
-		cure = "Merge the tiles into one shape or a chain, or round off the body's corners."
+		fix = "Merge the tiles into one shape or a chain, or round off the body's corners."
 	}
 	f := finding(when, fmt.Sprintf("%s caught on the seam between %s and %s: %s.", c.Name(e.ID), c.wallName(cover), c.wallName(s.wall), how), Evidence{
 		Path: e.Path(), Outlines: []world.Body{caught, wallOutline(s.wall), wallOutline(cover)}, Arrows: []Arrow{arrow},
 	}, e, s.wall.Solid, cover.Solid)
 	if c.Engine() == world.UnknownEngine {
-		f.Cure = cure
+		f.Cure = fix
 	}
 	return f
 }

@@ -24,7 +24,7 @@ var platformSlip = check{
 }
 
 const (
-	// slipFrames of a changing speed tell a lag from a chance likeness.
+	// slipFrames of a changing speed tell a lag from a coincidence.
 	slipFrames = 3
 	// slipFit is how closely the rider must match the platform's last move, as a part of how much that has changed.
 	slipFit = 0.05

@@ -18,7 +18,7 @@ var stuckKnockback = check{
 	Info: Info{
 		Name:  "stuck-knockback",
 		Finds: "A knockback's timer fails to fall for 3 frames in a row.",
-		Cure:  "Take the frame time from the stored timer on every path, not from a copy, and do not start the knockback afresh on each frame of a contact.",
+		Cure:  "Take the frame time from the stored timer on every path, not from a copy, and do not restart the knockback on each frame of a contact.",
 	},
 	needs:   []need{needTimers},
 	excuses: []*Excuse{rounding},

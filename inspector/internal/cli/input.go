@@ -12,6 +12,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/debugger"
 	"github.com/hitstop-go/hitstop/inspector/internal/program"
+	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/source"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -157,7 +158,8 @@ func (f *input) named(message string) string {
 
 // wrap names the file in an error, unless that is about the output.
 func (f *input) wrap(err error) error {
-	if err == nil || errors.Is(err, context.Canceled) || strings.HasPrefix(err.Error(), "cannot ") || f.named(err.Error()) == err.Error() {
+	_, namesAFile := errors.AsType[outfile.NamedError](err)
+	if err == nil || errors.Is(err, context.Canceled) || namesAFile || f.named(err.Error()) == err.Error() {
 		return err
 	}
 	return fmt.Errorf("%s: %w", f.Name, err)

@@ -59,7 +59,7 @@ func refuseToReplace(input, output string) error {
 	a, errA := os.Stat(input)
 	b, errB := os.Stat(output)
 	if errA == nil && errB == nil && os.SameFile(a, b) {
-		return fmt.Errorf("cannot write %s: it is the input", output)
+		return outfile.Errorf("cannot write %s: it is the input", output)
 	}
 	return nil
 }

@@ -96,7 +96,7 @@ func (f renderFlags) validate() error {
 	case f.at != "" && f.frames.given():
 		return errors.New("give --at for one moment or --from and --to for several, not both")
 	case ext != "" && ext != ".png" && ext != ".gif":
-		return fmt.Errorf("cannot write %s: a picture is a .png or a .gif, and a page an .html", f.output)
+		return outfile.Errorf("cannot write %s: a picture is a .png or a .gif, and a page an .html", f.output)
 	case ext == ".png" && f.frames.given():
 		return errors.New("a PNG holds one moment: use --at, or end OUT in .gif")
 	case f.why && (len(f.entities) == 0 || f.frames.given()):

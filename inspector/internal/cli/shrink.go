@@ -76,7 +76,7 @@ func (in *invocation) mayWriteShrunk(path string, game *debugger.Game) error {
 	case game.Linked():
 		return in.mayWriteFrames(path)
 	case named != source.Scene && named != "":
-		return fmt.Errorf("cannot write %s: a game that is built in shrinks to a scene, so end the name in .json", path)
+		return outfile.Errorf("cannot write %s: a game that is built in shrinks to a scene, so end the name in .json", path)
 	}
 	return in.mayWrite(path, source.Scene)
 }

@@ -161,7 +161,7 @@ func (b *Branch) tellOfDamage(s *Session) {
 	}
 	b.toldOfDamage = true
 	if lost := b.Recording.Missing(); len(lost) > 0 && b.origin == nil && s.Failure == nil {
-		s.Failure = fmt.Errorf("%s: damage has cost %v; the timeline marks all that is lost", b.Name, lost[0])
+		s.Failure = fmt.Errorf("%s: the file is damaged, and %v could not be read; the timeline marks what is lost", b.Name, lost[0])
 	}
 }
 

@@ -119,7 +119,7 @@ func (s *Session) Verify() {
 		return g.Verify(ctx, r, progress)
 	}, func(v lab.Verdict) {
 		if s.ShowDifference(v.Difference); v.Equal {
-			s.Notice = "The game repeats this recording exactly."
+			s.Notice = "The game is deterministic: it replays this recording exactly."
 		} else {
 			s.Failure = fmt.Errorf("%s %s", v.Explanation, v.Advice)
 		}

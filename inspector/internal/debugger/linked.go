@@ -260,13 +260,13 @@ func (s *Session) playAgain(again secondRun) {
 	})
 }
 
-// warnIfUnsteady plays a fresh branch once more, unseen, so that chance is not taken for a fix.
+// warnIfUnsteady plays a fresh branch once more, headless, so that luck is not taken for a fix.
 func (s *Session) warnIfUnsteady(b *Branch) {
 	size := b.Recording.Size()
-	start(b.ctx, s, "Making sure that it repeats", func(ctx context.Context, progress tape.Progress) (*query.Difference, error) {
+	start(b.ctx, s, "Checking that the game is deterministic", func(ctx context.Context, progress tape.Progress) (*query.Difference, error) {
 		return lab.Unsteady(ctx, s.linked.Target, b.Recording, progress)
 	}, func(d *query.Difference, err error) {
-		// A game that cannot run unseen is no fault here, and one that has been edited since would differ for that.
+		// A game that cannot run headless is no fault here, and one that has been edited since would differ for that.
 		if err == nil && b.Recording.Size() == size {
 			s.linked.warnIfUnsteady(d)
 		}

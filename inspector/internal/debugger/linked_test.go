@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -71,12 +72,20 @@ func TestALinkedGameIsPausedSteppedAndRewound(t *testing.T) {
 func TestASlowedGameTakesItsTimeOverEachFrame(t *testing.T) {
 	d := startGame(t, "-fix")
 	d.do(d.TogglePlay)
-	from, began := d.gameFrame(), time.Now()
+	from, waits := d.gameFrame(), []time.Duration{}
 	d.Speed = 0.5
+	d.SetAfter(func(wait time.Duration) <-chan time.Time {
+		const allowed = 6
+		waits = append(waits, wait)
+		if len(waits) > allowed {
+			return nil // the seventh frame's time never ends
+		}
+		return time.After(0)
+	})
 	d.TogglePlay()
-	d.until("six frames", func() bool { return d.gameFrame() >= from+6 })
-	if most := 1 + int64(time.Since(began).Seconds()*30); d.gameFrame()-from > most {
-		t.Errorf("it played %d frames, in the time for %d", d.gameFrame()-from, most)
+	d.until("seven frames", func() bool { return d.gameFrame() >= from+7 })
+	if d.gameFrame() != from+7 || !slices.Equal(waits, slices.Repeat([]time.Duration{time.Second / 30}, 7)) {
+		t.Errorf("it played %d frames, after the waits %v", d.gameFrame()-from, waits)
 	}
 }
 
@@ -88,9 +97,8 @@ func TestABreakpointPausesALinkedGame(t *testing.T) {
 	d.until("a pause", d.paused)
 	d.rest()
 	d.isAt("40:Move")
-	held := d.gameFrame()
-	if time.Sleep(20 * time.Millisecond); d.gameFrame() != held {
-		t.Errorf("the game went on from frame %d", held)
+	if !d.Branch().IsHeld() {
+		t.Error("the game was not told to wait")
 	}
 }
 

@@ -156,7 +156,7 @@ func (s *Session) drive() {
 
 // crawl plays one frame of slow motion.
 func (s *Session) crawl(b *Branch) {
-	run, next := b.remote.run, time.After(time.Duration(float64(time.Second)/(b.Recording.Meta().Rate()*s.Speed)))
+	run, next := b.remote.run, s.after(time.Duration(float64(time.Second)/(b.Recording.Meta().Rate()*s.Speed)))
 	s.order(b, "", func(ctx context.Context, _ tape.Progress) error {
 		err := run.Advance(ctx)
 		select {

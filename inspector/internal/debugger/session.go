@@ -41,6 +41,8 @@ type Session struct {
 	cancel context.CancelFunc
 	mail   mailbox
 	// recoveryDir holds the files of unsaved branches. If empty, they are not kept.
+	// after paces slow motion. Tests replace it.
+	after       func(time.Duration) <-chan time.Time
 	recoveryDir string
 	roles       map[string]string
 
@@ -74,7 +76,7 @@ type Aim struct {
 
 // New starts an empty session. Wake is called, from any goroutine, when Tick has something to do.
 func New(p program.Program, recoveryDir string, wake func()) *Session {
-	s := &Session{Program: p, Selected: value.None, Speed: 1, recoveryDir: recoveryDir}
+	s := &Session{Program: p, Selected: value.None, Speed: 1, after: time.After, recoveryDir: recoveryDir}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.mail.wake = wake
 	return s

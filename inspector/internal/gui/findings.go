@@ -217,7 +217,7 @@ func drawCheckStatus(b *debugger.Branch) {
 	for i, skip := range b.Skipped {
 		names[i], lacks[i] = skip.Check, skip.Check+": the recording has no "+skip.Lacks
 	}
-	ui.Wrapped(ui.Faint, "Skipped, for want of data: "+strings.Join(names, ", "))
+	ui.Wrapped(ui.Faint, "Skipped, as the recording lacks their data: "+strings.Join(names, ", "))
 	ui.Tip(append([]string{"What each lacks"}, lacks...)...)
 }
 

@@ -20,7 +20,7 @@ func (a *linkActions) defineLink(w *window) []*action {
 		blocked: func() error { return w.CanRunAgain() }, run: func() { w.RunAgain() },
 	}
 	a.startGame = &action{
-		name: "Start the game afresh", help: "Play it from its beginning, as a new branch", key: imgui.ModShift | imgui.KeyF5,
+		name: "Restart the game", help: "Play it from its beginning, as a new branch", key: imgui.ModShift | imgui.KeyF5,
 		blocked: func() error { return w.CanStartGame() }, run: func() { w.StartGame() },
 	}
 	a.pauseOnFinding = w.toggle("Pause on a new finding", "Stop a linked game as soon as a check finds something", imgui.KeyF9, &w.settings.PlayThroughFindings)

@@ -1,5 +1,5 @@
 // Package lab runs a game again: to try a fix on the same inputs, to verify that
-// it repeats itself, and to cut a bug down to a test. It works on any target.
+// it is deterministic, and to cut a bug down to a test. It works on any target.
 package lab
 
 import (

@@ -29,7 +29,7 @@ const (
 //
 // It starts no later than the last moment at which that entity was free of
 // knockbacks and walls. A scene that began with the harm already under way
-// would be smaller, but would go on failing after the cause was mended.
+// would be smaller, but would go on failing after the cause was fixed.
 func ShrinkScene(ctx context.Context, g target.Game, r *tape.Recording, finding checks.Finding, options ShrinkOptions, progress tape.Progress) (Shrunk, error) {
 	if err := target.CanRun(g, r); err != nil {
 		return Shrunk{}, err
@@ -145,7 +145,7 @@ func (s *sceneShrinker) cutStart(r *tape.Recording, finding checks.Finding, epis
 			return entities, s.err
 		}
 		if back = finding.Pos.Frame - frame; frame < frames.From {
-			return nil, fmt.Errorf("%w that %s; verify tells whether the game repeats itself", ErrNotAgain, finding.Check)
+			return nil, fmt.Errorf("%w that %s; run verify to see whether the game is deterministic", ErrNotAgain, finding.Check)
 		}
 	}
 }

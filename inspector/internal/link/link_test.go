@@ -174,11 +174,16 @@ func TestAGameThatIsPlayedRunsUntilItIsPaused(t *testing.T) {
 	eventually(t, "some frames", func() bool { return r.Frame() > 5 })
 	ok(t, r.Pause(t.Context()))
 	held := r.Frame()
-	if time.Sleep(20 * time.Millisecond); r.Frame() != held || r.end().Frame() != held {
-		t.Fatalf("held at frame %d, it is at %d", held, r.Frame())
+	// A game that ran on would slip frames in between these.
+	const steps = 50
+	for range steps {
+		ok(t, r.Advance(t.Context()))
+	}
+	if r.Frame() != held+steps || r.end().Frame() != held+steps {
+		t.Fatalf("%d steps from frame %d, it is at %d", steps, held, r.Frame())
 	}
 	ok(t, r.Resume())
-	eventually(t, "more frames", func() bool { return r.Frame() > held+5 })
+	eventually(t, "more frames", func() bool { return r.Frame() > held+steps+5 })
 	if controls := r.Controls(); !slices.Equal(controls.Buttons, []string{"dash"}) || !slices.Equal(controls.Axes, []string{"run"}) {
 		t.Errorf("its inputs are %v", controls)
 	}

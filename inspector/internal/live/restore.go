@@ -32,7 +32,7 @@ func (g *Game) Restore(at *tape.Cursor) (target.World, error) {
 	return w, nil
 }
 
-// restoreSetup lets a rule that no longer exists pass, as when a cure has become the only way.
+// restoreSetup lets a rule that no longer exists pass, as when a fix has become the only way.
 func (w *world) restoreSetup(was setup) (err error) {
 	for _, rule := range w.ecs.Rules() {
 		if on, known := was.Rules[rule.Name()]; known {

@@ -198,7 +198,7 @@ func (d *bodyDiffer) pair(body placedBody) bool {
 	return true
 }
 
-// swap allows for like bodies that were made in one place, as a spray of bullets is, and so were paired by chance.
+// swap allows for like bodies that were made in one place, as a spray of bullets is, and so were paired by accident.
 func (d *bodyDiffer) swap(body placedBody) bool {
 	own, paired := d.partners[body.id]
 	if !paired {

@@ -42,7 +42,7 @@ type Audience uint8
 
 // The audiences.
 const (
-	// Nobody lets the game run unseen, at full speed.
+	// Nobody lets the game run headless, at full speed.
 	Nobody Audience = iota
 	// Watcher keeps the window, since a person may take over.
 	Watcher

@@ -84,7 +84,7 @@ func (p *painter) drawMeeting() {
 		p.line(solid(rightColor, 1.5), to.Sub(bar), to.Add(bar))
 	}
 	if near.Passing {
-		detail += ", between two looks"
+		detail += ", between two steps"
 		for _, path := range near.Paths {
 			if path[0] != path[1] {
 				p.drawPath([]vec{p.camera.ToScreen(path[0]), p.camera.ToScreen(path[1])})

@@ -48,7 +48,7 @@ func AllOverlays() []Overlay {
 		{Colliders, "colliders", "Colliders", "Each body's shapes; a sensor is dashed, and a one-way side has teeth", true},
 		{Labels, "labels", "Labels", "Each entity's label; ~ marks one inferred from its components", true},
 		{Overlaps, "overlaps", "Overlaps", "Where two colliders overlapped when this frame's contact was measured", true},
-		{MTVs, "mtv", "MTV arrows", "The shortest push that parts each pair, with its depth and each body's share", true},
+		{MTVs, "mtv", "MTV arrows", "The minimum translation vector: the shortest push that parts each pair, with its depth and each body's share", true},
 		{Knockbacks, "knockback", "Knockback arrows", "Hits, and each knockback's speed, time left, and where it ends", true},
 		{IgnoredKnockbacks, "ignored", "Ignored knockbacks", "Knockbacks that the game dropped this frame", true},
 		{Velocities, "velocity", "Velocity", "How far each body's own velocity carries it in 0.1 s", true},

@@ -9,10 +9,10 @@ import (
 type Approach struct {
 	Gap
 	First, Second Body
-	// Passing is set if that was on the way from one look to the next. The first then moved by Own, and by Move against the second.
+	// Passing is set if that was on the way from one step to the next. The first then moved by Own, and by Move against the second.
 	Passing   bool
 	Own, Move Vec
-	// Paths holds where the middle of each was at those two looks.
+	// Paths holds where the middle of each was at those two steps.
 	Paths [2][2]Vec
 }
 

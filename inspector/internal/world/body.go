@@ -173,7 +173,7 @@ func Nearest(a, b *Body, margin float64, choose Choice) (nearest Gap, ok bool) {
 
 // nearestAmongParts stands apart because its loop puts its variables on the heap, which the common case must not pay for.
 func nearestAmongParts(a, b *Body, margin float64, choose Choice) (nearest Gap, ok bool) {
-	// A wide search of a large map is dear, so it widens by stages.
+	// A wide search of a large map is slow, so it widens by stages.
 	const widening = 8
 	furthest := min(margin, a.Area().Union(b.Area()).Size().Len())
 	for reach := min(furthest, max(a.Side, b.Side)); ; reach = min(widening*reach, furthest) {

@@ -1,6 +1,6 @@
 // Package linkgame is a small game for tests to start as a child process, and drive over the link.
 //
-// Its hero walks to a wall and stops, but dashes straight through. Flags mend that, or add other faults.
+// Its hero walks to a wall and stops, but dashes straight through. Flags fix that, or add other faults.
 package linkgame
 
 import (

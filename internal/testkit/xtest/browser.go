@@ -9,6 +9,9 @@ import (
 // ShownBy opens a local page in headless Chromium, lets its scripts run, and returns its document.
 func ShownBy(t testing.TB, address string) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("a browser is slow to start")
+	}
 	if _, err := exec.LookPath("chromium"); err != nil && os.Getenv("CI") == "true" {
 		t.Fatal(err)
 	} else if err != nil {

@@ -42,7 +42,7 @@ func (l *errorLog) report(err error) {
 
 func (l *errorLog) err() error { return errors.Join(l.seen...) }
 
-// routeErrors has ImGui mend the misuses that it can, such as a missing End,
+// routeErrors has ImGui repair the misuses that it can, such as a missing End,
 // and tell the log of them.
 func (c *uiContext) routeErrors() {
 	c.io.SetConfigErrorRecovery(true)

@@ -27,7 +27,7 @@
 //   - Draw data stays valid until the next NewFrame.
 //   - The input queue spreads changes to one key or button over several frames,
 //     so a press and a release that are sent together are both seen.
-//   - A misuse that ImGui can mend goes to the context's ErrorCallback. Any
+//   - A misuse that ImGui can fix goes to the context's ErrorCallback. Any
 //     other assertion panics with an imgui.AssertionError, and EndFrame closes
 //     whatever the interrupted frame left open.
 //   - Vector.Slice in cimgui-go is wrong beyond the first element for vectors

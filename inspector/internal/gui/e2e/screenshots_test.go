@@ -10,12 +10,16 @@ import (
 
 var update = flag.Bool("update", false, "write the manual's screenshots to docs/images")
 
+func pictureFolder(t *testing.T) string {
+	if *update {
+		return "../../../../docs/images"
+	}
+	return t.TempDir()
+}
+
 // TestScreenshots walks through the tutorial. Without -update the pictures are thrown away.
 func TestScreenshots(t *testing.T) {
-	dir := t.TempDir()
-	if *update {
-		dir = "../../../../docs/images"
-	}
+	dir := pictureFolder(t)
 	u := sitDown(t, 1280, 720)
 	take := func(name string, texts ...string) {
 		u.see(texts...)
