@@ -1,12 +1,16 @@
 package replay
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/hitstop-go/hitstop/internal/wire"
+)
 
 // The marks that stand before a button's name among those held. JustPressed and JustReleased follow from whether the
 // button is held in this frame and the last. A mark records the rare frame in which the engine said otherwise,
 // as when two keys share a name, or the game did not look while the key went down.
 const (
-	tapMark       = "tap:"
+	tapMark       = wire.TapMark
 	pressMark     = "press:"
 	noPressMark   = "no-press:"
 	releaseMark   = "release:"

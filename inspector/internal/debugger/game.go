@@ -21,6 +21,7 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/wire"
 )
 
 // A Game is the game that a command or a session runs: the built-in one, or one behind the link. It must be closed.
@@ -126,7 +127,7 @@ func (g *Game) Record(ctx context.Context, how target.Start, script target.Scrip
 func (g *Game) warnOfUnknownInputs(controls target.Controls, script target.Script) {
 	known := slices.Concat(controls.Buttons, controls.Axes)
 	for _, name := range lab.Used(script) {
-		if !slices.Contains(known, strings.TrimPrefix(name, "tap:")) && !strings.HasPrefix(name, "text:") {
+		if !slices.Contains(known, wire.ButtonOf(name)) && !wire.IsBookkeeping(name) {
 			g.Warn(fmt.Sprintf("the game has not named an input %s; it has %s", text.Quote(name), text.Quote(strings.Join(known, ", "))))
 		}
 	}

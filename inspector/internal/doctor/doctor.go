@@ -12,6 +12,7 @@ import (
 	"github.com/hitstop-go/hitstop/internal/derive"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
+	"github.com/hitstop-go/hitstop/internal/wire"
 )
 
 // A Report is what was seen in one run. Its JSON is that of the doctor command. Its sentences are safe to print.
@@ -52,6 +53,10 @@ func Examine(ctx context.Context, r *tape.Recording, guessed map[string]string, 
 	report.Inputs = append([]string{}, named...)
 	if script.Input != nil {
 		report.Inputs = append(report.Inputs, lab.Used(script)...)
+	}
+	report.Inputs = slices.DeleteFunc(report.Inputs, wire.IsBookkeeping)
+	for i, name := range report.Inputs {
+		report.Inputs[i] = wire.ButtonOf(name)
 	}
 	slices.Sort(report.Inputs)
 	report.Inputs = slices.Compact(report.Inputs)

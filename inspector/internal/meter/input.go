@@ -7,14 +7,13 @@ import (
 	"strings"
 
 	"github.com/hitstop-go/hitstop/internal/text"
+	"github.com/hitstop-go/hitstop/internal/wire"
 )
-
-// bookkeeping is what adapters record among the inputs, and a player does not press.
-var bookkeeping = []string{"text:", "repeat:", "scancode:", "unfocused", "mouseOutside", "mouseClicks", "mouseX", "mouseY"}
 
 func (m *Meter) readInput() {
 	for _, in := range m.world.Inputs() {
-		if slices.ContainsFunc(bookkeeping, func(prefix string) bool { return strings.HasPrefix(in.Name, prefix) }) {
+		// The pointer is always somewhere, so its place makes no span.
+		if wire.IsBookkeeping(in.Name) || in.Name == "mouseX" || in.Name == "mouseY" {
 			continue
 		}
 		words := ""
@@ -30,7 +29,9 @@ func (m *Meter) readInput() {
 
 // mergeTwins makes one lane of a key and the action that it is bound to, which Godot records both of.
 func mergeTwins(lanes []Lane) (merged []Lane) {
-	isRaw := func(l Lane) bool { return strings.HasPrefix(l.Name, "KEY_") || strings.HasPrefix(l.Name, "ui_") }
+	isRaw := func(l Lane) bool {
+		return strings.HasPrefix(l.Name, "KEY_") || strings.HasPrefix(l.Name, "scancode:") || strings.HasPrefix(l.Name, "ui_")
+	}
 	for _, l := range lanes {
 		i := slices.IndexFunc(merged, func(o Lane) bool {
 			return l.Kind == Input && o.Kind == Input && (isRaw(l) || isRaw(o)) && slices.Equal(l.Spans, o.Spans)

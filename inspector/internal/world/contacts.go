@@ -131,8 +131,8 @@ func (w *World) readPair(event tape.Event, kind roles.EventKind) {
 	switch {
 	case a == nil || b == nil:
 	case kind == roles.Separated:
-		w.note(a, saidSeparated)
-		w.note(b, saidSeparated)
+		a.separated.add(w.Tick, w.StepNow())
+		b.separated.add(w.Tick, w.StepNow())
 	case kind == roles.ContactDisabled:
 		w.waive(a, b)
 	default:

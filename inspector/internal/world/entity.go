@@ -33,7 +33,9 @@ type Entity struct {
 	// a way that leaves no path to judge: a teleport, an edit, or a collider that meets other bodies.
 	Born, Reshaped, Jumped Tick
 	touches                [2]touches // by the parity of the tick
-	place                  place
+	// separated holds the steps in which the game said that it was pushed off another.
+	separated stepSet
+	place     place
 	// LastMoves is what Moves was in the frame before.
 	LastMoves []Write
 	// Velocity is in units a second, and Steers lists this frame's writes to it.

@@ -91,6 +91,11 @@ func (w *World) likeliestSource(victim *Entity) value.ID {
 			continue
 		}
 		near := w.In(target.SweptArea().Grown(w.Skin(&target.Body)), nil)
+		for _, h := range w.Heard {
+			if h.Listener == target || h.Other == target {
+				near = append(near, h.Listener, h.Other)
+			}
+		}
 		for _, other := range append(near, w.Died...) {
 			score := w.scoreAsSource(other, target)
 			isSmaller := best != nil && score == bestScore && other.Bounds.LongerSide() < best.Bounds.LongerSide()
@@ -113,23 +118,24 @@ func (w *World) scoreAsSource(source, target *Entity) (score int) {
 		return 0
 	}
 	gap, touched := w.touchedInFrame(source, target)
-	if !touched || gap.A.Shape.Disabled && source.Jumped != w.Tick {
-		return 0
-	}
-	if slices.ContainsFunc(w.Heard, func(h Heard) bool { return h.Step == w.StepNow() && h.isOf(source, target) }) {
+	// The game's own test may use other rectangles than those that block.
+	if slices.ContainsFunc(w.Heard, func(h Heard) bool { return h.Step == w.StepNow() && h.isOf(source, target) }) && (touched || !source.Solid) {
 		score += heard
+	} else if !touched || gap.A.Shape.Disabled && source.Jumped != w.Tick {
+		return 0
 	}
 	if source.Projectile || w.IsNamed(source, roles.HitboxNoun) {
 		score += weapon
 	}
 	isScenery := source.Solid || source.Bounds.LongerSide() > largestHitbox*target.Bounds.LongerSide()
-	if score == 0 && isScenery {
+	isEffect := source.Born == w.Tick && source.BirthStep == w.StepNow()
+	if score == 0 && (isScenery || isEffect) {
 		return 0
 	}
 	if !w.IsNamed(source, roles.HurtboxNoun) {
 		score += notHurtbox
 	}
-	if w.Rule.Meet(&source.Body, gap.A.Shape, &target.Body, gap.B.Shape) {
+	if touched && w.Rule.Meet(&source.Body, gap.A.Shape, &target.Body, gap.B.Shape) {
 		score += meets
 	}
 	return score + touches

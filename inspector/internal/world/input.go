@@ -7,6 +7,7 @@ import (
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/value"
+	"github.com/hitstop-go/hitstop/internal/wire"
 )
 
 // An Input is a button that is held or an axis that is off its centre.
@@ -20,7 +21,7 @@ type Input struct {
 }
 
 // Button returns the name without the mark of a tap that was shorter than a frame.
-func (in Input) Button() string { return strings.TrimPrefix(in.Name, "tap:") }
+func (in Input) Button() string { return wire.ButtonOf(in.Name) }
 
 // Inputs returns what is held now.
 func (w *World) Inputs() []Input { return w.InputsIn(w.Cursor.State()) }

@@ -13,8 +13,7 @@ type notes struct {
 type factKind uint8
 
 const (
-	saidSeparated factKind = iota
-	saidTeleported
+	saidTeleported factKind = iota
 	// The rest are why a move is taken for a teleport.
 	wentToSpawn
 	wentWithLevel
@@ -77,3 +76,19 @@ func (w *World) KnockBefore(e *Entity, step int) Knock {
 	}
 	return *e.Knock
 }
+
+// A stepSet holds some of one frame's steps. It is for what happens to most bodies in most frames, where notes would be slow.
+// Steps that are 64 apart share a place.
+type stepSet struct {
+	tick  Tick
+	steps uint64
+}
+
+func (s *stepSet) add(now Tick, step int) {
+	if s.tick != now {
+		*s = stepSet{tick: now}
+	}
+	s.steps |= 1 << (step % 64)
+}
+
+func (s *stepSet) has(now Tick, step int) bool { return s.tick == now && s.steps>>(step%64)&1 != 0 }

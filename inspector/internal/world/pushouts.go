@@ -45,7 +45,7 @@ func (w *World) PushOutsOf(e *Entity) (all []PushOut) {
 // isReportedPush takes the game's word for a push, or finds collisions whose MTVs make up the move.
 func (l *labeller) isReportedPush() bool {
 	// A step that is a whole frame has moved the body as well.
-	stated := l.noted(l.e, l.step, saidSeparated) && l.Steps[l.step].Name != tape.StepFrame
+	stated := l.e.separated.has(l.Tick, l.step) && l.Steps[l.step].Name != tape.StepFrame
 	l.Move.Contacts = l.reportedPushes()
 	return (stated || len(l.Move.Contacts) > 0) && l.label(PushedOut, Whole)
 }

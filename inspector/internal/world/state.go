@@ -83,6 +83,9 @@ func (w *World) Engine() Engine {
 			return Love
 		}
 	}
+	if !w.Lens.KnowsEvent(roles.Source) {
+		return UnknownEngine
+	}
 	return engineOfSources(w.Lens, w.Cursor.FrameEvents())
 }
 

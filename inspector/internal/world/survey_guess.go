@@ -127,7 +127,7 @@ func (s *Survey) solidCells(name string, k *kindRecord) (solid []string) {
 		}
 	}
 	if open >= muchScenery {
-		solid = slices.DeleteFunc(solid, func(v string) bool { return s.isHaltedAtByChance(obstacle{name, v}) })
+		solid = slices.DeleteFunc(solid, func(v string) bool { return s.isHaltedAtByAccident(obstacle{name, v}) })
 	}
 	if open <= 1 && (len(solid) > 0 || len(untried) == 1) {
 		solid = slices.Sorted(slices.Values(append(solid, untried...)))
@@ -135,8 +135,8 @@ func (s *Survey) solidCells(name string, k *kindRecord) (solid []string) {
 	return solid
 }
 
-// isHaltedAtByChance tells scenery from a wall: a body that a door stops, or that turns round, is at the edge of some cell too.
-func (s *Survey) isHaltedAtByChance(o obstacle) bool {
+// isHaltedAtByAccident tells scenery from a wall: a body that a door stops, or that turns round, is at the edge of some cell too.
+func (s *Survey) isHaltedAtByAccident(o obstacle) bool {
 	var all meeting
 	for pair, m := range s.meetings {
 		if pair.obstacle == o {

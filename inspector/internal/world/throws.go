@@ -108,8 +108,12 @@ func (w *World) followThrows() {
 }
 
 // isSudden reports whether a change of velocity sends a body off, as against gravity, friction, or being stopped.
-func (w *World) isSudden(e *Entity, from, to Vec) bool {
-	least, change := w.Skin(&e.Body)/w.Dt, to.Sub(from)
+// A gentler one will do if it leads straight away from what hit.
+func (w *World) isSudden(b *blow, from, to Vec) bool {
+	least, change := w.Skin(&b.victim.Body)/w.Dt, to.Sub(from)
+	if change.Unit().Dot(b.away) > Facing {
+		least /= 2
+	}
 	return to.Finite() && change.Len() > least && to.Dot(change.Unit()) > least
 }
 
@@ -120,7 +124,10 @@ func (w *World) suddenVelocity(b *blow) (Vec, bool) {
 	}
 	for _, steer := range slices.Backward(b.victim.Steers) {
 		// A handler may set the velocity just before another lowers the health.
-		if (w.Tick > b.tick || steer.Step >= b.step-1) && w.isSudden(b.victim, steer.From, steer.To) && steer.To == b.victim.Velocity {
+		withHit := w.Tick == b.tick && steer.Step >= b.step-1
+		// A frame later, only a velocity that leads away tells itself from the victim's own steering.
+		isLate := w.Tick > b.tick && (b.away.IsZero() || steer.To.Unit().Dot(b.away) > Aslant)
+		if (withHit || isLate) && w.isSudden(b, steer.From, steer.To) && steer.To == b.victim.Velocity {
 			return steer.To, true
 		}
 	}
@@ -137,7 +144,7 @@ func (w *World) suddenMove(b *blow) Vec {
 	if e.HasVelocity && (w.Tick > b.tick+1 || w.MoveOf(e, step).Cause != Unexplained) {
 		return Vec{}
 	}
-	if velocity := by.Scale(1 / w.Dt); w.isSudden(e, b.pace.Scale(1/w.Dt), velocity) {
+	if velocity := by.Scale(1 / w.Dt); w.isSudden(b, b.pace.Scale(1/w.Dt), velocity) {
 		return velocity
 	}
 	return Vec{}

@@ -52,7 +52,7 @@ func TestScreenshotsOfTheDuel(t *testing.T) {
 	}
 	u.launch(recording, "--entity", "troll")
 	u.click("double-hit")
-	u.see("again in one swing", "hit for 1 (inferred)", "knockback")
+	u.see("again in one swing", "hit for 1 (inferred)", "knockback 70/s")
 	film := []*image.RGBA{still()}
 	u.click("Frame meter")
 	u.see("lunge 26f", "no jump")
@@ -67,9 +67,11 @@ func TestScreenshotsOfTheDuel(t *testing.T) {
 	if err := outfile.Write(filepath.Join(dir, "rewind.gif"), func(out io.Writer) error { return gif.EncodeAll(out, animate(film)) }); err != nil {
 		t.Fatal(err)
 	}
-	u.launch(recording, "--entity", "player", "--at", "112")
-	u.click("Frame meter")
-	u.see("no jump")
+	u.Key("g")
+	u.Type("112")
+	u.Key("Return")
+	u.see("fall")
+	u.Key("z")
 	still()
 	u.Screenshot(filepath.Join(dir, "meter.png"))
 }
