@@ -57,7 +57,7 @@ func TestAnExcuseCanBeSeenAndSwitchedOff(t *testing.T) {
 func TestSystemsAreListedOnce(t *testing.T) {
 	systems := []tape.System{{Name: "Draw"}, {Name: "Move"}, {Name: "Idle"}, {Name: "Hit"}}
 	var names []string
-	for _, row := range systemRows(systems, []tape.StepHead{{System: "Hit"}, {System: "Move"}, {System: "Move"}, {System: "Draw"}}) {
+	for _, row := range systemRows(systems, []tape.StepHead{{System: "Hit"}, {System: "Move"}, {System: "Hit"}, {System: "Move"}, {System: "Draw"}}) {
 		names = append(names, row.Name)
 	}
 	if got := strings.Join(names, " "); got != "Idle Hit Move Draw" {

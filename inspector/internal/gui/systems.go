@@ -20,15 +20,15 @@ type systemList struct{ revealed moment }
 // A systemRow is a system of the game, or a step of this frame that is not one.
 type systemRow struct {
 	tape.System
-	ran   bool
-	step  int
+	// steps is empty if it did not run.
+	steps []int
 	nanos int64
 }
 
 // systemRows merges the steps that the frame has with the systems that it does not.
-// Adjacent steps of one system, as a trace has for each thing that it does, are one row.
+// A system that has several steps, as for each sprite, is one row where it first ran.
 func systemRows(systems []tape.System, steps []tape.StepHead) (rows []systemRow) {
-	next := 0
+	next, places := 0, map[string]int{}
 	listIdle := func(end int) {
 		for ; next < end; next++ {
 			if !slices.ContainsFunc(steps, func(head tape.StepHead) bool { return head.System == systems[next].Name }) {
@@ -37,16 +37,17 @@ func systemRows(systems []tape.System, steps []tape.StepHead) (rows []systemRow)
 		}
 	}
 	for step, head := range steps {
-		if step > 0 && steps[step-1].System == head.System {
-			last := &rows[len(rows)-1]
-			last.step, last.nanos = step, last.nanos+head.Nanos
+		if i, listed := places[head.System]; listed {
+			rows[i].steps = append(rows[i].steps, step)
+			rows[i].nanos += head.Nanos
 			continue
 		}
-		row := systemRow{tape.System{Name: head.System}, true, step, head.Nanos}
+		row := systemRow{tape.System{Name: head.System}, []int{step}, head.Nanos}
 		if i := slices.IndexFunc(systems, func(s tape.System) bool { return s.Name == head.System }); i >= 0 {
 			listIdle(i)
 			row.System = systems[i]
 		}
+		places[head.System] = len(rows)
 		rows = append(rows, row)
 	}
 	listIdle(len(systems))
@@ -59,7 +60,7 @@ func (l *systemList) draw(w *window) {
 	drawRules(w, setup.Rules)
 	systems := w.Branch().Recording.Meta().Systems
 	rows := systemRows(systems, c.FrameSteps())
-	current := slices.IndexFunc(rows, func(r systemRow) bool { return r.ran && r.step >= c.Pos().Step })
+	current := slices.IndexFunc(rows, func(r systemRow) bool { return slices.Contains(r.steps, c.Pos().Step) })
 	reveal := -1
 	if l.revealed != w.moment() && !c.EndsFrame() {
 		reveal = current
@@ -68,7 +69,7 @@ func (l *systemList) draw(w *window) {
 	ui.Child("list", ui.V(0, 0), func() {
 		ui.Table("systems", 0, []float32{ui.Em(1), -1, ui.Em(3.2)}, func() {
 			for i := range ui.Rows(len(rows), reveal) {
-				drawSystem(w, rows[i], i == current, i > current, !slices.Contains(setup.Disabled, rows[i].Name))
+				drawSystem(w, rows[i], i == current, len(rows[i].steps) > 0 && rows[i].steps[0] > c.Pos().Step, !slices.Contains(setup.Disabled, rows[i].Name))
 				if i > 0 && rows[i].Phase != rows[i-1].Phase && rows[i].Phase != "" && rows[i-1].Phase != "" {
 					y := imgui.ItemRectMin().Y - ui.Em(0.1)
 					imgui.WindowDrawList().PushClipRectV(imgui.WindowPos(), imgui.WindowPos().Add(imgui.WindowSize()), false)
@@ -103,14 +104,17 @@ func drawRules(w *window, rules []target.SwitchRule) {
 }
 
 func drawSystem(w *window, row systemRow, current, toCome, on bool) {
-	if ui.Row(current) && row.ran {
-		w.Jump(tape.Pos{Frame: w.Cursor().Frame(), Step: row.step})
+	ran := len(row.steps) > 0
+	if ui.Row(current) && ran {
+		// Each click goes on to its next step.
+		next := (slices.Index(row.steps, w.Cursor().Pos().Step) + 1) % len(row.steps)
+		w.Jump(tape.Pos{Frame: w.Cursor().Frame(), Step: row.steps[next]})
 	}
 	detail := ""
 	if row.Phase != "" {
 		detail = fmt.Sprintf("Priority %d, %s phase", row.Priority, row.Phase)
 	}
-	if row.ran {
+	if ran {
 		ui.Tip(row.Name, detail, "Click to stand just after it  (Up and Down)")
 	} else {
 		ui.Tip(row.Name, detail, "It has no step in this frame")
@@ -123,7 +127,7 @@ func drawSystem(w *window, row systemRow, current, toCome, on bool) {
 		imgui.EndDisabled()
 	}
 	c := ui.Plain
-	if !row.ran {
+	if !ran {
 		c = ui.Faint
 	} else if toCome {
 		c = ui.Dim
@@ -136,6 +140,10 @@ func drawSystem(w *window, row systemRow, current, toCome, on bool) {
 		ui.RightAligned(ui.Faint, phase)
 	}
 	imgui.TableNextColumn()
+	if row.nanos <= 0 && len(row.steps) > 1 {
+		ui.RightAligned(ui.Dim, fmt.Sprint("×", len(row.steps)))
+		return
+	}
 	ui.RightAligned(ui.Dim, duration(row.nanos))
 }
 

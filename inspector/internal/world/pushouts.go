@@ -79,7 +79,9 @@ func (l *labeller) isPushOut() bool {
 	for _, other := range l.neighbours(&l.was) {
 		p := PushOut{Step: l.step, Other: other, Inside: l.was, OtherAt: other.Before(l.step), Push: l.by}
 		p.Gap, _ = Nearest(&p.Inside, &p.OtherAt, 0, l.Rule.Block)
-		if p.Gap.Depth() == 0 || len(l.PushOuts) == most {
+		// Bodies that only overlap, and do not block each other, walk out of one another at their usual pace.
+		walksOn := !other.Solid && l.is(l.e.LastTravel())
+		if p.Gap.Depth() == 0 || len(l.PushOuts) == most || walksOn {
 			continue
 		}
 		p.Face = p.Gap.Normal
