@@ -32,8 +32,8 @@ func (in *invocation) huntCommand() *cobra.Command {
 		Use:   "hunt SCENE -o DIR",
 		Short: "Play a scene or a game, to find the bugs that nobody has hit yet",
 		Long: `Explore a scene, or a game in place of SCENE, by inputs alone. Each bug that the
-checks see is played again from the start, shrunk, and written to DIR as a
-recording, on which the command test fails until the bug is fixed. DIR also
+checks see is written to DIR at once, as a recording on which the command test
+fails until the bug is fixed, and is shrunk when the search is over. DIR also
 gets ` + huntPicture + `, a picture of what was reached and where each bug is.
 If you have a file of that name, the picture gets another.
 

@@ -42,8 +42,9 @@ type bug struct {
 	// first is how it was first seen.
 	first sighting
 	// played is its recording as the game wrote it, and inputs are those of the trip until it was seen.
-	played *buffer
-	inputs *path
+	played           *buffer
+	inputs           *path
+	hasTriedShortcut bool
 }
 
 // covers also takes in what has been a symptom of the bug, which another time may be all that is seen of it.

@@ -55,11 +55,20 @@ func (x *explorer) confirmTrip(ctx context.Context) error {
 	return x.confirm(ctx, bugs)
 }
 
-// confirmRest is for when the search is over.
+// confirmRest is for when the search is over. A shortcut that shows a bug again saves playing a long trip.
 func (h *Hunt) confirmRest(ctx context.Context) error {
 	for len(h.unconfirmed) > 0 {
 		bugs := h.unconfirmed[0]
 		h.unconfirmed = h.unconfirmed[1:]
+		for _, b := range bugs {
+			if err := h.shortcut(ctx, b); err != nil {
+				return err
+			}
+		}
+		bugs = slices.DeleteFunc(bugs, func(b *bug) bool { return !b.Unconfirmed })
+		if len(bugs) == 0 {
+			continue
+		}
 		if err := h.confirm(ctx, bugs); err != nil {
 			return err
 		}

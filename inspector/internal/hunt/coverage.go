@@ -140,12 +140,15 @@ func (h *Hunt) placesIn(r *room, down int, cellsLeft *int) map[cell]bool {
 			queue = append(queue, c)
 		}
 	}
+	starts := []plane.Vec{t.body.Middle()}
 	for _, p := range r.places {
-		if p.quickest == nil || p.outside {
-			continue
+		if p.quickest != nil && !p.outside {
+			starts = append(starts, p.quickest.at)
 		}
+	}
+	for _, at := range starts {
 		// The player's own cell may be too close to a wall to count.
-		for _, near := range cellOf(p.quickest.at, t.pitch()).neighbours() {
+		for _, near := range cellOf(at, t.pitch()).neighbours() {
 			enqueue(near)
 		}
 	}

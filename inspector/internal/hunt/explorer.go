@@ -223,6 +223,9 @@ func (x *explorer) playOn(ctx context.Context) error {
 	if k, down, ok := x.nextToHop(); ok {
 		return x.hop(ctx, k, down)
 	}
+	if x.mayBeTank() {
+		return x.testTank(ctx)
+	}
 	return x.playTactic(ctx, func(tactic) bool { return true })
 }
 
@@ -273,7 +276,7 @@ func (x *explorer) move(ctx context.Context, input target.Input, frames int) err
 	const stallFrames = 90
 	from := x.me.Position
 	x.sight.beginMove()
-	if err := x.advance(ctx, input, frames, nil); err != nil {
+	if err := x.drive(ctx, input, frames); err != nil {
 		return err
 	}
 	if x.me == nil || x.sight.wasDisplaced {
@@ -295,6 +298,8 @@ func (x *explorer) move(ctx context.Context, input target.Input, frames int) err
 	case now >= x.endAt:
 		return errTripOver
 	case x.stillFrames >= stallFrames || now >= x.outsideAt:
+		return errInterrupted
+	case x.stillFrames >= stallFrames/4 && x.me.HasHealth && x.me.Health <= 0:
 		return errInterrupted
 	}
 	return nil

@@ -12,6 +12,8 @@ type level struct {
 	rows [][]byte
 	// play says what Fire does, and whether things fall.
 	play genre
+	// hasTank makes left and right turn the hero, and up and down drive it.
+	hasTank bool
 	// planted names the faults that the level has a place for.
 	planted []string
 }

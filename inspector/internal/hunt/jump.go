@@ -14,6 +14,7 @@ type gait struct {
 	// speed is how far the player has lately gone in a frame, when it has gone anywhere.
 	speed float64
 	jump  jump
+	tank  tank
 	// hops counts the times that each key has been tried as the jump.
 	hops map[key]int
 	// failures counts the times that each step of a route has gone wrong.
@@ -82,7 +83,7 @@ func (f *flight) watch(at plane.Vec) {
 // nextToHop returns a key that may be a jump and the way down, if the player stands where that can be tried.
 func (x *explorer) nextToHop() (k key, down int, ok bool) {
 	const mostHops, clearClimb = 2, 0.5
-	if x.gait.jump.known() || len(x.keypad.steers) == 0 || math.Abs(x.me.Travel().Y) > touchSides*x.player.side {
+	if x.gait.jump.known() || x.gait.tank.known() || len(x.keypad.steers) == 0 || math.Abs(x.me.Travel().Y) > touchSides*x.player.side {
 		return k, 0, false
 	}
 	switch {

@@ -68,6 +68,9 @@ func (x *explorer) resetKeypad() {
 		notes := x.notes(k)
 		return !x.isForMoving(k) && (notes.tests == 0 || notes.disrupts())
 	})
+	if x.gait.tank.known() {
+		x.fitCompass()
+	}
 	if len(x.keys) == 0 {
 		x.keys = x.allKeys() // in a game of one button, that also starts it again
 	}

@@ -26,6 +26,14 @@ func (k key) isIn(in target.Input) bool {
 // alone is the input that holds only this key.
 func (k key) alone() target.Input { return inputOf([]key{k}, func(key) bool { return true }, 1) }
 
+func (k key) addedTo(in target.Input) target.Input {
+	if k.axis != 0 {
+		return in.WithAxis(k.name, k.axis)
+	}
+	in.Hold = append(slices.Clip(in.Hold), k.name)
+	return in
+}
+
 // inputOf holds some keys, with the axes at a part of their travel. Buttons keep their order.
 func inputOf(keys []key, held func(key) bool, tilt float64) (in target.Input) {
 	for _, k := range keys {
@@ -60,6 +68,8 @@ type keyNotes struct {
 	resumes, hits int
 	// hasEffect is set once it has done something in play, and isForMenus once it has been part of a click.
 	hasEffect, isForMenus bool
+	// makesBodies is set if something appeared when it was pressed, such as a shot or a sword.
+	makesBodies bool
 	// tests counts the times that it has been tried alone in play, and nextTest is the hunt's frame for the next.
 	// failedTests counts, apart from those, the tries that took the player out of play.
 	tests, failedTests int

@@ -25,6 +25,9 @@ func (x *explorer) learnKeys(ctx context.Context) (bool, error) {
 	if k, ok := x.nextKeyToTest(); ok {
 		return true, x.testKey(ctx, k)
 	}
+	if x.gait.tank.known() {
+		return false, nil
+	}
 	if k, ok := x.nextKeyToMeasure(); ok {
 		return true, x.measureKey(ctx, k)
 	}
@@ -111,7 +114,8 @@ func (x *explorer) testKey(ctx context.Context, k key) error {
 	// With no key known to move the player, there is no telling whether it has stopped answering.
 	moves := x.me != nil
 	if len(x.movers()) > 0 {
-		moves, err = x.hasControl(ctx, lockedFrames)
+		// A key that seemed to pause before gets longer, in case it only starts a long move.
+		moves, err = x.hasControl(ctx, lockedFrames*(1+x.notes(k).failedTests))
 	}
 	if err != nil {
 		return err
@@ -122,6 +126,7 @@ func (x *explorer) testKey(ctx context.Context, k key) error {
 	x.note(k, func(n *keyNotes) {
 		for change := range changes {
 			n.hasEffect = n.hasEffect || !usual[change]
+			n.makesBodies = n.makesBodies || (!usual[change] && change.entity == value.None)
 		}
 		if n.disruptions > before {
 			n.failedTests++
@@ -165,6 +170,9 @@ func (x *explorer) tap(ctx context.Context, k key) error {
 
 // movers lists the keys that steer, or failing those any that are known to move the player.
 func (x *explorer) movers() []key {
+	if t := &x.gait.tank; t.known() {
+		return []key{t.thrust, t.turns[0], t.turns[0]}
+	}
 	return slices.DeleteFunc(x.allKeys(), func(k key) bool {
 		_, moves := x.keypad.way[k]
 		return !moves || (len(x.keypad.steers) > 0 && !x.keypad.steers[k])

@@ -36,7 +36,7 @@ const (
 // A fighter is the hero or an enemy. Its timers count frames down.
 type fighter struct {
 	Facing, Knock, Home geom.Vec
-	Fall                float32
+	Fall, Angle         float32
 	Stun, Cooldown      float32
 	Hero, Held          bool
 }
@@ -176,6 +176,10 @@ func (g *plantedGame) updateHero(hero ecs.Entity) {
 	input, f, at := g.world.Input(), g.fighters.Get(hero), &g.transforms.Get(hero).Position
 	way, pressed := geom.Vec{X: input.Move[0], Y: input.Move[1]}, input.Fire && !f.Held
 	f.Held = input.Fire
+	if g.hasTank {
+		f.Angle += 0.07 * way.X
+		way = geom.Vec{X: float32(math.Cos(float64(f.Angle))), Y: float32(math.Sin(float64(f.Angle)))}.Scale(max(-way.Y, -way.Y/2))
+	}
 	if way != (geom.Vec{}) {
 		f.Facing = way.Scale(1 / way.Len())
 	}

@@ -206,3 +206,13 @@ func TestAShortcutGoesStraightToABug(t *testing.T) {
 		t.Errorf("%d bugs came after %d frames in all, and with shortcuts after %d", len(h.reported), before, after)
 	}
 }
+
+func TestDrivesATankThroughAMaze(t *testing.T) {
+	soloTest(t)
+	l := generate(mazeGenre, 202)
+	l.hasTank, l.rows[1][1], l.rows[2][2] = true, '.', 'h'
+	h := searched(t, l.target(), Options{Frames: 8000, Player: "ada", Checks: l.checks()}, allTactics())
+	if s := h.Status(); !h.explorers[0].gait.tank.known() || s.Places < 100 {
+		t.Errorf("%s It took the player for %+v", s.Summary(), h.explorers[0].gait.tank)
+	}
+}

@@ -19,8 +19,8 @@ type player struct {
 	// side is its width, which sets the scale of the search.
 	side  float64
 	spawn plane.Vec
-	// hasShape and hasHealth say what it has while it is alive.
-	hasShape, hasHealth bool
+	// hasShape is set if it has one while it is alive.
+	hasShape bool
 	// foundAfter is how many frames the hunt had played.
 	foundAfter int64
 	// company has the other entities that were there when it was found.
@@ -49,12 +49,9 @@ func (p *player) in(w *world.World, last value.ID) *world.Entity {
 	return found
 }
 
-// isPlayable is false of a corpse, which many games leave to fall or fade with no shape or no health.
+// isPlayable is false of a corpse, which many games leave to fall or fade with no shape. Health is no sign, as some let it run below zero.
 func (p *player) isPlayable(w *world.World, e *world.Entity) bool {
-	switch {
-	case e.Dead || !e.Placed || !e.Position.Finite():
-		return false
-	case p.hasHealth && e.HasHealth && e.Health <= 0:
+	if e.Dead || !e.Placed || !e.Position.Finite() {
 		return false
 	}
 	return !p.hasShape || bodyOf(w, e).Collider != nil
@@ -171,7 +168,7 @@ func (x *explorer) adopt(c *candidate) {
 	w, e := x.world, c.entity
 	body := bodyOf(w, e)
 	p := &player{
-		id: e.ID, kind: kindOf(w, e), name: w.Name(e.ID), spawn: c.spawn, hasShape: body.Collider != nil, hasHealth: e.HasHealth && e.Health > 0,
+		id: e.ID, kind: kindOf(w, e), name: w.Name(e.ID), spawn: c.spawn, hasShape: body.Collider != nil,
 		company: map[value.ID]bool{},
 	}
 	for other := range w.All() {

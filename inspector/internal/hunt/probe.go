@@ -264,11 +264,12 @@ func (x *explorer) hurry(ctx context.Context) error {
 // isSlowToReach reports whether going back to the entry would cost more than it saves. Only a hunt that is
 // bounded by time may go by the clock, since any other must be deterministic.
 func (x *explorer) isSlowToReach(entry *path) bool {
-	const slowStart = 2 * time.Second
+	// To play on puts the probing, and about so many frames of learning the keys, into the way to every place.
+	const slowStart, learningFrames = 2 * time.Second, 800
 	if x.driver.restores() {
 		return false
 	}
-	return entry.length() > x.now()-entry.length() || (x.options.Time > 0 && x.driver.startTook > slowStart)
+	return entry.length() > x.now()-entry.length()+learningFrames || (x.options.Time > 0 && x.driver.startTook > slowStart)
 }
 
 // beginPlay ends the probing. A game that is slow to go back plays on from here, unless other jobs are waiting. Any other

@@ -68,6 +68,12 @@ func (r *responses) obedience() float64 {
 	return 0
 }
 
+// oftenMovesOn reports whether the entity has answered a key in most of its turns, whichever way.
+func (r *responses) oftenMovesOn(k key) bool {
+	i := slices.Index(r.keys, k)
+	return i >= 0 && 2*r.held[i].moved > r.held[i].count
+}
+
 // turnsOf counts those that a key has had.
 func (r *responses) turnsOf(k key) int {
 	if i := slices.Index(r.keys, k); i >= 0 {

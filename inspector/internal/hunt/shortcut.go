@@ -22,9 +22,10 @@ const (
 // Where a bug is in the level and not in the timing, this one run saves more than dozens of cuts would.
 func (h *Hunt) shortcut(ctx context.Context, b *bug) error {
 	from := h.entranceTo(b.Room)
-	if from == nil || b.Finding.Pos.Frame-from.path.length() < shortcutFrames {
+	if from == nil || b.hasTriedShortcut || b.Finding.Check == Crash || b.Finding.Pos.Frame-from.path.length() < shortcutFrames {
 		return nil
 	}
+	b.hasTriedShortcut = true
 	x := h.newExplorer(MostJobs)
 	x.gait = h.explorers[0].gait
 	x.driver.mustReplay, x.driver.isOffBudget = true, true
@@ -36,7 +37,7 @@ func (h *Hunt) shortcut(ctx context.Context, b *bug) error {
 	err := x.travel(ctx, from, at, frame-shortcutFrames/2)
 	if err == nil {
 		inputs := b.inputs.since(nil)
-		err = x.driver.replay(ctx, inputs[frame:min(int64(len(inputs)), b.Frames)])
+		err = x.driver.replay(ctx, inputs[frame:min(int64(len(inputs)), b.Finding.Pos.Frame+episodeFrames)])
 	}
 	if errors.Is(err, errTripOver) || errors.Is(err, errInterrupted) || target.Ended(err) {
 		return nil
@@ -54,7 +55,7 @@ func (h *Hunt) shortcut(ctx context.Context, b *bug) error {
 	if i < 0 {
 		return err
 	}
-	return h.report(ctx, b, all[i].Finding, x.driver.buffer, func(*Bug) {})
+	return h.report(ctx, b, all[i].Finding, x.driver.buffer, func(b *Bug) { b.Unconfirmed = false })
 }
 
 // entranceTo returns the quickest way into the room of a number, or nil.

@@ -20,8 +20,8 @@ type variable struct {
 	path string
 	text string
 	bits uint64
-	// isContinuous is set for a number with a fraction.
-	isContinuous bool
+	// isContinuous is set for a vector, or a number with a fraction.
+	isNumber, isContinuous bool
 }
 
 // variablesOf lists an entity's fields, at any depth.
@@ -45,7 +45,7 @@ func appendVariables(all []variable, path string, v value.Value) []variable {
 	text, _ := v.Text()
 	number, isNumber := v.Float()
 	if isNumber {
-		return append(all, variable{path: path, bits: math.Float64bits(number), isContinuous: number != math.Trunc(number)})
+		return append(all, variable{path: path, bits: math.Float64bits(number), isNumber: true, isContinuous: number != math.Trunc(number)})
 	}
 	return append(all, variable{path: path, text: text, bits: v.Bits()})
 }

@@ -115,9 +115,13 @@ func (t turn) answerOf(e *world.Entity) plane.Vec {
 	if m == nil {
 		return plane.Vec{}
 	}
-	// One that steps from square to square has no speed to go by.
+	// One that steps from square to square has no speed to go by. A shorter step is a sprite that has turned round.
 	if m.framesMoved() == 1 && m[0].IsZero() {
-		return signsOf(t.travelOf(e), plane.Vec{})
+		var least plane.Vec
+		if e.Collider != nil {
+			least = plane.XY(e.Side/2, e.Side/2)
+		}
+		return signsOf(t.travelOf(e), least)
 	}
 	// The mean of two frames evens out positions that are rounded to pixels.
 	speedAt := func(frame int) plane.Vec { return m[frame].Add(m[frame-1]).Scale(0.5) }
