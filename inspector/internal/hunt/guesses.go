@@ -36,7 +36,7 @@ func (h *Hunt) guessedRoles() map[string]string {
 // beginSurvey has the survey read the trip from here on, unless another explorer has it.
 func (x *explorer) beginSurvey() error {
 	x.mu.Lock()
-	g := &x.Hunt.guesses
+	g := &x.guesses
 	x.isSurveyed = g.surveyor == nil
 	if x.isSurveyed {
 		g.surveyor = x
@@ -56,8 +56,8 @@ func (x *explorer) beginSurvey() error {
 func (x *explorer) endSurvey() {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if x.Hunt.guesses.surveyor == x {
-		x.Hunt.guesses.surveyor = nil
+	if x.guesses.surveyor == x {
+		x.guesses.surveyor = nil
 	}
 }
 
@@ -82,7 +82,7 @@ func (x *explorer) updateGuesses(ctx context.Context) (changed bool, err error) 
 }
 
 func (x *explorer) guess(ctx context.Context, r *tape.Recording) error {
-	survey := x.Hunt.guesses.survey
+	survey := x.guesses.survey
 	if err := survey.Extend(ctx); err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (x *explorer) guess(ctx context.Context, r *tape.Recording) error {
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.Hunt.guesses.roles = all
+	x.guesses.roles = all
 	return nil
 }
 
