@@ -239,7 +239,10 @@ func (w *World) applyChange(state *tape.State, c *tape.Change, edit bool) {
 	if played&(BodyRoles|knockRoles|artRoles|roles.SetOf(roles.Velocity, roles.Health, roles.Listens)) == 0 || w.readPoses(state, c, played, edit) {
 		return
 	}
-	for _, slot := range c.Changed.Slots {
+	for i, slot := range c.Changed.Slots {
+		if played.Has(roles.Tiles) && !w.Lens.ChangesTiles(c.Layout, c.Changed.Row(uint32(i)), state.Tables[c.Layout.Index].Row(slot)) {
+			continue
+		}
 		if e := w.entities[slot]; e != nil {
 			w.reread(state, e, played, edit)
 		}
