@@ -56,6 +56,7 @@ func startProcess(command []string, page *visit, ticket wire.Ticket, sandbox *sa
 		return nil, fmt.Errorf("cannot keep the game's output: %w", err)
 	}
 	p := &process{output: output, sandbox: sandbox, page: page, exited: make(chan struct{}), abandoned: make(chan struct{}), ended: make(chan struct{})}
+	handsOver := !slices.Equal(args, command[1:]) || isLauncher(command[0])
 	args, env := forGodot(command[0], args, ticket.Mode)
 	if page != nil {
 		env = page.env
@@ -69,7 +70,6 @@ func startProcess(command []string, page *visit, ticket wire.Ticket, sandbox *sa
 		}
 		return nil, fmt.Errorf("cannot start %s: %w", text.Quote(command[0]), err)
 	}
-	handsOver := !slices.Equal(args, command[1:]) || isLauncher(command[0])
 	p.watchers.Go(func() { p.watch(handsOver) })
 	p.watchers.Go(func() { p.drain(echo) })
 	return p, nil

@@ -126,3 +126,19 @@ func TestALauncherMayEndBeforeItsGameConnects(t *testing.T) {
 	t.Cleanup(func() { _ = game.Wait() }) // the test's context ends it
 	ok(t, <-started)
 }
+
+func TestAGodotThatQuitsWithoutConnectingIsNotWaitedFor(t *testing.T) {
+	godot := filepath.Join(t.TempDir(), "godot")
+	ok(t, os.WriteFile(godot, []byte("#!/bin/sh\n"), 0o700))
+	p, err := startProcess([]string{godot}, nil, wire.Ticket{Mode: wire.Headless}, nil, nil)
+	ok(t, err)
+	defer p.end()
+	eventually(t, "it is given up", func() bool {
+		select {
+		case <-p.gaveUp():
+			return true
+		default:
+			return false
+		}
+	})
+}
