@@ -41,7 +41,7 @@ func godot(name, sign string, isVersion func(settings string) bool) engine {
 			return exists && isVersion(settings)
 		},
 		install: func(p *project) (string, error) { return installGodot(p, name) },
-		remove:  func(p *project) error { return removeGodot(p, name) },
+		remove:  removeGodot,
 	}
 }
 
@@ -91,11 +91,10 @@ func declaresOurName(p *project) (found bool) {
 	return found
 }
 
-func removeGodot(p *project, adapter string) error {
+func removeGodot(p *project) error {
 	if settings, exists := p.read(godotSettings); exists {
 		p.write(godotSettings, emptySection.ReplaceAllString(ourAutoload(p).ReplaceAllString(settings, ""), ""))
 	}
-	p.eachAdapterFile(adapter, godotFolder, func(_, name string) { p.delete(name + ".uid") })
-	p.deleteAdapter(adapter, godotFolder)
+	p.deleteAdapter(godotFolder)
 	return nil
 }

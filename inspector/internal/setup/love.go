@@ -49,7 +49,7 @@ func removeLove(p *project) error {
 	if main, exists := p.read(loveMain); exists {
 		p.write(loveMain, loveRequire.ReplaceAllString(main, "$1"))
 	}
-	p.deleteAdapter(loveAdapter, moduleName)
-	p.deleteAdapter(loveAdapter, spareModuleName)
+	p.deleteAdapter(moduleName)
+	p.deleteAdapter(spareModuleName)
 	return nil
 }

@@ -102,8 +102,8 @@ func (p *project) copyAdapter(from, to string) {
 }
 
 // deleteAdapter plans to undo copyAdapter, of this version or any other.
-func (p *project) deleteAdapter(_, to string) {
-	for _, name := range p.adapterFilesIn(to) {
+func (p *project) deleteAdapter(folder string) {
+	for _, name := range p.adapterFilesIn(folder) {
 		p.deleteOurs(name)
 	}
 }

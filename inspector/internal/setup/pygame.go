@@ -101,7 +101,7 @@ func removePygame(p *project) error {
 		for _, file := range compiled {
 			p.delete(adapter + "/__pycache__/" + file.Name())
 		}
-		p.deleteAdapter(pygameAdapter, adapter)
+		p.deleteAdapter(adapter)
 	}
 	return nil
 }

@@ -75,7 +75,7 @@ func readWebProject(p *project) webProject {
 		return len(p.findSources(regexp.MustCompile(fmt.Sprintf(pattern, w.name)), scriptExtensions...)) > 0
 	}
 	// What already loads the adapter must go on working.
-	isScript := uses(`(?i)<script\b[^>]*\bsrc=["']?[^"'>]*\b%s\.js`) || w.bundler.name == "" && uses(`require\(["'][./]+%s(\.js)?["']`)
+	isScript := uses(`(?i)<script\b[^>]*\bsrc=["']?[^"'>]*\b%s\.js`) || uses(`require\(["'][./]+%s(\.js)?["']`)
 	wantsModule := w.bundler.name != "" || packageIsModule.MatchString(manifest) || len(p.findSources(moduleTag, ".html")) > 0
 	w.isModule = uses(`from\s*["'][./]+%s(\.js)?["']`) && (wantsModule || w.page != "") || wantsModule && !isScript
 	return w

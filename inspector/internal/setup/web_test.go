@@ -18,6 +18,9 @@ func TestAWebGameGetsTheFormAndTheLinesThatItCanUse(t *testing.T) {
 		"modules":     {files{"index.html": `<script type="module" src="a.js"></script>`, "a.js": ""}, true, `import { track } from "./hitstop.js";`},
 		"script tags": {files{"index.html": `<script src="a.js"></script>`, "a.js": game}, false, `<script src="./hitstop.js"></script>`},
 		"node":        {files{"package.json": "{}", "sim.js": "Engine.create()"}, false, "-- node sim.js"},
+		"node, which requires it, beside a bundler": {
+			files{"package.json": `{"devDependencies": {"esbuild": "0"}}`, "sim.js": `require("./hitstop.js"); Engine.create()`}, false, `require("./hitstop.js")`,
+		},
 		"vite, with the tag of an earlier version": {
 			files{"package.json": vite, "index.html": `<script src="/hitstop.js"></script><script type="module" src="a.js"></script>`}, false, "localhost:5173",
 		},
