@@ -76,13 +76,14 @@ function shieldCookies() {
 /** A database cannot be copied before the game opens it, so it gets an empty one. @param {string} prefix */
 function shieldDatabases(prefix) {
   const { deleteDatabase } = IDBFactory.prototype;
-  indexedDB.databases().then((all) => {
-    for (const { name } of all) if (name?.startsWith(THROWAWAY_DATABASE) && !name.startsWith(prefix)) deleteDatabase.call(indexedDB, name);
-  }, () => {});
   for (const method of ["open", "deleteDatabase"]) {
     surround(IDBFactory.prototype, method, (call, values) => {
       if (!String(values[0]).startsWith(prefix)) values[0] = prefix + values[0];
       return call();
     });
   }
+  // An earlier run's are cleared away last, since some browsers cannot list them.
+  indexedDB.databases?.().then((all) => {
+    for (const { name } of all) if (name?.startsWith(THROWAWAY_DATABASE) && !name.startsWith(prefix)) deleteDatabase.call(indexedDB, name);
+  }, () => {});
 }

@@ -125,7 +125,11 @@ var (
 	asksForPlace = regexp.MustCompile(`UserConfigDir|UserHomeDir|GetPrefPath|gdata\.Open|\bxdg\.|XDG_(DATA|CONFIG|STATE)_HOME|"APPDATA"|"HOME"|homedir\(`)
 	quoted       = regexp.MustCompile(`"([^"\n]{1,80})"|'([^'\n]{1,80})'`)
 	// notSaves are folders that a game's source may name on the way to its own, or for some other reason.
-	notSaves = strings.Fields(`.cache .ssh .gnupg .aws .netrc .hitstop .steam Steam steam discord Documents Desktop Downloads Pictures Music Videos`)
+	// Some hold passwords and keys, which must never get into a recording.
+	notSaves = strings.Fields(`
+		.cache .hitstop .steam Steam steam discord Documents Desktop Downloads Pictures Music Videos
+		.ssh .gnupg .aws .azure .netrc .env .npmrc .pypirc .cargo .gradle .m2 .docker .kube .gitconfig .git-credentials
+		.bashrc .zshrc .profile .bash_history .zsh_history .mozilla gh gcloud itch keyrings google-chrome chromium`)
 )
 
 func (g *Game) addNamedInSource(project string) {

@@ -2,7 +2,7 @@ package saves
 
 import "encoding/json"
 
-// pageStorage names a page's localStorage, sessionStorage and cookies, which its adapter hands over as one JSON object.
+// pageStorage names a page's localStorage and sessionStorage, which its adapter hands over as one JSON object.
 const (
 	pageStorage  = "browser/storage.json"
 	emptyStorage = "{}"

@@ -112,6 +112,15 @@ func TestEachEngineGetsACopyOfItsOwnSavesOnly(t *testing.T) {
 	}
 }
 
+func TestAToolsPasswordsAreNoSaves(t *testing.T) {
+	home := tree{".npmrc": "secret", ".config/gh/hosts.yml": "secret", ".cave/slot": "40 hours"}
+	project := tree{"publish.js": `join(homedir(), ".npmrc"); join(homedir(), ".config/gh"); join(homedir(), ".cave")`}
+	kept, _ := isolate(t, gameOn(t, "linux", home, project, "game"), nil).Changes().Names()
+	if !slices.Equal(kept, []string{"home/.cave/slot"}) {
+		t.Errorf("the recording would hold %v", kept)
+	}
+}
+
 func TestTheToolchainKeepsItsFolders(t *testing.T) {
 	tools := tree{".cargo/config": "1", ".local/bin/tool": "2", ".local/share/uv/python": "3", ".config/git/config": "4", ".hitstop/link": "5"}
 	g := gameOn(t, "linux", tools, tree{"main.lua": ""}, "love", ".")
