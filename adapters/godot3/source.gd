@@ -63,6 +63,27 @@ static func declarations(code: String, name: String) -> Array:
 	return found
 
 
+# Returns the expression that a declaration's getter starts by returning, or "" if it does anything else first.
+static func returned_by_getter(code: String, declaration: String) -> String:
+	var functions = words_after(declaration.replace(" ", ""), "get=")
+	if "setget" in declaration:
+		functions = [declaration.split("setget")[1].split(",")[1].strip_edges()]
+	var text: String = code if functions else declaration
+	var head: String = "func " + functions[0] if functions else "get"
+	var first_lines = []
+	var at = text.find(head)
+	while at >= 0:
+		var end = at + head.length()
+		if word_before(text, at) == "" and (text.substr(end, 1) == ":" or text.substr(end, 2) == "()"):
+			var body = text.substr(text.find(":", end) + 1, text.length()).strip_edges()
+			first_lines.append((body + "\n").split("\n")[0].strip_edges())
+		at = text.find(head, end)
+	# Of several, any may be the one that runs.
+	if first_lines.size() != 1 or not first_lines[0].begins_with("return "):
+		return ""
+	return first_lines[0].trim_prefix("return ").strip_edges()
+
+
 static func _indent(code: String, start: int) -> int:
 	var end = start
 	while end < code.length() and code[end] in " \t\r":

@@ -65,7 +65,7 @@ func _read(script: Script) -> Declared:
 		if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE == 0 or not name.is_valid_identifier():
 			continue
 		var declarations := HitstopSource.declarations(code, name)
-		if _may_run_code(declarations) if script is GDScript else HitstopSource.is_computed_in_csharp(code, name):
+		if _may_run_code(code, name) if script is GDScript else HitstopSource.is_computed_in_csharp(code, name):
 			declared.getters.append(name)
 			continue
 		declared.fields.append(name)
@@ -76,9 +76,14 @@ func _read(script: Script) -> Declared:
 
 
 ## A variable whose declaration is not to be found, as in an export with compiled scripts, may have a getter too.
-static func _may_run_code(declarations: Array) -> bool:
+## A getter that only returns its own variable, or another that has none, changes nothing.
+static func _may_run_code(code: String, name: String, allows_plain_getter := true) -> bool:
+	var declarations := HitstopSource.declarations(code, name)
 	for declaration: String in declarations:
-		if HitstopCompat.has_getter(declaration):
+		if not HitstopCompat.has_getter(declaration):
+			continue
+		var returned: String = HitstopSource.returned_by_getter(code, declaration) if allows_plain_getter else ""
+		if returned == "" or returned != name and _may_run_code(code, returned, false):
 			return true
 	return declarations.is_empty()
 

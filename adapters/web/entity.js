@@ -18,6 +18,7 @@ import { Watch } from "./vars.js";
  * @property {number} [mask]
  * @property {object} [owner]
  * @property {boolean} [centered]
+ * @property {boolean} [perFrame]
  * @property {number} [w]
  * @property {number} [h]
  * @property {number} [radius]

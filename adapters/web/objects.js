@@ -9,7 +9,9 @@ import { classOf, dataOf, isObject } from "./vars.js";
 
 const POSITIONS = ["x y", "pos", "position"];
 const SIZES = ["w h", "width height", "size"];
-// perFrame is from before the inspector worked out a velocity's unit.
+// Tracking an object asks for its velocity, health and ground flag, so these are read even through a getter.
+const TRACKED_GETTERS = new Set(`vx vy velX velY dx dy velocityX velocityY speedX speedY vel velocity speed hp health
+  grounded onGround isGrounded isOnGround`.split(/\s+/));
 const OPTIONS = ["solid", "sensor", "oneWay", "projectile", "centered", "layer", "mask", "w", "h", "radius", "offset", "inset", "label", "owner", "perFrame"];
 
 /** @param {object} object @param {string} spelling Two fields, or one that holds a vector. @returns {Place | undefined} */
@@ -82,13 +84,14 @@ export class ObjectEntity extends Entity {
     this.tracked = tracked;
     this.position = readerOf(object, POSITIONS);
     this.size = this.position && readerOf(object, SIZES);
+    this.watching = this.position && { readsGetters: TRACKED_GETTERS };
   }
 
   /** @override */
   identity() { return { class: classOf(this.object), type: "object" }; }
 
   /** @override */
-  inspect() { this.watch(this.object); }
+  inspect() { this.watch(this.object, this.watching); }
 
   /** @override */
   read() {

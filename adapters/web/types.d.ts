@@ -29,8 +29,8 @@ interface HitstopTrackOptions<Item> {
   label?: HitstopOption<Item, string>;
   /** The body that it is a part of. */
   owner?: ((item: Item) => object | undefined) | object;
-  /** @deprecated The inspector works out a velocity's unit. */
-  perFrame?: boolean;
+  /** Whether its velocity is a distance a frame, and not a second. Otherwise the inspector learns that from its moves. */
+  perFrame?: HitstopOption<Item, boolean>;
 }
 
 /** A list of strings or of lists, or a flat list. */

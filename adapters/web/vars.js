@@ -5,6 +5,7 @@
 /**
  * @typedef {object} Watching
  * @property {(key: string) => boolean} [isEngines] Whether a field is the engine's own, and so no variable.
+ * @property {Set<string>} [readsGetters] The only getters that may be run.
  * @property {boolean} [isCopy] Whether the object only mirrors the game, so that an edit would do nothing.
  */
 
@@ -210,7 +211,9 @@ export class Watch {
     this.how = how;
     let inherits = false;
     for (const key in Object.getPrototypeOf(object)) inherits ||= Boolean(key);
-    this.isPlain = !inherits && !how.isEngines;
+    /** The getters of its class that are variables. */
+    this.inherited = how.readsGetters ? this.classGetters().filter((key) => how.readsGetters?.has(key)) : [];
+    this.isPlain = !inherits && !how.isEngines && this.inherited.length === 0;
   }
 
   /**
@@ -275,9 +278,10 @@ export class Watch {
   list(keys) {
     const { object } = this, old = new Map(this.variables.map((variable) => [variable.key, variable]));
     const own = keys.filter((key) => !this.how.isEngines?.(key) && typeof dataOf(object, key) !== "function");
-    const shown = own.slice(0, MOST_FIELDS), getters = [...shown.filter((key) => dataOf(object, key) === GETTER), ...this.classGetters()];
-    const notes = new Map(getters.map((key) => [key, scalarText(GETTER)]));
-    if (own.length > shown.length) notes.set(ELLIPSIS, `"${ELLIPSIS} ${own.length - shown.length} more"`);
+    const shown = [...own.slice(0, MOST_FIELDS), ...this.inherited];
+    const getters = [...shown.filter((key) => dataOf(object, key) === GETTER), ...this.classGetters().slice(0, MOST_ITEMS)];
+    const notes = new Map(getters.filter((key) => !this.how.readsGetters?.has(key)).map((key) => [key, scalarText(GETTER)]));
+    if (own.length > MOST_FIELDS) notes.set(ELLIPSIS, `"${ELLIPSIS} ${own.length - MOST_FIELDS} more"`);
     this.variables = shown.filter((key) => !notes.has(key)).map((key) => old.get(key) ?? new Variable(key));
     const byKey = new Map(this.variables.map((variable) => [variable.key, variable]));
     this.isListed = true;
@@ -302,7 +306,7 @@ export class Watch {
       const isGetter = (/** @type {string} */ key) => dataOf(type, key) === GETTER && !Object.hasOwn(this.object, key);
       getters.push(...Object.getOwnPropertyNames(type).filter(isGetter));
     }
-    return getters.slice(0, MOST_ITEMS);
+    return [...new Set(getters)];
   }
 
   /** @param {string} key */
@@ -312,13 +316,17 @@ export class Watch {
   edit(key, value) {
     if (this.how.isCopy && dataOf(this.object, key) !== value) throw new Error(`${key} is only shown, and cannot be set`);
     if (this.notes.has(key) && !STAND_IN.test(String(value))) throw new Error(`${key} is a getter, and cannot be set`);
-    writeInPlace(this.object, key, value);
+    writeInPlace(this.object, key, value, this.how.readsGetters?.has(key));
   }
 }
 
-/** Writes the values that differ. The game may hold the objects elsewhere too. @param {object} holder @param {string} key @param {unknown} value */
-function writeInPlace(holder, key, value) {
-  const old = holder instanceof Map ? holder.get(key) : dataOf(holder, key);
+/**
+ * Writes the values that differ. The game may hold the objects elsewhere too.
+ * @param {object} holder @param {string} key @param {unknown} value @param {boolean} [runsGetter]
+ */
+function writeInPlace(holder, key, value, runsGetter) {
+  const read = runsGetter ? Reflect.get : dataOf;
+  const old = holder instanceof Map ? holder.get(key) : read(holder, key);
   const isStandIn = isObject(value) ? Object.keys(value).join() === "ref" : typeof value === "string" && STAND_IN.test(value);
   if (isStandIn || key === ELLIPSIS || (typeof old === "string" && quote(old) === JSON.stringify(value))) return;
   if (key === "__proto__" || old === GETTER || old instanceof Set) throw new Error(`${key} cannot be set`);
@@ -329,5 +337,5 @@ function writeInPlace(holder, key, value) {
   const isAlike = typeof old === typeof value || old === undefined || old === null || (value === null && !isObject(old));
   if (!isAlike) throw new Error(`${key} is of the type ${typeof old}, and cannot be set to ${JSON.stringify(value)}`);
   if (holder instanceof Map) holder.set(key, value);
-  else if (!Reflect.set(holder, key, value)) throw new Error(`${key} is frozen`);
+  else if (!Reflect.set(holder, key, value)) throw new Error(`${key} is read-only`);
 }

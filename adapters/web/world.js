@@ -215,7 +215,7 @@ export class World {
     const { shapes, tileMap, sensor, oneWay, layer, mask, group, ignores, signals } = all;
     const owner = marks.owner && this.links.get(marks.owner)?.id;
     entity.put("DebugType", { label: marks.label ?? entity.label() });
-    entity.put("Identity", { name: marks.name, ...entity.identity(), parent: entity.parent?.id, owner });
+    entity.put("Identity", { name: marks.name, ...entity.identity(), parent: entity.parent?.id, owner, perFrame: marks.perFrame });
     entity.put("Collider", shapes || tileMap ? { shapes, sensor, oneWay, layer, mask, group, ignores } : undefined);
     entity.put("TileMap", tileMap);
     entity.put("Solid", all.solid && !sensor ? {} : undefined);

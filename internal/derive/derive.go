@@ -66,7 +66,9 @@ type object struct {
 	kind    string
 	isFound bool
 	parent  value.ID
-	motion  motion
+	// perFrame is the unit of its velocity, if the user has declared one.
+	perFrame value.Value
+	motion   motion
 	// knockbackWasZero tells a knockback from a constant of the same name, which says how hard to hit.
 	knockbackWasZero bool
 }
@@ -132,7 +134,7 @@ func (d *Deriver) Finish() {
 		}
 	}
 	for _, o := range d.changed {
-		if o.written.vars || o.written.position {
+		if o.written.vars || o.written.position || o.written.identity {
 			d.deriveFromVars(o)
 		}
 	}

@@ -15,6 +15,7 @@ const mostLooseParts = 3
 func (d *Deriver) readIdentity(o *object) {
 	o.kind = roles.KindName(d.labelOf(o.id))
 	o.isFound = d.game.Get(o.id, Identity).Member("found").Truthy()
+	o.perFrame = d.game.Get(o.id, Identity).Member("perFrame")
 	parent, named := d.game.Get(o.id, Identity).Member("parent").ID()
 	if !named || parent == o.id {
 		parent = value.None

@@ -48,7 +48,7 @@ func (d *Deriver) velocityScale(o *object) float64 {
 		d.units.add(o.kind, m.vote(now, dt))
 	}
 	m.velocity, m.by = now, plane.Vec{}
-	if d.units.countsByFrame(o.kind) {
+	if o.perFrame.Truthy() || !o.perFrame.Exists() && d.units.countsByFrame(o.kind) {
 		return d.tickRate
 	}
 	return 1

@@ -100,6 +100,16 @@ func TestTheUnitOfAVelocityIsLearnt(t *testing.T) {
 	}
 }
 
+func TestADeclaredUnitWinsOverTheGuess(t *testing.T) {
+	for perFrame, want := range map[bool]string{true: "[180,0]", false: "[3,0]"} {
+		// The move suits the other unit.
+		move := map[bool]float64{true: 0.05, false: 3}[perFrame]
+		c := atEnd(t, adapterHeader+fmt.Sprintf(`{"frame":0,"set":{"1":{"Identity":{"perFrame":%v},"Transform":{"position":[0,0]}}},"vars":{"1":{"vx":3,"vy":0}}}
+{"frame":1,"set":{"1":{"Transform":{"position":[%v,0]}}}}`, perFrame, move))
+		wantField(t, c, "1", "Velocity.linear", want)
+	}
+}
+
 func TestPartsAreToldFromThingsThatLieInAParent(t *testing.T) {
 	const area, body = `,"Collider":{"radius":4,"sensor":true}`, `,"Collider":{"radius":4}`
 	nodes := []struct{ label, identity, collider, want string }{

@@ -23,6 +23,13 @@ function fields.base_of(object)
   return type(base) == "table" and base or nil
 end
 
+---@param object table
+---@return boolean
+function fields.has_index_function(object)
+  local meta = debug.getmetatable(object)
+  return meta ~= nil and type(rawget(meta, "__index")) == "function"
+end
+
 ---@param struct any
 ---@param key string|integer
 ---@return any

@@ -70,8 +70,8 @@ end
 ---@param object table
 ---@return hitstop.Layout?
 function options.layout_of(object)
-  local found, meta = layout.of(object), debug.getmetatable(object)
-  if found and found.shape or not (meta and type(rawget(meta, "__index")) == "function") then return found end
+  local found = layout.of(object)
+  if found and found.shape or not fields.has_index_function(object) then return found end
   return layout.of(object, layout.through_metatable)
 end
 

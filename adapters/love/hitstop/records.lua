@@ -116,6 +116,9 @@ function records.describe(record)
   record.is_stale = false
   if is_stale then describe_identity(record) end
   local moved = record.layout ~= nil and describe_place(record, is_stale)
+  if record.group and record.layout and fields.has_index_function(record.object) then
+    vars.compare_indexed(record.watch, layout.through_metatable)
+  end
   if vars.gather(record.entity, record.watch) or moved then record.changed_at = trace.frame end
 end
 

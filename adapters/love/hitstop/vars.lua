@@ -26,6 +26,7 @@ local trace = require(here .. "trace") ---@module "hitstop.trace"
 ---@field readings table<string, hitstop.Reading>
 ---@field leaves integer in all its readings
 ---@field defaults? table<string, any> what its class gives, until it has a value of its own
+---@field indexed? table<string, any> what its __index function last gave
 
 local vars = {
   ---The id of each recorded table that has a position.
@@ -240,6 +241,24 @@ function vars.compare(watch)
   return has_new_link
 end
 
+-- Tracking a table asks for its velocity, health and ground flag, so these are read even through an __index function.
+local TRACKED_KEYS = { "vx", "vy", "dx", "dy", "xVel", "yVel", "xvel", "yvel", "velX", "velY", "vel", "velocity", "hp", "health", "grounded", "onGround" }
+
+---@param watch hitstop.Watch
+---@param get fun(object: table, key: string): any
+function vars.compare_indexed(watch, get)
+  local object, indexed = watch.object, watch.indexed or {}
+  watch.indexed = indexed
+  for _, key in ipairs(TRACKED_KEYS) do
+    local value
+    if type(rawget(object, key)) == "nil" then value = get(object, key) end
+    if not rawequal(value, indexed[key]) then
+      watch.pending = watch.pending + 1
+      watch.changed[watch.pending], indexed[key], watch.has_new_keys = key, value, true
+    end
+  end
+end
+
 ---Adds the tables that have changed within to the changed fields, and puts those in an order that is the same in every run.
 ---@param watch hitstop.Watch
 local function complete_changes(watch)
@@ -272,6 +291,7 @@ local function text_of(watch, key)
   if old then
     watch.leaves, watch.readings[key] = watch.leaves - old.leaves, nil
   end
+  if type(value) == "nil" and watch.indexed then value = watch.indexed[key] end
   if type(value) == "nil" and watch.defaults then value = watch.defaults[key] end
   if type(value) == "nil" or not is_shown(key, value) then return "null" end
   if type(value) == "string" then return quote(value) end
@@ -357,7 +377,13 @@ end
 ---@return string? error
 function vars.edit(watch, key, value)
   if key == ELLIPSIS then return nil end
-  return write(watch.object, key, value)
+  local indexed = watch.indexed
+  if not indexed or type(indexed[key]) == "nil" then return write(watch.object, key, value) end
+  local copy = { [key] = indexed[key] }
+  local problem = write(copy, key, value)
+  -- A field of its own would hide the game's from then on.
+  if not rawequal(copy[key], indexed[key]) then watch.object[key] = copy[key] end
+  return problem
 end
 
 return vars

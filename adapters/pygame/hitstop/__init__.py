@@ -86,7 +86,7 @@ def track(name: str, things: object, **options: object) -> None:
     """Names and marks an object, a collection, a group or a class of sprite, or a function that returns one of those.
 
     Each option is a value or a function of the item: solid, sensor, one_way, projectile, centered, layer, mask, w, h, radius,
-    offset, inset, label and owner.
+    offset, inset, label, owner, and per_frame, which says whether a velocity is a distance a frame.
     """
     _linked(lambda session: session.census.track(name, Tracked(str(name), [things], _marks(session, options), session.world.frame)))
 

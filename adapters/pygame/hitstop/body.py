@@ -7,7 +7,7 @@ from typing import Any, Callable, Mapping, Sequence, TypedDict, cast
 from . import fields
 from .layout import Layout, State
 from .source import is_game_class
-from .variables import Watch
+from .variables import GETTER, Watch
 
 
 class Marks(TypedDict, total=False):
@@ -30,6 +30,13 @@ class Marks(TypedDict, total=False):
     owner: object
 
 
+# Tracking an object asks for its velocity, health and ground flag, so these are read even if they are properties.
+TRACKED_PROPERTIES = (
+    "vel", "velocity", "vx", "vy", "vel_x", "vel_y", "x_vel", "y_vel", "velocity_x", "velocity_y", "change_x", "change_y",
+    "speed_x", "speed_y", "speedx", "speedy", "dx", "dy", "hp", "health", "grounded", "on_ground", "is_grounded", "on_floor",
+)
+
+
 def is_function(option: object) -> bool:
     return callable(option) and not is_game_class(type(option))
 
@@ -37,7 +44,7 @@ def is_function(option: object) -> bool:
 class Body:
     __slots__ = (
         "id", "get", "layout", "kind", "label", "options", "marks", "has_functions", "identity", "state", "sent", "watch", "scope",
-        "own", "changed_at", "bounds", "is_in_own_fields",
+        "own", "changed_at", "bounds", "is_in_own_fields", "properties",
     )
 
     def __init__(self, id: int, get: Callable[[], object], layout: Layout | None) -> None:
@@ -56,6 +63,7 @@ class Body:
         self.watch = None if fields.is_rect_type(self.kind) and not is_game_class(self.kind) else Watch(self.kind)
         # Its own dict, unless it has slots.
         self.own = fields.own_fields(get()) if self.watch and not fields.slots_of(self.kind) else None
+        self.properties: list[str] = []
         # Where an edit of its variables must go, if it only has copies of them.
         self.scope: dict[str, object] | None = None
         # Whether its variables hold all that is recorded of it, so that nothing has changed if they have not.
@@ -67,6 +75,17 @@ class Body:
     def declare(self, options: Mapping[str, object]) -> None:
         self.options, self.has_functions = options, any(map(is_function, options.values()))
         self.resolve()
+
+    def read_properties(self) -> None:
+        """Counts the well-known properties of a tracked body among its variables."""
+        if self.layout and self.watch:
+            self.properties = [name for name in TRACKED_PROPERTIES if self.watch.defaults.get(name) == GETTER]
+        if self.properties:
+            self.own = None
+
+    def variables(self, thing: object) -> fields.Fields:
+        own = fields.own_fields(thing)
+        return {**own, **{name: getattr(thing, name, None) for name in self.properties}} if self.properties else own
 
     def resolve(self) -> bool:
         """Calls the options that are functions, and reports whether any gives another answer."""

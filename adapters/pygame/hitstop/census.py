@@ -274,6 +274,8 @@ class Census:
         labels = [tracked.label for tracked in tracks if tracked.label]
         body.label = labels[-1] if labels else name if name and isinstance(name, str) else unnamed
         body.declare({name: value for tracked in tracks for name, value in tracked.marks.items()})
+        if any(tracked is not self.player for tracked in tracks):
+            body.read_properties()
         identity = identity_of(body.kind, body.layout)
         identity["tests"] = sorted({*cast("list[str]", identity["tests"]), *self.tests.get(body.kind, ())})
         identity["found"] = bool(identity["shape"]) and all(tracked is self.player for tracked in tracks)

@@ -49,7 +49,7 @@ def set_variables(body: Body, values: dict[str, object]) -> None:
         if body.scope is not None and name not in body.scope:
             raise ValueError(f"{name} is a local of a running function, which Python lets nobody else set")
         for holder in (body.get(),) if body.scope is None else (body.get(), body.scope):
-            variables.write(holder, name, value)
+            variables.write(holder, name, value, name in body.properties)
 
 
 def destroy(body: Body, census: Census) -> None:

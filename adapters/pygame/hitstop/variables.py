@@ -21,6 +21,7 @@ from .source import cached, is_game_class
 MAX_DEPTH, MAX_ITEMS, MAX_LEAVES, MAX_FIELDS, MAX_CHARACTERS = 3, 16, 100, 100, 200
 # Of a container with more items than this, only the length and the items that are shown are watched.
 MAX_COPIED = 64
+GETTER = '"<getter>"'
 MARK = re.compile(r"<\w+>|… \d+ more")
 ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
@@ -58,12 +59,12 @@ def heading(key: object) -> str:
 
 @cached
 def class_defaults(kind: type) -> dict[str, str]:
-    """What a class gives its objects until they have values of their own, and its properties, which are never read."""
+    """What a class gives its objects until they have values of their own, and its properties, which are not read."""
     texts: dict[str, str] = {}
     for base in filter(is_game_class, reversed(kind.__mro__)):
         for name, member in vars(base).items():
             if isinstance(member, property):
-                texts[name] = '"<getter>"'
+                texts[name] = GETTER
             elif type(member) in fields.SCALARS and not name.isupper() and not name.startswith("_"):
                 texts[name] = SCALAR_TEXT[type(member)](member)
     return texts
@@ -282,8 +283,8 @@ def edited(old: Any, new: Any) -> object:
     raise ValueError(f"a {type(old).__name__} cannot be set to {fields.to_json(new)}")
 
 
-def write(holder: object, key: Key, new: object) -> None:
-    old = fields.get(holder, key)
+def write(holder: object, key: Key, new: object, is_property: bool = False) -> None:
+    old = fields.get_as_the_game_does(holder, key) if is_property else fields.get(holder, key)
     value = old if key == "…" else edited(old, new)
     if value is not old:
         fields.put(holder, key, value)

@@ -10,7 +10,7 @@ from pygame.rect import Rect
 
 from . import fields
 from .body import Body
-from .fields import own_fields, to_json
+from .fields import to_json
 from .layout import Layout, State
 
 # More bodies that have never changed than this are searched over several frames: so many for a move, and so many for any change.
@@ -144,7 +144,7 @@ class World:
                     except (AttributeError, TypeError, LookupError):
                         pass  # One of its fields is None for now.
                 if watch and (with_variables or body.changed_at == self.frame):
-                    text = watch.read(body.own or own_fields(thing), stand_in)
+                    text = watch.read(body.own or body.variables(thing), stand_in)
                     if text:
                         self.vars[body.id] = self.vars.get(body.id, "") + text
                         if body.changed_at != self.frame:

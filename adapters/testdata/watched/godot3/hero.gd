@@ -11,6 +11,9 @@ var loop := {}
 var idle_frames := 0
 var reads := 0
 var costly: int setget , read_costly
+var lives := 3 setget , read_lives
+var waited: int setget , read_waited
+var indirect: int setget , read_indirect
 
 
 func _ready() -> void:
@@ -32,6 +35,18 @@ func _physics_process(_delta: float) -> void:
 
 func _process(_delta: float) -> void:
 	idle_frames += 1
+
+
+func read_lives() -> int:
+	return lives
+
+
+func read_waited() -> int:
+	return idle_frames
+
+
+func read_indirect() -> int:
+	return self.costly
 
 
 func read_costly() -> int:

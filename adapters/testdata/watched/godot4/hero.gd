@@ -13,6 +13,12 @@ var reads := 0
 var costly: int:
 	get:
 		return read_costly()
+var lives := 3:
+	get:
+		return lives
+var waited: int: get = read_waited
+var indirect: int:
+	get: return costly
 
 
 func _ready() -> void:
@@ -34,6 +40,10 @@ func _physics_process(_delta: float) -> void:
 
 func _process(_delta: float) -> void:
 	idle_frames += 1
+
+
+func read_waited() -> int:
+	return idle_frames
 
 
 func read_costly() -> int:

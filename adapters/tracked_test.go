@@ -1,0 +1,36 @@
+package adapters_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestATrackedBodyIsReadThroughItsGetters(t *testing.T) {
+	for _, e := range []engine{plainNode, love, pygame} {
+		t.Run(e.name, func(t *testing.T) {
+			t.Parallel()
+			need(t, e.needs...)
+			g := e.copyOf(t, filepath.Join("testdata", "tracked", e.name))
+			g.inspector(0, "init", "--engine", e.adapter)
+			g.build()
+			g.play("run.jsonl", 5, 1, nil)
+			run := g.readTrace("run.jsonl")
+			g.requireField(run, 5, "hero", "Velocity.linear", "[120,0]")
+			g.requireField(run, 5, "hero", "Body.grounded", "true")
+			g.requireField(run, 5, "hero", "Vars.reads", "0")
+			if e.name != "love" {
+				g.requireField(run, 5, "belt", "Velocity.linear", "[2,0]")
+			}
+
+			_, hero := run.find(2, "hero")
+			const next = `{"frame":3,`
+			edit := fmt.Sprintf(`{"frame":2,"system":"(edit)","vars":{%q:{"hp":50}}}`+"\n"+next, hero)
+			g.write("edited.jsonl", bytes.Replace(must(os.ReadFile(g.path("run.jsonl"))), []byte(next), []byte(edit), 1))
+			g.linked(0, "rerun", "edited.jsonl", "-o", "again.jsonl")
+			g.requireField(g.readTrace("again.jsonl"), 5, "hero", "Health.hp", "47")
+		})
+	}
+}
