@@ -33,9 +33,9 @@ func requireJSON(t *testing.T, run trace, frame int, label, path, want string) {
 	}
 }
 
-// stepsWith returns the systems of the lines of a trace that have some text.
-func (g game) stepsWith(file, text string) (systems []string) {
-	for line := range bytes.Lines(must(os.ReadFile(g.path(file)))) {
+// stepsWith returns the systems of the lines of run.jsonl that have some text.
+func (g game) stepsWith(text string) (systems []string) {
+	for line := range bytes.Lines(must(os.ReadFile(g.path("run.jsonl")))) {
 		if step := decode[struct{ System string }](g.tb, line); step.System != "" && bytes.Contains(line, []byte(text)) {
 			systems = append(systems, step.System)
 		}
@@ -86,11 +86,11 @@ func TestGodotShowsVariablesArtAndAuthors(t *testing.T) {
 			`"position":[300,80]`:        "Tween",
 			`"source":"spikes.gd:8","en`: "spikes.gd _on_body_entered",
 		} {
-			if got := g.stepsWith("run.jsonl", text); len(got) == 0 || got[0] != want {
+			if got := g.stepsWith(text); len(got) == 0 || got[0] != want {
 				t.Errorf("%s first shows in %q, want %s", text, got, want)
 			}
 		}
-		if got := g.stepsWith("run.jsonl", "AdapterProblem"); got != nil {
+		if got := g.stepsWith("AdapterProblem"); got != nil {
 			t.Errorf("there were problems in %q", got)
 		}
 	})
@@ -102,7 +102,7 @@ func TestACharacterThatWalksOnTilesHasAContactInEveryTick(t *testing.T) {
 	g := godot3.example(t)
 	g.play("run.jsonl", frames, 1, []held{{landed, frames, []string{"right"}}})
 	_, player := g.readTrace("run.jsonl").find(frames, "player")
-	if ticks := len(g.stepsWith("run.jsonl", `"type":"Contact","a":"`+player+`"`)); ticks < frames-1 {
+	if ticks := len(g.stepsWith(`"type":"Contact","a":"`+player+`"`)); ticks < frames-1 {
 		t.Errorf("it touched the floor in %d ticks of %d", ticks, frames)
 	}
 }
@@ -231,7 +231,7 @@ func TestGodot4PlaysTheSameWithNothingDrawn(t *testing.T) {
 		if walked := g.position(run, 40, "Walker")[0]; walked > -10 || walked < -30 {
 			t.Errorf("the walker should stop just off the screen, and is at x %v", walked)
 		}
-		if g.stepsWith("run.jsonl", `"hit":"`) == nil {
+		if g.stepsWith(`"hit":"`) == nil {
 			t.Error("the ShapeCast2D was not seen to hit")
 		}
 	})

@@ -252,7 +252,7 @@ func TestAWorldOfBumpIsSeenThroughACameraThatIsSubtractedByHand(t *testing.T) {
 		g.requireField(run, frame, "wall", "Art", `{"visible":true,"min":[0,0],"max":[32,30]}`)
 	}
 	g.requireField(run, 30, "player", "Transform.position", `[1044,100]`)
-	if g.stepsWith("run.jsonl", `"signal":"cross","source":"main.lua:14"`) == nil || run.events["Contact"] == 0 {
+	if g.stepsWith(`"signal":"cross","source":"main.lua:14"`) == nil || run.events["Contact"] == 0 {
 		t.Errorf("the coin or the wall was not reported among %v", run.events)
 	}
 	g.linked(0, "verify", "run.jsonl")
@@ -267,7 +267,7 @@ func TestPygamesArtIsMeasuredBeforeTheUpdateThatFollowsIt(t *testing.T) {
 		g.requireField(run, frame, "Walker", "Art", `{"visible":true,"min":[4,0],"max":[12,16]}`)
 		g.requireField(run, frame, "Post", "Art", `{"visible":true,"min":[0,0],"max":[8,8]}`)
 	}
-	if g.stepsWith("run.jsonl", `"visible":false`) != nil {
+	if g.stepsWith(`"visible":false`) != nil {
 		t.Error("something that is always drawn was recorded as hidden")
 	}
 }
@@ -276,7 +276,7 @@ func TestPygamesCollisionTestsAreReportedWithTheirLines(t *testing.T) {
 	t.Parallel()
 	g := pygame.example(t)
 	g.play("run.jsonl", walkFrames, 1, []held{{1, walkFrames, []string{"right"}}})
-	if g.stepsWith("run.jsonl", `"signal":"spritecollide","source":"game.py:`) == nil {
+	if g.stepsWith(`"signal":"spritecollide","source":"game.py:`) == nil {
 		t.Errorf("no test was reported among %v", g.readTrace("run.jsonl").events)
 	}
 }

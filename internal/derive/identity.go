@@ -68,7 +68,7 @@ func (d *Deriver) ownerOf(o *object) (value.ID, bool) {
 	if declared, ok := identity.Member("owner").ID(); ok {
 		return declared, declared != o.id
 	}
-	if !d.game.Get(o.parent, transform).Exists() || d.game.Get(o.parent, "TileMap").Exists() || !d.mayBePart(o, identity) {
+	if !d.game.Get(o.parent, transform).Exists() || d.game.Get(o.parent, "TileMap").Exists() || !d.mayBePart(o) {
 		return value.None, false
 	}
 	if d.game.Get(o.parent, collider).Exists() {
@@ -83,7 +83,7 @@ func (d *Deriver) ownerOf(o *object) (value.ID, bool) {
 }
 
 // mayBePart rules out what has a life of its own.
-func (d *Deriver) mayBePart(o *object, identity value.Value) bool {
+func (d *Deriver) mayBePart(o *object) bool {
 	shape := d.game.Get(o.id, collider)
 	switch {
 	case !shape.Exists(), d.game.Get(o.id, solid).Exists(), d.isNamedProjectile(o.id), roles.Suggests(d.labelOf(o.id), roles.PlayerNoun):
