@@ -242,7 +242,10 @@ function vars.compare(watch)
 end
 
 -- Tracking a table asks for its velocity, health and ground flag, so these are read even through an __index function.
-local TRACKED_KEYS = { "vx", "vy", "dx", "dy", "xVel", "yVel", "xvel", "yvel", "velX", "velY", "vel", "velocity", "hp", "health", "grounded", "onGround" }
+local TRACKED_KEYS = {
+  "vx", "vy", "dx", "dy", "xVel", "yVel", "xvel", "yvel", "velX", "velY",
+  "vel", "velocity", "hp", "health", "grounded", "onGround",
+}
 
 ---@param watch hitstop.Watch
 ---@param get fun(object: table, key: string): any
