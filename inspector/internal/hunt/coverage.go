@@ -70,7 +70,7 @@ func (h *Hunt) sortInputs() (idle []string, avoided []AvoidedInput) {
 		didNothing := notes.tests > 0 && !notes.hasEffect && !moves && notes.resumes == 0 && !notes.isForMenus
 		soFar, seen := isIdle[k.name]
 		isIdle[k.name] = didNothing && (soFar || !seen)
-		if notes.disrupts() && !scheme.steers[k] {
+		if notes.disrupts() && !scheme.steers[k] && !k.isPointer() {
 			avoided = append(avoided, AvoidedInput{k.name, string(notes.lastDisruption)})
 		}
 	}

@@ -107,7 +107,7 @@ func TestLinkedGame(t *testing.T) {
 	})
 	t.Run("a bug that will not repeat is said to be one", func(t *testing.T) {
 		soloTest(t)
-		s := untilFirstBug(t, vault(t, onceOnly, filepath.Join(t.TempDir(), "dashed")), Options{Frames: ampleFrames})
+		s := untilFirstBug(t, vault(t, onceOnly, filepath.Join(t.TempDir(), "dashed")), Options{Frames: 6000})
 		if len(s.Bugs) != 1 || !s.Bugs[0].Unrepeatable || len(s.Bugs[0].Data) == 0 {
 			t.Errorf("%v: %v", s, checksOf(s))
 		}

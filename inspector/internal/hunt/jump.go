@@ -15,11 +15,15 @@ type gait struct {
 	speed float64
 	jump  jump
 	tank  tank
+	// followsPointer is set for a player that goes where the mouse does.
+	followsPointer bool
 	// hops counts the times that each key has been tried as the jump.
 	hops map[key]int
 	// failures counts the times that each step of a route has gone wrong.
 	failures map[edge]int
 }
+
+func (g *gait) usesCompass() bool { return g.tank.known() || g.followsPointer }
 
 func (g *gait) noteTravel(travel plane.Vec, frames int, side float64) {
 	// A crawl is a player who was held up, and more than its own width in a frame is one who was thrown.
@@ -83,7 +87,7 @@ func (f *flight) watch(at plane.Vec) {
 // nextToHop returns a key that may be a jump and the way down, if the player stands where that can be tried.
 func (x *explorer) nextToHop() (k key, down int, ok bool) {
 	const mostHops, clearClimb = 2, 0.5
-	if x.gait.jump.known() || x.gait.tank.known() || len(x.keypad.steers) == 0 || math.Abs(x.me.Travel().Y) > touchSides*x.player.side {
+	if x.gait.jump.known() || x.gait.usesCompass() || len(x.keypad.steers) == 0 || math.Abs(x.me.Travel().Y) > touchSides*x.player.side {
 		return k, 0, false
 	}
 	switch {

@@ -68,7 +68,7 @@ func (x *explorer) resetKeypad() {
 		notes := x.notes(k)
 		return !x.isForMoving(k) && (notes.tests == 0 || notes.disrupts())
 	})
-	if x.gait.tank.known() {
+	if x.gait.usesCompass() {
 		x.fitCompass()
 	}
 	if len(x.keys) == 0 {

@@ -25,7 +25,7 @@ func (x *explorer) learnKeys(ctx context.Context) (bool, error) {
 	if k, ok := x.nextKeyToTest(); ok {
 		return true, x.testKey(ctx, k)
 	}
-	if x.gait.tank.known() {
+	if x.gait.usesCompass() {
 		return false, nil
 	}
 	if k, ok := x.nextKeyToMeasure(); ok {
@@ -86,7 +86,7 @@ func (x *explorer) nextKeyToTest() (key, bool) {
 	for _, k := range keys {
 		n := x.notesOn(k)
 		// A key that pauses may seem to steer by luck, but not so plainly.
-		plainlySteers := x.keypad.steers[k] && x.keypad.effect[k].Len() >= plainEffect
+		plainlySteers := x.keypad.steers[k] && !k.isPointer() && x.keypad.effect[k].Len() >= plainEffect
 		isSettled := plainlySteers || n.disrupts() || (n.tests > 0 && (n.hasEffect || n.isForMenus)) || n.tests >= mostTests
 		if !isSettled && x.budget.frames >= n.nextTest {
 			return k, true
@@ -110,6 +110,9 @@ func (x *explorer) testKey(ctx context.Context, k key) error {
 	changes, err := x.changesUnder(ctx, k.alone())
 	if err != nil {
 		return err
+	}
+	if moved := (change{entity: x.myID}); k.isPointer() && changes[moved] && !usual[moved] {
+		x.noteFollowsPointer()
 	}
 	// With no key known to move the player, there is no telling whether it has stopped answering.
 	moves := x.me != nil
@@ -170,6 +173,9 @@ func (x *explorer) tap(ctx context.Context, k key) error {
 
 // movers lists the keys that steer, or failing those any that are known to move the player.
 func (x *explorer) movers() []key {
+	if x.gait.followsPointer {
+		return []key{compass[0].key, compass[1].key}
+	}
 	if t := &x.gait.tank; t.known() {
 		return []key{t.thrust, t.turns[0], t.turns[0]}
 	}
@@ -192,7 +198,7 @@ func (x *explorer) hasControl(ctx context.Context, frames int) (bool, error) {
 			input = keys[(first+turn)%len(keys)].alone()
 		}
 		x.sight.hasMoved = false
-		if err := x.advance(ctx, input, shortestHold, nil); err != nil {
+		if err := x.drive(ctx, input, shortestHold); err != nil {
 			return false, err
 		}
 		if x.me != nil && x.sight.hasMoved {

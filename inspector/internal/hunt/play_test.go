@@ -50,6 +50,8 @@ func TestGetsIntoPlay(t *testing.T) {
 	}
 	flyer := &link.Launcher{Command: []string{os.Args[0], flyerFlag}}
 	t.Cleanup(flyer.Close)
+	paddle := &link.Launcher{Command: []string{os.Args[0], paddleFlag}}
+	t.Cleanup(paddle.Close)
 	for name, test := range map[string]struct {
 		game    target.Target
 		options Options
@@ -57,6 +59,7 @@ func TestGetsIntoPlay(t *testing.T) {
 	}{
 		"through a dialogue":            {castle(t, dialogue), Options{Frames: 6000}, true},
 		"as the flyer, and not a wall":  {flyer, Options{Frames: 3000}, true},
+		"by the mouse":                  {paddle, Options{Frames: 3000}, true},
 		"after an opening":              {castle(t, password), Options{Frames: 3000, Opening: holding(talkKey, 130)}, true},
 		"but not without the opening":   {castle(t, password), Options{Frames: 1500}, false},
 		"but not by a forbidden button": {castle(t, plain), Options{Frames: 600, Avoid: []string{"jouer", "fin", pointerX}}, false},

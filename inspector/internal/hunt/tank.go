@@ -11,7 +11,7 @@ import (
 	"github.com/hitstop-go/hitstop/internal/plane"
 )
 
-// compass has keys that no game has. The tactics steer a tank with them, and drive turns that into turning and thrust.
+// compass has keys that no game has. The tactics steer with them, and drive turns that into turning and thrust, or into moves of the pointer.
 var compass = [...]struct {
 	key
 	way plane.Vec
@@ -47,7 +47,7 @@ func (x *explorer) mayBeTank() bool {
 	t := &x.gait.tank
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return !t.known() && t.tests < mostTests && x.budget.frames >= t.nextTest && !x.gait.jump.known()
+	return !x.gait.usesCompass() && t.tests < mostTests && x.budget.frames >= t.nextTest && !x.gait.jump.known()
 }
 
 // push holds a key briefly, and returns the velocity that this gave the player. It goes by the median frame, as a hit may throw the player in any.
@@ -213,10 +213,10 @@ func (x *explorer) findThrust(ctx context.Context, keys []key) error {
 	return nil
 }
 
-// fitCompass puts the compass in the place of the keys that move a tank.
+// fitCompass puts the compass in the place of the keys that move the player.
 func (x *explorer) fitCompass() {
 	// Other keys that move or turn it, such as a second set, would only get in the way.
-	x.keys = slices.DeleteFunc(x.keys, func(k key) bool { return !x.notes(k).makesBodies && x.notes(k).hits == 0 })
+	x.keys = slices.DeleteFunc(x.keys, func(k key) bool { return k.isPointer() || (!x.notes(k).makesBodies && x.notes(k).hits == 0) })
 	x.keypad.way, x.keypad.steers = map[key]plane.Vec{}, map[key]bool{}
 	for _, point := range compass {
 		x.keypad.way[point.key], x.keypad.steers[point.key] = point.way, true
@@ -231,6 +231,9 @@ func (x *explorer) drive(ctx context.Context, input target.Input, frames int) er
 		if point.isIn(input) {
 			direction, input = direction.Add(point.way), input.Without(point.name)
 		}
+	}
+	if x.gait.followsPointer {
+		return x.glidePointer(ctx, input, direction, frames)
 	}
 	if direction.IsZero() {
 		return x.advance(ctx, input, frames, nil)

@@ -3,6 +3,7 @@ package hunt
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
@@ -115,13 +116,14 @@ func (t turn) answerOf(e *world.Entity) plane.Vec {
 	if m == nil {
 		return plane.Vec{}
 	}
-	// One that steps from square to square has no speed to go by. A shorter step is a sprite that has turned round.
-	if m.framesMoved() == 1 && m[0].IsZero() {
+	// One that steps from square to square, or is put where the pointer is and back, has no speed to go by.
+	// A shorter step is a sprite that has turned round.
+	if m.framesMoved() <= 2 && m[0].IsZero() {
 		var least plane.Vec
 		if e.Collider != nil {
 			least = plane.XY(e.Side/2, e.Side/2)
 		}
-		return signsOf(t.travelOf(e), least)
+		return signsOf(m[slices.IndexFunc(m[:], func(travel plane.Vec) bool { return !travel.IsZero() })], least)
 	}
 	// The mean of two frames evens out positions that are rounded to pixels.
 	speedAt := func(frame int) plane.Vec { return m[frame].Add(m[frame-1]).Scale(0.5) }

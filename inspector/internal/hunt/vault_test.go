@@ -19,6 +19,8 @@ func TestMain(m *testing.M) {
 		playVault(fault(args[2]))
 	case castleFlag:
 		playCastle(twist(args[2]))
+	case paddleFlag:
+		playPaddle()
 	case flyerFlag:
 		playFlyer()
 	default:
