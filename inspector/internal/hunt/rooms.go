@@ -88,9 +88,11 @@ func (s solidSet) likeness(other solidSet) float64 {
 }
 
 // isRebuiltBy reports whether so many solids coming and going in one frame make a new level, even if the player stays put.
-func (r *room) isRebuiltBy(solids int) bool {
+func (x *explorer) isRebuiltBy(solids int) bool {
 	const fewest = 4
-	return solids >= fewest && 2*solids >= len(r.solids)
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return solids >= fewest && 2*solids >= len(x.room.solids)
 }
 
 // roomOf returns the known room that has these solids, or else a new one.

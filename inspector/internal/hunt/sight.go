@@ -86,7 +86,7 @@ func (x *explorer) watchFrame() {
 		return
 	}
 	cameWithLevel := (displaced || rebuilt > 0) && frame-min(s.displacedAt, s.rebuiltAt) < loadFrames
-	if cameWithLevel || x.room.isRebuiltBy(rebuilt) {
+	if cameWithLevel || x.isRebuiltBy(rebuilt) {
 		x.enterRoom()
 	}
 	x.growRoom()
