@@ -102,7 +102,7 @@ func TestACharacterThatWalksOnTilesHasAContactInEveryTick(t *testing.T) {
 	g := godot3.example(t)
 	g.play("run.jsonl", frames, 1, []held{{landed, frames, []string{"right"}}})
 	_, player := g.readTrace("run.jsonl").find(frames, "player")
-	if ticks := len(g.stepsWith(`"type":"Contact","a":"`+player+`"`)); ticks < frames-1 {
+	if ticks := len(g.stepsWith(`"type":"Contact","a":"` + player + `"`)); ticks < frames-1 {
 		t.Errorf("it touched the floor in %d ticks of %d", ticks, frames)
 	}
 }
