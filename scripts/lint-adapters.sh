@@ -12,17 +12,22 @@ has() {
 	return 1
 }
 
+# from_conda installs a version of a program that Debian lacks, and prints the folder that it is in.
+from_conda() {
+	local folder="${XDG_CACHE_HOME:-$HOME/.cache}/hitstop/$1-$2"
+	if [[ ! -x $folder/bin/$1 ]] && command -v micromamba >/dev/null; then
+		micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "$1=$2" >&2 || return
+	fi
+	echo "$folder"
+}
+
 lint_lua() {
 	if has luacheck; then
 		# Setting LÖVE's own fields (122) is the adapter's job.
 		luacheck --quiet --std luajit+love --max-line-length 140 --ignore 122 -- adapters/love examples/love examples/duel inspector/internal/hunt/testdata
 	fi
-	# Debian lacks the type checker, and conda-forge has it.
-	local version=3.17.1
-	local folder="${XDG_CACHE_HOME:-$HOME/.cache}/hitstop/lua-language-server-$version"
-	if [[ ! -x $folder/bin/lua-language-server ]] && command -v micromamba >/dev/null; then
-		micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "lua-language-server=$version"
-	fi
+	local folder
+	folder=$(from_conda lua-language-server 3.17.1)
 	local PATH=$folder/bin:$PATH
 	if command -v lua-language-server >/dev/null; then
 		for game in adapters/love examples/love examples/duel; do
@@ -87,6 +92,18 @@ lint_cpp() {
 		c++ -std=c++11 -fsyntax-only -fno-exceptions -fno-rtti -Werror -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast \
 			-I adapters/box2d "${games[@]}"
 		cppcheck --quiet --error-exitcode=1 --std=c++11 --enable=warning,performance,portability -I adapters/box2d "${games[@]}"
+	fi
+}
+
+# The manual's GitHub Actions workflow is its only block of YAML.
+lint_workflow() {
+	local folder
+	folder=$(from_conda actionlint 1.7.12)
+	local PATH=$folder/bin:$PATH
+	if command -v actionlint >/dev/null; then
+		awk '/^```/ { inside = /yaml/; next } inside' docs/sharing.md | actionlint -stdin-filename docs/sharing.md -
+	else
+		echo "Neither actionlint nor micromamba is installed, so the manual's workflow is not checked." >&2
 	fi
 }
 
