@@ -178,26 +178,27 @@ func TestAGodotProjectThatWasNotImportedFails(t *testing.T) {
 	})
 }
 
+// exportGodot3 runs a statement, and makes the project like an export, which differs in having its settings in project.binary.
+func (g game) exportGodot3(setting string) {
+	g.write("export.gd", []byte("extends SceneTree\nfunc _init():\n\t"+setting+"\n\tProjectSettings.save_custom(\"project.binary\")\n\tquit()\n"))
+	if out, err := g.process([]string{"godot3-server", "--script", "export.gd"}).CombinedOutput(); err != nil {
+		g.tb.Fatalf("%v: %s", err, out)
+	}
+	_ = os.Remove(g.path("project.godot"))
+}
+
 func TestAnExportedGodotGameIsInertUnlessAllowed(t *testing.T) {
 	g := godot3.crowd(t)
-	// An export differs from a project in having its settings in project.binary.
-	export := func(setting string) {
-		g.write("export.gd", []byte("extends SceneTree\nfunc _init():\n\t"+setting+"\n\tProjectSettings.save_custom(\"project.binary\")\n\tquit()\n"))
-		if out, err := g.process([]string{"godot3-server", "--script", "export.gd"}).CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, out)
-		}
-		_ = os.Remove(g.path("project.godot"))
-	}
 	isTraced := func() bool {
 		g.runAlone("CROWD_FRAMES=2", "HITSTOP_TRACE="+g.path("run.jsonl"))
 		_, err := os.Stat(g.path("run.jsonl"))
 		return err == nil
 	}
-	export("pass")
+	g.exportGodot3("pass")
 	if isTraced() {
 		t.Fatal("an export obeyed HITSTOP_TRACE")
 	}
-	export(`ProjectSettings.set_setting("hitstop/allow_in_release", true)`)
+	g.exportGodot3(`ProjectSettings.set_setting("hitstop/allow_in_release", true)`)
 	if !isTraced() {
 		t.Error("an export that allows it wrote no trace")
 	}

@@ -13,11 +13,18 @@ import (
 
 // Connect records to an inspector that has started this game or is listening for it, and lets that
 // pause, step, edit and replay the game. If there is none it returns nil, which does nothing.
-// With HITSTOP_TRACE set to a path, it records to that file.
+// With HITSTOP_TRACE set to a path, it records to that file. See also [Options.LetTestersSave].
 //
 // A paused game waits in the frame's first call of Button, Axis, Dt or System. If the inspector
 // goes, the game plays on, unless it is [Recorder.Headless].
 func Connect(options Options) *Recorder {
+	if r := connect(options); r != nil {
+		return r
+	}
+	return recordForTester(options)
+}
+
+func connect(options Options) *Recorder {
 	spelled, given := os.LookupEnv(wire.TicketVariable)
 	if path := os.Getenv(wire.TraceVariable); !given && path != "" {
 		r, err := Create(path, options)

@@ -17,6 +17,7 @@
 //
 // With [Connect] in place of Create, an inspector can pause, step and edit the game. Pass its inputs through
 // [Recorder.Button], [Recorder.Axis], [Recorder.Seed] and [Recorder.Dt], and a run can be played again.
+// With [Options.LetTestersSave] and [Recorder.SaveKey], a player who has no inspector can save one.
 //
 // A nil *Recorder does nothing, so the calls can stay in a release build.
 //

@@ -40,6 +40,8 @@ type Options struct {
 	// Destroy, if set, lets an inspector that is linked by [Connect] take an entity out of the game,
 	// as shrink does with those that play no part in a bug. It is called between frames, and may do nothing.
 	Destroy func(ID)
+	// LetTestersSave has [Connect] record even with no inspector, to a temporary file of up to 1 GB, for [Recorder.SaveKey].
+	LetTestersSave bool
 }
 
 // Roles says where meaning lives, for drawing and for the checks. An empty one

@@ -42,6 +42,7 @@ type Recorder struct {
 	pictures pictures
 	inputs   inputs
 	link     *link
+	tester   *tester
 
 	events    map[eventKey]*eventPlan
 	lastEvent atomic.Uint64
@@ -165,6 +166,7 @@ func (r *Recorder) endFrame() {
 	r.budget.spent += clock.Since(arrived)
 	r.budget.waitFor(r.pipe.EndFrame)
 	r.fail(r.pipe.Err())
+	r.saveForTester()
 	r.frame++
 	r.scheduleAudit()
 	r.judgeCost()

@@ -82,6 +82,10 @@ static func file_exists(path: String) -> bool:
 	return File.new().file_exists(path)
 
 
+static func remove_file(path: String) -> void:
+	Directory.new().remove(path)
+
+
 static func folder_exists(path: String) -> bool:
 	return Directory.new().open(path) == OK
 
@@ -149,6 +153,10 @@ static func prepare_window(_root: Viewport) -> void:
 
 static func pump_window() -> void:
 	pass
+
+
+static func wrap_text(label: Label) -> void:
+	label.autowrap = true
 
 
 static func screenshot(root: Viewport) -> Image:

@@ -10,12 +10,20 @@ const STARTED_MSEC := 20000
 const PARTING_MSEC := 2000
 const MAX_BACKLOG := 1 << 26
 const RELEASE_SETTING := "hitstop/allow_in_release"
+const TESTER_SETTING := "hitstop/let_testers_save"
+const KEY_SETTING := "hitstop/tester_key"
+const MAX_SPOOL := 1 << 30
 
 # True while there is someone to write to.
 var open := false
 # "play", "held", "headless" or "file".
 var mode := ""
 var seed_text := ""
+# Set if the file is a spool, which this key saves a copy of.
+var tester_key := ""
+var spooled_bytes := 0
+# Why the spool no longer grows.
+var spool_failure := ""
 
 var _socket: HitstopCompat.Socket
 var _file: File
@@ -25,13 +33,66 @@ var _backlog_bytes := 0
 var _commands := []
 
 
-# Looks for an inspector or a trace file.
+# Looks for an inspector or a trace file, and failing those, records for a tester if the project asks for that.
 func start() -> void:
 	# An export has project.binary in place of this file.
 	var is_exported = not HitstopCompat.file_exists("res://project.godot")
-	if is_exported and not (ProjectSettings.has_setting(RELEASE_SETTING) and ProjectSettings.get_setting(RELEASE_SETTING)):
+	if not is_exported or _setting(RELEASE_SETTING, false):
+		_find_inspector()
+	if not open and _setting(TESTER_SETTING, false):
+		_open_spool()
+
+
+static func _setting(name: String, usual):
+	return ProjectSettings.get_setting(name) if ProjectSettings.has_setting(name) else usual
+
+
+static func _home() -> String:
+	return OS.get_environment("HOME" if OS.has_environment("HOME") else "USERPROFILE")
+
+
+# Returns a path in the home folder, with the game's name in it.
+func home_path(prefix: String, suffix: String) -> String:
+	var title = ""
+	for character in str(_setting("application/config/name", "game")):
+		title += character if ("_" + character).is_valid_identifier() else "-"
+	return _home().plus_file(prefix + title + suffix)
+
+
+func _open_spool() -> void:
+	var path = home_path(".hitstop-", ".tmp")
+	_file = HitstopCompat.open_file(path, File.WRITE_READ)
+	if not _file:
+		printerr("Hitstop cannot write ", path, ", so testers cannot save runs")
 		return
-	var listed = OS.get_environment("HOME" if OS.has_environment("HOME") else "USERPROFILE") + "/.hitstop/link"
+	# Windows cannot remove a file that is open. There the next run overwrites it.
+	if OS.get_name() != "Windows":
+		HitstopCompat.remove_file(path)
+	open = true
+	mode = "file"
+	tester_key = str(_setting(KEY_SETTING, "F8"))
+
+
+func _spool(bytes: PoolByteArray) -> void:
+	if spool_failure != "":
+		return
+	_file.store_buffer(bytes)
+	spooled_bytes += bytes.size()
+	if _file.get_position() != spooled_bytes:
+		spool_failure = "the disk may be full"
+	elif spooled_bytes > MAX_SPOOL:
+		spool_failure = "it is over 1 GB. Start the game again"
+
+
+func read_spool(from: int, count: int) -> PoolByteArray:
+	_file.seek(from)
+	var bytes = _file.get_buffer(count)
+	_file.seek_end()
+	return bytes
+
+
+func _find_inspector() -> void:
+	var listed = _home() + "/.hitstop/link"
 	if OS.has_environment("HITSTOP_LINK"):
 		_dial(OS.get_environment("HITSTOP_LINK"), STARTED_MSEC)
 	elif OS.get_environment("HITSTOP_TRACE") != "":
@@ -105,7 +166,9 @@ func flush() -> void:
 		write("")
 		var bytes: PoolByteArray = HitstopCompat.join(_lines, "\n").to_utf8()
 		_lines.clear()
-		if _file:
+		if _file and tester_key != "":
+			_spool(bytes)
+		elif _file:
 			_file.store_buffer(bytes)
 			HitstopCompat.flush_file(_file)
 		elif _socket:

@@ -18,6 +18,7 @@ const HitstopScreen := preload("screen.gd")
 const HitstopScripts := preload("scripts.gd")
 const HitstopServer := preload("server.gd")
 const HitstopSignals := preload("signals.gd")
+const HitstopTester := preload("tester.gd")
 const HitstopTrace := preload("trace.gd")
 const HitstopWorld := preload("world.gd")
 
@@ -45,6 +46,7 @@ var _signals := HitstopSignals.new()
 var _logger: Reference
 var _folder: String
 var _random: HitstopRandom
+var _tester: HitstopTester
 
 # Which of the engine's later phases the game's scripts can run in.
 var _defers := false
@@ -92,6 +94,9 @@ func _init(link: HitstopLink, folder: String) -> void:
 	_random = HitstopRandom.new(link.seed_text, _scripts)
 	if not _scripts.has_statics():
 		_scripts.apply_edits(true)
+	if link.tester_key != "":
+		_tester = HitstopTester.new(link)
+		add_child(_tester)
 	_add_logger()
 	_trace.resource("Setup", HitstopTrace.encode({"seed": str(_random.run_seed)}))
 	_trace.resource("Layers", HitstopTrace.encode({"names": _layer_names()}))
@@ -249,6 +254,8 @@ func _begin_frame() -> void:
 	_has_processed = false
 	var was_played = _playback.deliver()
 	var own = _game_input.take()
+	if _tester:
+		_tester.hear(own["hold"])
 	_trace.resource("Controls", HitstopInput.encode(own if _playback.controls == null else _playback.controls))
 	var dt = 0.0 if get_tree().paused else Engine.time_scale / Engine.iterations_per_second
 	_sends_time = _sends_time or dt != 1.0 / _tick_rate
@@ -374,6 +381,8 @@ func _pause_between_frames() -> void:
 	_trace.step("draw")
 	_link.say({"link": "end", "frame": _trace.frame})
 	_playback.prepare(_commands.next_step().get("input"))
+	if _tester:
+		_tester.end_frame(_trace.frame)
 	_is_hurried = _link.mode == "headless" or _commands.is_held and _link.has_command()
 	if not _link.open:
 		_playback.deliver()

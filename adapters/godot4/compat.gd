@@ -92,6 +92,10 @@ static func file_exists(path: String) -> bool:
 	return FileAccess.file_exists(path)
 
 
+static func remove_file(path: String) -> void:
+	DirAccess.remove_absolute(path)
+
+
 static func folder_exists(path: String) -> bool:
 	return DirAccess.open(path) != null
 
@@ -187,6 +191,10 @@ static func prepare_window(root: Window) -> void:
 ## Keeps the window from seeming to hang while the game is held.
 static func pump_window() -> void:
 	DisplayServer.process_events()
+
+
+static func wrap_text(label: Label) -> void:
+	label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 
 
 static func screenshot(root: Viewport) -> Image:

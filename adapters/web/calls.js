@@ -74,7 +74,7 @@ class Attached {
   }
 }
 
-/** @param {import("./session.js").Session} session @returns {Omit<Hitstop, "allowInRelease">} */
+/** @param {import("./session.js").Session} session @returns {Omit<Hitstop, "allowInRelease" | "letTestersSave">} */
 export function callsFor(session) {
   const { world, controls } = session, game = new Attached(session);
   /** @param {() => void} work */

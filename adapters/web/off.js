@@ -22,4 +22,5 @@ export const OFF = {
   picture() {},
   camera() {},
   allowInRelease() {},
+  letTestersSave() {},
 };

@@ -8,6 +8,7 @@ import { readStorage, shieldStorage } from "./storage.js";
 
 /** @typedef {import("./session.js").Ticket} Ticket */
 /** @typedef {{throwaway: boolean, storage?: import("./storage.js").Stored, window?: number[], picture?: boolean}} Terms */
+/** @typedef {Pick<PageWire, "inbox" | "onLine">} Mailbox */
 
 const TICKET_PARAMETER = "hitstop";
 const FRAME_MILLISECONDS = 1000 / TICK_RATE;
@@ -31,11 +32,16 @@ export function linkPage() {
   overrule(window, "innerHeight", () => terms.window?.[1]);
 
   const wire = new PageWire(ticket, address), session = new Session(wire, ticket, false);
-  session.setup = { window: [innerWidth, innerHeight] };
   session.pictures.isDemanded = Boolean(terms.picture) || address.searchParams.get("hitstop_picture") === "1";
+  playPage(session, wire);
+  return session;
+}
+
+/** @param {Session} session @param {Mailbox} wire */
+export function playPage(session, wire) {
+  session.setup = { window: [innerWidth, innerHeight] };
   reportErrors(session);
   new PageLoop(session, wire).run();
-  return session;
 }
 
 /**
@@ -131,7 +137,7 @@ class PageLoop {
   lastPaint = undefined;
   tasks = new MessageChannel();
 
-  /** @param {Session} session @param {PageWire} wire */
+  /** @param {Session} session @param {Mailbox} wire */
   constructor(session, wire) {
     this.session = session;
     this.wire = wire;

@@ -95,6 +95,8 @@ interface Hitstop {
   camera(x: number, y: number, zoom?: number): void;
   /** Lets an inspector drive a page that is not served from this machine. Call it before anything else. */
   allowInRelease(): void;
+  /** With no inspector, records a page's run, so that a key ("F8" if not given) downloads it. Call it before the game's own code. */
+  letTestersSave(key?: string): void;
 }
 
 declare var hitstop: Hitstop;

@@ -151,6 +151,15 @@ end
 ---Lets an inspector drive a fused game too, which otherwise ignores it. Call it before anything else.
 function hitstop.allow_in_release() start() end
 
+---With no inspector, records the run, so that a key saves it. It works in a fused game too. Call it before the game's own code.
+---@param key? love.KeyConstant "f8" if not given
+function hitstop.let_testers_save(key)
+  if link.mode then return end
+  has_started = true
+  require(here .. "tester").start(key or "f8")
+  install()
+end
+
 if not love.filesystem.isFused() then start() end
 
 return hitstop

@@ -8,6 +8,7 @@ local json = require(here .. "json") ---@module "hitstop.json"
 local link = require(here .. "link") ---@module "hitstop.link"
 local pads = require(here .. "pads") ---@module "hitstop.pads"
 local source = require(here .. "source") ---@module "hitstop.source"
+local tester = require(here .. "tester") ---@module "hitstop.tester"
 local trace = require(here .. "trace") ---@module "hitstop.trace"
 
 local input = {}
@@ -245,6 +246,7 @@ function input.begin_frame(given)
   queue, from_system = from_system, {}
   play(hold, axes)
   check_pads()
+  tester.hear(hold)
   trace.resource("Controls", '{"hold":' .. json.encode(hold) .. ',"axes":' .. (next(axes) and json.encode(axes) or "{}") .. "}")
 end
 

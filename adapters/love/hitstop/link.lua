@@ -63,13 +63,17 @@ local function connect(ticket, patience)
   link.open, link.mode, link.seed = true, mode, tonumber(seed)
 end
 
+---Opens the link to a file, or to something with a file's write, flush and close.
+---@param sink file*|table<string, function>
+function link.write_to(sink) file, link.open, link.mode = sink, true, "file" end
+
 ---Opens a trace file, after any earlier run in it, which may have ended in the middle of a line.
 ---@param path string
 local function append_to(path)
-  file = assert(io.open(path, "ab"))
-  file:setvbuf("full", 2 ^ 17)
-  if (file:seek("end") or 0) > 0 then file:write("\n") end
-  link.open, link.mode = true, "file"
+  local trace = assert(io.open(path, "ab"))
+  trace:setvbuf("full", 2 ^ 17)
+  if (trace:seek("end") or 0) > 0 then trace:write("\n") end
+  link.write_to(trace)
 end
 
 local function find_inspector()

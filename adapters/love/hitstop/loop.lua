@@ -15,6 +15,7 @@ local physics = require(here .. "physics") ---@module "hitstop.physics"
 local screen = require(here .. "screen") ---@module "hitstop.screen"
 local steps = require(here .. "steps") ---@module "hitstop.steps"
 local tables = require(here .. "tables") ---@module "hitstop.tables"
+local tester = require(here .. "tester") ---@module "hitstop.tester"
 local trace = require(here .. "trace") ---@module "hitstop.trace"
 local walk = require(here .. "walk") ---@module "hitstop.walk"
 
@@ -93,6 +94,7 @@ local function end_frame()
   trace.step("love.draw")
   link.say({ link = "end", frame = trace.frame })
   link.flush()
+  tester.end_frame(trace.frame)
 end
 
 ---@type fun(message: unknown)
@@ -128,7 +130,10 @@ local next_frame = link.guard(function()
   end
   end_frame()
   local quitting = input.collect()
-  if quitting then link.drain(PARTING_SECONDS) end
+  if quitting then
+    link.drain(PARTING_SECONDS)
+    tester.finish()
+  end
   local step = not quitting and next_step() or nil
   if not link.open then return end
   trace.frame = trace.frame + 1

@@ -15,22 +15,24 @@ from . import hooks
 from .body import Marks
 from .census import Tracked
 from .grids import Grid, is_by_column
+from .player import KEYS
 from .session import Session
 from .source import place_of
-from .wire import connect
+from .tester import Tester
+from .wire import Ticket, Wire, connect
 
 __all__ = [
     "solid", "track", "tiles", "discover", "frame", "system", "button", "axis", "contact", "collision", "damaged", "knockback",
-    "ray", "draw", "text", "log", "teleported", "picture", "allow_in_release",
+    "ray", "draw", "text", "log", "teleported", "picture", "allow_in_release", "let_testers_save",
 ]
 
 _T = TypeVar("_T")
 _Shape = Mapping[str, object]
 
 
-def _link() -> Session | None:
+def _link(find: Callable[[], tuple[Wire, Ticket | None] | None] = connect) -> Session | None:
     try:
-        found = connect()
+        found = find()
         session = Session(*found) if found else None
         if session:
             hooks.install(session)
@@ -50,6 +52,15 @@ def allow_in_release() -> None:
     global _session, _is_release
     if _is_release:
         _session, _is_release = _link(), False
+
+
+def let_testers_save(key: str = "f8") -> None:
+    """With no inspector, records the run, so that a key saves it, even if frozen. Call it before importing the game's own modules."""
+    global _session, _is_release
+    if key not in KEYS:
+        print(f"hitstop: pygame has no key {key!r}, so testers cannot save runs", file=sys.stderr)
+    elif not _session:
+        _session, _is_release = _link(lambda: (Tester(key), None)), False
 
 
 def _linked(work: Callable[[Session], _T]) -> _T | None:

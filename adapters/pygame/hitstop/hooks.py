@@ -23,6 +23,8 @@ FEW_BODIES = 32
 # A group's update is a step for each run of one class of sprite, up to this many.
 STEPS_AN_UPDATE = 8
 
+real_update = pygame.display.update
+
 
 def install(session: Session) -> None:
     session.time.install()
@@ -78,7 +80,13 @@ class Display:
 
     def show(self, flip: Call, *values: object, **named: object) -> None:
         session = self.session
-        if not session.is_headless:
+        if session.tester and session.tester.notice:
+            with session.tester.showing(session.controls.surface()):
+                flip(*values, **named)
+                if flip is real_update:
+                    # The game may have updated only a part of the window.
+                    real_update()
+        elif not session.is_headless:
             flip(*values, **named)
         # A second picture with no tick and no events since the first is part of the same frame.
         if session.ticks or session.polls or not session.has_polled:

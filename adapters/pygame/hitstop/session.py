@@ -19,6 +19,7 @@ from .clock import Time, seed_random
 from .controls import Controls
 from .edits import Command
 from .fields import to_json
+from .tester import Tester
 from .wire import Socket, Ticket, Wire
 from .world import World
 
@@ -39,6 +40,7 @@ class Session:
     def __init__(self, wire: Wire, ticket: Ticket | None) -> None:
         self.wire = wire
         self.ticket = ticket
+        self.tester = wire if isinstance(wire, Tester) else None
         self.is_headless = bool(ticket and ticket.mode == "headless")
         self.is_held = bool(ticket and ticket.mode in ("headless", "held"))
         self.has_started = self.is_closed = False
@@ -157,6 +159,8 @@ class Session:
             controls.has_news = False
         self.say(link="end", frame=self.world.frame)
         self.flush()
+        if self.tester:
+            self.tester.end_frame(self.world.frame, controls.hold)
         usual = max(1 / (self.time.rate or TICK_RATE), self.time.slept)
         elapsed = usual if self.is_held or not self.world.frame else self.time.real_length()
         step = self.next_step()
