@@ -14,7 +14,7 @@ import (
 const (
 	Vars            = "Vars"
 	Identity        = roles.IdentityComponent
-	AdapterResource = "Adapter"
+	AdapterResource = roles.AdapterResource
 
 	transform = "Transform"
 	collider  = "Collider"
@@ -51,11 +51,14 @@ type Deriver struct {
 	units   units
 	// children counts the objects that name each id as their parent.
 	children map[value.ID]int
+	// steps counts those that are finished.
+	steps int
 }
 
 // An object is what is remembered of one entity.
 type object struct {
 	id      value.ID
+	born    int // the step
 	written writes
 	// stated lists the components that the adapter sent itself, and derived holds the rest as they were last set.
 	stated  []string
@@ -71,6 +74,8 @@ type object struct {
 	motion   motion
 	// knockbackWasZero tells a knockback from a constant of the same name, which says how hard to hit.
 	knockbackWasZero bool
+	// wasVulnerable does the same for a timer of invincibility.
+	wasVulnerable bool
 }
 
 type writes struct{ listed, vars, position, identity bool }
@@ -83,7 +88,7 @@ func New(game Game, tickRate float64) *Deriver {
 func (d *Deriver) touch(id value.ID) *object {
 	o := d.objects[id]
 	if o == nil {
-		o = &object{id: id, parent: value.None, derived: map[string]value.Value{}}
+		o = &object{id: id, born: d.steps, parent: value.None, derived: map[string]value.Value{}}
 		d.objects[id] = o
 	}
 	if !o.written.listed {
@@ -145,6 +150,7 @@ func (d *Deriver) Finish() {
 		o.written = writes{}
 	}
 	d.changed = d.changed[:0]
+	d.steps++
 }
 
 func (o *object) states(component string) bool { return slices.Contains(o.stated, component) }

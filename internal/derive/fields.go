@@ -61,7 +61,7 @@ func findFields(vars value.Value) fields {
 		knockback:    findVector(vars, roles.KnockbackVelocity),
 		health:       findStat(vars, roles.Health, isNumber),
 		invulnerable: findStat(vars, roles.Invulnerable, isFlagOrNumber),
-		grounded:     findField(vars, roles.Grounded, isFlag),
+		grounded:     findStat(vars, roles.Grounded, isFlag),
 		solid:        findField(vars, roles.Solid, isFlag),
 		form:         formOf(vars),
 	}

@@ -77,6 +77,11 @@ func (d *Deriver) ownerOf(o *object) (value.ID, bool) {
 	if parent.Member("root").Truthy() || d.children[o.parent] > mostLooseParts {
 		return value.None, false
 	}
+	// A spawner makes its coins one by one, and an enemy its attack.
+	isLate := d.objects[o.parent] != nil && d.objects[o.parent].born < o.born
+	if isLate && identity.Member("scene").Exists() && !roles.Suggests(o.kind, roles.HitboxNoun) && !roles.Suggests(o.kind, roles.HurtboxNoun) {
+		return value.None, false
+	}
 	// Instances of a scene under a plain node are only kept in order there.
 	isThing := parent.Member("scene").Exists() || parent.Member("script").Exists()
 	return o.parent, isThing || !identity.Member("scene").Exists()

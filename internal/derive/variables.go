@@ -77,11 +77,17 @@ func (g *guesses) health() value.Value {
 	}
 	g.note(roles.Health, g.fields.health)
 	members := []value.Field{{Name: "hp", Value: g.vars.At(g.fields.health)}}
-	if path := g.fields.invulnerable; path != "" {
+	if path := g.fields.invulnerable; path != "" && g.hasBeenVulnerable(g.vars.At(path)) {
 		g.note(roles.Invulnerable, path)
 		members = append(members, value.Field{Name: "invulnerable", Value: g.vars.At(path)})
 	}
 	return value.OfObject(members...)
+}
+
+func (g *guesses) hasBeenVulnerable(protection value.Value) bool {
+	left, isTimer := protection.Float()
+	g.wasVulnerable = g.wasVulnerable || !isTimer || protection.Kind() == value.Bool || left <= 0
+	return g.wasVulnerable
 }
 
 func (g *guesses) body() value.Value {

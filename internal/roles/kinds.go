@@ -42,8 +42,11 @@ func Behaviors() []string {
 	return []string{string(AsBody), string(AsSolid), string(AsOneWay), string(AsSensor), string(AsProjectile), string(AsIgnored)}
 }
 
-// KindName makes one name of the labels "Bat", "Bat2" and "bat_3".
+// KindName makes one name of the labels "Bat", "Bat2" and "bat_3", and likewise of their parts.
 func KindName(label string) string {
+	if owner, part, isPart := strings.Cut(label, text.PartSeparator); isPart {
+		return KindName(owner) + text.PartSeparator + KindName(part)
+	}
 	if bare := strings.TrimRight(label, "0123456789_- @#"); bare != "" {
 		label = bare
 	}
@@ -75,6 +78,8 @@ func canonicalKind(key, setting string) (string, string, error) {
 const (
 	// IdentityComponent is where an adapter says what an object is, and where it found it.
 	IdentityComponent = "Identity"
+	// AdapterResource names the adapter that made a recording.
+	AdapterResource = "Adapter"
 	// GuessedComponent maps the name of each role that was guessed for an object to the variables that it was read from.
 	GuessedComponent = "Guessed"
 )
@@ -83,11 +88,11 @@ const (
 func (l *Lens) HasKinds() bool { return l.hasKinds }
 
 // HasIdentities reports whether the recording so far is an adapter's that leaves meaning to Go.
-func (l *Lens) HasIdentities() bool { return l.hasIdentities }
+func (l *Lens) HasIdentities() bool { return l.hasIdentities && l.hasAdapter }
 
 // Identity returns what an adapter said that an entity is, or the absent value.
 func (l *Lens) Identity(s *tape.State, slot tape.Slot) value.Value {
-	if !l.hasIdentities {
+	if !l.HasIdentities() {
 		return value.Value{}
 	}
 	return s.Get(slot, IdentityComponent)

@@ -18,13 +18,13 @@ type Lens struct {
 	set       map[string]string
 	minAnchor bool
 	hasKinds  bool
-	// hasIdentities is set once an adapter has said what some object is.
-	hasIdentities bool
-	layouts       []*value.Layout
-	fields        [Count][]field
-	formulas      [Count]*formula // for the roles that are expressions
-	played        []Set           // by layout
-	events        []eventFields   // by layout
+	// A game may have an Identity of its own, which means nothing here without an adapter.
+	hasIdentities, hasAdapter bool
+	layouts                   []*value.Layout
+	fields                    [Count][]field
+	formulas                  [Count]*formula // for the roles that are expressions
+	played                    []Set           // by layout
+	events                    []eventFields   // by layout
 }
 
 // NewLens resolves the recording's roles.
@@ -81,6 +81,7 @@ func (l *Lens) resolve(layout *value.Layout) {
 		l.hasIdentities = true
 		played |= SetOf(Solid) // what was found, and not declared, may be a solid
 	}
+	l.hasAdapter = l.hasAdapter || !layout.IsEvent && layout.Name == AdapterResource
 	l.played, l.events = append(l.played, played), append(l.events, events)
 }
 

@@ -25,7 +25,7 @@ var usualNames = map[Role]string{
 	Sensor:     "sensor trigger",
 	OneWay:     "oneway",
 	Grounded:   "grounded onground onfloor",
-	Health:     "hp health hitpoints currenthealth currenthp curhp curhealth healthpoints",
+	Health:     "hp health hitpoints currenthealth currenthp curhp curhealth healthpoints hearts",
 
 	Invulnerable: "invulnerable invincible iframes invuln invincibility invulnerability " +
 		"invincibletime invincibletimer invincibilitytime invincibilitytimer invulnerabletime invulnerabletimer invulntime invulntimer",
@@ -103,6 +103,8 @@ type Noun uint8
 const (
 	PlayerNoun Noun = iota
 	SolidNoun
+	// PlatformNoun is a solid that is often one-way.
+	PlatformNoun
 	// SolidFlagNoun is a variable that is true of what blocks.
 	SolidFlagNoun
 	ProjectileNoun
@@ -116,11 +118,12 @@ const (
 var usualNouns = [...]string{
 	PlayerNoun:     "player hero",
 	SolidNoun:      usualNames[Solid] + " ground",
+	PlatformNoun:   "platform ledge",
 	SolidFlagNoun:  "solid wall blocking",
 	ProjectileNoun: usualNames[Projectile] + " shot fireball arrow bolt rocket torpedo laser",
 	HitboxNoun:     "hitbox attack attackbox attackarea sword blade weapon slash swing punch spike killzone hazard",
 	HurtboxNoun:    "hurtbox hurtarea",
-	StatsNoun:      "stat status attribute health hp life vital data",
+	StatsNoun:      "stat status attribute health hp life vital data physic state",
 }
 
 // Suggests reports whether a name such as "EnemyBullet2", "hit_box" or "walls" ends in such a noun. A "BulletSpawner" is no bullet.

@@ -50,7 +50,7 @@ func TestVarsAreMergedAndRefsBecomeLinks(t *testing.T) {
 
 func TestComponentsAreDerivedFromVariables(t *testing.T) {
 	for vars, want := range map[string]map[string]string{
-		`"hp":3,"iframes":0.5,"on_ground":true`:     {"Health": `{"hp":3,"invulnerable":0.5}`, "Body": `{"grounded":true}`},
+		`"hp":3,"iframes":0,"on_ground":true`:       {"Health": `{"hp":3,"invulnerable":0}`, "Body": `{"grounded":true}`},
 		`"stats":{"health":4,"max_health":9}`:       {"Health": `{"hp":4}`, "Guessed": `{"health":"stats.health"}`},
 		`"stats":{"health":100},"health":60`:        {"Health": `{"hp":60}`},
 		`"HealthComponent":{"current":2}`:           {"Health": `{"hp":2}`},

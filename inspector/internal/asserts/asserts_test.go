@@ -43,6 +43,7 @@ func TestAsserts(t *testing.T) {
 		`did you mean "hp"`:   {Never: "Own.hpp < 0", Within: Forever},
 		`did you mean "hero"`: {Never: "label == 'heor' && Own.hp < 0", Within: Forever},
 		`"spikes"`:            {Never: "overlaps('spike')", Within: Forever},
+		"was not tried ":      {Never: "pressed('zz') && Own.hp > 0", Within: Forever},
 		"was not tried":       {After: "pressed('q')", Expect: "Own.vy < 0", Within: 1},
 	} {
 		a.Name = "rule"

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/query/condition"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/roles"
@@ -23,6 +25,10 @@ type watch struct {
 	// unmet lists the labels that the conditions name and no entity has had yet, and met those that entities have.
 	unmet []string
 	met   map[string]bool
+	// unheld and held are the same for inputs.
+	unheld      []string
+	held        map[string]bool
+	forbidsName bool
 	// open holds the matches of After whose entities are still held to the rule.
 	open []condition.Match
 	// triggered is set once After has held.
@@ -32,13 +38,15 @@ type watch struct {
 type reporter = func(message string, entities ...value.ID)
 
 func (a *watch) start(r *tape.Recording) {
-	a.recording, a.met = r, map[string]bool{}
+	a.recording, a.met, a.held = r, map[string]bool{}, map[string]bool{}
 	watcher := func(source string) *condition.Watcher {
 		c, err := condition.CompileAhead(source, r)
 		if err != nil {
-			return nil // Lacks tells of it
+			return nil // Skip tells of it
 		}
 		a.unmet = append(a.unmet, c.Labels()...)
+		a.unheld = append(a.unheld, c.Inputs()...)
+		a.forbidsName = a.After == "" && c.AsksOnlyWhatExists()
 		return c.Watch()
 	}
 	a.trigger, a.rule = watcher(a.After), watcher(cmp.Or(a.Never, a.Expect))
@@ -49,6 +57,7 @@ func (a *watch) Look(w *world.World, report reporter) {
 		a.start(w.Cursor.Recording())
 	}
 	a.noteLabels(w)
+	a.noteInputs(w)
 	switch {
 	case a.rule == nil || a.trigger == nil && a.After != "":
 	case a.After == "":
@@ -101,9 +110,9 @@ func (a *watch) judge(c *tape.Cursor, report reporter) {
 		_, alive := c.State().Slot(o.Entity)
 		switch {
 		case a.Never != "" && holds:
-			report(fmt.Sprintf("%s held%s, %s after %s did in frame %d.", a.Never, forWhom(o), text.Count(int(age), "frame"), a.After, o.Pos.Frame), entitiesOf(o)...)
+			report(fmt.Sprintf("%s was true%s, %s after frame %d, where this was true: %s.", a.Never, forWhom(o), text.Count(int(age), "frame"), o.Pos.Frame, a.After), entitiesOf(o)...)
 		case a.Expect != "" && !holds && isLast:
-			report(fmt.Sprintf("%s did not hold%s within %s of frame %d, in which %s did.", a.Expect, forWhom(o), text.Count(int(a.Within), "frame"), o.Pos.Frame, a.After), entitiesOf(o)...)
+			report(fmt.Sprintf("%s did not come true%s within %s of frame %d, where this was true: %s.", a.Expect, forWhom(o), text.Count(int(a.Within), "frame"), o.Pos.Frame, a.After), entitiesOf(o)...)
 		}
 		return holds || isLast || !alive && o.Entity != value.None
 	})
@@ -114,7 +123,11 @@ func (a *watch) holds(c *tape.Cursor, id value.ID) bool {
 	if id != value.None {
 		return a.rule.HoldsFor(c, id)
 	}
-	return a.rule.HoldsFor(c, id) || slices.ContainsFunc(c.State().Entities(), func(slot tape.Slot) bool { return a.rule.HoldsFor(c, c.State().ID(slot)) })
+	ids := []value.ID{value.None}
+	for _, slot := range c.State().Entities() {
+		ids = append(ids, c.State().ID(slot))
+	}
+	return a.rule.HoldsFor(c, ids...)
 }
 
 func (a *watch) noteLabels(w *world.World) {
@@ -131,20 +144,37 @@ func (a *watch) noteLabels(w *world.World) {
 	}
 }
 
-func (a *watch) Lacks() (lacks string, isMistake bool) {
-	if a.recording == nil {
-		return "", false
+// noteInputs looks only at the steps that change the input.
+func (a *watch) noteInputs(w *world.World) {
+	if len(a.unheld) == 0 || w.InputChanged != w.Tick && !w.Cursor.Step().IsFresh() {
+		return
 	}
+	for _, in := range w.Inputs() {
+		a.held[in.Button()] = true
+		a.unheld = slices.DeleteFunc(a.unheld, func(name string) bool { return strings.EqualFold(name, in.Button()) })
+	}
+}
+
+func (a *watch) Skip() checks.Skip {
+	if a.recording == nil {
+		return checks.Skip{}
+	}
+	mistake := checks.Skip{IsMistake: true, ForbidsName: a.forbidsName}
 	for _, source := range a.conditions() {
 		if _, err := condition.Compile(source, a.recording); err != nil {
-			return fmt.Sprintf("match for %s, %v", text.Quote(source), err), true
+			mistake.Lacks = fmt.Sprintf("match for %s, %v", text.Quote(source), err)
+			return mistake
 		}
 	}
-	if len(a.unmet) > 0 {
-		return "such entity: " + text.Unknown("label", a.unmet[0], slices.Sorted(maps.Keys(a.met))).Error(), true
+	switch {
+	case len(a.unmet) > 0:
+		mistake.Lacks = "such entity: " + text.Unknown("label", a.unmet[0], slices.Sorted(maps.Keys(a.met))).Error()
+		return mistake
+	case len(a.unheld) > 0:
+		// It may be misspelt, or only unused in this run.
+		return checks.Skip{Lacks: "such press: " + text.Unknown("input", a.unheld[0], slices.Sorted(maps.Keys(a.held))).Error()}
+	case a.After != "" && !a.triggered:
+		return checks.Skip{Lacks: "step in which " + text.Quote(a.After) + " comes true"}
 	}
-	if a.After != "" && !a.triggered {
-		return "step in which " + text.Quote(a.After) + " comes true", false
-	}
-	return "", false
+	return checks.Skip{}
 }

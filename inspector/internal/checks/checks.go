@@ -137,6 +137,8 @@ type Skip struct {
 	Lacks string
 	// IsMistake is set for an assert that names something which the recording never has.
 	IsMistake bool
+	// ForbidsName is set if all that the assert asks is that the name never appears, so that a fix also removes it.
+	ForbidsName bool
 }
 
 // Mistake words the error of a Skip that is one.

@@ -25,9 +25,8 @@ type Custom struct {
 type Assert interface {
 	// Look follows every step, as a Custom's function does.
 	Look(w *world.World, report func(message string, entities ...value.ID))
-	// Lacks says what the steps so far lack for the rule to have been put to the test, or "".
-	// That is a mistake if it is a name, which may be misspelt.
-	Lacks() (lacks string, isMistake bool)
+	// Skip says what the steps so far lack for the rule to have been put to the test, if anything. It leaves Check empty.
+	Skip() Skip
 }
 
 type customRun struct {

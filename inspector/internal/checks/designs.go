@@ -22,12 +22,17 @@ const (
 	climbFrames = 3
 	// deathFallSeconds is the longest that a death's pause, hop and fall take.
 	deathFallSeconds = 4
+	// largestKiller is in lengths of the victim.
+	largestKiller = 4
 )
 
 // A course is the recent path of a body along gravity, for telling a climb or a death from a fault.
 type course struct {
 	// steady is the run of frames in which it went straight up or down at one pace.
 	steady streak
+	// gained is when it last sped up on its way down. The steady pace that follows at once is its top falling speed.
+	gained   world.Tick
+	isTopped bool
 	// met is when it last touched another body before it hopped, and upright whether it has since gone only up and down.
 	met, hopped world.Tick
 	upright     bool
@@ -50,7 +55,13 @@ func (p *pass) followCourse(e *entity, c *course) {
 	travel, last, still := e.Travel(), e.LastTravel(), p.Still(&e.Body)
 	isUpright := math.Abs(travel.Cross(p.Up)) <= still
 	if isUpright && travel.Sub(last).Len() <= p.Noise(&e.Body) && travel.Len() > still && travel.Len() < p.Tolerances.Graze*e.Side {
+		if c.steady.last+1 != p.Tick {
+			c.isTopped = c.gained+1 == p.Tick
+		}
 		c.steady.extend(p.Tick)
+	}
+	if drop, lastDrop := -travel.Dot(p.Up), -last.Dot(p.Up); lastDrop > still && drop > lastDrop+p.Noise(&e.Body) {
+		c.gained = p.Tick
 	}
 	hops := isUpright && travel.Dot(p.Up) > still && last.Dot(p.Up) <= still
 	switch {
@@ -60,7 +71,9 @@ func (p *pass) followCourse(e *entity, c *course) {
 		c.upright = false
 	}
 	for _, other := range p.OthersIn(e.Area().Grown(p.Skin(&e.Body)), nil) {
-		if other != e && other.Collider != nil && p.WholeOf(other) != e && other.Area().Touches(e.Area().Grown(p.Skin(&e.Body))) {
+		// A zone that is far larger, as for music or the camera, kills nobody.
+		isZone := other.Collider != nil && other.IsSensor() && other.Bounds.LongerSide() > largestKiller*e.Bounds.LongerSide()
+		if other != e && other.Collider != nil && !isZone && p.WholeOf(other) != e && other.Area().Touches(e.Area().Grown(p.Skin(&e.Body))) {
 			c.met = p.Tick
 		}
 	}
@@ -69,7 +82,7 @@ func (p *pass) followCourse(e *entity, c *course) {
 // letInByState returns the excuse, if there is one, for a body that is going into a solid in this frame.
 func (p *pass) letInByState(e *entity) *Excuse {
 	c := p.shared.courses.of(e)
-	climbsSteadily := c.steady.last+1 >= p.Tick && c.steady.frames >= climbFrames && p.ConductOf(e).Kind.Falls
+	climbsSteadily := c.steady.last+1 >= p.Tick && c.steady.frames >= climbFrames && !c.isTopped && p.ConductOf(e).Kind.Falls
 	dropsAfterHop := c.upright && float64(p.Tick-c.hopped)*p.Dt <= deathFallSeconds && e.Travel().Dot(p.Up) < 0
 	return cmp.Or(
 		p.given(dead, p.IsDying(e)),

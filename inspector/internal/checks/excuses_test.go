@@ -78,6 +78,10 @@ func TestWaysIntoASolidThatAreMeant(t *testing.T) {
 	ladder := played(ground(), with(1, at(0, -61), box(10, 10))).walk(1, 1, fall...).idle(13, 14).walk(1, 15, line(vec{}, vec{Y: 0.5}, 60)...)
 	hop := []vec{{Y: -3}, {Y: -5}, {Y: -6}, {Y: -5}, {Y: -3}, {Y: 0.5}, {Y: 5}, {Y: 10}, {Y: 16}, {Y: 23}}
 	dies := played(wall(9, 0, 55, 400, 100), mover(1, -2, 0), mover(2, 10, 0)).walk(1, 1, vec{X: -1}, vec{}).walk(1, 3, hop...)
+	inZone := played(wall(9, 0, 55, 400, 100), mover(1, -2, 0), with(2, at(0, 0), sensor(200, 50))).walk(1, 1, vec{X: -1}, vec{}).walk(1, 3, hop...)
+	topSpeed := played(wall(9, 0, 55, 400, 100), mover(1, 0, -30)).each(1, 40, func(s *story, f int) {
+		s.then(f, "Move", set(to(1, 0, float64(min(f, 10)*min(f, 10))/10+2*float64(max(f-10, 0))-30)))
+	})
 	ledge := with(9, at(0, 7), `"Collider": {"size": [400, 4], "oneWay": true}`, isSolid)
 	tell(t, []tale{
 		{"smoke", smoke, excused("never-blocked")},
@@ -86,6 +90,8 @@ func TestWaysIntoASolidThatAreMeant(t *testing.T) {
 		{"a corpse", sinks(0), excused("dead")},
 		{"the living", sinks(3), "penetration 2:Move 1"},
 		{"a ladder", ladder, excused("climbing")},
+		{"falling at its top speed", topSpeed, "penetration 21:Move 1"},
+		{"a jump in a large trigger", inZone, "penetration 9:Move 1"},
 		{"a death", dies, excused("death-fall")},
 		{"down from a ledge", begin(ledge, mover(1, 0, 0)).idle(1, 2).walk(1, 3, vec{Y: 16}), excused("drop-through")},
 		{"a respawn", played(wall(2, 30, 0, 4, 40), mover(1, 0, 0)).walk(1, 1, vec{Y: 30}, vec{X: 25, Y: 30}, vec{X: 50, Y: 30}, vec{X: 50}, vec{X: 51}, vec{}).idle(7, 8), excused("teleport")},

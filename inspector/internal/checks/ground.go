@@ -94,7 +94,9 @@ func (c *groundCheck) followFall(e *entity, s *falseFall) bool {
 		return false
 	}
 	s.frames++
-	if !s.reported && float64(s.frames)*c.Dt > coyoteSeconds && s.from.Position.Sub(e.Position).Dot(c.Up) > e.Side {
+	// In a game seen from above, a body that walks south has a flag and touches nothing.
+	isFall := c.ConductOf(e).Kind.Falls && !slices.ContainsFunc(c.Inputs(), func(in world.Input) bool { return in.Way.Dot(c.Up) < 0 })
+	if !s.reported && isFall && float64(s.frames)*c.Dt > coyoteSeconds && s.from.Position.Sub(e.Position).Dot(c.Up) > e.Side {
 		s.reported = true
 		c.addUnless(cmp.Or(c.given(dead, c.IsDying(e)), c.given(climbing, c.IsClimbing(e))), describe)
 	}

@@ -56,8 +56,10 @@ func (c *hiddenCheck) endFrame() {
 		if victim == nil {
 			continue
 		}
-		if fell := c.fell.of(victim); victim.HasHealth && victim.Health <= 0 && *fell == 0 {
-			*fell = c.Tick
+		// One from a pool dies more than once.
+		wasAlive := *c.fell.of(victim) == 0 || victim.Health+d.Amount > 0
+		if victim.HasHealth && victim.Health <= 0 && wasAlive {
+			*c.fell.of(victim) = c.Tick
 		}
 		if source := c.Entity(d.Source); source != nil && !source.Projectile {
 			c.consider(source, victim, "hurt", c.MomentOf(d.Step))

@@ -91,6 +91,8 @@ func TestHiddenCollider(t *testing.T) {
 		{"a broken block that still holds", stands(1), "hidden-collider 16:Move 10"},
 		{"a level that is drawn once", stands(9), excused("drawn-once")},
 		{"an invisible wall", shot(10, hiddenArt, hiddenArt), excused("never-drawn")},
+		{"from a pool, and killed again", begin(with(1, at(0, 0), box(10, 10), hp(1))).then(1, "Hit", set(with(1, hp(0)))).then(2, "Pool", set(with(1, hp(1)))).idle(3, 89).
+			then(90, "Shoot", set(with(2, at(-30, 0), sensor(4, 4), going(1440, 0), isShot))).then(91, "Move", set(to(2, -6, 0))).then(91, "Hit", set(with(1, hp(0))), destroy(2)), excused("blinking")},
 		{"flashing", flash, excused("blinking")},
 		{"in plain sight", shot(10, drawn(0, 0, 10, 10), drawn(0, 0, 10, 10)), ""},
 	})
@@ -122,6 +124,9 @@ func TestSelfHit(t *testing.T) {
 		{"walks into it", fires(0), "self-hit 2:Hit 2"},
 		{"a turret's shot at it", fires(-60), ""},
 		{"spent on a wall", fires(60, wall(9, 20, 0, 20, 40)), ""},
+		{"at point-blank range, from a gun", begin(mover(1, 0, 0), mover(3, -21, 0)).then(1, "Shoot", set(with(2, at(-4, 0), sensor(2, 2), going(60, 0), isShot))).
+			then(2, "Hit", destroy(2)), excused("point-blank")},
+		{"a beam", begin(mover(1, 0, 0)).then(1, "Shoot", set(with(2, at(54, 0), sensor(100, 2), isShot))).idle(2, 4).then(5, "Fade", destroy(2)), ""},
 		{"between two bodies", fires(0, mover(3, 22, 0)), excused("point-blank")},
 	})
 }
@@ -140,6 +145,7 @@ func TestFalseGround(t *testing.T) {
 		{"set all the way down", falls(20), "false-ground 1:Move 1"},
 		{"a late jump", falls(6), excused("coyote-time")},
 		{"never set", lands(false), "false-ground 13:Move 1"},
+		{"walking south, seen from above", begin(wall(9, 90, 0, 9, 9), with(1, at(0, 0), box(10, 10), grounded(true))).walk(1, 1, line(vec{Y: 2}, vec{Y: 2}, 30)...), ""},
 		{"set on landing", lands(true), ""},
 		{"on a floor that was not recorded", begin(wall(9, 90, 0, 9, 9), with(1, at(0, 0), box(10, 10), grounded(true))).walk(1, 1, line(vec{}, vec{X: 1}, 30)...), ""},
 	})

@@ -1,6 +1,10 @@
 package checks
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/hitstop-go/hitstop/internal/tape"
+)
 
 // A Bug names what findings are repeats of one another: the same check, on the same kinds of entity.
 type Bug struct{ Check, Kinds string }
@@ -42,4 +46,12 @@ func FoldRepeats(all []Finding) (firsts []Finding) {
 		}
 	}
 	return firsts
+}
+
+// BugsIn is Bugs for some frames. A bug that began before them is given as its first finding within them.
+func (r Report) BugsIn(frames tape.Range) []Finding {
+	isOutside := func(f Finding) bool { return !frames.Has(f.Pos.Frame) }
+	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), isOutside)
+	r.Hints = slices.DeleteFunc(slices.Clone(r.Hints), isOutside)
+	return slices.Concat(r.Bugs())
 }

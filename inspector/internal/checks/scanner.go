@@ -164,8 +164,9 @@ func (s *Scanner) listSkipped() {
 		if c.assert == nil || c.kept > 0 {
 			continue
 		}
-		if lacks, isMistake := c.assert.Lacks(); lacks != "" {
-			skipped = append(skipped, Skip{c.info.Name, lacks, isMistake})
+		if skip := c.assert.Skip(); skip.Lacks != "" {
+			skip.Check = c.info.Name
+			skipped = append(skipped, skip)
 		}
 	}
 	warnings := sight.warnings()

@@ -42,6 +42,8 @@ type selfHitCheck struct {
 type muzzle struct {
 	shooter *entity
 	from    world.Body
+	// side is the size of the shape that it started at.
+	side    float64
 	crowded bool
 }
 
@@ -67,16 +69,28 @@ func (c *selfHitCheck) findShooter(shot *entity) {
 		g, isNear := world.Nearest(&m.from, &body, body.Side, nil)
 		m.crowded = m.crowded || isNear && m.shooter != nil && m.shooter != whole
 		if isNear && g.Distance < least {
-			m.shooter, least = whole, g.Distance
+			m.shooter, m.side, least = whole, body.Side, g.Distance
 		}
 	}
 	if m.shooter == nil {
 		return
 	}
 	heading := cmp.Or(shot.Velocity, shot.Travel()).Unit()
+	m.crowded = m.crowded || c.hasBodyBehind(&m, heading)
 	if towards := m.shooter.Middle().Sub(m.from.Middle()); least <= 0 || heading.Dot(towards.Unit()) < world.Facing {
 		c.shots.put(shot, m)
 	}
+}
+
+// hasBodyBehind looks for another that may have fired the shot, from the end of a gun.
+func (c *selfHitCheck) hasBodyBehind(m *muzzle, heading vec) bool {
+	const longestGun = 2 // in lengths of the body
+	c.near = c.In(m.from.Area().Grown(longestGun*m.side), c.near[:0])
+	return slices.ContainsFunc(c.near, func(other *entity) bool {
+		isBehind := m.from.Middle().Sub(other.Middle()).Unit().Dot(heading) > world.Parallel
+		isActor := !other.Solid || other.HasHealth || other.EverMoved
+		return isBehind && isActor && !other.Projectile && other.Whole() != m.shooter.ID
+	})
 }
 
 func (c *selfHitCheck) follow(shot *entity, m *muzzle) bool {
@@ -89,7 +103,9 @@ func (c *selfHitCheck) follow(shot *entity, m *muzzle) bool {
 			result = r
 		}
 	}
-	if result.Outcome < world.Spent || c.Steps[result.Step].Name == tape.StepEdit || result.Outcome == world.Spent && c.touchedAnother(shot, m.shooter) {
+	// A beam lies still, on its shooter, until its time is up.
+	isBeam := !shot.EverMoved && shot.Velocity.IsZero() && result.Heard == nil && shot.Bounds.LongerSide() > m.side
+	if result.Outcome < world.Spent || c.Steps[result.Step].Name == tape.StepEdit || result.Outcome == world.Spent && (isBeam || c.touchedAnother(shot, m.shooter)) {
 		return !shot.Dead && c.Tick-shot.Born < muzzleFrames
 	}
 	c.addUnless(c.given(pointBlank, m.crowded), func() Finding {

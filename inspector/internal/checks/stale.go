@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/roles"
@@ -50,7 +51,9 @@ func (c *staleCheck) afterStep() {
 		return // the entities of contacts have been found already
 	}
 	for event := range events.All() {
-		if !c.Lens.Kind(event).IsGamePlay() {
+		// Without an adapter, such an event is the game's own.
+		isOwn := !c.Lens.HasIdentities() && slices.Contains([]roles.EventKind{roles.Handled, roles.Overlap}, c.Lens.Kind(event))
+		if !c.Lens.Kind(event).IsGamePlay() && !isOwn {
 			continue // an engine or a logger may speak of what has gone
 		}
 		if c.Lens.HasIdentities() && c.Lens.Kind(event) == roles.OtherEvent {

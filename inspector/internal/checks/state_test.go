@@ -103,6 +103,9 @@ func TestStaleEntity(t *testing.T) {
 		{"once an entity", dead().each(2, 9, func(s *story, f int) { s.then(f, "Poison", events(damaged(2, 1))) }), "stale-entity 2:Poison 2"},
 		{"in a contact", dead().then(2, "Collide", events(collision(1, 2, 1, 0))), "stale-entity 2:Collide 2"},
 		{"slot reused", dead().then(2, "Spawn", set(mover(3, 9, 0))).then(2, "Collide", events(collision(1, 2, 1, 0), collision(1, 3, -1, 0))), "stale-entity 2:Collide 2"},
+		{"in a game with an Identity of its own", dead().then(1, "Teams", set(with(1, `"Identity": {"team": 1}`))).
+			then(2, "Heal", events(`{"type": "Overlap", "entity": 2}`)), "stale-entity 2:Heal 2"},
+		{"knocked back by the blow that killed it", dead().then(1, "Hit", events(`{"type": "KnockbackApplied", "entity": 2, "velocity": [200, 0]}`)).idle(2, 3), ""},
 		{"same frame", dead().then(1, "Score", events(damaged(2, 1))), ""},
 		{"id reused", dead().then(2, "Spawn", events(`{"type": "Spawned", "entity": 2}`)).then(2, "Place", set(mover(2, 90, 0))), ""},
 		{"never seen", dead().then(2, "Poison", events(damaged(7, 1))), ""},

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/page"
@@ -48,10 +47,7 @@ func (in *invocation) pageOptions(ctx context.Context, f *input, flags renderFla
 	if err != nil {
 		return options, err
 	}
-	// A bug's row is its first finding, which may lie before the frames.
-	isOutside := func(finding checks.Finding) bool { return !options.Frames.Has(finding.Pos.Frame) }
-	report.Findings, report.Hints = slices.DeleteFunc(report.Findings, isOutside), slices.DeleteFunc(report.Hints, isOutside)
-	options.Findings = slices.Concat(report.Bugs())
+	options.Findings = report.BugsIn(options.Frames)
 	if flags.check != "" {
 		first, err := in.firstFinding(ctx, f, checks.Options{Custom: in.Checks}, flags.check, flags.entities)
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -105,6 +106,9 @@ func (in *invocation) writeReport(dir string, files []checkedFile) error {
 			}{headline, page.Style(), failed})
 		}))
 }
+
+// Address is Page as a link needs it.
+func (r reportRow) Address() string { return url.PathEscape(r.Page) }
 
 func summaryOf(headline string, rows []reportRow) []byte {
 	summary := fmt.Appendf(nil, "%s## %s\n", source.SummaryMark, headline)

@@ -107,7 +107,7 @@ func compareWithRecording(ctx context.Context, recorded, again *debugger.File, o
 	if !isWhole {
 		return nil
 	}
-	reasons, err := debugger.BlindSpots(ctx, recorded, again, file.Report, options)
+	reasons, err := debugger.BlindSpots(ctx, recorded, again, &file.Report, options)
 	for _, reason := range reasons {
 		file.doubts = append(file.doubts, doubt{replayDoubt, reason})
 	}

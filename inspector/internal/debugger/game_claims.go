@@ -17,12 +17,15 @@ import (
 )
 
 // BlindSpots lists the reasons, if any, why it would prove nothing if a test's re-run had no findings.
-// The report is that of the re-run, under the same options.
-func BlindSpots(ctx context.Context, recorded, again *File, report settings.Report, options checks.Options) (reasons []string, err error) {
+// The report is that of the re-run, under the same options. An assert whose forbidden name has gone is taken off its skipped checks.
+func BlindSpots(ctx context.Context, recorded, again *File, report *settings.Report, options checks.Options) (reasons []string, err error) {
 	before, err := recorded.Settings.Check(ctx, recorded.Recording, options, nil)
 	if err != nil {
 		return nil, err
 	}
+	report.Skipped = slices.DeleteFunc(report.Skipped, func(skip checks.Skip) bool {
+		return skip.ForbidsName && slices.ContainsFunc(before.Findings, func(f checks.Finding) bool { return f.Check == skip.Check })
+	})
 	// What comes after the bug may well be its doing, such as a death screen, and so be gone with it.
 	last := int64(tape.MaxFrame)
 	for _, finding := range before.Findings {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/checks"
 	"github.com/hitstop-go/hitstop/inspector/internal/page"
 	"github.com/hitstop-go/hitstop/internal/outfile"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -25,7 +25,8 @@ func (a Answers) WritePage(ctx context.Context, out io.Writer, options PageOptio
 // Share writes a page of some of the current branch's frames, which opens as the window now is.
 func (s *Session) Share(path string, frames tape.Range) {
 	b, answers := s.branch, s.Ask()
-	options := PageOptions{Title: filepath.Base(b.Name), Frames: frames, Findings: slices.Concat(b.Findings, b.Hints), At: new(s.cursor.Pos())}
+	bugs := checks.Report{Findings: b.Occurrences, Hints: b.Hints}.BugsIn(frames)
+	options := PageOptions{Title: filepath.Base(b.Name), Frames: frames, Findings: bugs, At: new(s.cursor.Pos())}
 	if s.Selected != value.None && s.Selected != value.World {
 		options.Entities = []value.ID{s.Selected}
 	}

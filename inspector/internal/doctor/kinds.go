@@ -11,7 +11,6 @@ import (
 	"github.com/hitstop-go/hitstop/internal/derive"
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
-	"github.com/hitstop-go/hitstop/internal/text"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -91,9 +90,6 @@ func (c *census) look(e *world.Entity) *Kind {
 	w, state := c.world, c.world.Cursor.State()
 	label := cmp.Or(w.LabelOf(e), w.Lens.Describe(state, e.Slot))
 	name := roles.KindName(label)
-	if owner := w.OwnerOf(e); owner != e {
-		name = roles.KindName(w.LabelOf(owner)) + text.PartSeparator + roles.KindName(w.Lens.OwnLabel(state, e.Slot))
-	}
 	k := c.kinds[name]
 	if k == nil {
 		identity := w.Lens.Identity(state, e.Slot)

@@ -66,7 +66,8 @@ func (r *Report) noteBlindSpots(w *world.World) {
 	}
 	if !r.has(string(roles.AsSolid), string(roles.AsOneWay), isTileMap) {
 		setting := roleSetting(roles.KindPrefix+"LABEL", string(roles.AsSolid))
-		r.problem("no wall or floor was seen, so nothing is checked against one", either(call.solid, setting))
+		r.problem("no wall or floor was seen, so nothing is checked against one", pastMenus+either(call.solid, setting))
+		r.Blind = r.Blind || !slices.ContainsFunc(r.Kinds, func(k *Kind) bool { return k.Moves })
 	} else if !r.has(string(roles.AsBody), string(roles.AsProjectile)) {
 		r.problem("nothing that walls stop was seen, so nothing is checked against them", roleSetting(roles.KindPrefix+"LABEL", string(roles.AsBody)))
 	}

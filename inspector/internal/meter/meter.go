@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
@@ -176,8 +175,7 @@ func (m *Meter) readStates(e *world.Entity) {
 func (m *Meter) readBody(e *world.Entity) {
 	w := m.world
 	for _, part := range w.PartsOf(e) {
-		label := w.LabelOf(part)
-		if name := text.Clean(label[strings.LastIndex(label, text.PartSeparator)+1:]); part.IsLive() {
+		if name := text.Clean(w.OwnLabelOf(part)); part.IsLive() {
 			m.mark(Hitbox, cmp.Or(name, "part"), "")
 		}
 	}

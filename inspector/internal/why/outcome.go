@@ -45,7 +45,8 @@ func (t *touch) follow(w *world.World, a, b *world.Entity) {
 		t.heard, t.source = wordHeard(w, r.Heard), text.Clean(r.Heard.Source)
 	}
 	for _, e := range [...]*world.Entity{a, b} {
-		if t.shielded == "" && r.Outcome < world.Hurt && w.IsInvincible(e) {
+		isWeapon := e.Projectile || w.IsNamed(e, roles.HitboxNoun)
+		if t.shielded == "" && !isWeapon && r.Outcome < world.Hurt && w.IsInvincible(e) {
 			t.shielded = fmt.Sprintf(" %s was invincible %s.", w.Name(w.OwnerOf(e).ID), query.InFrame(w.Frame))
 		}
 	}

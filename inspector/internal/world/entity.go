@@ -66,6 +66,8 @@ type Entity struct {
 	notes   *notes
 	spawn   spawn
 	conduct *Conduct
+	// blow is the hit that may yet throw it, or nil.
+	blow *blow
 }
 
 // All yields the living entities in the order of their slots.
@@ -157,8 +159,13 @@ func (w *World) LabelOf(e *Entity) string {
 
 // IsNamed reports whether an entity's label suggests a noun.
 func (w *World) IsNamed(e *Entity, noun roles.Noun) bool {
+	return roles.Suggests(w.OwnLabelOf(e), noun)
+}
+
+// OwnLabelOf is LabelOf without the names of a part's owners.
+func (w *World) OwnLabelOf(e *Entity) string {
 	label := w.LabelOf(e)
-	return roles.Suggests(label[strings.LastIndex(label, text.PartSeparator)+1:], noun)
+	return label[strings.LastIndex(label, text.PartSeparator)+1:]
 }
 
 func (w *World) admit(state *tape.State, slot tape.Slot) *Entity {

@@ -41,6 +41,13 @@ type Kind struct {
 	Falls bool
 	// rests holds, for each side, how deep the latest stays against a solid were at their deepest.
 	rests [sideCount][]*rest
+	// insets holds what the rests of each side come to, or nil if they have changed since.
+	insets [sideCount]*inset
+}
+
+type inset struct {
+	limit    float64
+	evidence Evidence
 }
 
 type kindKey struct {
@@ -187,6 +194,7 @@ func (w *World) DepthsIn(e *Entity, x *Wall) (depths Depths) {
 
 func (w *World) observeRest(c *Conduct, e *Entity, normal Vec, depth float64, travel Vec, isHeld bool) {
 	side := w.SideOf(normal)
+	c.Kind.insets[side] = nil
 	r := c.rests[side]
 	if r == nil || r.last+1 < w.Tick {
 		r = &rest{skin: w.Skin(&e.Body)}
@@ -251,6 +259,14 @@ func (c *Conduct) IsNeverBlocked() Evidence {
 // Inset returns how deep the kind goes into solids on one side by design: the limit at which it is held, time after time.
 // A kind that more often stops at the surface has none.
 func (k *Kind) Inset(side Side) (limit float64, evidence Evidence) {
+	if k.insets[side] == nil {
+		limit, evidence = k.findInset(side)
+		k.insets[side] = &inset{limit, evidence}
+	}
+	return k.insets[side].limit, k.insets[side].evidence
+}
+
+func (k *Kind) findInset(side Side) (limit float64, evidence Evidence) {
 	rests := slices.DeleteFunc(slices.Clone(k.rests[side]), func(r *rest) bool { return !r.held })
 	flush := 0
 	for _, r := range rests {

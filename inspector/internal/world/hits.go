@@ -24,7 +24,7 @@ type hits struct {
 	// reported holds the victims that the game named in the frame before, whose health it may lower late.
 	reported []value.ID
 	// struck lists the victims that may yet be thrown, and thrown those that are flying.
-	struck []blow
+	struck []*blow
 	thrown []*Entity
 	// begun lists this frame's knockbacks.
 	begun []begun
@@ -56,8 +56,9 @@ func (w *World) InfersDamage() bool {
 // inferHits looks at the step that has just been read.
 func (w *World) inferHits() {
 	if len(w.hits.fallen) > 0 && w.InfersDamage() {
+		reported := w.reportedVictims()
 		for _, d := range w.hits.fallen {
-			if victim := w.Entity(d.Victim); victim != nil && !w.wasReported(d.Victim) {
+			if victim := w.Entity(d.Victim); victim != nil && !reported[d.Victim] {
 				d.Source = w.likeliestSource(victim)
 				w.Damage = append(w.Damage, d)
 				w.awaitThrow(d.Victim, d.Source)
@@ -68,8 +69,18 @@ func (w *World) inferHits() {
 	w.followThrows()
 }
 
-func (w *World) wasReported(victim value.ID) bool {
-	return slices.Contains(w.hits.reported, victim) || slices.ContainsFunc(w.Damage, func(d Damage) bool { return !d.Inferred && d.Victim == victim })
+// reportedVictims returns those that the game named in this frame or the one before.
+func (w *World) reportedVictims() map[value.ID]bool {
+	victims := map[value.ID]bool{}
+	for _, victim := range w.hits.reported {
+		victims[victim] = true
+	}
+	for _, d := range w.Damage {
+		if !d.Inferred {
+			victims[d.Victim] = true
+		}
+	}
+	return victims
 }
 
 func (w *World) endFrameOfHits() {
@@ -129,13 +140,14 @@ func (w *World) scoreAsSource(source, target *Entity) (score int) {
 	}
 	isScenery := source.Solid || source.Bounds.LongerSide() > largestHitbox*target.Bounds.LongerSide()
 	isEffect := source.Born == w.Tick && source.BirthStep == w.StepNow()
-	if score == 0 && (isScenery || isEffect) {
+	isMet := touched && w.Rule.Meet(&source.Body, gap.A.Shape, &target.Body, gap.B.Shape)
+	if score == 0 && (isScenery || isEffect || !isMet && source.Jumped != w.Tick) {
 		return 0
 	}
 	if !w.IsNamed(source, roles.HurtboxNoun) {
 		score += notHurtbox
 	}
-	if touched && w.Rule.Meet(&source.Body, gap.A.Shape, &target.Body, gap.B.Shape) {
+	if isMet {
 		score += meets
 	}
 	return score + touches

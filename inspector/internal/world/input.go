@@ -57,7 +57,7 @@ func (r *Reader) wayOf(name string) Vec {
 	ways := map[string]Vec{"left": left, "right": right, "up": r.Up(), "down": down, "a": left, "d": right, "w": r.Up(), "s": down}
 	for word, way := range ways {
 		if at := len(name) - len(word); at >= 0 && strings.EqualFold(name[at:], word) &&
-			(at == 0 || unicode.IsUpper(rune(name[at])) || !unicode.IsLetter(rune(name[at-1]))) {
+			(at == 0 || unicode.IsUpper(rune(name[at])) && !unicode.IsUpper(rune(name[at-1])) || !unicode.IsLetter(rune(name[at-1]))) {
 			return way
 		}
 	}

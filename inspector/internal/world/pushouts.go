@@ -81,7 +81,9 @@ func (l *labeller) isPushOut() bool {
 		p.Gap, _ = Nearest(&p.Inside, &p.OtherAt, 0, l.Rule.Block)
 		// Bodies that only overlap, and do not block each other, walk out of one another at their usual pace.
 		walksOn := !other.Solid && l.is(l.e.LastTravel())
-		if p.Gap.Depth() == 0 || len(l.PushOuts) == most || walksOn {
+		// A game that feels for the floor moves a body by a pixel and back, whatever it is touching.
+		isProbe := l.step > 0 && l.is(l.e.MovedBy(l.step-1, l.step-1).Neg()) && !other.Solid && p.Gap.Depth() > 2*l.by.Len()
+		if p.Gap.Depth() == 0 || len(l.PushOuts) == most || walksOn || isProbe {
 			continue
 		}
 		p.Face = p.Gap.Normal

@@ -91,12 +91,25 @@ func (s *Survey) asSolid(name string, k *kindRecord) (roles.Behavior, bool) {
 		return "", false
 	}
 	switch blocks, fromAbove, _ := s.against(obstacle{kind: name}); {
+	case roles.Suggests(k.label, roles.PlatformNoun) && s.isOnlyLandedOn(name):
+		return roles.AsOneWay, true
 	case blocks:
 		return roles.AsSolid, true
 	case fromAbove:
 		return roles.AsOneWay, true
 	}
 	return roles.AsSolid, isNamed && !s.isWalkedThrough(name)
+}
+
+// isOnlyLandedOn reports whether a kind has let a body in from below or from the side, and has never stopped one there.
+func (s *Survey) isOnlyLandedOn(name string) bool {
+	var all meeting
+	for pair, m := range s.meetings {
+		if pair.kind == name && pair.mover != name {
+			all.add(m)
+		}
+	}
+	return all.stops > 0 && all.stops == all.stopsOnTop && all.entries > all.entriesFromAbove
 }
 
 // isWalkedThrough overrules a name: the "floor" of a game that is seen from above blocks nobody.

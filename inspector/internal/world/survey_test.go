@@ -84,3 +84,13 @@ func TestSceneryAtWhichABodyHappensToHaltDoesNotBlock(t *testing.T) {
 		t.Errorf("these cells are taken to block: %s", got)
 	}
 }
+
+func TestAPlatformThatIsOnlyLandedOnIsOneWay(t *testing.T) {
+	g := newGame().spawn(0, "platform", 0, 18, 80, 20, found, "").spawn(0, "platform2", 90, 0, 60, 20, found, "").spawn(0, "hero", 0, 0, 16, 16, found, "")
+	for frame := 1; frame <= 40; frame++ {
+		g.move(frame, "Walk", "hero", float64(2*frame), 0)
+	}
+	if got := surveyed(t, g)["kind:platform"]; got != "one-way" {
+		t.Errorf("it is guessed to be %q", got)
+	}
+}

@@ -50,14 +50,27 @@ func (w *World) awaitThrow(victimID, sourceID value.ID) {
 	if source := w.Entity(sourceID); source != nil {
 		b.away = victim.Before(b.step).Middle().Sub(w.OwnerOf(source).Middle()).Unit()
 	}
-	w.hits.struck = slices.DeleteFunc(w.hits.struck, func(old blow) bool { return old.victim == victim })
-	w.hits.struck = append(w.hits.struck, b)
+	if victim.blow == nil {
+		victim.blow = &blow{}
+		w.hits.struck = append(w.hits.struck, victim.blow)
+	}
+	*victim.blow = b
+}
+
+// forgetBlows stops waiting for those that are settled.
+func (w *World) forgetBlows(isSettled func(*blow) bool) {
+	w.hits.struck = slices.DeleteFunc(w.hits.struck, func(b *blow) bool {
+		if isSettled(b) {
+			b.victim.blow = nil
+		}
+		return b.victim.blow == nil
+	})
 }
 
 // reportKnockback takes the game's word for one. It needs following only if the victim has no field for it.
 func (w *World) reportKnockback(event tape.Event) {
 	victim := w.Entity(w.Lens.Subject(event))
-	if victim == nil || !w.Lens.HasIdentities() && w.Lens.Knows(roles.KnockbackVelocity) {
+	if victim == nil || victim.Dead || !w.Lens.HasIdentities() && w.Lens.Knows(roles.KnockbackVelocity) {
 		return
 	}
 	velocity, _ := vectorOf(event.Fields().Member("velocity"))
@@ -89,14 +102,14 @@ func (w *World) followThrows() {
 			w.carryOn(e, e.Velocity)
 		}
 	}
-	w.hits.struck = slices.DeleteFunc(w.hits.struck, func(b blow) bool {
+	w.forgetBlows(func(b *blow) bool {
 		if b.victim.Dead || b.victim.Collider == nil || b.victim.Knock != nil && b.victim.Knock.Renewed >= b.tick {
 			return true
 		}
 		t := &Throw{Source: b.source, Inferred: true}
-		t.Initial, t.byVelocity = w.suddenVelocity(&b)
+		t.Initial, t.byVelocity = w.suddenVelocity(b)
 		if !t.byVelocity {
-			t.Initial = w.suddenMove(&b)
+			t.Initial = w.suddenMove(b)
 		}
 		if t.Initial.IsZero() {
 			return false
@@ -167,7 +180,7 @@ func (w *World) carryOn(e *Entity, velocity Vec) {
 }
 
 func (w *World) endFrameOfThrows() {
-	w.hits.struck = slices.DeleteFunc(w.hits.struck, func(b blow) bool {
+	w.forgetBlows(func(b *blow) bool {
 		hasMovedOn := w.Tick > b.tick && len(b.victim.Moves) > 0
 		return hasMovedOn || w.Tick >= b.tick+longestHitPause
 	})

@@ -4,6 +4,8 @@
 package condition
 
 import (
+	"slices"
+
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/expression"
 	"github.com/hitstop-go/hitstop/internal/roles"
@@ -18,6 +20,23 @@ func (c *Condition) String() string { return c.expression.String() }
 
 // Labels lists those that it names.
 func (c *Condition) Labels() []string { return c.expression.Labels }
+
+// Inputs lists those that it names.
+func (c *Condition) Inputs() (names []string) {
+	for _, fact := range c.expression.Facts {
+		if fact.Function != expression.Overlaps {
+			names = append(names, fact.Name)
+		}
+	}
+	return names
+}
+
+// AsksOnlyWhatExists reports whether it is about one label, event or component, and about no field.
+func (c *Condition) AsksOnlyWhatExists() bool {
+	e := c.expression
+	readsField := slices.ContainsFunc(e.Reads, func(r expression.Read) bool { return len(r.Fields) > 0 })
+	return !readsField && len(e.Facts) == 0 && len(e.Reads)+len(e.Events) == 1
+}
 
 // An Error is a mistake in a condition. One that is Unseen, CompileAhead would accept.
 type Error = expression.Error

@@ -79,19 +79,24 @@ func (w *Watcher) Check(c *tape.Cursor) []Match {
 	return w.judge()
 }
 
-// HoldsFor reports whether the condition is true of an entity in the cursor's step, whether or not it was before.
+// HoldsFor reports whether the condition is true of any of the entities in the cursor's step, whether or not it was before.
 // One that the step destroyed is judged as it last was.
-func (w *Watcher) HoldsFor(c *tape.Cursor, id value.ID) bool {
+func (w *Watcher) HoldsFor(c *tape.Cursor, ids ...value.ID) bool {
 	w.bind(c)
 	w.findResources()
 	w.noteEvents()
-	w.ids = append(w.ids[:0], id)
+	w.ids = append(w.ids[:0], ids...)
 	w.readAll()
-	_, after := w.scopes(0)
-	if _, alive := slotOf(c.State(), id); !alive && id != value.None {
-		after.Now = after.Old
+	for i, id := range w.ids {
+		_, after := w.scopes(i)
+		if _, alive := slotOf(c.State(), id); !alive && id != value.None {
+			after.Now = after.Old
+		}
+		if w.condition.Holds(&after) {
+			return true
+		}
 	}
-	return w.condition.Holds(&after)
+	return false
 }
 
 // bind catches up with the cursor's recording.
