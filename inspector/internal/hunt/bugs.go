@@ -53,6 +53,15 @@ func (b *bug) covers(s sighting) bool {
 	return b.first.identity == s.identity || slices.ContainsFunc(b.first.Symptoms, isSymptom)
 }
 
+// findIn returns the bug's finding among those of another run.
+func (b *bug) findIn(sightings []sighting) (f checks.Finding, found bool) {
+	i := slices.IndexFunc(sightings, func(s sighting) bool { return s.identity == b.first.identity })
+	if i < 0 {
+		return f, false
+	}
+	return sightings[i].Finding, true
+}
+
 // claim returns a new bug, or nil if the sighting is of one that is known. One that is not fresh was replayed on the way to a trip.
 func (h *Hunt) claim(s sighting, in *room, isFresh bool) *bug {
 	h.mu.Lock()

@@ -41,8 +41,8 @@ func (x *explorer) confirmTrip(ctx context.Context) error {
 	}
 	x.mu.Lock()
 	cost := x.budget.confirming + startFrames + framesToConfirm(bugs)
-	canWait := x.driver.restored == nil && !x.driver.restores()
-	waits := canWait && float64(cost) > confirmShare*float64(x.budget.frames)
+	areWritten := !slices.ContainsFunc(bugs, func(b *bug) bool { return b.Number == 0 })
+	waits := areWritten && float64(cost) > confirmShare*float64(x.budget.frames)
 	if waits {
 		x.unconfirmed = append(x.unconfirmed, bugs)
 	} else {
@@ -101,8 +101,8 @@ func (h *Hunt) reportAsSeen(ctx context.Context, b *bug) error {
 
 // judgeRerun reports a bug with the rerun if that shows it too, and otherwise with the trip.
 func (h *Hunt) judgeRerun(ctx context.Context, b *bug, again *rerun) error {
-	if i := slices.IndexFunc(again.sightings, func(s sighting) bool { return s.identity == b.first.identity }); i >= 0 {
-		return h.report(ctx, b, again.sightings[i].Finding, again.played, func(b *Bug) {
+	if f, found := b.findIn(again.sightings); found {
+		return h.report(ctx, b, f, again.played, func(b *Bug) {
 			b.Unconfirmed, b.Settled = false, b.Finding.Check == Crash
 		})
 	}
@@ -147,6 +147,20 @@ func (h *Hunt) playAgain(ctx context.Context, inputs []target.Input) (*rerun, er
 func (h *Hunt) check(ctx context.Context, r *tape.Recording, run target.Run, ending error) ([]sighting, error) {
 	report, err := checks.Run(context.WithoutCancel(ctx), r, h.options.Checks, nil)
 	return h.sightingsOf(r, report, run, ending), err
+}
+
+// reportIfShown gives a bug a shorter recording, if the checks still find it there.
+func (h *Hunt) reportIfShown(ctx context.Context, b *bug, played *buffer, mark func(*Bug)) error {
+	c, err := h.open(snapshot{played, 0})
+	if err != nil {
+		return err
+	}
+	sightings, err := h.check(ctx, c.Recording(), nil, nil)
+	f, found := b.findIn(sightings)
+	if !found {
+		return err
+	}
+	return h.report(ctx, b, f, played, mark)
 }
 
 // wentAlike reports whether two runs agree on a finding's entities at the end of its first frame.

@@ -61,3 +61,30 @@ func TestAGameThatCanSaveIsStartedOnce(t *testing.T) {
 		t.Errorf("%v, after %d starts and %d restores", s, game.starts, game.restores)
 	}
 }
+
+// brittle is a game that can save, and crashes at one frame.
+type brittle struct{ saving }
+
+type brittleRun struct{ *savingRun }
+
+func (b *brittle) Start(ctx context.Context, how target.Start, out io.Writer) (target.Run, error) {
+	r := &savingRun{game: &b.saving, slots: map[int]*tape.Cursor{}}
+	return brittleRun{r}, r.begin(ctx, how, out)
+}
+
+func (r brittleRun) Play(ctx context.Context, inputs ...target.Input) error {
+	const lastFrame = 40
+	left := int(lastFrame - r.Frame())
+	if len(inputs) < left {
+		return r.savingRun.Play(ctx, inputs...)
+	}
+	return cmp.Or[error](r.savingRun.Play(ctx, inputs[:left]...), &target.Stopped{How: target.Crashed, Frame: lastFrame})
+}
+
+func TestAnEarlyCrashOfAGameThatCanSaveIsReported(t *testing.T) {
+	t.Parallel()
+	game := &brittle{saving{replayed: replayed{maze{3, 24, 1, true}.target()}}}
+	if s := hunted(t, game, Options{Frames: 200}); len(s.Bugs) != 1 || s.Bugs[0].Finding.Check != Crash {
+		t.Errorf("%v: %v", s, checksOf(s))
+	}
+}

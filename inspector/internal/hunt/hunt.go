@@ -14,6 +14,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -132,11 +133,11 @@ func New(t target.Target, options Options) (*Hunt, error) {
 }
 
 // Run searches and then shrinks, until the budget is spent. Whatever the error, Status has the bugs found until then.
-func (h *Hunt) Run(parent context.Context) error {
+func (h *Hunt) Run(parent context.Context) (err error) {
+	defer catchPanic(&err)
 	ctx, cancel := h.startClock(parent)
 	defer cancel()
 	defer h.stopClock()
-	var err error
 	// What shrinking leaves of its share of the time goes back to the search.
 	for more := true; more && err == nil; more = h.canSearchOn() {
 		err = h.search(ctx)
@@ -221,12 +222,7 @@ func (h *Hunt) searchTogether(parent context.Context) error {
 }
 
 func (x *explorer) searchWhile(ctx context.Context, wanted func() bool) (err error) {
-	// A fault of the hunt's own must not take its findings with it, nor the window.
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
-		}
-	}()
+	defer catchPanic(&err)
 	for err == nil && wanted() {
 		// No game is started for a budget that is spent.
 		_, err = x.spend(0)
@@ -235,6 +231,13 @@ func (x *explorer) searchWhile(ctx context.Context, wanted func() bool) (err err
 		}
 	}
 	return err
+}
+
+// catchPanic is to be deferred. A fault of the hunt's own must not take its findings with it, nor the window.
+func catchPanic(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
+	}
 }
 
 // warn needs the lock.
@@ -303,6 +306,8 @@ func (h *Hunt) whyBlind() error {
 	case h.options.Player != "":
 		return fmt.Errorf("no entity with a position had the id or label %s", text.Quote(h.options.Player))
 	}
-	return fmt.Errorf("nothing was seen to answer to input in %s, so the level was not explored; if the player is recorded, name it "+
-		"with --player, and if a menu is in the way, record a run that gets past it and give that to --from", frames)
+	return fmt.Errorf("nothing was seen to answer to input in %s, so the level was not explored. Inputs tried: %s. "+
+		"If the game needs another, as a title screen may, name it in %s, like \"inputs\": [\"j\"]. "+
+		"Or play past the menu with the command run, and give that recording to --from. If the player is already in play, name it with --player",
+		frames, cmp.Or(strings.Join(h.triedInputs(), ", "), "none"), settings.FileName)
 }

@@ -222,7 +222,7 @@ func (h *Hunt) noteSkipped(skipped []checks.Skip) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.judged {
-		skipped = slices.DeleteFunc(skipped, func(s checks.Skip) bool {
+		skipped = slices.DeleteFunc(slices.Clone(skipped), func(s checks.Skip) bool {
 			return !slices.ContainsFunc(h.skipped, func(old checks.Skip) bool { return old.Check == s.Check })
 		})
 	}

@@ -134,6 +134,17 @@ func (x *explorer) countPresses(input target.Input) {
 	}
 }
 
+// triedInputs names those that have been pressed. It is for a hunt that is over.
+func (h *Hunt) triedInputs() (names []string) {
+	for k, notes := range h.keyNotes {
+		if notes.presses > 0 && !k.isOnScreen {
+			names = append(names, k.name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // blame holds a disruption against the keys that went down just before it.
 func (x *explorer) blame(frame int64, what disruption) {
 	// Engines change scenes a frame or two after they are asked to.

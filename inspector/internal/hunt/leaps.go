@@ -125,14 +125,16 @@ func (x *explorer) walkTo(ctx context.Context, goal float64) (err error) {
 }
 
 // leap makes a manoeuvre, steering in the air for a goal along x, until the player has landed.
-func (x *explorer) leap(ctx context.Context, m *manoeuvre, goal func() float64) (err error) {
+func (x *explorer) leap(ctx context.Context, m *manoeuvre, goal func() float64) error {
 	const longest, leadFrames = 180, 2
 	top := x.gait.jump.frames
 	if m.jumps && x.gait.jump.key.isIn(x.driver.path.held()) {
-		err = x.move(ctx, x.running(0, false), leadFrames)
+		if err := x.move(ctx, x.running(0, false), leadFrames); err != nil {
+			return err
+		}
 	}
 	x.flight = flight{fromY: x.body.Middle().Y, down: x.gait.jump.down}
-	for left := false; err == nil && x.flight.age < longest; {
+	for left := false; x.flight.age < longest; {
 		off := goal() - x.body.Middle().X - leadFrames*x.body.Travel().X
 		// One that has yet to leave its floor keeps going.
 		isOverGoal := math.Abs(off) < x.pitch()/2 && (left || m.jumps)
@@ -141,8 +143,7 @@ func (x *explorer) leap(ctx context.Context, m *manoeuvre, goal func() float64) 
 		} else if !left && !m.jumps {
 			off = goal() - x.body.Middle().X
 		}
-		err = x.move(ctx, x.running(off, m.jumps && x.flight.age <= top), shortestHold)
-		if err != nil {
+		if err := x.move(ctx, x.running(off, m.jumps && x.flight.age <= top), shortestHold); err != nil {
 			return err
 		}
 		hasLanded := left && x.body.Travel().Y*float64(x.gait.jump.down) >= 0
@@ -152,8 +153,8 @@ func (x *explorer) leap(ctx context.Context, m *manoeuvre, goal func() float64) 
 			break
 		}
 	}
-	if err == nil && m.jumps && x.flight.rise > x.gait.jump.rise/4 {
+	if m.jumps && x.flight.rise > x.gait.jump.rise/4 {
 		x.gait.jump = x.gait.jump.with(x.flight.arc)
 	}
-	return err
+	return nil
 }

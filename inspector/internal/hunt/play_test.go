@@ -15,6 +15,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/link"
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
+	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -217,5 +218,56 @@ func TestDrivesATankThroughAMaze(t *testing.T) {
 	h := searched(t, l.target(), Options{Frames: 8000, Player: "ada", Checks: l.checks()}, allTactics())
 	if s := h.Status(); !h.explorers[0].gait.tank.known() || s.Places < 100 {
 		t.Errorf("%s It took the player for %+v", s.Summary(), h.explorers[0].gait.tank)
+	}
+}
+
+func TestALeapEndsIfThePlayerIsLostBeforeItJumps(t *testing.T) {
+	t.Parallel()
+	h := searched(t, cliffs(), Options{Frames: 1500}, allTactics())
+	x := h.explorers[0]
+	h.budget.mostFrames = 0
+	if err := x.driver.returnTo(t.Context(), h.atlas.entry.path); err != nil {
+		t.Fatal(err)
+	}
+	defer x.driver.close()
+	x.trip = trip{world: world.Open(x.driver.cursor), room: h.atlas.entry.room}
+	x.world.CatchUp()
+	x.takeControl()
+	x.gait.jump.key = x.keys[0]
+	if err := x.advance(t.Context(), x.gait.jump.key.alone(), 1, nil); err != nil {
+		t.Fatal(err)
+	}
+	// So the player is looked for in the next frame, and not found.
+	x.body, h.player.kind = &world.Entity{Dead: true}, "nobody"
+	if err := x.leap(t.Context(), &manoeuvre{jumps: true}, func() float64 { return 0 }); !errors.Is(err, errInterrupted) {
+		t.Errorf("the leap ended with %v", err)
+	}
+}
+
+func TestAPanicAfterTheSearchKeepsTheFindings(t *testing.T) {
+	soloTest(t)
+	calls := 0
+	h, err := New(vault(t, dashes), Options{Frames: 6000, Found: func(Bug) error {
+		calls++
+		if calls == 3 { // it has been seen, confirmed and shrunk
+			panic("oops")
+		}
+		return nil
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = h.Run(t.Context())
+	if s := h.Status(); err == nil || len(s.Bugs) != 1 {
+		t.Errorf("%v: %v", s, err)
+	}
+}
+
+func TestAHuntThatNeverGetsPastTheMenuNamesTheInputsThatItTried(t *testing.T) {
+	soloTest(t)
+	h := searched(t, castle(t, password), Options{Frames: 1500}, allTactics())
+	err := h.whyBlind()
+	if err == nil || !strings.Contains(err.Error(), talkKey) || !strings.Contains(err.Error(), "mouse1") {
+		t.Errorf("it ended with %v", err)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
@@ -46,16 +45,7 @@ func (h *Hunt) shortcut(ctx context.Context, b *bug) error {
 		return err
 	}
 	x.driver.close()
-	c, err := h.open(snapshot{x.driver.buffer, 0})
-	if err != nil {
-		return err
-	}
-	all, err := h.check(ctx, c.Recording(), nil, nil)
-	i := slices.IndexFunc(all, func(s sighting) bool { return s.identity == b.first.identity })
-	if i < 0 {
-		return err
-	}
-	return h.report(ctx, b, all[i].Finding, x.driver.buffer, func(b *Bug) { b.Unconfirmed = false })
+	return h.reportIfShown(ctx, b, x.driver.buffer, func(b *Bug) { b.Unconfirmed = false })
 }
 
 // entranceTo returns the quickest way into the room of a number, or nil.

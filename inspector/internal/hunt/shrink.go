@@ -1,6 +1,7 @@
 package hunt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -81,23 +82,11 @@ func (h *Hunt) shrink(ctx context.Context, b *bug) error {
 	if shrunk.Data == nil {
 		return stopped
 	}
-	played := &buffer{data: shrunk.Data}
-	c, err = h.open(snapshot{played, 0})
-	if err != nil {
-		return err
-	}
 	// The shrinker knows neither the mutes nor the other checks.
-	all, err := h.check(ctx, c.Recording(), nil, nil)
-	i := slices.IndexFunc(all, func(s sighting) bool { return s.identity == b.first.identity })
-	if i >= 0 {
-		err = h.report(ctx, b, all[i].Finding, played, func(b *Bug) {
-			if shrunk.Unsteady != nil {
-				b.Unsteady = shrunk.Unsteady.Explanation
-			}
-		})
-	}
-	if err != nil {
-		return err
-	}
-	return stopped
+	err = h.reportIfShown(ctx, b, &buffer{data: shrunk.Data}, func(b *Bug) {
+		if shrunk.Unsteady != nil {
+			b.Unsteady = shrunk.Unsteady.Explanation
+		}
+	})
+	return cmp.Or(err, stopped)
 }

@@ -53,10 +53,14 @@ func (x *explorer) mayBeTank() bool {
 // push holds a key briefly, and returns the velocity that this gave the player. It goes by the median frame, as a hit may throw the player in any.
 func (x *explorer) push(ctx context.Context, k key) (plane.Vec, error) {
 	me := x.me
+	if me == nil {
+		return plane.Vec{}, errInterrupted
+	}
 	median := func(input target.Input, frames int) (plane.Vec, error) {
 		var travels []plane.Vec
-		if err := x.advance(ctx, input, frames, func() { travels = append(travels, me.Travel()) }); err != nil || x.me != me || me == nil {
-			return plane.Vec{}, orInterrupted(err)
+		err := x.advance(ctx, input, frames, func() { travels = append(travels, me.Travel()) })
+		if err != nil || x.me != me {
+			return plane.Vec{}, cmp.Or(err, errInterrupted)
 		}
 		slices.SortFunc(travels, func(a, b plane.Vec) int { return cmp.Compare(a.Len(), b.Len()) })
 		return travels[len(travels)/2], nil
@@ -67,13 +71,6 @@ func (x *explorer) push(ctx context.Context, k key) (plane.Vec, error) {
 	}
 	pushed, err := median(k.alone(), shortestHold)
 	return pushed.Sub(coasting), err
-}
-
-func orInterrupted(err error) error {
-	if err == nil {
-		return errInterrupted
-	}
-	return err
 }
 
 // numbers returns the player's numeric variables, by path.
@@ -122,8 +119,9 @@ func (x *explorer) findTurns(ctx context.Context, keys []key) (bool, error) {
 	steps := make([]map[string]float64, len(keys))
 	for i, k := range keys {
 		var frames []map[string]float64
-		if err := x.advance(ctx, k.alone(), testFrames, func() { frames = append(frames, x.numbers()) }); err != nil || x.me == nil {
-			return false, orInterrupted(err)
+		err := x.advance(ctx, k.alone(), testFrames, func() { frames = append(frames, x.numbers()) })
+		if err != nil || x.me == nil {
+			return false, cmp.Or(err, errInterrupted)
 		}
 		steps[i] = steadySteps(frames[len(frames)/2-1:], agreement)
 		for _, path := range slices.Sorted(maps.Keys(steps[i])) {
