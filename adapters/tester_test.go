@@ -123,6 +123,9 @@ func TestATesterSavesARunOfAReleaseBuild(t *testing.T) {
 			// The next run holds the key's own press and the frames with the notice.
 			time.Sleep(time.Second)
 			saved = player.save("F6")
+			if e.name == pygame.name {
+				player.WaitFor("the notice to cover the navy background", func() bool { return player.Image().RGBAAt(1, 1).B == 0 })
+			}
 			player.stop()
 			if e.name == godot3.name {
 				g.exportGodot3(`ProjectSettings.set_setting("hitstop/allow_in_release", true)`)

@@ -164,7 +164,7 @@ def is_code(value: object) -> bool:
 class Watch:
     """The variables of one object, as last sent. Most comparisons are of whole containers, so that Python's own loops do not run."""
 
-    __slots__ = ("defaults", "snapshot", "plain_snapshot", "texts", "readings", "live", "copies", "has_new_link")
+    __slots__ = ("defaults", "snapshot", "plain_snapshot", "texts", "readings", "live", "copies", "has_new_link", "busy")
 
     def __init__(self, kind: type) -> None:
         self.defaults = class_defaults(kind)
@@ -179,6 +179,19 @@ class Watch:
         self.copies: list[object] = []
         # Whether a field has been given another object, which may be a new body.
         self.has_new_link = False
+        # The numbers, vectors and Rects that have changed before, each with its type, its heading and what gives its text.
+        self.busy: dict[str, tuple[str, type, str, Callable[[Any], str]]] = {}
+
+    def read_busy(self, own: Fields) -> str:
+        """Like read, but for those fields alone, which most often are all that has changed."""
+        snapshot, texts, text = self.snapshot or {}, self.texts, ""
+        for key, kind, head, to_text in self.busy.values():
+            value, old = own.get(key), snapshot[key]
+            if value is not old and type(value) is kind and value != old:
+                snapshot[key] = value if to_text is repr else kind(value)
+                new = texts[key] = to_text(value)
+                text = f"{text}{head}{new}"
+        return text
 
     def read(self, own: Fields, stand_in: StandIn) -> str:
         """Returns the fields that have changed, each after a comma."""
@@ -199,6 +212,7 @@ class Watch:
                 snapshot[key] = kind(value)
                 new = texts[key] = QUICK_TEXT[kind](value)
                 text += heading(key) + new
+                self.busy[key] = (key, kind, heading(key), QUICK_TEXT[kind])
         if self.readings and not self.is_fresh():
             for key in [key for key, reading in self.readings.items() if reading.is_stale()]:
                 text += self.change(key, own[key], stand_in)
@@ -211,6 +225,7 @@ class Watch:
             return False  # Something that cannot be compared, such as an array of numpy's, has taken another value's place.
 
     def read_all(self, own: Fields, stand_in: StandIn) -> str:
+        self.busy.clear()
         gone = [key for key in (self.defaults if self.snapshot is None else self.snapshot) if key not in own]
         self.snapshot, self.has_new_link = {key: copy_of(value) for key, value in own.items()}, True
         text = "".join([self.change(key, value, stand_in) for key, value in own.items()])
@@ -228,6 +243,7 @@ class Watch:
         self.plain_snapshot = self.snapshot if is_plain else None
 
     def change(self, key: str, value: object, stand_in: StandIn) -> str:
+        self.busy.pop(key, None)
         kind, had_reading = type(value), self.readings.pop(key, None) is not None
         if kind in SCALAR_TEXT or kind in QUICK_TEXT or not heading(key) or is_code(value):
             if had_reading:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 from itertools import filterfalse
-from typing import Callable, Hashable, Iterable
+from typing import Callable, Hashable, Iterable, cast
 
 from pygame.rect import Rect
 
@@ -12,6 +12,7 @@ from . import fields
 from .body import Body
 from .fields import to_json
 from .layout import Layout, State
+from .variables import Watch
 
 # More bodies that have never changed than this are searched over several frames: so many for a move, and so many for any change.
 STILL_A_FRAME, STILL_VARIABLES_A_FRAME = 400, 50
@@ -125,9 +126,12 @@ class World:
         for body in bodies:
             watch = body.watch
             try:
-                # Most reads find nothing, and this is the least that can tell.
-                if body.is_in_own_fields and watch and watch.plain_snapshot == body.own and watch.live == watch.copies:
-                    continue
+                if body.is_in_own_fields and watch:
+                    # Most reads find nothing, and this is the least that can tell.
+                    if watch.plain_snapshot == body.own and watch.live == watch.copies:
+                        continue
+                    if with_variables and watch.busy and self.read_usual_changes(body, watch):
+                        continue
             except Exception:
                 pass  # Something that cannot be compared, such as an array of numpy's, has taken another value's place.
             thing, layout = body.get(), body.layout
@@ -155,6 +159,22 @@ class World:
                         self.relinked.append(body)
             except Exception as error:
                 self.drop(body, error)
+
+    def read_usual_changes(self, body: Body, watch: Watch) -> bool:
+        """Gathers the changes of a body's busy variables and of its Rect, and reports whether there are no others."""
+        own, layout = body.own, body.layout
+        text = watch.read_busy(own) if own else ""
+        if not (text and own and layout):
+            return False
+        self.vars[body.id] = self.vars.get(body.id, "") + text
+        body.changed_at = self.frame
+        self.moving[body] = None
+        if not (watch.plain_snapshot == own and watch.live == watch.copies):
+            return False
+        state = tuple(cast("Iterable[float]", own[layout.box]))
+        if state != body.state:
+            self.move(body, state)
+        return True
 
     def drop(self, body: Body, error: Exception) -> None:
         """An error of ours, or of an option's function, costs one object."""
