@@ -204,7 +204,8 @@ func (in *invocation) watchHunt(ctx context.Context, h *hunt.Hunt) error {
 				in.tell("found " + b.Name())
 			}
 		}
-		if !in.bar.say(status.String()) && time.Since(logged) >= inLog {
+		isShown := in.bar.say(status.String())
+		if !isShown && time.Since(logged) >= inLog {
 			logged = time.Now()
 			in.tell(status.String())
 		}

@@ -1,6 +1,7 @@
 package hunt
 
 import (
+	"math"
 	"os"
 	"slices"
 	"testing"
@@ -227,5 +228,19 @@ func playPaddle() {
 	replay.TrackVar(rec, "Thing", &paddle)
 	for ; rec.Headless(); rec.EndFrame() {
 		paddle.Pos = xy{400 * rec.Axis(pointerX, 0), 300 * rec.Axis(pointerY, 0)}
+	}
+}
+
+const lostFlag = "-lost"
+
+// playLost is a game whose player's position soon stops being a number.
+func playLost() {
+	rec := replay.Connect(replay.Options{TickRate: 60, Roles: thingRoles})
+	hero := &thing{Name: "ada", Size: xy{20, 20}}
+	replay.TrackVar(rec, "Thing", &hero)
+	for ; rec.Headless(); rec.EndFrame() {
+		if rec.Button("east", false) {
+			hero.Pos.X = math.NaN()
+		}
 	}
 }

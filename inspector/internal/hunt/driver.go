@@ -113,7 +113,12 @@ func (d *driver) restore(ctx context.Context, p *path) error {
 	}
 	d.run, d.startTook = run, time.Since(began)
 	saver, isSaver := run.(target.Saver)
-	if isSaver && !d.mustReplay && run.Can(target.CanSave) == nil && saver.Save(ctx, 0) == nil {
+	if !isSaver || d.mustReplay || run.Can(target.CanSave) != nil {
+		return nil
+	}
+	// A game whose start cannot be saved is replayed instead.
+	hasSaved := saver.Save(ctx, 0) == nil
+	if hasSaved {
 		d.slots, d.nextSlot = make([]*path, savedStates), 0
 	}
 	return nil

@@ -217,7 +217,8 @@ func (x *explorer) playOn(ctx context.Context) error {
 	if button, ok := x.buttonInPlay(); ok {
 		return x.clickInPlay(ctx, button)
 	}
-	if wasDue, err := x.learnKeys(ctx); wasDue {
+	wasDue, err := x.learnKeys(ctx)
+	if wasDue {
 		return err
 	}
 	if k, down, ok := x.nextToHop(); ok {

@@ -198,7 +198,7 @@ func (h *Hunt) searchTogether(parent context.Context) error {
 	}
 	var jobs sync.WaitGroup
 	running := len(h.explorers)
-	mayRetire := func(err error) bool {
+	retire := func(err error) bool {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		running--
@@ -212,7 +212,11 @@ func (h *Hunt) searchTogether(parent context.Context) error {
 		jobs.Go(func() {
 			defer x.driver.close()
 			err := x.searchWhile(ctx, func() bool { return true })
-			if !errors.Is(err, errOver) && !mayRetire(err) {
+			if errors.Is(err, errOver) {
+				return
+			}
+			hasRetired := retire(err)
+			if !hasRetired {
 				cancel(err)
 			}
 		})

@@ -119,10 +119,12 @@ func (x *explorer) readFindings(ctx context.Context, last int64, ending error) (
 		if isUnderWay && s.Check != Crash && s.Check != Until {
 			continue
 		}
-		if b := x.claim(s, x.roomAt(s.Pos.Frame), s.Pos.Frame > x.began); b != nil {
-			if err := x.keepClaim(ctx, b); err != nil {
-				return err
-			}
+		b := x.claim(s, x.roomAt(s.Pos.Frame), s.Pos.Frame > x.began)
+		if b == nil {
+			continue
+		}
+		if err := x.keepClaim(ctx, b); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -271,3 +271,12 @@ func TestAHuntThatNeverGetsPastTheMenuNamesTheInputsThatItTried(t *testing.T) {
 		t.Errorf("it ended with %v", err)
 	}
 }
+
+func TestAPlayerWhosePositionIsNotANumberIsNotAdopted(t *testing.T) {
+	soloTest(t)
+	game := &link.Launcher{Command: []string{os.Args[0], lostFlag}}
+	t.Cleanup(game.Close)
+	if s := searched(t, game, Options{Frames: 600, Player: "ada"}, allTactics()).Status(); s.Player != "" || s.Frames != 600 {
+		t.Error(s.Summary())
+	}
+}

@@ -121,6 +121,10 @@ func (x *explorer) likeliestPlayer() *candidate {
 	if chosen == nil || (!chosen.isAnswering && !x.isNamedPlayer(chosen.entity)) {
 		return nil
 	}
+	// One whose position is not a number is in no room.
+	if !chosen.entity.Position.Finite() {
+		return nil
+	}
 	return chosen
 }
 

@@ -103,7 +103,8 @@ func (x *explorer) watchPlayer() (displaced bool) {
 		if !hadPlayer && len(x.world.Born) == 0 && x.world.Entity(x.myID) == nil {
 			return false
 		}
-		if !x.findMe() {
+		changed := x.findMe()
+		if !changed {
 			return false
 		}
 		if hadPlayer {
@@ -182,8 +183,9 @@ func (x *explorer) watchPlace() {
 	}
 	if p := x.room.placeAt(x.body.Middle()); p != x.sight.place {
 		x.sight.place = p
+		isNew := x.atlas.visit(p)
 		// Where there are jumps, a place in the air is too easily reached by falling into a pit.
-		if x.atlas.visit(p) && !p.outside && !x.gait.jump.known() {
+		if isNew && !p.outside && !x.gait.jump.known() {
 			news++
 		}
 	}
