@@ -154,6 +154,7 @@ func (h *Hunt) Run(parent context.Context) (err error) {
 	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
+	h.warnIfStuck()
 	return h.whyBlind()
 }
 
@@ -310,8 +311,22 @@ func (h *Hunt) whyBlind() error {
 	case h.options.Player != "":
 		return fmt.Errorf("no entity with a position had the id or label %s", text.Quote(h.options.Player))
 	}
-	return fmt.Errorf("nothing was seen to answer to input in %s, so the level was not explored. Inputs tried: %s. "+
-		"If the game needs another, as a title screen may, name it in %s, like \"inputs\": [\"j\"]. "+
-		"Or play past the menu with the command run, and give that recording to --from. If the player is already in play, name it with --player",
-		frames, cmp.Or(strings.Join(h.triedInputs(), ", "), "none"), settings.FileName)
+	return fmt.Errorf("nothing was seen to answer to input in %s, so the level was not explored. %s "+
+		"If the player is already in play, name it with --player", frames, h.adviceOnMenus())
+}
+
+// warnIfStuck is for a player that was taken on its name alone, which may have been behind a title screen all along.
+func (h *Hunt) warnIfStuck() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.player != nil && len(h.atlas.reached) <= 1 && h.responses.all.moved == 0 && len(h.reported) == 0 {
+		h.warn(h.player.name + " never moved, so the level was not explored. " + h.adviceOnMenus())
+	}
+}
+
+// adviceOnMenus says what to do about a hunt that never got into play.
+func (h *Hunt) adviceOnMenus() string {
+	return fmt.Sprintf(`Inputs tried: %s. If the game needs another, as a title screen may, name it in %s, like "inputs": ["j"]. `+
+		"Or play past the menu with the command run, and give that recording to --from.",
+		cmp.Or(strings.Join(h.triedInputs(), ", "), "none"), settings.FileName)
 }

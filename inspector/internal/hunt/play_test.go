@@ -272,6 +272,17 @@ func TestAHuntThatNeverGetsPastTheMenuNamesTheInputsThatItTried(t *testing.T) {
 	}
 }
 
+func TestWarnsOfAPlayerThatNeverMoved(t *testing.T) {
+	soloTest(t)
+	game := &link.Launcher{Command: []string{os.Args[0], paddleFlag}}
+	t.Cleanup(game.Close)
+	for warnings, avoid := range [][]string{nil, {pointerX, pointerY}} {
+		if s := hunted(t, game, Options{Frames: 800, Player: "ada", Avoid: avoid}); len(s.Warnings) != warnings {
+			t.Errorf("without %v: %s The warnings are %q", avoid, s.Summary(), s.Warnings)
+		}
+	}
+}
+
 func TestAPlayerWhosePositionIsNotANumberIsNotAdopted(t *testing.T) {
 	soloTest(t)
 	game := &link.Launcher{Command: []string{os.Args[0], lostFlag}}
