@@ -111,6 +111,8 @@ const (
 	// HitboxNoun deals damage, and HurtboxNoun takes it.
 	HitboxNoun
 	HurtboxNoun
+	// EffectNoun is there only to be seen.
+	EffectNoun
 	// StatsNoun is an object in which a body keeps its health.
 	StatsNoun
 )
@@ -120,9 +122,10 @@ var usualNouns = [...]string{
 	SolidNoun:      usualNames[Solid] + " ground",
 	PlatformNoun:   "platform ledge",
 	SolidFlagNoun:  "solid wall blocking",
-	ProjectileNoun: usualNames[Projectile] + " shot fireball arrow bolt rocket torpedo laser",
+	ProjectileNoun: usualNames[Projectile] + " shot fireball arrow bolt rocket torpedo laser grenade",
 	HitboxNoun:     "hitbox attack attackbox attackarea sword blade weapon slash swing punch spike killzone hazard",
 	HurtboxNoun:    "hurtbox hurtarea",
+	EffectNoun:     "debris particle spark puff smoke dust gib",
 	StatsNoun:      "stat status attribute health hp life vital data physic state",
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
+	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
 
@@ -96,7 +97,7 @@ func sizeOf(b plane.Bounds) string { return text.Number(b.Size().X) + " by " + t
 // findMisses looks under an entity's picture for bodies that its collider does not reach.
 func (c *artCheck) findMisses(e *entity, art plane.Bounds) {
 	astray := c.isAstray(e, art)
-	if !astray && !e.HasHealth {
+	if !astray && !e.HasHealth || astray && c.IsNamed(e, roles.EffectNoun) {
 		return
 	}
 	c.near = c.OthersIn(art, c.near[:0])

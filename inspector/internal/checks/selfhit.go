@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
 	"github.com/hitstop-go/hitstop/internal/text"
 )
@@ -62,7 +63,7 @@ func (c *selfHitCheck) findShooter(shot *entity) {
 	m, least := muzzle{from: shot.Before(shot.BirthStep + 1)}, math.Inf(1)
 	c.near = c.OthersIn(m.from.Area().Grown(reach*shot.Bounds.LongerSide()), c.near[:0])
 	for _, near := range c.near {
-		if near.Projectile || near.Collider == nil || near.Born == c.Tick {
+		if near.Projectile || near.Collider == nil || near.Born == c.Tick || c.IsNamed(near, roles.HitboxNoun) {
 			continue
 		}
 		body, whole := near.Before(shot.BirthStep+1), c.OwnerOf(near)

@@ -127,7 +127,7 @@ func listed[T any](items []T) []T { return append([]T{}, items...) }
 func (f *File) Duration() (seconds, rate float64) {
 	frames, _ := f.Frames()
 	count, rate := float64(frames.To-frames.From), f.Meta().Rate()
-	lens, c := f.Ask().Lens(), f.Recording.Cursor()
+	lens, c := f.Ask().Lens(), f.Cursor()
 	for last := frames.From; lens.Knows(roles.Dt) && c.Next(); {
 		if dt, measured := lens.Number(roles.Dt, c.State(), tape.WorldSlot); measured && c.EndsFrame() {
 			seconds += dt * float64(c.Frame()-last)

@@ -10,11 +10,13 @@ import (
 	"github.com/hitstop-go/hitstop/internal/tape"
 )
 
-// What Game.Shrink and Game.WriteTest take and give.
 type (
+	// ShrinkOptions are what Game.Shrink takes.
 	ShrinkOptions = lab.ShrinkOptions
-	Shrunk        = lab.Shrunk
-	TestFiles     = lab.TestFiles
+	// Shrunk is what it gives.
+	Shrunk = lab.Shrunk
+	// TestFiles is for Game.WriteTest.
+	TestFiles = lab.TestFiles
 )
 
 // DefaultTrials is how often Game.Shrink starts a linked game, unless it is told otherwise.

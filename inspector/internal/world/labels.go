@@ -152,7 +152,7 @@ func (l *labeller) isKnockback() bool {
 	old, now := l.KnockBefore(l.e, l.step), l.KnockBefore(l.e, l.step+1)
 	// A step that is a whole frame may both start a knockback and move the body by it.
 	mayBeNew := l.Steps[l.step].Name == tape.StepFrame || l.Lens.HasIdentities()
-	if old.Throw != nil || now.Throw != nil || !old.Running && !(now.Running && mayBeNew) {
+	if old.Throw != nil || now.Throw != nil || !old.Running && (!now.Running || !mayBeNew) {
 		return false
 	}
 	l.Velocity = old.Velocity

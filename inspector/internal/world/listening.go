@@ -39,7 +39,7 @@ func (w *World) readListening(state *tape.State, e *Entity) {
 	}
 	layer, hasLayer := v.Member("layer").Integer()
 	mask, hasMask := v.Member("mask").Integer()
-	l.layer, l.mask, l.hasFilter = uint64(layer), uint64(mask), hasLayer && hasMask
+	l.layer, l.mask, l.hasFilter = layer, mask, hasLayer && hasMask
 	e.Listens = l
 	w.listening.Add(e.Slot)
 }

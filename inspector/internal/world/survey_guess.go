@@ -171,6 +171,8 @@ func (s *Survey) asMover(name string, k *kindRecord, solids map[obstacle]bool) r
 		return roles.AsProjectile
 	case k.isPart, k.testsOtherShapes && !k.testsRectangles: // the rectangle is then not what the game tests
 		return roles.AsSensor
+	case roles.Suggests(k.label, roles.EffectNoun) && !k.hasHealth: // nobody minds where debris lands
+		return roles.AsSensor
 	case (all.halts > 0 || all.framesStopped >= briefStop) && all.stops >= all.entries, roles.Suggests(k.label, roles.PlayerNoun):
 		return roles.AsBody
 	case k.moves >= longStop && (k.testsRectangles || k.hasHealth) && all.entries <= 1:

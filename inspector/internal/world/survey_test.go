@@ -85,6 +85,16 @@ func TestSceneryAtWhichABodyHappensToHaltDoesNotBlock(t *testing.T) {
 	}
 }
 
+func TestDebrisIsOnlyToBeSeen(t *testing.T) {
+	g := newGame().spawn(0, "floor", 0, 18, 400, 20, found, "").spawn(0, "debris", 0, 0, 16, 16, found, "")
+	for frame := 1; frame <= 20; frame++ {
+		g.move(frame, "Slide", "debris", float64(frame), 0)
+	}
+	if got := surveyed(t, g)["kind:debris"]; got != "sensor" {
+		t.Errorf("it is guessed to be %q", got)
+	}
+}
+
 func TestAPlatformThatIsOnlyLandedOnIsOneWay(t *testing.T) {
 	g := newGame().spawn(0, "platform", 0, 18, 80, 20, found, "").spawn(0, "platform2", 90, 0, 60, 20, found, "").spawn(0, "hero", 0, 0, 16, 16, found, "")
 	for frame := 1; frame <= 40; frame++ {
