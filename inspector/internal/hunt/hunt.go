@@ -154,7 +154,6 @@ func (h *Hunt) Run(parent context.Context) (err error) {
 	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	h.warnIfStuck()
 	return h.whyBlind()
 }
 
@@ -302,7 +301,12 @@ func (h *Hunt) whyBlind() error {
 	switch {
 	case h.until.misfit != nil:
 		return h.until.misfit
-	case h.player != nil || len(h.reported) > 0:
+	case len(h.reported) > 0:
+		return nil
+	case h.player != nil && len(h.atlas.reached) <= 1 && h.responses.all.moved == 0:
+		// One that was taken on its name alone may have been behind a title screen all along.
+		return &NotPlayed{h.player.name + " never moved, so the level was not explored. " + strings.TrimSuffix(h.adviceOnMenus(), ".")}
+	case h.player != nil:
 		return nil
 	case h.quit != nil && 2*h.budget.played < h.budget.frames:
 		return &NotPlayed{fmt.Sprintf("it played only %d of %s, since %v", h.budget.played, frames, h.quit)}
@@ -313,15 +317,6 @@ func (h *Hunt) whyBlind() error {
 	}
 	return fmt.Errorf("nothing was seen to answer to input in %s, so the level was not explored. %s "+
 		"If the player is already in play, name it with --player", frames, h.adviceOnMenus())
-}
-
-// warnIfStuck is for a player that was taken on its name alone, which may have been behind a title screen all along.
-func (h *Hunt) warnIfStuck() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.player != nil && len(h.atlas.reached) <= 1 && h.responses.all.moved == 0 && len(h.reported) == 0 {
-		h.warn(h.player.name + " never moved, so the level was not explored. " + h.adviceOnMenus())
-	}
 }
 
 // adviceOnMenus says what to do about a hunt that never got into play.

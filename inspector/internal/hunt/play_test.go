@@ -272,13 +272,14 @@ func TestAHuntThatNeverGetsPastTheMenuNamesTheInputsThatItTried(t *testing.T) {
 	}
 }
 
-func TestWarnsOfAPlayerThatNeverMoved(t *testing.T) {
+func TestAHuntWhosePlayerNeverMovedFails(t *testing.T) {
 	soloTest(t)
 	game := &link.Launcher{Command: []string{os.Args[0], paddleFlag}}
 	t.Cleanup(game.Close)
-	for warnings, avoid := range [][]string{nil, {pointerX, pointerY}} {
-		if s := hunted(t, game, Options{Frames: 800, Player: "ada", Avoid: avoid}); len(s.Warnings) != warnings {
-			t.Errorf("without %v: %s The warnings are %q", avoid, s.Summary(), s.Warnings)
+	for _, avoid := range [][]string{nil, {pointerX, pointerY}} {
+		h := searched(t, game, Options{Frames: 800, Player: "ada", Avoid: avoid}, allTactics())
+		if _, notPlayed := errors.AsType[*NotPlayed](h.whyBlind()); notPlayed != (avoid != nil) {
+			t.Errorf("without %v it ended with %v", avoid, h.whyBlind())
 		}
 	}
 }
