@@ -50,7 +50,8 @@ func (b *budget) waitFor(handOver func()) {
 func (r *Recorder) judgeCost() {
 	b := &r.budget
 	spent := b.spent
-	if b.spent = 0; b.silent || spent <= b.allowed || len(r.trackers) == 0 && r.pictures.every <= 0 {
+	b.spent = 0
+	if b.silent || spent <= b.allowed || len(r.trackers) == 0 && r.pictures.every <= 0 {
 		b.framesOver = 0
 		return
 	}

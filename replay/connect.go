@@ -177,7 +177,8 @@ func (r *Recorder) enterFrame() bool {
 		r.look()
 		r.leaveFrameZero()
 	}
-	if r.awaitFrame(); r.stopped {
+	r.awaitFrame()
+	if r.stopped {
 		r.leave()
 		return false
 	}
@@ -190,7 +191,8 @@ func (r *Recorder) awaitFrame() bool {
 	if l == nil || l.begun || r.stopped {
 		return false
 	}
-	if l.begun, l.step, l.waitedFrames = true, (value.Value{}), l.waitedFrames-1; l.ended < 0 {
+	l.begun, l.step, l.waitedFrames = true, (value.Value{}), l.waitedFrames-1
+	if l.ended < 0 {
 		r.pipe.EndFrame()
 		r.tellEnd(0)
 	}
@@ -218,7 +220,8 @@ func (r *Recorder) reportFrame(waitNow bool) {
 		return
 	}
 	r.link.begun = false
-	if r.tellEnd(r.frame - 1); waitNow {
+	r.tellEnd(r.frame - 1)
+	if waitNow {
 		r.awaitFrame()
 	}
 }
@@ -233,7 +236,8 @@ func (r *Recorder) tell(message []byte) {
 	conn, held := r.link.conn, r.link.held
 	send := func(w *tape.Writer) error {
 		err := w.Flush()
-		if conn.add(message); !held {
+		conn.add(message)
+		if !held {
 			conn.sendSoon()
 		}
 		return err

@@ -84,7 +84,8 @@ func write[T any](r *Recorder, eventType string, id value.EventID, cause EventID
 	r.leaveFrameZero()
 	*(*T)(plan.held) = event
 	row = r.pipe.Emit(plan.Layout, id, value.EventID(cause))
-	if plan.Fill(plan.held, row); from != 0 {
+	plan.Fill(plan.held, row)
+	if from != 0 {
 		row.Blobs[len(row.Blobs)-1] = r.line(from)
 	}
 	return row

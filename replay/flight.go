@@ -92,7 +92,8 @@ func (r *Recorder) endStepAfterPanic() {
 	defer r.leave()
 	system := cmp.Or(r.system, tape.StepFrame)
 	r.system = system
-	if r.endStep(clock.Now()); r.stopped {
+	r.endStep(clock.Now())
+	if r.stopped {
 		r.pipe.Commit(r.frame, system, 0)
 	}
 }

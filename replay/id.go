@@ -87,7 +87,8 @@ type names struct {
 
 // next returns an id such as "Enemy-3". The first of a component is plain "Player" if it is alone.
 func (n *names) next(component string, alone bool) value.ID {
-	if n.counts[component]++; alone && n.counts[component] == 1 {
+	n.counts[component]++
+	if alone && n.counts[component] == 1 {
 		return value.ID(value.Named(component))
 	}
 	return value.ID(value.Named(component + "-" + strconv.Itoa(n.counts[component])))

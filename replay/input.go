@@ -105,7 +105,8 @@ func (r *Recorder) meetControl(c control) {
 
 func (in *inputs) set(c control, now reading) {
 	last := in.readings[c]
-	if in.readings[c] = now; math.Float64bits(last.value) == math.Float64bits(now.value) {
+	in.readings[c] = now
+	if math.Float64bits(last.value) == math.Float64bits(now.value) {
 		return
 	}
 	in.controlsChanged = true
@@ -201,7 +202,8 @@ func writeResource[T any](r *Recorder, name string, resource *T) {
 		if plan, err = r.planner.Plan(name, false, reflect.TypeFor[T]()); err == nil && len(r.trackersOf(name)) > 0 {
 			err = fmt.Errorf("the resource %s holds what Button, Axis, Seed or Dt record, so track the game's own under another name", name)
 		}
-		if r.fail(err); err != nil {
+		r.fail(err)
+		if err != nil {
 			return
 		}
 		if r.inputs.plans == nil {

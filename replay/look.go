@@ -69,7 +69,8 @@ func (r *Recorder) look() {
 	for _, k := range r.trackers {
 		if k.isDue() {
 			r.active = append(r.active, k)
-			if k.listed, k.last = k.last, k.listed; !k.copies {
+			k.listed, k.last = k.last, k.listed
+			if !k.copies {
 				r.timed(k, (*tracker).relist)
 			}
 		}
@@ -81,7 +82,8 @@ func (r *Recorder) look() {
 			r.timed(k, (*tracker).read)
 		}
 	}
-	if r.emitPostponed(); r.stopped {
+	r.emitPostponed()
+	if r.stopped {
 		return
 	}
 	for _, k := range r.active {
@@ -181,7 +183,8 @@ func firstShared(a, b tape.Bits) (tape.Slot, bool) {
 		if i == 0 {
 			word &^= 1 << tape.WorldSlot
 		}
-		if word &= b.Word(i); word != 0 {
+		word &= b.Word(i)
+		if word != 0 {
 			return tape.Slot(i<<6 + bits.TrailingZeros64(word)), true
 		}
 	}

@@ -109,13 +109,15 @@ func (m *matcher) rematch(n int, newID func() value.ID) []value.ID {
 	next := 0
 	for i := range guesses {
 		g := m.guess(i, min(next, len(m.ids)), reach)
-		if guesses[i] = g; g.old < 0 {
+		guesses[i] = g
+		if g.old < 0 {
 			break
 		}
 		if rival := closest[g.old]; rival < 0 || g.distance < guesses[rival].distance {
 			closest[g.old] = i
 		}
-		if next++; g.old < next+reach {
+		next++
+		if g.old < next+reach {
 			next = max(g.old+1, i+1)
 		}
 	}

@@ -48,7 +48,8 @@ func (r *Recorder) reply(refusal error) {
 // edit records a change to the command's entity as a step of the frame that ended last.
 func (r *Recorder) edit(command value.Value, change func(tape.Slot, value.Value) error) {
 	commit := func(system string) {
-		if r.look(); r.pipe.HasWrites() && !r.stopped {
+		r.look()
+		if r.pipe.HasWrites() && !r.stopped {
 			r.pipe.Commit(r.link.ended, system, 0)
 			r.pipe.EndFrame()
 		}
@@ -93,8 +94,10 @@ func (r *Recorder) set(slot tape.Slot, command value.Value) (err error) {
 		err = capture.Patch(reflect.NewAt(plan.Type, at).Elem(), r.pipe.State().Components(slot).Member(component), wanted)
 	})
 	// An interface that holds a struct is copied anew at each look.
-	if k.stale = true; err == nil {
-		if r.look(); k.addressOf(slot) != at {
+	k.stale = true
+	if err == nil {
+		r.look()
+		if k.addressOf(slot) != at {
 			return errCopy
 		}
 	}
@@ -112,7 +115,8 @@ func (r *Recorder) destroy(slot tape.Slot, _ value.Value) error {
 	for _, k := range r.trackers {
 		k.stale = k.stale || k.listed.Has(slot)
 	}
-	if r.look(); r.pipe.State().ID(slot) == id {
+	r.look()
+	if r.pipe.State().ID(slot) == id {
 		return fmt.Errorf("it cannot do without %v", id)
 	}
 	return nil

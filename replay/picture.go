@@ -65,7 +65,8 @@ func (r *Recorder) Picture(img image.Image, worldMin, worldMax Vec) {
 	began := clock.Now()
 	r.call("the picture", func() { p.waiting = p.shrink(img) })
 	took := clock.Since(began)
-	if r.budget.spent += took; !r.began.IsZero() {
+	r.budget.spent += took
+	if !r.began.IsZero() {
 		r.began = r.began.Add(took) // it is no part of the running system's time
 	}
 }

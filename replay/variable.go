@@ -124,7 +124,8 @@ func (l *lister) listOne(v reflect.Value, place func() any, alone bool) {
 	}
 	who := identity{at: at, t: t}
 	if copied {
-		if who.at = unsafe.Pointer(l); place != nil {
+		who.at = unsafe.Pointer(l)
+		if place != nil {
 			who.place = place()
 		}
 	}

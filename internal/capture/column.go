@@ -82,7 +82,8 @@ func (m *Mirror) syncShallow(values reflect.Value, present tape.Bits) {
 		block, old := now[i*64*size:][:64*size], was[i*64*size:][:64*size]
 		unseen := word &^ m.column.Present().Word(i)
 		if !bytes.Equal(block, old) {
-			if unseen |= differing(block, old, word); !hasStrings {
+			unseen |= differing(block, old, word)
+			if !hasStrings {
 				copy(old, block)
 			} else {
 				reflect.Copy(m.copy.Slice(i*64, i*64+64), values.Slice(i*64, i*64+64))

@@ -74,7 +74,8 @@ func (p *Planner) build(t reflect.Type, s *site) func(*walk, unsafe.Pointer) {
 		return func(w *walk, _ unsafe.Pointer) { w.put(opaque) }
 	}
 	return func(w *walk, at unsafe.Pointer) {
-		if w.reading.add(at, wordSize); *(*unsafe.Pointer)(at) == nil {
+		w.reading.add(at, wordSize)
+		if *(*unsafe.Pointer)(at) == nil {
 			w.put(value.OfNull())
 		} else {
 			w.put(opaque)
@@ -207,7 +208,8 @@ func (p *Planner) mapEncoder(t reflect.Type, s *site) func(*walk, unsafe.Pointer
 	keys, items, ref := p.encoder(t.Key(), s), p.encoder(t.Elem(), s), &reference{t: t, site: s}
 	return func(w *walk, at unsafe.Pointer) {
 		m := reflect.NewAt(t, at).Elem()
-		if w.reading.add(at, wordSize); !w.enter(ref, m.UnsafePointer()) {
+		w.reading.add(at, wordSize)
+		if !w.enter(ref, m.UnsafePointer()) {
 			return
 		}
 		w.reading.addMap(m)
@@ -234,7 +236,8 @@ func (w *walk) entries(m reflect.Value, keys, items *encoder) {
 	for key, item := range m.Seq2() {
 		e := entry{item: addressable(item)}
 		var named bool
-		if e.name, named = keyName(key); !named {
+		e.name, named = keyName(key)
+		if !named {
 			start := len(w.blob)
 			w.nested(keys, addressable(key))
 			w.nested(items, e.item)

@@ -136,11 +136,13 @@ func (s *site) costliest() (culprit *site, work int) {
 	var most, all int
 	for _, inner := range s.fields {
 		found, innerWork := inner.costliest()
-		if all += innerWork; innerWork > most {
+		all += innerWork
+		if innerWork > most {
 			culprit, most = found, innerWork
 		}
 	}
-	if work = max(s.work, all); most <= work/2 {
+	work = max(s.work, all)
+	if most <= work/2 {
 		culprit = s
 	}
 	return culprit, work

@@ -82,7 +82,8 @@ func (w *walk) head(kind value.Kind, n int) { w.blob = value.AppendBlobHead(w.bl
 func (w *walk) name(name string)            { w.blob = value.AppendBlobName(w.blob, name) }
 
 func (w *walk) nested(e *encoder, at unsafe.Pointer) {
-	if w.weight++; w.depth == deepestValue || !w.hasRoomFor(0) {
+	w.weight++
+	if w.depth == deepestValue || !w.hasRoomFor(0) {
 		w.put(value.OfOpaque(tooMuch))
 		return
 	}

@@ -83,7 +83,8 @@ func (c *compiler) group(n *node) *term {
 	build := func(item func(*term) value.Value) value.Value {
 		fields := make([]value.Field, len(t.parts))
 		for i, part := range t.parts {
-			if fields[i].Value = item(part); keys != nil {
+			fields[i].Value = item(part)
+			if keys != nil {
 				fields[i].Name = keys[i]
 			}
 		}

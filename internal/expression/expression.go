@@ -84,7 +84,8 @@ func Compile(source string, names Names) (*Expression, error) {
 		return nil, err
 	}
 	c := compiler{Expression: &Expression{source: source}, Names: names}
-	if c.root = c.term(tree); c.err != nil {
+	c.root = c.term(tree)
+	if c.err != nil {
 		return nil, c.err
 	}
 	if tree.kind == listNode {

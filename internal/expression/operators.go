@@ -197,7 +197,8 @@ func (c *compiler) membership(left, right *node, want bool) *term {
 		}, want)
 	}
 	a, b := c.term(left), c.term(right)
-	if c.require(right, b, groupSort, vectorSort, textSort); right.kind == listNode {
+	c.require(right, b, groupSort, vectorSort, textSort)
+	if right.kind == listNode {
 		for i, item := range right.parts {
 			c.checkPair(left, item, a, b.parts[i])
 		}

@@ -230,7 +230,8 @@ func (p *parser) primary() *node {
 	n := &node{word: t.Value, at: t.From}
 	switch {
 	case t.Kind == lexer.Number:
-		if n.literal = parseNumber(t.Value); !n.literal.Exists() {
+		n.literal = parseNumber(t.Value)
+		if !n.literal.Exists() {
 			return p.unexpected(t)
 		}
 	case t.Kind == lexer.String:
@@ -261,7 +262,8 @@ func (p *parser) items(closer string) (items []*node) {
 			items = append(items, p.key())
 			p.expect(":")
 		}
-		if items = append(items, p.expression(0)); p.sign() != closer {
+		items = append(items, p.expression(0))
+		if p.sign() != closer {
 			p.expect(",")
 		}
 	}

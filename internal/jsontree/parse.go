@@ -147,7 +147,8 @@ func (p *Parser) skipSomeSpace() *SyntaxError {
 }
 
 func (p *Parser) value(n *Node, depth int) (err *SyntaxError) {
-	if p.nodes++; p.nodes > MaxNodes {
+	p.nodes++
+	if p.nodes > MaxNodes {
 		return tooManyValues(p.at)
 	}
 	n.Offset = int32(p.at)

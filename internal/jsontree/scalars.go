@@ -66,15 +66,18 @@ func numberEnd(s string, start int) int {
 		return start
 	}
 	if i < len(s) && s[i] == '.' {
-		if first, i = i+1, digitsEnd(s, i+1); i == first {
+		first, i = i+1, digitsEnd(s, i+1)
+		if i == first {
 			return start
 		}
 	}
 	if i < len(s) && s[i]|' ' == 'e' {
-		if first = i + 1; first < len(s) && (s[first] == '+' || s[first] == '-') {
+		first = i + 1
+		if first < len(s) && (s[first] == '+' || s[first] == '-') {
 			first++
 		}
-		if i = digitsEnd(s, first); i == first {
+		i = digitsEnd(s, first)
+		if i == first {
 			return start
 		}
 	}
@@ -89,7 +92,8 @@ func (p *Parser) quoted() (string, *SyntaxError) {
 	for end < len(src) && src[end] != quote && src[end] != '\\' && src[end] != '\n' {
 		end++
 	}
-	if p.at = end; end < len(src) && src[end] == quote {
+	p.at = end
+	if end < len(src) && src[end] == quote {
 		p.at++
 		return src[opened+1 : end], nil
 	}

@@ -24,7 +24,8 @@ type Face struct{ From, To, Normal Vec }
 
 // NewPiece makes a piece from the corners of a convex core, in either order. It keeps the slice.
 func NewPiece(points []Vec, radius float64) Piece {
-	if points = slices.Compact(points); len(points) > 1 && points[0] == points[len(points)-1] {
+	points = slices.Compact(points)
+	if len(points) > 1 && points[0] == points[len(points)-1] {
 		points = points[:len(points)-1]
 	}
 	if doubleArea(points) < 0 {

@@ -30,7 +30,8 @@ type Knockback struct {
 // on every entity has none while the timer, or failing that the velocity, is zero.
 func (l *Lens) Knockback(s *tape.State, slot tape.Slot) (k Knockback, running bool) {
 	k.Velocity, _ = l.Vector(KnockbackVelocity, s, slot)
-	if k.Left, k.Timed = l.Number(KnockbackTime, s, slot); k.Timed {
+	k.Left, k.Timed = l.Number(KnockbackTime, s, slot)
+	if k.Timed {
 		return k, k.Left > 0
 	}
 	return k, k.Velocity != Vec{}

@@ -190,7 +190,8 @@ type Contact struct {
 // Contact reads an event that has the fields a and b. Kind tells a Collision from a Separated.
 func (l *Lens) Contact(e tape.Event) (c Contact, ok bool) {
 	f := l.event(e)
-	if c.A, c.B = readID(f.a, e.Row), readID(f.b, e.Row); c.A == value.None || c.B == value.None {
+	c.A, c.B = readID(f.a, e.Row), readID(f.b, e.Row)
+	if c.A == value.None || c.B == value.None {
 		return c, false
 	}
 	if f.mtv != nil {

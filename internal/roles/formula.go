@@ -92,7 +92,8 @@ func (l *Lens) operand(r *expression.Reader, s *tape.State, slot tape.Slot) (v v
 		label := l.OwnLabel(s, slot)
 		return value.OfString(label), label != ""
 	}
-	if v = r.Value(s, slot); v.Exists() {
+	v = r.Value(s, slot)
+	if v.Exists() {
 		return v, true
 	}
 	return r.Value(s, tape.WorldSlot), false

@@ -120,7 +120,8 @@ func (l *Lens) mostTelling(s *tape.State, slot tape.Slot) (best string) {
 		} else if slices.Contains(commonplace, strings.ToLower(name)) {
 			rank = 2
 		}
-		if count++; rank > bestRank || rank == bestRank && len(name) < len(best) {
+		count++
+		if rank > bestRank || rank == bestRank && len(name) < len(best) {
 			best, bestRank = name, rank
 		}
 	}

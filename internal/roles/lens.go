@@ -71,7 +71,8 @@ func (l *Lens) resolve(layout *value.Layout) {
 				f.rank, f.minAnchor = rank, l.minAnchor
 				l.fields[role] = append(l.fields[role], f)
 				slices.SortStableFunc(l.fields[role], func(a, b field) int { return a.rank - b.rank })
-				if played |= SetOf(role); !f.dynamic {
+				played |= SetOf(role)
+				if !f.dynamic {
 					break
 				}
 			}

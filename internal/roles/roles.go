@@ -202,7 +202,8 @@ func Canonical(given map[string]string) (map[string]string, error) {
 			return nil, text.Unknown("role", name, names)
 		}
 		if words := Settings[names[i]]; words != nil {
-			if path = strings.Replace(strings.ToLower(path), "centre", "center", 1); !slices.Contains(words, path) {
+			path = strings.Replace(strings.ToLower(path), "centre", "center", 1)
+			if !slices.Contains(words, path) {
 				return nil, fmt.Errorf(`the %s must be "%s", not %s`, names[i], strings.Join(words, `" or "`), text.Quote(given[name]))
 			}
 		}

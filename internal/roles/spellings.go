@@ -90,7 +90,8 @@ var (
 // respellText reads a number, a vector or a list of vectors from a text, as engines' own types print themselves:
 // "(1, 2)", "Vector2(1, 2)", "<1, 2>", "{X:1 Y:2}", "X=1 Y=2", "1,2" and "[(0, 0), (4, 0)]".
 func respellText(v value.Value) value.Value {
-	if v = respellScalar(v); v.Kind() != value.String {
+	v = respellScalar(v)
+	if v.Kind() != value.String {
 		return v
 	}
 	s, _ := v.Text()
@@ -125,7 +126,8 @@ func readGroup(words *[]string, depth int) (value.Value, bool) {
 				return item, false
 			}
 		default:
-			if item = numberIn(word); !item.Exists() {
+			item = numberIn(word)
+			if !item.Exists() {
 				if len(*words) == 0 || (*words)[0] != "{" { // only a type's name, as in Vec2 { x: 1, y: 2 }
 					return item, false
 				}

@@ -169,7 +169,8 @@ func (f *follower) take(data []byte) {
 	if f.failed != nil {
 		return
 	}
-	if _, f.failed = f.out.Write(data); f.failed != nil && f.importer == nil {
+	_, f.failed = f.out.Write(data)
+	if f.failed != nil && f.importer == nil {
 		f.failed = fmt.Errorf("%s: %w", f.path, f.failed)
 	}
 }

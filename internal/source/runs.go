@@ -35,7 +35,8 @@ func importTrace(name string, in io.Reader, set map[string]string) (runs []*tape
 	importer := trace.NewImporter(name, nextRun())
 	importer.Restart, importer.Rejoin, importer.Roles = nextRun, true, set
 	if _, err := io.Copy(importer, in); err != nil {
-		if importer.Abort(); errors.Is(err, errDamagedGzip) {
+		importer.Abort()
+		if errors.Is(err, errDamagedGzip) {
 			err = cannotRead(name, err)
 		}
 		return runs, nil, err
@@ -114,10 +115,12 @@ func (f *File) EachRun() []*File {
 
 // pick keeps the run with a number, from 1, or all of them for 0.
 func (f *File) pick(runs []*tape.Recording, number int) error {
-	if f.Count, f.Runs = len(runs), runs; number < 0 || number > len(runs) {
+	f.Count, f.Runs = len(runs), runs
+	if number < 0 || number > len(runs) {
 		return fmt.Errorf("%s: there is no run %d: it holds %s", f.Name, number, text.Count(len(runs), "run"))
 	}
-	if f.Number = len(runs); number > 0 {
+	f.Number = len(runs)
+	if number > 0 {
 		f.Number, f.Runs = number, runs[number-1:number]
 		_ = errors.Join(closeAll(runs[:number-1]), closeAll(runs[number:])) // they were only read
 	}

@@ -108,7 +108,8 @@ func (g *chunkLog) has(i int) (bool, error) {
 			}
 			continue
 		}
-		if g.sequence++; h.sequence != g.sequence {
+		g.sequence++
+		if h.sequence != g.sequence {
 			return false, &badRecord{g.unread, errMalformed}
 		}
 		run, _, err := g.readRecord()
@@ -118,7 +119,8 @@ func (g *chunkLog) has(i int) (bool, error) {
 		if err := g.inflate(run); err != nil {
 			return false, err
 		}
-		if g.readHeads(run, h); run.err != nil {
+		g.readHeads(run, h)
+		if run.err != nil {
 			return false, run.blame()
 		}
 	}
@@ -175,7 +177,8 @@ func (g *chunkLog) decode(i int) error {
 
 // forward applies the next step, which the log must have.
 func (g *chunkLog) forward() error {
-	if g.at++; g.at > g.ready {
+	g.at++
+	if g.at > g.ready {
 		return g.decode(g.at)
 	}
 	g.steps[g.at].redo(&g.state)

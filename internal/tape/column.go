@@ -102,7 +102,8 @@ func (c *Column) setRun(first Slot, rows []uint32, chosen uint64) (looked bool) 
 	known := chosen & (c.Present().Word(int(first>>6)) >> (first & 63))
 	if known != 0 {
 		old := c.table.Words[int(first)*width:][:len(rows)]
-		if looked = !bytes.Equal(bytesOf(old), bytesOf(rows)); looked {
+		looked = !bytes.Equal(bytesOf(old), bytesOf(rows))
+		if looked {
 			if dirty := overwriteChosen(old, rows, c.flipped, known); dirty != 0 {
 				c.dirty[first>>6] |= dirty << (first & 63)
 				c.list()

@@ -149,7 +149,8 @@ type copier struct {
 }
 
 func (k *copier) layout(source *value.Layout) *value.Layout {
-	if k.layouts = extend(k.layouts, source.Index+1); k.layouts[source.Index] == nil {
+	k.layouts = extend(k.layouts, source.Index+1)
+	if k.layouts[source.Index] == nil {
 		// The source has already passed the same checks and limits.
 		k.layouts[source.Index] = must(k.Layout(source.Name, source.IsEvent, source.Shape))
 	}

@@ -129,7 +129,8 @@ func (c *Cursor) Prev() bool { return c.placed && c.move(c.prev, -1) }
 func (c *Cursor) move(step func() (bool, error), direction int) (moved bool) {
 	err := c.attempt(func() error {
 		drift, err := c.recover()
-		if moved = drift == direction; err == nil && !moved {
+		moved = drift == direction
+		if err == nil && !moved {
 			moved, err = step()
 		}
 		if err == nil && (moved || drift != 0) {
@@ -172,7 +173,8 @@ func (c *Cursor) attempt(op func() error) error {
 			c.loaded = view.generation == c.log.chunk.generation
 			c.log.chunk, c.log.layouts = view, view.layouts
 		}
-		if c.err = op(); c.err == nil {
+		c.err = op()
+		if c.err == nil {
 			return nil
 		}
 		var bad *badRecord
@@ -184,7 +186,8 @@ func (c *Cursor) attempt(op func() error) error {
 		if rejections == mostRejections {
 			return c.err
 		}
-		if c.err = c.recording.reject(bad); c.err != nil {
+		c.err = c.recording.reject(bad)
+		if c.err != nil {
 			return c.err
 		}
 	}
@@ -311,7 +314,8 @@ func (c *Cursor) EventsOf(step int) EventList {
 		return EventList{}
 	}
 	steps := c.log.steps[c.log.frameStart:]
-	if list.to = steps[step].eventsEnd; step > 0 {
+	list.to = steps[step].eventsEnd
+	if step > 0 {
 		list.from = steps[step-1].eventsEnd
 	}
 	return list

@@ -57,7 +57,8 @@ func (d *stepDecoder) startChunk() {
 
 // spend accounts for memory before it is taken.
 func (d *stepDecoder) spend(in *inStream, bytes int) bool {
-	if d.decoded += bytes; d.decoded > maxChunkBytes {
+	d.decoded += bytes
+	if d.decoded > maxChunkBytes {
 		in.fail(errChunkTooLarge)
 	}
 	return in.err == nil
@@ -337,7 +338,8 @@ func (d *stepDecoder) events(in inStream, frame *frameEvents) error {
 	}
 	layout := uint32(0)
 	for i, w := range layouts {
-		if layout += unzigzag(w); int(layout) >= len(next) {
+		layout += unzigzag(w)
+		if int(layout) >= len(next) {
 			return errMalformed
 		}
 		layouts[i], rows[i] = layout, next[layout]

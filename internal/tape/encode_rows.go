@@ -217,7 +217,8 @@ func enterKnownRate(c *contest) {
 func (e *rowEncoder) searchRates(c *contest) {
 	const stepsBetweenSearches = 120
 	known := &c.block.trend.rates[c.lane]
-	if known.wait--; known.wait > 0 || c.count < 8 || c.cost == 0 || c.best.method == fromRate {
+	known.wait--
+	if known.wait > 0 || c.count < 8 || c.cost == 0 || c.best.method == fromRate {
 		return
 	}
 	for t := range c.block.state.tables() {

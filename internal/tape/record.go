@@ -41,7 +41,8 @@ func preamble(version uint32) []byte {
 // checkPreamble tells a newer version, which is an error, from a flipped bit, which is only noted.
 func checkPreamble(b []byte, newest uint32) (intact bool, err error) {
 	version := le.Uint32(b[len(fileMagic):])
-	if intact = version > 0 && bytes.Equal(b, preamble(version)); intact && version > newest {
+	intact = version > 0 && bytes.Equal(b, preamble(version))
+	if intact && version > newest {
 		return false, fmt.Errorf("it is in format version %d, newer than the version %d that this build reads; update Hitstop", version, newest)
 	}
 	return intact, nil
@@ -196,7 +197,8 @@ func splitPayload(payload, buffer []byte, limit int) (control, bulk []byte, err 
 	if uint(size) > uint(limit) {
 		return nil, nil, &LimitError{"MiB in one decoded record", limit >> 20}
 	}
-	if payload = payload[8:]; uint(packed) > uint(len(payload)) || size/bestRatio > packed {
+	payload = payload[8:]
+	if uint(packed) > uint(len(payload)) || size/bestRatio > packed {
 		return nil, nil, errMalformed
 	}
 	control, err = inflate(buffer, payload[:packed], size)

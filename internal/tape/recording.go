@@ -57,7 +57,8 @@ func Open(src Medium, size int64) (*Recording, error) {
 	}
 	if stored, ok := storedIndex(src, size); ok {
 		stored.problems = r.index.problems
-		if r.index = stored; r.readCatalog() == nil && len(r.index.problems) == 0 && len(r.index.chunks) > 0 {
+		r.index = stored
+		if r.readCatalog() == nil && len(r.index.problems) == 0 && len(r.index.chunks) > 0 {
 			return r, nil
 		}
 	}
@@ -81,7 +82,8 @@ func Growing(src Medium) *Recording {
 func (r *Recording) Grow(size int64) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.size = size; size < preambleSize {
+	r.size = size
+	if size < preambleSize {
 		return nil
 	}
 	if r.index.offset == 0 {

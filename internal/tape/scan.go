@@ -101,7 +101,8 @@ func (x *index) scanRecord(s *scanner) (more bool, err error) {
 	if err = s.check(x.offset); err != nil && !isBad(err) {
 		return false, err
 	}
-	if x.accept(h, err == nil); err == nil {
+	x.accept(h, err == nil)
+	if err == nil {
 		x.offset += h.size()
 	} else {
 		x.skip(err, headerSize)

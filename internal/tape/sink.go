@@ -46,7 +46,8 @@ func (s *fileSink) put(r record) error {
 		le.PutUint64(s.index[len(s.index)-8:], uint64(r.last))
 		s.frames.To, s.open = r.last, r.flags&flagOpen
 	}
-	if r.sequence = s.sequence; r.kind == keyRecord || r.kind == runRecord {
+	r.sequence = s.sequence
+	if r.kind == keyRecord || r.kind == runRecord {
 		s.sequence++
 	}
 	s.buffer = r.appendTo(s.buffer)

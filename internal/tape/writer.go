@@ -69,7 +69,8 @@ func (w *Writer) Write(s *Step) error {
 			return err
 		}
 	}
-	if w.frameSteps++; w.frameSteps > MaxStepsInFrame {
+	w.frameSteps++
+	if w.frameSteps > MaxStepsInFrame {
 		return &LimitError{"steps in one frame", MaxStepsInFrame}
 	}
 	if IsSystem(s.System) && w.order.see(&w.catalog.meta.Systems, s.System) {

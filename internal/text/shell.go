@@ -15,7 +15,8 @@ func ShellWord(s string) string {
 	needsQuotes := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:=+,@", r) && r != os.PathSeparator
 	}
-	if s = Clean(s); s != "" && !strings.ContainsFunc(s, needsQuotes) {
+	s = Clean(s)
+	if s != "" && !strings.ContainsFunc(s, needsQuotes) {
 		return s
 	}
 	if runtime.GOOS == "windows" {

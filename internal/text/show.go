@@ -42,7 +42,8 @@ func Shorten(s string, limit int) string {
 		if count == limit-1 {
 			cut = i
 		}
-		if count++; count > limit {
+		count++
+		if count > limit {
 			return s[:cut] + "…"
 		}
 	}

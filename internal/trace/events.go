@@ -122,7 +122,8 @@ const stepLog = "(log)"
 func (s *stepper) log(message string) {
 	// This bounds what is held of a file that turns out to be no trace.
 	const mostHeld = 16 << 20
-	if s.logBytes += len(message) + 16; s.logBytes < mostHeld {
+	s.logBytes += len(message) + 16
+	if s.logBytes < mostHeld {
 		s.logs = append(s.logs, strings.Clone(message))
 	}
 	if s.open {

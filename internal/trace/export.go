@@ -153,7 +153,8 @@ func (w *exporter) set(id value.ID, slot tape.Slot, tables []*tape.Table) {
 			names = append(names, t.Layout.Name)
 		}
 	}
-	if w.written[id] = names; id != value.World {
+	w.written[id] = names
+	if id != value.World {
 		w.member("set", id.String(), value.OfObject(components...))
 	}
 	for i, c := range components {

@@ -103,7 +103,8 @@ func (im *Importer) keepText(line int, passage string) {
 		if strings.Contains(message, "\x1b") {
 			message = colours().ReplaceAllString(message, "")
 		}
-		if message = strings.TrimRight(message, " \t\r\n"); message == "" {
+		message = strings.TrimRight(message, " \t\r\n")
+		if message == "" {
 			continue
 		}
 		im.warn(line, "text", "text that is no line of the trace is kept as Log events, starting with "+text.Quote(message))
@@ -156,7 +157,8 @@ func (im *Importer) readRecord(p passage, root *jsontree.Node) error {
 			return p.locate(im.name, err)
 		}
 	}
-	if im.repeated = false; im.cut != nil {
+	im.repeated = false
+	if im.cut != nil {
 		return im.cut
 	}
 	return p.locate(im.name, im.readStep(frameNode, root))

@@ -49,7 +49,8 @@ func (s *splitter) split(p []byte, take func(line string) error) error {
 	if start > 0 {
 		s.partial = append(s.partial[:0], s.partial[start:]...)
 	}
-	if s.searched, s.counted = len(s.partial), s.counted-start; len(s.partial) > MaxLineBytes {
+	s.searched, s.counted = len(s.partial), s.counted-start
+	if len(s.partial) > MaxLineBytes {
 		return errLongLine
 	}
 	return nil

@@ -44,7 +44,8 @@ func (im *Importer) readLine(line string) error {
 // scan reads all the records and text in a passage, from one of its bytes on.
 func (im *Importer) scan(p passage, at int) (err error) {
 	for err == nil {
-		if at = im.skipPunctuation(p.text, at); at == len(p.text) {
+		at = im.skipPunctuation(p.text, at)
+		if at == len(p.text) {
 			break
 		}
 		at, err = im.next(p, at)
@@ -55,7 +56,8 @@ func (im *Importer) scan(p passage, at int) (err error) {
 // skipPunctuation passes over space, comments, and the brackets and commas of an array of records.
 func (im *Importer) skipPunctuation(line string, at int) int {
 	for at < len(line) && line[at] != '{' {
-		if at = jsontree.SkipSpace(line, at); at == len(line) {
+		at = jsontree.SkipSpace(line, at)
+		if at == len(line) {
 			break
 		}
 		after := jsontree.SkipSpace(line, at+1)
@@ -110,7 +112,8 @@ func (im *Importer) next(p passage, from int) (int, error) {
 // take reads a record, and decides what to make of the rest of its line.
 func (im *Importer) take(p passage, root *jsontree.Node, prefix string, end int) (int, error) {
 	if prefix != "" {
-		if im.noteWrapping(prefix); strings.HasSuffix(strings.TrimSpace(prefix), "[") {
+		im.noteWrapping(prefix)
+		if strings.HasSuffix(strings.TrimSpace(prefix), "[") {
 			im.inArray = true
 		}
 	}

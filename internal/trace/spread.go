@@ -39,7 +39,8 @@ func depthOf(text string, depth int) int {
 		case c == '{':
 			depth++
 		case c == '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return 0
 			}
 		}

@@ -31,7 +31,8 @@ type jsonPacker struct {
 func (p *jsonPacker) pack(shape *Value, n *jsontree.Node) Fit {
 	if !shape.IsNested() {
 		leaf := &p.leaves[0]
-		if p.leaves = p.leaves[1:]; p.put(leaf, n) {
+		p.leaves = p.leaves[1:]
+		if p.put(leaf, n) {
 			return Fits
 		}
 		return DoesNotFit

@@ -85,7 +85,8 @@ func (c *bounceCheck) note(e *entity, x *world.Wall, normal vec, w world.Write) 
 		}}}
 		*c.runs.of(e) = r
 	}
-	if r.left = append(r.left, left); len(r.left) == gainingBounces {
+	r.left = append(r.left, left)
+	if len(r.left) == gainingBounces {
 		c.add(func() Finding {
 			message := fmt.Sprintf("%s gained speed on %d bounces in a row: it came at %s, and left at %s, then %s, then %s.",
 				c.Name(e.ID), gainingBounces, text.Number(r.came), text.Number(r.left[0]), text.Number(r.left[1]), text.Number(left))

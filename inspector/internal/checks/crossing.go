@@ -145,7 +145,8 @@ func (t *tracker) follow(best *crossing) {
 			inside = false
 			continue
 		}
-		if t.blame(&p, l, !inside); inside {
+		t.blame(&p, l, !inside)
+		if inside {
 			continue
 		}
 		if c, through := t.leave(&p, l); through && found == nil {
@@ -244,7 +245,8 @@ func (t *tracker) isPush(p *passage, l *world.Leg, leaves bool) bool {
 	reported := false
 	for c := range t.Between(t.Body, t.wall.Solid) {
 		if mtv := c.MTVOf(t.Body); int(c.Step) <= l.Step && !c.Swept && (!c.HasMTV || mtv.Dot(p.normal) < 0) {
-			if reported = true; another && c.HasMTV && !c.Engine && l.Own.Sub(mtv).Len() <= t.slop {
+			reported = true
+			if another && c.HasMTV && !c.Engine && l.Own.Sub(mtv).Len() <= t.slop {
 				return true
 			}
 		}

@@ -88,7 +88,8 @@ func (c *hitCheck) describe(shot *entity, first *hit, d world.Damage) Finding {
 		ids, earlier = append(ids, first.victim), c.Name(first.victim)
 	}
 	if d.Victim != value.None {
-		if now = c.Name(d.Victim); d.Victim == first.victim {
+		now = c.Name(d.Victim)
+		if d.Victim == first.victim {
 			earlier = "it"
 		} else {
 			ids = append(ids, d.Victim)

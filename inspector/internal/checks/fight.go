@@ -56,7 +56,8 @@ func (c *fightCheck) afterStep() {
 	here := c.Cursor.Pos()
 	for i := range c.KnockChanges {
 		change := &c.KnockChanges[i]
-		if *c.changed.of(change.Entity) = here; change.Was.Running && change.Was.Throw == nil && change.Was.HasTimeLeft(c.Dt) {
+		*c.changed.of(change.Entity) = here
+		if change.Was.Running && change.Was.Throw == nil && change.Was.HasTimeLeft(c.Dt) {
 			c.note(change.Entity, &change.Was)
 		}
 	}

@@ -93,12 +93,14 @@ func (c *flickerCheck) extend(e *entity, floor *world.Wall) {
 		r.changes = 0
 	}
 	if r.frames > 1 && grounded != r.grounded {
-		if r.changes++; r.changes == 1 {
+		r.changes++
+		if r.changes == 1 {
 			r.first = c.writer
 		}
 		r.changed = c.Tick
 	}
-	if r.grounded = grounded; r.changes < flickerChanges {
+	r.grounded = grounded
+	if r.changes < flickerChanges {
 		return
 	}
 	c.report(alone(e), func() Finding {

@@ -109,7 +109,8 @@ func findNonFinite(v value.Value, path string) (where string, number float64, fo
 	}
 	for i, field := range v.Fields() {
 		if at, x, ok := findNonFinite(field.Value, ""); ok && (!found || math.IsNaN(x) && !math.IsNaN(number)) {
-			if where, number, found = value.Join(path, v.NameOf(i)), x, true; at != "" {
+			where, number, found = value.Join(path, v.NameOf(i)), x, true
+			if at != "" {
 				where = value.Join(where, at)
 			}
 		}

@@ -19,7 +19,8 @@ type readAhead struct {
 }
 
 func (r *readAhead) findReporter(ctx context.Context, w *world.World) {
-	if w.Lens.Refresh(); r.steps == readAheadSteps || !w.Lens.KnowsEvent(roles.Collision) {
+	w.Lens.Refresh()
+	if r.steps == readAheadSteps || !w.Lens.KnowsEvent(roles.Collision) {
 		return
 	}
 	if r.cursor == nil {

@@ -18,7 +18,8 @@ func (p *pass) disputed() iter.Seq[*dispute] {
 				continue
 			}
 			d.Contact, d.step = c, int(c.Step)
-			if d.a, d.b = c.Seen(); d.a.Collider != nil && d.b.Collider != nil && d.a.Position.Sub(d.b.Position).Finite() && !yield(&d) {
+			d.a, d.b = c.Seen()
+			if d.a.Collider != nil && d.b.Collider != nil && d.a.Position.Sub(d.b.Position).Finite() && !yield(&d) {
 				return
 			}
 		}

@@ -75,7 +75,8 @@ func (c *biasCheck) extend(e *entity, w *walk, axis vec) {
 	if !ok || s.velocity != w.now.velocity || s.move != w.now.move || s.first.System != w.now.first.System {
 		w.now = s
 	}
-	if w.now.frames++; !ok || w.now.frames != biasFrames || w.reported {
+	w.now.frames++
+	if !ok || w.now.frames != biasFrames || w.reported {
 		return
 	}
 	if s.velocity > 0 {

@@ -58,7 +58,8 @@ func (c snapCheck) judge(n world.Encounter, push world.Write) bool {
 		}
 		solid := x.Solid.PositionBefore(push.Step + 1)
 		g := x.GapAt(push.From.Sub(solid))
-		if longest = max(longest, g.Depth()); g.Depth() > max(cause.Depth(), c.Noise(&e.Body)) && g.Normal.Dot(way) < world.Facing {
+		longest = max(longest, g.Depth())
+		if g.Depth() > max(cause.Depth(), c.Noise(&e.Body)) && g.Normal.Dot(way) < world.Facing {
 			cause = world.Wall{Gap: g, Solid: x.Solid}
 		}
 		through = through || x.GapAt(push.From.Lerp(push.To, 0.5).Sub(solid)).Depth() > 0

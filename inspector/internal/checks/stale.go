@@ -74,7 +74,8 @@ func (c *staleCheck) endFrame() {
 			c.add(func() Finding { return c.describe(m) })
 		}
 	}
-	if c.mentions, c.contacts = c.mentions[:0], 0; len(c.reported) > world.RememberedDeaths {
+	c.mentions, c.contacts = c.mentions[:0], 0
+	if len(c.reported) > world.RememberedDeaths {
 		clear(c.reported)
 	}
 }

@@ -92,7 +92,8 @@ func (in *invocation) convert(ctx context.Context, f *input, flags convertFlags)
 			if err := source.Write(ctx, out, flags.output, run.Recording, frames, in.bar.start("Writing "+flags.output)); err != nil {
 				return err
 			}
-			if written = excerpt.Frames(); run.DamagedIn(frames) {
+			written = excerpt.Frames()
+			if run.DamagedIn(frames) {
 				in.found()
 			}
 		}

@@ -98,7 +98,8 @@ func (in *invocation) newMatchPrinter(r *tape.Recording, frames tape.Range, limi
 }
 
 func (p *matchPrinter) add(m condition.Match) bool {
-	if p.count++; p.count > p.limit {
+	p.count++
+	if p.count > p.limit {
 		return false
 	}
 	if p.in.json {

@@ -83,7 +83,8 @@ func splitAtDash(cmd *cobra.Command, args []string, needsFile bool) (own, comman
 	for at < len(args) && (namesFile(args[at]) || at == 0 && needsFile && !isProgram(args[at])) {
 		at++
 	}
-	if own, command = args[:at], args[at:]; len(command) > 0 && command[0] == "--" {
+	own, command = args[:at], args[at:]
+	if len(command) > 0 && command[0] == "--" {
 		command = command[1:]
 	}
 	return own, command, nil

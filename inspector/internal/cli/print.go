@@ -93,7 +93,8 @@ func (t *table) addWrapped(heading string, words []string) {
 			t.add(heading, line)
 			heading, line = "", ""
 		}
-		if line += word; i < len(words)-1 {
+		line += word
+		if i < len(words)-1 {
 			line += ", "
 		}
 	}

@@ -147,7 +147,8 @@ func (b *Branch) examine(s *Session) {
 		}
 		defer publish()
 		return scanner.Scan(ctx, func(done, total int64) {
-			if progress(done, total); time.Since(published) > time.Second {
+			progress(done, total)
+			if time.Since(published) > time.Second {
 				publish()
 			}
 		})

@@ -76,12 +76,14 @@ func (s *Session) load(from Source, then func(*Branch, opened)) {
 		}
 		var b *Branch
 		for _, run := range o.file.File.EachRun() {
-			if b = s.newBranch(name, run.Recording); run.Count > 1 {
+			b = s.newBranch(name, run.Recording)
+			if run.Count > 1 {
 				b.Name = fmt.Sprintf("%s, run %d", name, run.Number)
 			}
 			o.runs = append(o.runs, b)
 		}
-		if b.Warnings = o.file.Warnings; from.Example.Data == nil {
+		b.Warnings = o.file.Warnings
+		if from.Example.Data == nil {
 			b.Path, b.mayHoldEdits = from.Path, o.file.Kind != source.Scene
 			s.watchFile(b, onDisk)
 		}
@@ -148,7 +150,8 @@ func (s *Session) Open(from Source, done func()) {
 		s.Aim = &Aim{}
 		s.Show(o.pos, o.entities...)
 		s.Check(o.problem)
-		if s.Notice = b.Recording.Meta().About; len(o.runs) > 1 {
+		s.Notice = b.Recording.Meta().About
+		if len(o.runs) > 1 {
 			s.Notice = fmt.Sprintf("The file holds %d runs. This is the last, and the others are branches.", len(o.runs))
 		}
 		s.Check(b.oddities())
@@ -197,7 +200,8 @@ func (s *Session) addBranches(runs []*Branch) {
 func (s *Session) OpenToCompare(from Source) {
 	from.At = "start"
 	s.load(from, func(b *Branch, o opened) {
-		if s.addBranches(o.runs); s.branch == nil {
+		s.addBranches(o.runs)
+		if s.branch == nil {
 			s.Switch(b)
 			return
 		}
@@ -223,7 +227,8 @@ func (s *Session) Follow(path string) {
 					_ = file.Close() // nobody has seen it
 					return
 				}
-				if s.addRun(file); errors.Is(s.Failure, lastFault) {
+				s.addRun(file)
+				if errors.Is(s.Failure, lastFault) {
 					s.Failure = nil
 				}
 			})
@@ -251,7 +256,8 @@ func (s *Session) addRun(file *source.File) {
 			earlier.watched, earlier.Unsaved, earlier.Path = false, true, ""
 		}
 	}
-	if s.branches = append(s.branches, b); stay {
+	s.branches = append(s.branches, b)
+	if stay {
 		s.Notice = "The game restarted. Its new run is the branch " + b.Name + "."
 		return
 	}
@@ -281,7 +287,8 @@ func (s *Session) Save(b *Branch, path string, done func()) {
 		onDisk, _ := os.Stat(path) // what cannot be looked at is not watched
 		s.watchFile(b, onDisk)
 		frames, _ := b.Recording.Frames()
-		if s.Notice = fmt.Sprintf("Saved %v to %s.", frames, path); done != nil {
+		s.Notice = fmt.Sprintf("Saved %v to %s.", frames, path)
+		if done != nil {
 			done()
 		}
 	})

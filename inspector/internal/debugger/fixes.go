@@ -118,7 +118,8 @@ func (s *Session) Verify() {
 	Start(s, "Verifying", func(ctx context.Context, progress tape.Progress) (lab.Verdict, error) {
 		return g.Verify(ctx, r, progress)
 	}, func(v lab.Verdict) {
-		if s.ShowDifference(v.Difference); v.Equal {
+		s.ShowDifference(v.Difference)
+		if v.Equal {
 			s.Notice = "The game is deterministic: it replays this recording exactly."
 		} else {
 			s.Failure = fmt.Errorf("%s %s", v.Explanation, v.Advice)

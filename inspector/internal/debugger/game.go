@@ -300,7 +300,8 @@ func (g *Game) Verify(ctx context.Context, r *tape.Recording, progress tape.Prog
 // Shrink cuts a finding down: to a scene for the built-in game, and to a recording for a linked one.
 func (g *Game) Shrink(ctx context.Context, r *tape.Recording, f checks.Finding, options lab.ShrinkOptions, progress tape.Progress) (lab.Shrunk, error) {
 	// The roles that showed the finding are the ones to judge by.
-	if options.Roles = r.Meta().Roles; !g.Linked() {
+	options.Roles = r.Meta().Roles
+	if !g.Linked() {
 		return lab.ShrinkScene(ctx, g.program.Game, r, f, options, progress)
 	}
 	shrunk, err := lab.ShrinkRun(ctx, g.Target, r, f, options, progress)

@@ -45,7 +45,8 @@ func (s *Session) Link(request program.Link) {
 		return
 	}
 	ticket, err := s.linked.launcher.Listen()
-	if s.Ticket = ticket; !s.Check(err) && ticket == "" {
+	s.Ticket = ticket
+	if !s.Check(err) && ticket == "" {
 		return
 	}
 	// This is no Job, since it never ends.
@@ -160,7 +161,8 @@ func (s *Session) follow(started startedRun, err error) {
 	if b == nil {
 		return
 	}
-	if s.Notice = ""; len(s.branches) == 1 {
+	s.Notice = ""
+	if len(s.branches) == 1 {
 		s.Aim = &Aim{}
 	}
 	s.Compare(nil)
@@ -174,7 +176,8 @@ func (s *Session) restart(how func() (target.Start, error), then func(startedRun
 	s.loading.Cancel()
 	s.Pause()
 	old := s.letGameGo()
-	if s.Notice, s.Awaiting = "", "Starting "+s.linked.name()+"…"; s.Ticket != "" {
+	s.Notice, s.Awaiting = "", "Starting "+s.linked.name()+"…"
+	if s.Ticket != "" {
 		s.Awaiting = "Waiting for the game to start again. If it does not by itself, start it from its editor."
 	}
 	var job *Job
@@ -250,7 +253,8 @@ func (s *Session) playAgain(again secondRun) {
 		b.rerun = s.order(b, "Re-running", func(ctx context.Context, progress tape.Progress) error {
 			return again.play(ctx, started.run, c, progress)
 		}, func(err error) {
-			if b.rerun = nil; s.branch == b {
+			b.rerun = nil
+			if s.branch == b {
 				s.arrive(again, at, err == nil)
 			}
 			if err == nil && s.Ticket == "" && again.last == tape.MaxFrame {

@@ -14,7 +14,8 @@ const watchEvery = 400 * time.Millisecond
 
 // watchFile marks a branch as Outdated once its file differs from how it was, and has stopped changing.
 func (s *Session) watchFile(b *Branch, was fs.FileInfo) {
-	if b.unwatch(); was == nil || !was.Mode().IsRegular() {
+	b.unwatch()
+	if was == nil || !was.Mode().IsRegular() {
 		return
 	}
 	ctx, cancel := context.WithCancel(b.ctx)
@@ -41,7 +42,8 @@ func (s *Session) watchFile(b *Branch, was fs.FileInfo) {
 }
 
 func (b *Branch) unwatch() {
-	if b.Outdated = false; b.stopWatching != nil {
+	b.Outdated = false
+	if b.stopWatching != nil {
 		b.stopWatching()
 	}
 }

@@ -62,7 +62,8 @@ func (s *Session) TogglePlay() {
 // ToggleReverse pauses, or plays backwards.
 func (s *Session) ToggleReverse() {
 	was := s.mode
-	if s.Pause(); was != Reversing {
+	s.Pause()
+	if was != Reversing {
 		s.mode, s.Notice = Reversing, ""
 	}
 }
@@ -151,7 +152,8 @@ func (s *Session) play(elapsed time.Duration, input target.Input) {
 	case s.owed >= 1:
 		t, due := s.newStride(s.mode == Playing), int(s.owed)
 		s.seeker.ask(s, request{relative: true, playback: true, move: func(c *tape.Cursor) error { return t.play(c, due) }, done: func(err error) {
-			if s.owed -= float64(t.frames); s.finish(t, err) && t.atEdge {
+			s.owed -= float64(t.frames)
+			if s.finish(t, err) && t.atEdge {
 				s.reachedEdge()
 			}
 		}})

@@ -64,7 +64,8 @@ func (s *Session) watch(ctx context.Context, r *remote) {
 		case <-ticker.C:
 		}
 		if frame := r.run.Frame(); frame != shown {
-			if shown = frame; r.run.Sync() != nil {
+			shown = frame
+			if r.run.Sync() != nil {
 				return
 			}
 			s.mail.wake()
@@ -117,7 +118,8 @@ func (s *Session) order(b *Branch, title string, work func(context.Context, tape
 		return struct{}{}, errors.Join(work(ctx, progress), r.run.Sync())
 	}, func(_ struct{}, err error) {
 		// The game's own end is told once, by gameEnded.
-		if r.orders--; b.remote == r && r.run.Err() == nil {
+		r.orders--
+		if b.remote == r && r.run.Err() == nil {
 			s.Check(err)
 		}
 		if done != nil {
@@ -133,7 +135,8 @@ func (s *Session) drive() {
 		if r == nil {
 			continue
 		}
-		if s.stopAtNewFinding(b); r.orders > 0 || r.run.Err() != nil {
+		s.stopAtNewFinding(b)
+		if r.orders > 0 || r.run.Err() != nil {
 			continue
 		}
 		switch tailing := b == s.branch && s.mode == Tailing; {

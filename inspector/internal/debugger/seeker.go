@@ -95,7 +95,8 @@ func (k *seeker) work(s *Session) {
 		}
 		return show, err
 	}, func(show func(*tape.Cursor), err error) {
-		if k.job, k.forPlayback = nil, false; errors.Is(err, context.Canceled) {
+		k.job, k.forPlayback = nil, false
+		if errors.Is(err, context.Canceled) {
 			return
 		}
 		if err == nil {

@@ -126,7 +126,8 @@ func (s *Session) Switch(b *Branch) {
 	}
 	was := s.branch
 	s.branch, s.lens, s.Finding = b, roles.NewLens(b.Recording), nil
-	if s.showCursor(b.Recording.Cursor()); s.ghost == b {
+	s.showCursor(b.Recording.Cursor())
+	if s.ghost == b {
 		s.Compare(was)
 	}
 	if was != nil && s.carried != nil {
@@ -141,7 +142,8 @@ func (s *Session) checkSeek(err error) bool {
 // Compare draws a branch over the current one as ghosts. Nil stops that.
 func (s *Session) Compare(b *Branch) {
 	s.ghost, s.ghostFor = b, ghostKey{}
-	if s.ghostSeeker.show(nil); b != nil {
+	s.ghostSeeker.show(nil)
+	if b != nil {
 		s.ghostSeeker.show(b.Recording.Cursor())
 	}
 }

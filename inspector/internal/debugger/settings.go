@@ -39,7 +39,8 @@ func (from Source) findSettings(chosen string) (settings.Settings, error) {
 
 // useSettings takes on the settings of a game that is yet to be read.
 func (s *Session) useSettings(found settings.Settings, err error) {
-	if s.Settings = found; s.Check(err) && len(found.Warnings) > 0 {
+	s.Settings = found
+	if s.Check(err) && len(found.Warnings) > 0 {
 		s.Failure = &Warning{found.Warnings}
 	}
 }
@@ -158,7 +159,8 @@ func (s *Session) Unmute(m settings.Mute) {
 }
 
 func (s *Session) changeSettings(changed settings.Settings, done string) {
-	if s.Settings, s.Notice = changed, done+" in "+changed.Path+"."; changed.Path == "" {
+	s.Settings, s.Notice = changed, done+" in "+changed.Path+"."
+	if changed.Path == "" {
 		s.Notice = done + " only until this is closed, as it has no settings file."
 	}
 	s.checkAgain()

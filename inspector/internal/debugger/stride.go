@@ -74,7 +74,8 @@ func step(c *tape.Cursor, forward bool) bool {
 // stepFrame moves to the next end of a frame, or to a step at which it is told to stop, and reports whether it moved.
 func stepFrame(c *tape.Cursor, forward bool, stop func(*tape.Cursor) bool) (moved bool) {
 	for step(c, forward) {
-		if moved = true; stop != nil && stop(c) || c.EndsFrame() {
+		moved = true
+		if stop != nil && stop(c) || c.EndsFrame() {
 			break
 		}
 	}

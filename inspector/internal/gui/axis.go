@@ -38,7 +38,8 @@ func (w *window) ruler(left, right float32) ruler {
 		a.from = now - span/2
 	}
 	a.followed = w.Cursor().Pos()
-	if a.zoomed = a.zoomed && span < last-first; a.zoomed {
+	a.zoomed = a.zoomed && span < last-first
+	if a.zoomed {
 		a.from = min(max(a.from, first), last-span)
 		a.to = a.from + span
 	} else {

@@ -111,26 +111,31 @@ func drawBranch(w *window, b *debugger.Branch) {
 	frames, _ := b.Recording.Frames()
 	imgui.TableNextColumn()
 	ui.Fitted(ui.Dim, frames.String())
-	if imgui.TableNextColumn(); len(b.Findings) > 0 {
+	imgui.TableNextColumn()
+	if len(b.Findings) > 0 {
 		ui.Fitted(ui.Bad, text.Count(len(b.Findings), "finding"))
 	} else if b.Checked() {
 		ui.Fitted(ui.Good, "no findings")
 	}
-	if imgui.TableNextColumn(); b.Unsaved {
+	imgui.TableNextColumn()
+	if b.Unsaved {
 		ui.Fitted(ui.Changed, "not saved")
 	}
-	if imgui.TableNextColumn(); b != w.Branch() {
+	imgui.TableNextColumn()
+	if b != w.Branch() {
 		ghost, _ := w.Ghost()
 		drawn := ghost == b
 		imgui.PushStyleVarVec2(imgui.StyleVarFramePadding, ui.V(0, 0))
 		if ui.Checkbox("Ghosts", &drawn, "Draw this run over the one on show") {
-			if w.Compare(nil); drawn {
+			w.Compare(nil)
+			if drawn {
 				w.Compare(b)
 			}
 		}
 		imgui.PopStyleVar()
 	}
-	if imgui.TableNextColumn(); len(w.Branches()) > 1 && ui.Link(ui.Accent, "Close", "Close this branch") {
+	imgui.TableNextColumn()
+	if len(w.Branches()) > 1 && ui.Link(ui.Accent, "Close", "Close this branch") {
 		w.askAbout(slices.DeleteFunc(w.Unsaved(), func(other *debugger.Branch) bool { return other != b }), func() { w.Discard(b) })
 	}
 }

@@ -52,13 +52,15 @@ func (l *breakpointList) draw(w *window) {
 	}
 	add := ui.Field("Condition", `Health.hp < 10 && has("Knockback")`, &l.typed, -ui.Em(19.5), w.actions.breakpoint.tip()...)
 	field := imgui.ItemRectMin().Add(imgui.CurrentStyle().FramePadding())
-	if imgui.SameLine(); ui.Button("Break", "Stop playing, either way, at the system that makes it true  (Enter)") || add {
+	imgui.SameLine()
+	if ui.Button("Break", "Stop playing, either way, at the system that makes it true  (Enter)") || add {
 		if b := l.compile(w); b != nil {
 			w.AddBreakpoint(b)
 			l.typed = ""
 		}
 	}
-	if imgui.SameLine(); ui.Button("Find all", "List every step at which it becomes true") {
+	imgui.SameLine()
+	if ui.Button("Find all", "List every step at which it becomes true") {
 		l.searched = l.compile(w)
 	}
 	imgui.SameLine()
@@ -99,20 +101,24 @@ func (l *breakpointList) drawBreakpoints(w *window) {
 			}
 			imgui.TableNextColumn()
 			ui.Fitted(ui.Plain, words)
-			if imgui.TableNextColumn(); ui.Link(ui.Accent, "Previous", "Go back to where it last became true") {
+			imgui.TableNextColumn()
+			if ui.Link(ui.Accent, "Previous", "Go back to where it last became true") {
 				w.RunTo(b, false)
 			}
-			if imgui.TableNextColumn(); ui.Link(ui.Accent, "Next", "Go on to where it next becomes true") {
+			imgui.TableNextColumn()
+			if ui.Link(ui.Accent, "Next", "Go on to where it next becomes true") {
 				w.RunTo(b, true)
 			}
-			if imgui.TableNextColumn(); ui.Link(ui.Accent, "List all", "List every step at which it becomes true") {
+			imgui.TableNextColumn()
+			if ui.Link(ui.Accent, "List all", "List every step at which it becomes true") {
 				l.searched = b
 			}
 			imgui.TableNextColumn()
 			if ui.Link(ui.Accent, "Assert…", "Make it a check that fails whenever this comes true") {
 				w.askToAssert(b.Condition.String())
 			}
-			if imgui.TableNextColumn(); ui.Link(ui.Accent, "Remove", "Remove this breakpoint") {
+			imgui.TableNextColumn()
+			if ui.Link(ui.Accent, "Remove", "Remove this breakpoint") {
 				removed = i
 			}
 		}

@@ -115,7 +115,8 @@ func (b *browser) drawEntries() (accepted bool) {
 			clicked := ui.Row(e.Name() == b.name)
 			doubled := imgui.IsItemHovered() && imgui.IsMouseDoubleClicked(imgui.MouseButtonLeft)
 			if b.isDir(e) {
-				if ui.Fitted(ui.Accent, e.Name()+string(filepath.Separator)); clicked {
+				ui.Fitted(ui.Accent, e.Name()+string(filepath.Separator))
+				if clicked {
 					next = filepath.Join(b.dir, e.Name())
 				}
 			} else if ui.Fitted(ui.Plain, e.Name()); clicked || doubled {

@@ -106,12 +106,14 @@ func (d *unsavedDialog) draw(w *window) bool {
 		w.askToSave(b, func() { w.askAbout(rest, d.proceed) })
 		return true
 	}
-	if imgui.SameLine(); ui.Button("Discard", "Lose this branch  (Delete)") || imgui.IsKeyPressedBoolV(imgui.KeyDelete, false) {
+	imgui.SameLine()
+	if ui.Button("Discard", "Lose this branch  (Delete)") || imgui.IsKeyPressedBoolV(imgui.KeyDelete, false) {
 		w.askAbout(rest, d.proceed)
 		return true
 	}
 	if len(rest) > 0 {
-		if imgui.SameLine(); ui.Button(fmt.Sprintf("Discard all %d", len(d.unsaved)), "Lose every branch that is not saved") {
+		imgui.SameLine()
+		if ui.Button(fmt.Sprintf("Discard all %d", len(d.unsaved)), "Lose every branch that is not saved") {
 			d.proceed()
 			return true
 		}
@@ -129,7 +131,8 @@ func (w *window) askToSave(b *debugger.Branch, saved func()) {
 	stem = strings.Join(strings.FieldsFunc(stem, func(r rune) bool { return r == '-' }), "-")
 	w.browse(browser{title: "Save the recording", verb: "Save", saves: ".hsr", name: stem + ".hsr"}, func(path string) {
 		w.Save(b, path, func() {
-			if w.remember(path); saved != nil {
+			w.remember(path)
+			if saved != nil {
 				saved()
 			}
 		})
@@ -161,7 +164,8 @@ func (d *recoveryDialog) draw(w *window) bool {
 		w.Recover(o)
 		return true
 	}
-	if imgui.SameLine(); ui.Button("Delete", "Delete it for good") {
+	imgui.SameLine()
+	if ui.Button("Delete", "Delete it for good") {
 		w.Check(os.Remove(o.Path))
 		d.orphans = d.orphans[1:]
 		return len(d.orphans) == 0

@@ -166,7 +166,8 @@ func (l *entityList) drawRow(w *window, row entityRow) {
 	}
 	c, words, note := ui.Faint, "gone", ""
 	if alive {
-		if c, words = ui.Plain, w.Lens().Label(state, slot); words == "" {
+		c, words = ui.Plain, w.Lens().Label(state, slot)
+		if words == "" {
 			c, words, note = ui.Dim, "~ "+w.Lens().Describe(state, slot), "It has no label; ~ marks a description inferred from its components."
 		}
 	}
@@ -189,7 +190,8 @@ func (l *entityList) drawRow(w *window, row entityRow) {
 	}
 	imgui.SetCursorPosX(imgui.CursorPosX() + ui.Em(0.8)*float32(row.depth))
 	ui.Fitted(c, words)
-	if imgui.TableNextColumn(); knocked {
+	imgui.TableNextColumn()
+	if knocked {
 		ui.Text(ui.Knockback, "K")
 	}
 }

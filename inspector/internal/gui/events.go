@@ -56,7 +56,8 @@ type relatedEvents struct {
 func (l *eventList) draw(w *window) {
 	if l.reach == 0 {
 		const smallRecording = 2 << 20
-		if l.reach = 1; w.Branch().Recording.Size() < smallRecording {
+		l.reach = 1
+		if w.Branch().Recording.Size() < smallRecording {
 			l.reach = len(reaches)
 		}
 	}
@@ -142,7 +143,8 @@ func (l *eventList) drawList(w *window) {
 				c = ui.Plain
 			}
 			ui.RightAligned(c, fmt.Sprint(e.Pos.Frame))
-			if imgui.TableNextColumn(); withSystem {
+			imgui.TableNextColumn()
+			if withSystem {
 				ui.Fitted(ui.Dim, e.System)
 				imgui.TableNextColumn()
 			}
@@ -174,14 +176,16 @@ func (l *eventList) drawRelated(w *window) {
 	if ui.Button("Copy", "Copy the event as JSON") {
 		w.copy("the event", string(e.Object(true).AppendJSON(nil)))
 	}
-	if ui.Flow("Break on it"); ui.Button("Break on it", "Stop playing at every "+e.Type) {
+	ui.Flow("Break on it")
+	if ui.Button("Break on it", "Stop playing at every "+e.Type) {
 		if b, err := w.Compile(fmt.Sprintf("event(%q)", e.Type)); w.Check(err) {
 			w.AddBreakpoint(b)
 			w.dock.show(breakpointsPanel)
 		}
 	}
 	if (e.Kind == roles.Collision || e.Kind == roles.Separated || e.Kind == roles.EngineContact) && len(e.Entities) == 2 {
-		if ui.Flow("Plot depth"); ui.Button("Plot depth", "Pin how deep this pair overlaps under Plots") {
+		ui.Flow("Plot depth")
+		if ui.Button("Plot depth", "Pin how deep this pair overlaps under Plots") {
 			w.plots.pinDepth(w, e.Entities[0], e.Entities[1])
 		}
 	}

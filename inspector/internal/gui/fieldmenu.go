@@ -59,7 +59,8 @@ func (m *fieldMenu) draw(w *window) {
 	ui.Text(ui.Accent, m.field.Path)
 	m.drawEditor(w)
 	ui.CloseOnEscape()
-	if m.opening = false; m.adding {
+	m.opening = false
+	if m.adding {
 		return
 	}
 	imgui.Separator()
@@ -97,7 +98,8 @@ func (m *fieldMenu) drawEditor(w *window) {
 		return
 	}
 	v, err := parseTyped(m.typed, m.current)
-	if m.problem = ui.Sentence(err); err == nil {
+	m.problem = ui.Sentence(err)
+	if err == nil {
 		w.Edit(target.Set{Entity: m.field.Entity, Path: m.field.Path, Value: v})
 		imgui.CloseCurrentPopup()
 	}

@@ -238,7 +238,8 @@ func drawFindingDetails(w *window, f checks.Finding, withMessage bool) {
 			if !first {
 				ui.Flow(words)
 			}
-			if first = false; ui.ButtonIf(w.CanRun(), words, "Switch this rule on half a second earlier, and re-run the same inputs on a new branch") {
+			first = false
+			if ui.ButtonIf(w.CanRun(), words, "Switch this rule on half a second earlier, and re-run the same inputs on a new branch") {
 				w.Jump(f.Pos)
 				w.TryBefore(target.SwitchRule{Name: rule.Name, On: true})
 			}
@@ -255,10 +256,12 @@ func drawFindingDetails(w *window, f checks.Finding, withMessage bool) {
 		a.button()
 		first = false
 	}
-	if ui.Flow("Mute this…"); ui.Button("Mute this…", "Set findings like this one aside, for a game that does it on purpose") {
+	ui.Flow("Mute this…")
+	if ui.Button("Mute this…", "Set findings like this one aside, for a game that does it on purpose") {
 		w.askToMute(f)
 	}
-	if ui.Flow("Copy"); ui.Button("Copy", "Copy the finding as text") {
+	ui.Flow("Copy")
+	if ui.Button("Copy", "Copy the finding as text") {
 		w.copy("the finding", fmt.Sprintf("%s in frame %d, %s: %s", f.Check, f.Pos.Frame, f.System, f.Message))
 	}
 	if withMessage {

@@ -29,7 +29,8 @@ func (w *window) huntAction() *action {
 			return w.CanHunt()
 		},
 		run: func() {
-			if w.dock.show(huntPanelTitle); w.isHunting() {
+			w.dock.show(huntPanelTitle)
+			if w.isHunting() {
 				w.Hunting.Job.Cancel()
 			} else {
 				w.StartHunt(strings.TrimSpace(w.hunts.until), strings.TrimSpace(w.hunts.player))

@@ -114,7 +114,8 @@ func (p *inspector) draw(w *window) {
 	}
 	var other value.Value
 	if _, ghost := w.Ghost(); ghost != nil {
-		if other = componentsOf(ghost.State(), id); !other.Exists() {
+		other = componentsOf(ghost.State(), id)
+		if !other.Exists() {
 			ui.Wrapped(ui.Good, "It does not exist in the other run.")
 		}
 	}
@@ -175,7 +176,8 @@ func (p *inspector) drawHeading(w *window, id value.ID) {
 	imgui.AlignTextToFramePadding()
 	room := imgui.ContentRegionAvail().X - ui.Width("Copy") - 2*imgui.CurrentStyle().FramePadding().X
 	ui.Text(ui.Accent, ui.Fit(title, room-ui.Em(0.5)))
-	if imgui.SameLineV(imgui.CurrentStyle().WindowPadding().X+room, 0); ui.Button("Copy", w.actions.copy.tip()...) {
+	imgui.SameLineV(imgui.CurrentStyle().WindowPadding().X+room, 0)
+	if ui.Button("Copy", w.actions.copy.tip()...) {
 		p.copyAll(w)
 	}
 	if path, ok := p.sheet.now.Member(derive.Identity).Member("path").Text(); ok && !strings.HasPrefix(title, path+" ") {
@@ -292,7 +294,8 @@ func (p *inspector) drawField(w *window, name string, f fieldRow, depth int) {
 	p.drawRow(w, f)
 	imgui.PopID()
 	ui.Fitted(ui.Dim, strings.Repeat("   ", depth)+name)
-	if imgui.TableNextColumn(); unfolds {
+	imgui.TableNextColumn()
+	if unfolds {
 		p.drawMembers(w, f, depth+1)
 		return
 	}

@@ -33,7 +33,8 @@ func (w *window) link() {
 	if !r.Link.Wanted() {
 		return
 	}
-	if w.Link(r.Link); w.Ticket != "" && r.Link.Output != nil {
+	w.Link(r.Link)
+	if w.Ticket != "" && r.Link.Output != nil {
 		fmt.Fprintf(r.Link.Output, "Listening for a game. For one in a browser, add %s to its address.\n", w.addressEnding())
 	} else if !r.Link.Listen && r.Path == "" {
 		w.StartGame()

@@ -55,7 +55,8 @@ func (d *muteDialog) draw(w *window) bool {
 		})
 		row("Only when")
 		entered = ui.Field("Condition", "Optional, such as has(Dash)", &d.When, width, "A condition on that entity, at the finding's step")
-		if row("Reason"); imgui.IsWindowAppearing() || d.refused {
+		row("Reason")
+		if imgui.IsWindowAppearing() || d.refused {
 			d.refused = false
 			imgui.SetKeyboardFocusHere()
 		}
@@ -91,7 +92,8 @@ func drawMuted(w *window) {
 			ui.Fitted(ui.Dim, fmt.Sprintf("frame %d", m.Pos.Frame))
 			imgui.TableNextColumn()
 			ui.Fitted(ui.Dim, m.By.Reason)
-			if imgui.TableNextColumn(); ui.SmallButton("Unmute", "Remove this mute from the settings") {
+			imgui.TableNextColumn()
+			if ui.SmallButton("Unmute", "Remove this mute from the settings") {
 				w.Unmute(m.By)
 			}
 		}

@@ -30,7 +30,8 @@ type pairKey struct {
 // choose takes a click on an entity, or on nothing: it selects that, or with Shift asks about it and the selection.
 func (w *window) choose(id value.ID) {
 	selected, ok := w.selectedEntity()
-	if w.pair.asked = ok && id != value.None && id != selected && imgui.CurrentIO().KeyShift(); !w.pair.asked {
+	w.pair.asked = ok && id != value.None && id != selected && imgui.CurrentIO().KeyShift()
+	if !w.pair.asked {
 		w.Selected = id
 		return
 	}
@@ -40,7 +41,8 @@ func (w *window) choose(id value.ID) {
 
 // meeting returns the answer, if it is ready.
 func (p *pairQuestion) meeting(w *window) (*why.Meeting, bool) {
-	if p.asked = p.asked && p.first == w.Selected; !p.asked || w.Mode() != debugger.Paused {
+	p.asked = p.asked && p.first == w.Selected
+	if !p.asked || w.Mode() != debugger.Paused {
 		return nil, false
 	}
 	key := pairKey{w.whyKey(p.first), p.second}

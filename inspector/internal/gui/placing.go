@@ -47,7 +47,8 @@ func (w *window) movedPosition(slot tape.Slot, by plane.Vec) (path string, moved
 	for i, distance := range []float64{by.X, by.Y} {
 		old := moved.Member(axes[i])
 		x, _ := old.Float()
-		if x += distance; old.Kind() == value.Int || old.Kind() == value.Uint {
+		x += distance
+		if old.Kind() == value.Int || old.Kind() == value.Uint {
 			x = math.Round(x)
 		}
 		moved, _ = moved.With(axes[i], value.OfFloat64(x))

@@ -217,7 +217,8 @@ func (c chart) drawLine(buckets []query.Bucket, axis int, color ui.Color, neares
 			points := []query.Point{b.Axes[axis].Min, b.Axes[axis].Max, b.Axes[axis].Last}
 			slices.SortFunc(points, func(p, q query.Point) int { return p.Pos.Compare(q.Pos) })
 			for _, p := range slices.Compact(points) {
-				if line = append(line, c.at(p)); distance(p) < float64(ui.Em(0.6)) && (nearest == nil || distance(p) < distance(*nearest)) {
+				line = append(line, c.at(p))
+				if distance(p) < float64(ui.Em(0.6)) && (nearest == nil || distance(p) < distance(*nearest)) {
 					nearest = &p
 				}
 			}

@@ -125,7 +125,8 @@ func (p *rolesPanel) drawRole(w *window, role roles.Role) {
 			imgui.SetKeyboardFocusHere()
 		}
 		if ui.Field("Path or expression", "Body.pos, or =[12, 16]", &p.typed, ui.Em(22)) {
-			if p.problem = w.SetRole(name, p.typed); p.problem == nil {
+			p.problem = w.SetRole(name, p.typed)
+			if p.problem == nil {
 				imgui.CloseCurrentPopup()
 			} else {
 				imgui.SetKeyboardFocusHereV(-1)
@@ -148,10 +149,12 @@ func (p *rolesPanel) drawRole(w *window, role roles.Role) {
 func drawOfferOfGuesses(w *window, width float32) {
 	offer("guesses", width, "The file does not say what its fields mean, so this view and the findings rest on guesses.", func() {
 		drawSaveRoles(w, "They are right")
-		if imgui.SameLine(); ui.Button("Show them", "Look at the guesses in the Roles panel, and change any") {
+		imgui.SameLine()
+		if ui.Button("Show them", "Look at the guesses in the Roles panel, and change any") {
 			w.dock.show(rolesPanelTitle)
 		}
-		if imgui.SameLine(); ui.Button("Drop them", "Go back to the file's own roles") {
+		imgui.SameLine()
+		if ui.Button("Drop them", "Go back to the file's own roles") {
 			w.DropGuesses()
 		}
 	})

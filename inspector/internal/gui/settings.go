@@ -53,7 +53,8 @@ func loadSettings(dir string) (s settings) {
 }
 
 func (w *window) saveSettings() {
-	if w.settings.Layout = w.host.Layout(); w.folders.config == "" {
+	w.settings.Layout = w.host.Layout()
+	if w.folders.config == "" {
 		return
 	}
 	data, err := json.MarshalIndent(w.settings, "", "\t")

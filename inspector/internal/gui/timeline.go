@@ -70,7 +70,8 @@ func (t *timeline) draw(w *window) {
 func (t *timeline) interact(w *window, r ruler, pointed *checks.Finding, bookmark string) {
 	r.navigate()
 	if imgui.IsItemActivated() {
-		if t.grabbed = pointed != nil && imgui.IsMouseDown(imgui.MouseButtonLeft); t.grabbed {
+		t.grabbed = pointed != nil && imgui.IsMouseDown(imgui.MouseButtonLeft)
+		if t.grabbed {
 			w.ShowFinding(*pointed)
 			w.dock.show(findingsPanel)
 		}

@@ -74,7 +74,8 @@ func (t *toolbar) draw(w *window) {
 		right -= branchWidth
 	}
 	ui.Draw(ui.V(x+ui.Em(0.6), top+ui.Em(0.2)), ui.Plain, ui.Fit(whereInFrame(w.Cursor()), right-x-ui.Em(0.6)))
-	if x = right; hasBranch {
+	x = right
+	if hasBranch {
 		place(0, func() { t.drawBranches(w, branchWidth) })
 	}
 	place(0.5, func() {

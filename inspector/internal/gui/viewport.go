@@ -144,7 +144,8 @@ func (v *viewport) aim(w *window, size plane.Vec, options view.Options) {
 	}
 	if w.Aim != nil && !w.Seeking() {
 		if bounds, ok := v.boundsOf(w.Aim); ok {
-			if v.closedUp = nil; len(w.Aim.Entities) > 0 {
+			v.closedUp = nil
+			if len(w.Aim.Entities) > 0 {
 				v.closedUp = new(w.moment())
 			}
 			v.fitted = bounds.Size()

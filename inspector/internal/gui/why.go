@@ -124,7 +124,8 @@ func drawMove(w *window, move why.Move) {
 
 func drawLink(w *window, c ui.Color, link why.Link) {
 	clicked := ui.Link(c, link.Text, fmt.Sprintf("Go to frame %d", link.Pos.Frame))
-	if drawSources(w, link.Sources...); !clicked {
+	drawSources(w, link.Sources...)
+	if !clicked {
 		return
 	}
 	if link.Event == nil {

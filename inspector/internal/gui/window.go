@@ -119,7 +119,8 @@ func (w *window) openRequest() {
 		w.Follow(r.Path)
 	case r.Path != "" || r.Example.Data != nil:
 		w.Open(debugger.Source{Path: r.Path, Example: r.Example, Run: r.Run, At: r.At, Entity: r.Entity}, func() {
-			if w.remember(w.Branch().Path); r.Compare != "" {
+			w.remember(w.Branch().Path)
+			if r.Compare != "" {
 				w.OpenToCompare(debugger.Source{Path: r.Compare, Example: r.CompareExample})
 				w.dock.show(branchesPanel)
 			}
@@ -135,7 +136,8 @@ func (w *window) Drop(paths []string) {
 	}
 	w.askToDiscard(func() {
 		w.Open(debugger.Source{Path: paths[0]}, func() {
-			if w.remember(paths[0]); len(paths) > 1 {
+			w.remember(paths[0])
+			if len(paths) > 1 {
 				w.compareWith(paths[1])
 			}
 		})

@@ -26,7 +26,8 @@ func InputsOf(ctx context.Context, r *tape.Recording) (target.Script, error) {
 		inputs = append(inputs, target.Input{})
 	}
 	err := eachTurn(c, frames.To, func(t turn) error {
-		if inputs = append(inputs, t.input); len(inputs) > mostScriptFrames {
+		inputs = append(inputs, t.input)
+		if len(inputs) > mostScriptFrames {
 			return fmt.Errorf("it has more frames than the limit of %d", mostScriptFrames)
 		}
 		return ctx.Err()
@@ -124,7 +125,8 @@ func (p inputsParser) span(n *jsontree.Node) (s span, err error) {
 		return s, err
 	}
 	if dt := n.Member("dt"); dt != nil {
-		if s.input.Dt, _ = dt.Float(64); !(s.input.Dt > 0) || math.IsInf(s.input.Dt, 0) {
+		s.input.Dt, _ = dt.Float(64)
+		if !(s.input.Dt > 0) || math.IsInf(s.input.Dt, 0) {
 			return s, p.want(dt, `"dt" must be a number of seconds above 0`)
 		}
 	}

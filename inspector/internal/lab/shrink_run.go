@@ -52,7 +52,8 @@ func ShrinkRun(ctx context.Context, t target.Target, r *tape.Recording, finding 
 		}
 		s.cutInputs(parts)
 	}
-	if s.options.MostTrials = options.MostTrials; removes && s.err == nil {
+	s.options.MostTrials = options.MostTrials
+	if removes && s.err == nil {
 		s.cutBystanders()
 	}
 	shrunk, err := s.result(r)
@@ -158,7 +159,8 @@ func (s *runShrinker) cutDetours() {
 	first := s.start.Pos().Frame
 	for cut := s.options.Detours != nil; cut && s.err == nil; {
 		best, err := spooled(func(out io.Writer) error { _, err := out.Write(s.data); return err })
-		if s.err = err; err != nil {
+		s.err = err
+		if err != nil {
 			return
 		}
 		best.SetRoles(s.options.Roles)

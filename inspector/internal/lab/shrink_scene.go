@@ -144,7 +144,8 @@ func (s *sceneShrinker) cutStart(r *tape.Recording, finding checks.Finding, epis
 		if s.try(entities[min(nearest, len(entities)):], turns) || s.err != nil {
 			return entities, s.err
 		}
-		if back = finding.Pos.Frame - frame; frame < frames.From {
+		back = finding.Pos.Frame - frame
+		if frame < frames.From {
 			return nil, fmt.Errorf("%w that %s; run verify to see whether the game is deterministic", ErrNotAgain, finding.Check)
 		}
 	}

@@ -123,7 +123,8 @@ func packageIn(dir string) string {
 		if err != nil {
 			continue
 		}
-		if name = file.Name.Name; !strings.HasSuffix(entry.Name(), "_test.go") {
+		name = file.Name.Name
+		if !strings.HasSuffix(entry.Name(), "_test.go") {
 			break
 		}
 	}

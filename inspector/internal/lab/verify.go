@@ -118,7 +118,8 @@ func verifyFromStart(ctx context.Context, t target.Target, r *tape.Recording, pr
 		return v, err
 	}
 	unsteady, err := Unsteady(ctx, t, again, progress)
-	if v.Advice = differsFromRecording; unsteady != nil {
+	v.Advice = differsFromRecording
+	if unsteady != nil {
 		v.Advice = differsEachTime
 	}
 	return v, err

@@ -67,7 +67,8 @@ func (r *run) howItStopped(frame int64, hung time.Duration) *target.Stopped {
 	if hung > 0 {
 		stopped.How, stopped.Detail = target.Hung, fmt.Sprintf("no answer for %v", hung)
 	} else if r.process.exitsWithin(graceToExit) {
-		if stopped.Detail = r.process.status(); !r.process.cmd.ProcessState.Success() {
+		stopped.Detail = r.process.status()
+		if !r.process.cmd.ProcessState.Success() {
 			stopped.How = target.Crashed
 		}
 	}
@@ -158,7 +159,8 @@ func (r *reader) longLine(piece []byte) (err error) {
 			return r.locked(func() error { r.noteProblems(whole); return nil })
 		}
 		piece, err = r.in.ReadSlice('\n')
-		if more = errors.Is(err, bufio.ErrBufferFull); err != nil && !more {
+		more = errors.Is(err, bufio.ErrBufferFull)
+		if err != nil && !more {
 			return errGone
 		}
 	}
@@ -230,7 +232,8 @@ func (r *reader) endFrame(number value.Value) error {
 	if err := r.recorder.endFrame(frame); err != nil {
 		return err
 	}
-	if r.frame = frame; first {
+	r.frame = frame
+	if first {
 		r.asked = frame
 	}
 	return nil

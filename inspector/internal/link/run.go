@@ -187,7 +187,8 @@ func (r *run) Play(ctx context.Context, inputs ...target.Input) error {
 		var lines [][]byte
 		for size := 0; len(lines) < min(len(inputs), mostStepsAhead); {
 			next := stepLine(inputs[len(lines)])
-			if size += len(next); size >= mostBytesAhead && len(lines) > 0 {
+			size += len(next)
+			if size >= mostBytesAhead && len(lines) > 0 {
 				break
 			}
 			lines = append(lines, next)
@@ -262,7 +263,8 @@ func (r *run) ask(ctx context.Context, command []byte, then func()) error {
 	var refusal error
 	r.mu.Lock()
 	r.onReply = func(err error) {
-		if refusal = err; err == nil && then != nil {
+		refusal = err
+		if err == nil && then != nil {
 			then()
 		}
 	}

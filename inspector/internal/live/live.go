@@ -84,7 +84,8 @@ func (w *world) Record(sink tape.Sink, frame int64, about string) error {
 	w.recorder.skipEvents()
 	w.recorder.look(true)
 	w.recorder.Commit(frame, tape.StepStart, 0)
-	if w.early = frame > w.ecs.Frame(); !w.early {
+	w.early = frame > w.ecs.Frame()
+	if !w.early {
 		w.recorder.EndFrame()
 	}
 	return w.recorder.Err()

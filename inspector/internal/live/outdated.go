@@ -45,7 +45,8 @@ func (w *world) putRecorded(id value.ID, name string, v value.Value) error {
 	if _, err := w.put(id, name, v); err == nil {
 		return nil
 	}
-	if v = w.known(id, name, v); !v.Exists() {
+	v = w.known(id, name, v)
+	if !v.Exists() {
 		return nil
 	}
 	_, err := w.put(id, name, v)
@@ -71,7 +72,8 @@ func (w *world) redo(edit target.Edit) error {
 		if field != "" {
 			e.Value = value.OfObject(value.Field{Name: field, Value: e.Value})
 		}
-		if e.Value = w.known(e.Entity, name, e.Value); field != "" {
+		e.Value = w.known(e.Entity, name, e.Value)
+		if field != "" {
 			e.Value = e.Value.Member(field)
 		}
 		if !e.Value.Exists() {

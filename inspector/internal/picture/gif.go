@@ -82,7 +82,8 @@ func GIF(ctx context.Context, w io.Writer, r *tape.Recording, frames tape.Range,
 		return tape.ErrEmpty
 	}
 	wanted := frames
-	if frames = (tape.Range{From: max(frames.From, all.From), To: min(frames.To, all.To)}); frames.From > frames.To {
+	frames = (tape.Range{From: max(frames.From, all.From), To: min(frames.To, all.To)})
+	if frames.From > frames.To {
 		return fmt.Errorf("there is nothing from frame %d to %d: the recording has %v", wanted.From, wanted.To, all)
 	}
 	s, err := newStudio(r, options)

@@ -85,7 +85,8 @@ func (t *typesetter) glyph(char rune, size float64) glyph {
 	if face, err := opentype.NewFace(t.fontFor(char), &opentype.FaceOptions{Size: size * t.em, DPI: 72}); err == nil {
 		// For a character that no font has, this gives the font's empty box.
 		box, mask, at, advance, _ := face.Glyph(fixed.Point26_6{}, char)
-		if g.advance = advance.Round(); mask != nil {
+		g.advance = advance.Round()
+		if mask != nil {
 			g.mask = image.NewAlpha(box)
 			draw.Draw(g.mask, box, mask, at, draw.Src)
 		}

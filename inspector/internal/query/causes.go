@@ -42,10 +42,12 @@ func (w *Walker) Ancestry(chosen func(int, tape.Event) bool) (found []Event) {
 			if !wanted[e.ID()] && (!first || !chosen(i, e)) {
 				continue
 			}
-			if found = append(found, Detach(w.Cursor, w.Lens, i)); len(found) > MostRelated {
+			found = append(found, Detach(w.Cursor, w.Lens, i))
+			if len(found) > MostRelated {
 				return found
 			}
-			if delete(wanted, e.ID()); e.Cause() != 0 {
+			delete(wanted, e.ID())
+			if e.Cause() != 0 {
 				wanted[e.Cause()] = true
 			}
 		}

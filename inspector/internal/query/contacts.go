@@ -33,7 +33,8 @@ func (w *Walker) findContact(more bool, move func() bool, entities []value.ID) (
 	for ; more; more = move() {
 		for events, i := w.Events(), 0; i < events.Len(); i++ {
 			e := events.At(i)
-			if named = w.Lens.Entities(named[:0], e); w.Lens.Kind(e).IsContact() && anyAmong(named, entities) {
+			named = w.Lens.Entities(named[:0], e)
+			if w.Lens.Kind(e).IsContact() && anyAmong(named, entities) {
 				return Detach(w.Cursor, w.Lens, i), true, nil
 			}
 		}

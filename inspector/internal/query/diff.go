@@ -121,7 +121,8 @@ func Diff(ctx context.Context, a, b *tape.Recording, options DiffOptions, progre
 	}
 	d := newDiffer(a, b, options)
 	for _, s := range d.sides {
-		if s.peek(); s.err == nil && !s.ahead {
+		s.peek()
+		if s.err == nil && !s.ahead {
 			s.err = tape.ErrEmpty
 		}
 	}

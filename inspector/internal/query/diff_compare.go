@@ -238,7 +238,8 @@ func withoutCauses(v, counterpart value.Value) value.Value {
 	var items []value.Value
 	for i, f := range v.Fields() {
 		kept := withoutCauses(f.Value, counterpart.Member(v.NameOf(i)))
-		if items = append(items, kept); kept.Exists() {
+		items = append(items, kept)
+		if kept.Exists() {
 			members = append(members, value.Field{Name: f.Name, Value: kept})
 		}
 	}

@@ -41,7 +41,8 @@ func (d *differ) place(frame int64, counts [2]int) {
 		}
 	}
 	found.PosA, found.PosB = d.sides[0].taken, d.sides[1].taken
-	if found.System = systems[0]; systems[0] == "" || !tape.IsSystem(systems[0]) && systems[1] != "" && !d.stale {
+	found.System = systems[0]
+	if systems[0] == "" || !tape.IsSystem(systems[0]) && systems[1] != "" && !d.stale {
 		found.System = systems[1]
 	}
 	switch {

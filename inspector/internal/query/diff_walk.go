@@ -118,7 +118,8 @@ func (d *differ) err() error {
 func (d *differ) nextFrame() (frame int64, more bool) {
 	frame = math.MaxInt64
 	for _, s := range d.sides {
-		if s.peek(); s.ahead {
+		s.peek()
+		if s.ahead {
 			frame = min(frame, s.cursor.Pos().Frame)
 		}
 	}
@@ -245,13 +246,15 @@ func isExtra(name string, own, other []string) bool {
 func reordered(a, b []string) [2]int {
 	balance := map[string]int{}
 	add := func(name string, n int) {
-		if balance[name] += n; balance[name] == 0 {
+		balance[name] += n
+		if balance[name] == 0 {
 			delete(balance, name)
 		}
 	}
 	for i := range min(len(a), len(b)) {
 		add(a[i], 1)
-		if add(b[i], -1); len(balance) == 0 {
+		add(b[i], -1)
+		if len(balance) == 0 {
 			return [2]int{i + 1, i + 1}
 		}
 	}
@@ -273,7 +276,8 @@ func (d *differ) compare(frame int64, counts [2]int, withEvents bool) {
 			if d.stale || d.setupWritten {
 				d.setup = d.setupNote()
 			}
-			if d.found = d.stateDifference(d.stale); d.found == nil && withEvents {
+			d.found = d.stateDifference(d.stale)
+			if d.found == nil && withEvents {
 				d.found = d.eventDifference(counts[0] > 1 && counts[1] > 1)
 			}
 		})
@@ -289,12 +293,14 @@ func (d *differ) compare(frame int64, counts [2]int, withEvents bool) {
 func (d *differ) take(s *side, frame int64, n int) bool {
 	s.events = s.events[:0]
 	for range n {
-		if s.peek(); !s.isAt(frame) {
+		s.peek()
+		if !s.isAt(frame) {
 			return false
 		}
 		s.ahead, s.taken, s.steps = false, s.cursor.Pos(), s.steps[1:]
 		s.events = append(s.events, s.cursor.Events())
-		if s.err = s.cursor.Err(); s.err != nil {
+		s.err = s.cursor.Err()
+		if s.err != nil {
 			return false
 		}
 		if !d.stale {

@@ -98,7 +98,8 @@ func (w *Walker) label(id value.ID) (label string) {
 			label = w.Lens.Label(s, slot)
 		}
 	}
-	if read(w.State()); label == "" && hasLife(w.Step().Died, id) {
+	read(w.State())
+	if label == "" && hasLife(w.Step().Died, id) {
 		w.Before(read)
 	}
 	return label

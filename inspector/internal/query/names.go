@@ -107,7 +107,8 @@ func NamedAt(ctx context.Context, c *tape.Cursor, name string) ([]value.ID, erro
 	}
 	for more := true; more && w.Pos().Frame == c.Frame(); {
 		died := len(w.Step().Died) > 0
-		if more = w.Back(); more && died {
+		more = w.Back()
+		if more && died {
 			if ids := living(w.State(), w.Lens, name); len(ids) > 0 {
 				return ids, nil
 			}

@@ -116,7 +116,8 @@ func (f *follower) follow(ctx context.Context, progress tape.Progress, visit fun
 				progress.Report(min(pos.Frame, last)-first, last-first)
 			}
 			f.lens.Refresh()
-			if visit(); c.Err() != nil {
+			visit()
+			if c.Err() != nil {
 				break
 			}
 		}

@@ -40,7 +40,8 @@ func (s Settings) WithoutMute(m Mute) (Settings, error) {
 	return s.edit(func(d *document) {
 		for _, item := range d.section("mutes", "[]").Kids {
 			var r reader
-			if r.text = d.text; r.mute(&item) == m {
+			r.text = d.text
+			if r.mute(&item) == m {
 				d.remove(&item)
 				return
 			}
@@ -65,7 +66,8 @@ func (s Settings) edit(change func(*document)) (Settings, error) {
 	d := document{s.text}
 	if s.Path != "" {
 		now, err := read(s.Path)
-		if d.text = now.text; err != nil && !errors.Is(err, fs.ErrNotExist) {
+		d.text = now.text
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return s, err
 		}
 	}
@@ -135,7 +137,8 @@ func (d *document) add(to *jsontree.Node, item string) {
 	if strings.Contains(d.text[to.Offset:last.Offset], "\n") {
 		indent = d.indentAt(int(last.Offset))
 	}
-	if d.splice(at, at, "\n"+indent+item); d.text[jsontree.SkipSpace(d.text, end)] != ',' {
+	d.splice(at, at, "\n"+indent+item)
+	if d.text[jsontree.SkipSpace(d.text, end)] != ',' {
 		d.splice(end, end, ",")
 	}
 }

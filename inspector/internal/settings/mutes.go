@@ -102,7 +102,8 @@ func (s *Sieve) prepare(report *Report) (watchers []*condition.Watcher) {
 		} else {
 			watcher = c.Watch()
 		}
-		if watchers = append(watchers, watcher); !slices.Contains(names, m.Check) {
+		watchers = append(watchers, watcher)
+		if !slices.Contains(names, m.Check) {
 			names = append(names, m.Check)
 		}
 	}
@@ -153,7 +154,8 @@ func LabelOf(c *tape.Cursor, lens *roles.Lens, id value.ID) (label string) {
 			label = lens.Label(s, slot)
 		}
 	}
-	if read(c.State()); label == "" && !c.Step().IsFresh() {
+	read(c.State())
+	if label == "" && !c.Step().IsFresh() {
 		c.Before(read)
 	}
 	return label

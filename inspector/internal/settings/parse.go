@@ -94,7 +94,8 @@ func (r *reader) role(n *jsontree.Node) {
 		return
 	}
 	set, err := roles.Canonical(map[string]string{n.Key: n.Text})
-	if maps.Copy(r.Roles, set); err != nil {
+	maps.Copy(r.Roles, set)
+	if err != nil {
 		r.fail(n.Offset, err)
 	}
 }
@@ -107,7 +108,8 @@ func (r *reader) tolerance(n *jsontree.Node) {
 		return
 	}
 	x, ok := n.Float(64)
-	if *field = max(x, LeastTolerance); !ok || !(x >= 0) || math.IsInf(x, 0) {
+	*field = max(x, LeastTolerance)
+	if !ok || !(x >= 0) || math.IsInf(x, 0) {
 		r.fail(n.Offset, errors.New("a tolerance must be a part of a collider's size, such as 0.1"))
 	}
 }

@@ -58,7 +58,8 @@ func pythonScripts(p *project) []string {
 // pythonMain guesses the script that starts the game. Python looks for the adapter in its folder, or for a package, beside that.
 func pythonMain(p *project) (folder, script string) {
 	script = append(pythonScripts(p), "main.py")[0]
-	if folder = path.Dir(script); p.has(folder + "/__init__.py") {
+	folder = path.Dir(script)
+	if p.has(folder + "/__init__.py") {
 		folder = "."
 	}
 	return folder, script

@@ -56,7 +56,8 @@ func (in Input) Without(name string) Input {
 // WithAxis returns the input with an axis set.
 func (in Input) WithAxis(name string, x float64) Input {
 	// A negative zero is kept, so that a re-run has the same bits.
-	if in = in.Without(name); math.Float64bits(x) != 0 {
+	in = in.Without(name)
+	if math.Float64bits(x) != 0 {
 		if in.Axes == nil {
 			in.Axes = map[string]float64{}
 		}

@@ -23,7 +23,8 @@ func RunFrame(w World, input Input) error {
 func PlayScript(ctx context.Context, run Run, script Script, progress tape.Progress) error {
 	batch := make([]Input, 0, Batch)
 	for frame := int64(1); frame <= script.Frames; frame++ {
-		if batch = append(batch, script.Input(frame)); len(batch) < BatchFor(run) && frame < script.Frames {
+		batch = append(batch, script.Input(frame))
+		if len(batch) < BatchFor(run) && frame < script.Frames {
 			continue
 		}
 		if err := run.Play(ctx, batch...); err != nil {

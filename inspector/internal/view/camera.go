@@ -59,7 +59,8 @@ func (c *Camera) Pan(pixels plane.Vec) {
 
 // ZoomAt multiplies the zoom, and keeps what is under the pixel there.
 func (c *Camera) ZoomAt(pixel plane.Vec, factor float64) {
-	if *c = c.sound(); !(factor > 0) || !pixel.Finite() {
+	*c = c.sound()
+	if !(factor > 0) || !pixel.Finite() {
 		return
 	}
 	held := c.ToWorld(pixel)
@@ -69,7 +70,8 @@ func (c *Camera) ZoomAt(pixel plane.Vec, factor float64) {
 
 // Fit shows all of b, with a margin in pixels. For a mere point it keeps the zoom.
 func (c *Camera) Fit(b plane.Bounds, margin float64) {
-	if *c = c.sound(); !b.Exists() || !world.InWorld(b.Min) || !world.InWorld(b.Max) {
+	*c = c.sound()
+	if !b.Exists() || !world.InWorld(b.Min) || !world.InWorld(b.Max) {
 		return
 	}
 	c.Center = b.Center()

@@ -57,7 +57,8 @@ func (c *captions) reset(size vec, scale float64) {
 }
 
 func (p *painter) say(c caption) {
-	if c.target = c.target.Within(p.screen); c.target.Exists() && c.title != "" {
+	c.target = c.target.Within(p.screen)
+	if c.target.Exists() && c.title != "" {
 		p.captions.wanted = append(p.captions.wanted, c)
 	}
 }
@@ -71,7 +72,8 @@ func (p *painter) measure(s string, size float64) float64 {
 	const firstWideRune = 0x1100
 	width := 0.0
 	for _, r := range s {
-		if width += 0.5; r >= firstWideRune {
+		width += 0.5
+		if r >= firstWideRune {
 			width += 0.5
 		}
 	}

@@ -56,7 +56,8 @@ func (p *painter) drawRays() {
 			continue
 		}
 		mine := r.Entity != value.None && p.inFocus(r.Entity)
-		if drawn++; drawn > maxDrawings && !mine {
+		drawn++
+		if drawn > maxDrawings && !mine {
 			p.dropped |= someArrows
 			continue
 		}
@@ -101,11 +102,13 @@ func (p *painter) drawDrawings(onScreen bool) {
 		if d.OnScreen != onScreen || !onScreen && !d.Shapes.Bounds.Union(plane.Around(d.Arrow...)).Touches(p.area) && (d.Text == "" || !p.area.Holds(spot(d.At))) {
 			continue
 		}
-		if drawn++; drawn > maxDrawings {
+		drawn++
+		if drawn > maxDrawings {
 			p.dropped |= someDrawings
 			return
 		}
-		if p.drawDrawing(d); !onScreen {
+		p.drawDrawing(d)
+		if !onScreen {
 			p.shown.add(drawingKey)
 		}
 	}

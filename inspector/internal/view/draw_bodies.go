@@ -26,7 +26,8 @@ func (p *painter) drawBodies() {
 	for kind := range bodyKinds {
 		for i := range p.bodies {
 			if b := &p.bodies[i]; kindOf(&b.Body) == kind {
-				if p.drawBody(b, solids <= maxHatchedSolids); kind != solidBody {
+				p.drawBody(b, solids <= maxHatchedSolids)
+				if kind != solidBody {
 					p.captions.bodies.mark(p.camera.boundsToScreen(b.Area()))
 				}
 			}
@@ -158,10 +159,12 @@ func (p *painter) labelBody(b *body, r rank) {
 	if b.Collider != nil && (b.Main == nil || b.Main.Shape.Chain) {
 		c.target = p.firstFixtureInView(b)
 	} else if b.Collider != nil {
-		if c.inside = p.figureAt(b.Position, b.Main.Points, b.Main.Radius).bounds(); !(figure{core: p.core}).isBox() {
+		c.inside = p.figureAt(b.Position, b.Main.Points, b.Main.Radius).bounds()
+		if !(figure{core: p.core}).isBox() {
 			half := xy(0.38, 0.32).Scale(b.Main.Width() * p.camera.Zoom)
 			middle := p.camera.ToScreen(b.Position.Add(b.Main.Middle()))
-			if c.inside = rect(middle.Sub(half), middle.Add(half)); b.Solid && !p.screen.Holds(spot(middle)) && !p.inFocus(b.ID) {
+			c.inside = rect(middle.Sub(half), middle.Add(half))
+			if b.Solid && !p.screen.Holds(spot(middle)) && !p.inFocus(b.ID) {
 				return // beside its bounds, the label would seem to be a neighbour's
 			}
 		}
@@ -198,7 +201,8 @@ func (p *painter) drawGhosts() {
 		if same && (kindOf(&ghost.Body) != movingBody || len(p.near) > maxGhosts) {
 			continue
 		}
-		if drawn++; drawn > maxGhosts && !p.inFocus(ghost.ID) {
+		drawn++
+		if drawn > maxGhosts && !p.inFocus(ghost.ID) {
 			p.dropped |= someGhosts
 			continue
 		}

@@ -69,7 +69,8 @@ func (p *painter) drawOverlaps() {
 			p.drawMeasured(&c.B)
 		}
 		if region := p.region(c); len(region) > 0 {
-			if p.shown.add(overlapKey); p.spendInk(plane.Around(region...)) {
+			p.shown.add(overlapKey)
+			if p.spendInk(plane.Around(region...)) {
 				p.drawRegion(region)
 			}
 		}
@@ -217,7 +218,8 @@ func (s *Stage) describe(c *contact) {
 	if c.isSwept() {
 		relation = " stopped by "
 	}
-	if c.detail = a + relation + b; c.bYields() {
+	c.detail = a + relation + b
+	if c.bYields() {
 		c.detail = b + relation + a
 	}
 	if !c.Parted || c.Inferred {

@@ -66,7 +66,8 @@ func (p *painter) drawPicture() {
 	}
 	whole := p.camera.boundsToScreen(picture.Area)
 	seen, size := whole.Within(p.screen), whole.Size()
-	if p.shownPicture = picture; p.backdrop.err != nil || !(seen.Size().X > 0 && seen.Size().Y > 0) {
+	p.shownPicture = picture
+	if p.backdrop.err != nil || !(seen.Size().X > 0 && seen.Size().Y > 0) {
 		return
 	}
 	part := func(at vec) Point { return point(xy((at.X-whole.Min.X)/size.X, (at.Y-whole.Min.Y)/size.Y)) }

@@ -108,7 +108,8 @@ func (p *painter) fillPart(f figure, l look, width float64) {
 	if !p.spendInk(f.bounds()) {
 		return
 	}
-	if p.fillFigure(f, l.fill); l.hatch.width > 0 && width*p.camera.Zoom >= p.px(4) {
+	p.fillFigure(f, l.fill)
+	if l.hatch.width > 0 && width*p.camera.Zoom >= p.px(4) {
 		p.hatch(f, p.camera.ToScreen(vec{}), l.hatch)
 	}
 }
@@ -129,7 +130,8 @@ func (p *painter) drawBlockingSide(at vec, part *world.Part) {
 	mark := func(from, to, normal vec) {
 		out := at.Add(normal.Scale(part.Radius))
 		from, to = p.camera.ToScreen(out.Add(from)), p.camera.ToScreen(out.Add(to))
-		if p.drawOneWay(from, to, p.camera.facing(normal)); from.X == to.X || from.Y == to.Y {
+		p.drawOneWay(from, to, p.camera.facing(normal))
+		if from.X == to.X || from.Y == to.Y {
 			p.captions.arrows.mark(plane.Around(from, to).Grown(p.px(3)))
 		}
 	}
@@ -168,13 +170,15 @@ func (p *painter) drawTiles(b *body, l look) {
 	area, side := p.area.Moved(b.Position.Neg()).Within(b.Bounds), b.Side*p.camera.Zoom
 	count := 0
 	for range b.Tiles.In(area) {
-		if count++; count > maxDetailedTiles || side < p.px(4) {
+		count++
+		if count > maxDetailedTiles || side < p.px(4) {
 			p.drawPlainTiles(b, area, int(min(math.Ceil(p.px(2)/side), math.MaxInt32)))
 			return
 		}
 	}
 	// The seams show, since bodies catch on them, but less than the outlines of bodies.
-	if l.line.color = faded(l.line.color, 0.6); count > maxHatchedSolids {
+	l.line.color = faded(l.line.color, 0.6)
+	if count > maxHatchedSolids {
 		l.hatch = stroke{}
 	}
 	for cell, tile := range b.Tiles.In(area) {

@@ -27,7 +27,8 @@ func (p *painter) figureAt(at vec, outline []vec, radius float64) figure {
 
 // clockwise makes a figure of some pixels, in place.
 func clockwise(core []vec, radius float64) figure {
-	if core = slices.Compact(core); len(core) > 1 && core[0] == core[len(core)-1] {
+	core = slices.Compact(core)
+	if len(core) > 1 && core[0] == core[len(core)-1] {
 		core = core[:len(core)-1]
 	}
 	area := 0.0

@@ -211,7 +211,8 @@ func (p *painter) drawSample(key legendKey, center vec) {
 }
 
 func (p *pen) drawSampleBody(f figure, l look) {
-	if p.fillFigure(f, l.fill); l.hatch.width > 0 {
+	p.fillFigure(f, l.fill)
+	if l.hatch.width > 0 {
 		p.hatch(f, vec{}, l.hatch)
 	}
 	p.strokeFigure(f.grown(l.margin), l.line)

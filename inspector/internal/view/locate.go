@@ -37,7 +37,8 @@ func (s *Stage) CloseUp(ids ...value.ID) (plane.Bounds, bool) {
 	limit, smallest := all.Grown(10*all.LongerSide()), all.LongerSide()
 	for _, id := range cast {
 		if e := s.Entity(id); e != nil {
-			if smallest = min(smallest, sideOf(&e.Body)); e.IsKnocked() {
+			smallest = min(smallest, sideOf(&e.Body))
+			if e.IsKnocked() {
 				all = including(all, e.Area().Moved(s.landingOf(e).Reach)).Within(limit)
 			}
 		}
@@ -86,7 +87,8 @@ func (s *Stage) Pick(camera Camera, pixel plane.Vec) (value.ID, bool) {
 		gap, size := e.Position.Sub(pointer.Position).Len(), e.Area().Size().Len()
 		if e.Collider != nil {
 			g, near := world.Nearest(&pointer, &e.Body, reach, nil)
-			if gap = max(g.Distance, 0); !near {
+			gap = max(g.Distance, 0)
+			if !near {
 				continue
 			}
 		}

@@ -38,7 +38,8 @@ func snapped(b plane.Bounds) plane.Bounds {
 }
 
 func (p *pen) quad(b plane.Bounds, c color.NRGBA) {
-	if b = b.Within(p.clip); b.Exists() {
+	b = b.Within(p.clip)
+	if b.Exists() {
 		b = snapped(b)
 		p.list.addQuad(Quad{point(b.Min), point(b.Max), c})
 	}

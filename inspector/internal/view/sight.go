@@ -108,7 +108,8 @@ func (s *Stage) label(b *body) string {
 	const longest = 28
 	if b.label == "" {
 		b.label = printable(s.world.Lens.OwnLabel(s.cursor.State(), b.Slot), longest)
-		if b.inferred = b.label == ""; b.inferred {
+		b.inferred = b.label == ""
+		if b.inferred {
 			b.label = inferredMark + s.world.Lens.Describe(s.cursor.State(), b.Slot)
 		}
 	}
@@ -156,7 +157,8 @@ func (s *Stage) lookAtContacts() {
 		movers := slices.DeleteFunc(v.found, func(e *world.Entity) bool { return e.Solid })
 		among := thinned(v, append(movers, w.Died...), maxDetailedBodies, func(e *world.Entity) bool { return v.inFocus(e.ID) })
 		var done bool
-		if v.measured, done = w.ComputeOverlaps(among, maxDetailedBodies, v.measured); !done {
+		v.measured, done = w.ComputeOverlaps(among, maxDetailedBodies, v.measured)
+		if !done {
 			v.dropped |= someOverlaps
 		}
 		v.measured = thinned(v, v.measured, maxArrows, func(m world.Measurement) bool { return v.inFocus(m.A.ID) || v.inFocus(m.B.ID) })

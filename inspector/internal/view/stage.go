@@ -53,7 +53,8 @@ func (s *Stage) Update(c *tape.Cursor) {
 	s.moment, s.sight.isCurrent = now, false
 	s.world.CatchUp()
 	s.world.Hooks.EndFrame()
-	if s.annotations = (world.Annotations{}); !s.isQuiet() {
+	s.annotations = (world.Annotations{})
+	if !s.isQuiet() {
 		s.annotations = s.world.Annotations()
 	}
 	s.history.observe(s)

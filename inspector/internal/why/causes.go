@@ -138,7 +138,8 @@ func traceBack[T any](w *query.Walker, id value.ID, read func(*tape.State, tape.
 		} else if step.Touches(slot) {
 			var old T
 			w.Before(func(s *tape.State) { old = read(s, slot) })
-			if now = read(w.State(), slot); counts(old, now) {
+			now = read(w.State(), slot)
+			if counts(old, now) {
 				return now, true
 			}
 		}
@@ -221,7 +222,8 @@ func (s *story) tellHit(way plane.Vec) {
 	trail := t.Ancestry(func(_ int, e tape.Event) bool {
 		return t.Lens.Kind(e) == roles.KnockbackApplied && t.Lens.Subject(e) == id
 	})
-	if t.Return(pos); len(trail) == 0 {
+	t.Return(pos)
+	if len(trail) == 0 {
 		trail = t.Ancestry(func(_ int, e tape.Event) bool {
 			kind := t.Lens.Kind(e)
 			return (kind == roles.Damaged || kind == roles.OtherEvent) && t.Lens.Subject(e) == id

@@ -154,7 +154,8 @@ func firstContact(w *world.World, a, b *world.Entity) (first *world.Contact) {
 func (m *Meeting) tellClosest(s *pairSearch, searched tape.Range) {
 	if c := s.closest; c.Frame != m.Frame && c.Gap < m.Nearest.Distance-s.world.Slop(&m.Nearest.First, &m.Nearest.Second) {
 		how := "a gap of " + text.Number(c.Gap)
-		if m.Closest = &c; c.Gap < 0 {
+		m.Closest = &c
+		if c.Gap < 0 {
 			how = "an overlap of " + text.Number(-c.Gap)
 		}
 		m.Message += fmt.Sprintf(" In %v they came closest %s, with %s.", searched, query.InFrame(c.Frame), how)
@@ -245,7 +246,8 @@ func (p pair) judge(near *world.Approach) Verdict {
 	}
 	meeting, canMeet := p.Approach(p.a, p.b, p.Rule.Meet)
 	if canMeet && meeting.Depth() > slop {
-		if *near = meeting; near.Passing {
+		*near = meeting
+		if near.Passing {
 			return p.skipped(near)
 		}
 		return p.sensor(near)

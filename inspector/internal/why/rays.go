@@ -78,7 +78,8 @@ func judgeRay(w *world.World, r *world.Ray, e *world.Entity) Verdict {
 	var pass world.Pass
 	for _, b := range [...]world.Body{e.Before(r.Step + 1), e.Before(r.Step)} {
 		var crosses bool
-		if pass, crosses = cast(r.From, r.To, b, nil); !crosses {
+		pass, crosses = cast(r.From, r.To, b, nil)
+		if !crosses {
 			return rayMiss(r, b, name)
 		}
 		if seen, ok := cast(r.From, r.To, b, func(_ *world.Body, _ *world.Shape, _ *world.Body, s *world.Shape) bool {

@@ -49,7 +49,8 @@ func (m *Motion) explainStop(w *world.World, e *world.Entity) {
 			m.hold(w, stop, "It lies against ") // a force may press it there, and a recording does not show forces
 		}
 	}
-	if holders = slices.Compact(holders); len(holders) > 0 {
+	holders = slices.Compact(holders)
+	if len(holders) > 0 {
 		m.Summary += " It is held by " + strings.Join(holders, " and ") + "."
 	}
 	m.tellLostVelocity(w, e, len(holders) > 0)
@@ -97,7 +98,8 @@ func (m *Motion) tellAnnotations(w *world.World) {
 	const mostOfAKind, longestLogLine = 8, 200
 	all, told := w.Annotations(), map[roles.EventKind]int{}
 	tell := func(kind roles.EventKind, a world.Annotation, words string) {
-		if told[kind]++; told[kind] <= mostOfAKind {
+		told[kind]++
+		if told[kind] <= mostOfAKind {
 			m.Remarks = append(m.Remarks, Link{Text: words, Pos: w.Steps[a.Step].Pos, Sources: sourceList(a.Source)})
 		}
 	}

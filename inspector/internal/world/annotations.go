@@ -117,7 +117,8 @@ func readRay(a Annotation, v value.Value) (Ray, bool) {
 	}
 	point, hasPoint := pointOf(v, "point")
 	// A game that has the fields in every ray leaves zeros in those that miss.
-	if r.Struck = r.Hit != value.None || hit.Kind() == value.Bool && hit.Truthy() || !hit.Exists() && hasPoint; r.Struck && hasPoint {
+	r.Struck = r.Hit != value.None || hit.Kind() == value.Bool && hit.Truthy() || !hit.Exists() && hasPoint
+	if r.Struck && hasPoint {
 		r.End = point
 		r.Normal, _ = pointOf(v, "normal")
 	}
@@ -217,7 +218,8 @@ func (w *World) Layers(set uint64) string {
 		if bit < len(names) {
 			name, _ = names[bit].Value.Text()
 		}
-		if named = named || name != ""; name == "" {
+		named = named || name != ""
+		if name == "" {
 			name = strconv.FormatUint(1<<bit, 10)
 		}
 		words = append(words, text.Clean(text.Shorten(name, 40)))

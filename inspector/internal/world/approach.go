@@ -87,7 +87,8 @@ func (w *World) Stops(e *Entity) (stops []Stop) {
 	add := func(s Stop) {
 		if !s.Normal.IsZero() && !slices.ContainsFunc(stops, func(o Stop) bool { return o.Normal.Dot(s.Normal) > Parallel }) {
 			if g, _ := Nearest(&e.Body, new(s.By.Only(s.Fixture)), 0, w.Rule.Block); g.Depth() > w.Tolerances.Penetration*e.Side && !s.Hidden {
-				if s.Depth = g.Depth(); !s.By.Solid {
+				s.Depth = g.Depth()
+				if !s.By.Solid {
 					return // games let such bodies lie in each other
 				}
 			}

@@ -149,7 +149,8 @@ func Gaps(a, b *Body, margin float64, choose Choice) iter.Seq[Gap] {
 	return func(yield func(Gap) bool) {
 		offset := a.Position.Sub(b.Position)
 		for g := range fixturePairs(a, b, plane.Bounds{Min: offset, Max: offset}, margin, choose) {
-			if g.measure(offset); g.Distance <= margin && !yield(g) {
+			g.measure(offset)
+			if g.Distance <= margin && !yield(g) {
 				return
 			}
 		}
@@ -162,7 +163,8 @@ func Nearest(a, b *Body, margin float64, choose Choice) (nearest Gap, ok bool) {
 		return nearest, false
 	}
 	if a.IsConvex() && b.IsConvex() {
-		if nearest.A.Part, nearest.B.Part = a.Main, b.Main; choose != nil && !choose(a, a.Main.Shape, b, b.Main.Shape) {
+		nearest.A.Part, nearest.B.Part = a.Main, b.Main
+		if choose != nil && !choose(a, a.Main.Shape, b, b.Main.Shape) {
 			return Gap{}, false
 		}
 		nearest.measure(a.Position.Sub(b.Position))

@@ -106,7 +106,8 @@ func (c *Collider) measure() {
 	c.Bounds = plane.Nowhere
 	for i := range c.Parts {
 		p := &c.Parts[i]
-		if c.Bounds = c.Bounds.Union(p.Bounds); c.Main == nil || p.outranks(c.Main) {
+		c.Bounds = c.Bounds.Union(p.Bounds)
+		if c.Main == nil || p.outranks(c.Main) {
 			c.Main = p
 		}
 	}

@@ -57,7 +57,8 @@ func (c *Contact) Seen() (a, b Body) {
 // Measured returns the pair where the game most likely measured them. A step that also moved them
 // may have measured first, or moved first, or moved, measured and pushed a body out of a solid.
 func (c *Contact) Measured() (a, b Body) {
-	if a, b = c.Seen(); c.Stated || c.Agrees {
+	a, b = c.Seen()
+	if c.Stated || c.Agrees {
 		return a, b
 	}
 	afterA, afterB := c.A.Before(int(c.Step)+1), c.B.Before(int(c.Step)+1)
@@ -195,7 +196,8 @@ func contactsOf(all []Contact, e *Entity, tick Tick) iter.Seq[*Contact] {
 	return func(yield func(*Contact) bool) {
 		for i := e.touchesIn(tick).latest; i != 0; {
 			c := &all[i-1]
-			if i = c.earlier[1]; c.A == e {
+			i = c.earlier[1]
+			if c.A == e {
 				i = c.earlier[0]
 			}
 			if !yield(c) {

@@ -161,7 +161,8 @@ func (w *World) addWalls(e, solid *Entity, skin float64, limit int) {
 		g.measure(e.Position.Sub(solid.Position))
 		x := Wall{Gap: g, Solid: solid, Excluded: w.Rule.Excludes(&e.Body, g.A.Shape, &solid.Body, g.B.Shape)}
 		x.Open = !g.B.OneWay.IsZero() && w.letsBy(e, &x)
-		if s.walls = append(s.walls, x); len(s.walls) >= limit {
+		s.walls = append(s.walls, x)
+		if len(s.walls) >= limit {
 			return
 		}
 	}
@@ -186,7 +187,8 @@ func (w *World) letsBy(e *Entity, x *Wall) bool {
 func (w *World) isClear(e *Entity, x *Wall, offset Vec) bool {
 	for i := range e.Parts {
 		g := Gap{A: Fixture{Part: &e.Parts[i]}, B: x.B}
-		if g.measure(offset); !g.A.Shape.Sensor && g.Depth() > w.Skin(&e.Body) {
+		g.measure(offset)
+		if !g.A.Shape.Sensor && g.Depth() > w.Skin(&e.Body) {
 			return false
 		}
 	}

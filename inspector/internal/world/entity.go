@@ -191,7 +191,8 @@ func (w *World) readBody(state *tape.State, e *Entity) (b Body, m *model, placed
 		b.Collider = e.Collider // others that share the model may have turned it since
 	}
 	e.angle, b.Waived = angle, e.Waived
-	if placed = placed && InWorld(b.Position); placed {
+	placed = placed && InWorld(b.Position)
+	if placed {
 		w.positions.learn(b.Position)
 	} else {
 		b.Collider = nil
@@ -219,7 +220,8 @@ func (w *World) apply(step *tape.Step, edit bool) {
 			continue
 		}
 		e := w.admit(state, life.Slot)
-		if w.Born = append(w.Born, e); edit {
+		w.Born = append(w.Born, e)
+		if edit {
 			e.Jumped = w.Tick
 		}
 		w.dead.forget(life.ID)
@@ -290,7 +292,8 @@ func (w *World) rereadBody(state *tape.State, e *Entity, edit bool) {
 		w.attach(e)
 	}
 	sameKind := placed == e.Placed && b.Solid == e.Solid && b.Projectile == e.Projectile
-	if e.model = m; sameKind && b.Collider == e.Collider {
+	e.model = m
+	if sameKind && b.Collider == e.Collider {
 		return
 	}
 	if sameKind && !edit && b.Collider != nil && e.Collider != nil && b.filtersAs(e.Collider) {
@@ -322,7 +325,8 @@ func (w *World) readPose(state *tape.State, e *Entity, edit bool) bool {
 		if (turned == nil) != (e.Collider == nil) {
 			return false
 		}
-		if e.angle = angle; turned != e.Collider {
+		e.angle = angle
+		if turned != e.Collider {
 			w.reshape(e, turned)
 		}
 	}

@@ -64,7 +64,8 @@ func (w *World) slide(e *Entity, move Vec) (l Landing) {
 				first = hit
 			}
 		}
-		if l.Reach = l.Reach.Add(move.Scale(first.Time)).Add(first.Normal.Scale(sink)); first.Time == 1 {
+		l.Reach = l.Reach.Add(move.Scale(first.Time)).Add(first.Normal.Scale(sink))
+		if first.Time == 1 {
 			break
 		}
 		along := first.Normal.Perp()

@@ -41,7 +41,8 @@ func (w *World) Measure(c *Contact) Measurement {
 	m := Measurement{Contact: c, MTV: c.MTV}
 	m.A, m.B = c.Measured()
 	var meets bool
-	if m.Gap, meets = Nearest(&m.A, &m.B, max(m.A.side(), m.B.side()), w.Rule.Block); !meets {
+	m.Gap, meets = Nearest(&m.A, &m.B, max(m.A.side(), m.B.side()), w.Rule.Block)
+	if !meets {
 		m.Gap, _ = Nearest(&m.A, &m.B, math.Inf(1), nil)
 	}
 	if c.Engine {
@@ -128,7 +129,8 @@ func (w *World) deepest(a, b *Entity) (m Measurement, overlap bool) {
 			}
 		}
 	}
-	if overlap = m.Gap.A.Part != nil; overlap && !m.Gap.A.Shape.Sensor && !m.Gap.B.Shape.Sensor {
+	overlap = m.Gap.A.Part != nil
+	if overlap && !m.Gap.A.Shape.Sensor && !m.Gap.B.Shape.Sensor {
 		m.MTV = m.Gap.MTV()
 	}
 	return m, overlap
@@ -142,7 +144,8 @@ func (w *World) FindShares(all []Measurement) {
 		if m.Contact != nil && (m.Contact.Engine || m.Contact.Swept) {
 			continue
 		}
-		if w.inferShare(m); m.Contact != nil {
+		w.inferShare(m)
+		if m.Contact != nil {
 			byEvent[w.EventOf(m.Contact).ID()] = m
 		}
 		byPair[[2]value.ID{m.A.ID, m.B.ID}], byPair[[2]value.ID{m.B.ID, m.A.ID}] = m, m
@@ -165,7 +168,8 @@ func (w *World) FindShares(all []Measurement) {
 		if s.A != m.A.ID {
 			s.MTV, s.Share = s.MTV.Neg(), 1-s.Share
 		}
-		if m.Parted, m.Push, m.Share = true, m.MTV, s.Share; s.HasMTV {
+		m.Parted, m.Push, m.Share = true, m.MTV, s.Share
+		if s.HasMTV {
 			m.Push = s.MTV
 		}
 	}
@@ -195,7 +199,8 @@ func (w *World) SkipTo(frame int64) {
 func (g Gap) Ends(a, b *Body) (onA, onB Vec) {
 	const rounds = 8 // of going back and forth, which settles at once unless faces are nearly parallel
 	offset := g.between(a.Position.Sub(b.Position))
-	if onA = g.A.Middle(); g.B.Bounds.LongerSide() < g.A.Bounds.LongerSide() {
+	onA = g.A.Middle()
+	if g.B.Bounds.LongerSide() < g.A.Bounds.LongerSide() {
 		onA = g.A.Nearest(g.B.Middle().Sub(offset))
 	}
 	for range rounds {

@@ -120,7 +120,8 @@ func (r *Reader) model(state *tape.State, slot tape.Slot, key recipe, last *mode
 	var lists [len(listRoles)]value.Value
 	var encoded []byte
 	for i, role := range listRoles {
-		if lists[i] = r.Lens.Value(role, state, slot); lists[i].Exists() {
+		lists[i] = r.Lens.Value(role, state, slot)
+		if lists[i].Exists() {
 			encoded = lists[i].AppendBlob(append(encoded, byte(i)))
 		}
 	}
@@ -200,7 +201,8 @@ func (m *model) plainShape(s Shape, polygon value.Value) ([]*Shape, error) {
 	case m.radius > 0:
 		s.Outline, s.Radius = []Vec{{}}, m.radius
 	case m.size.X >= 0 && m.size.Y >= 0 && !m.size.IsZero():
-		if s.Outline = plane.Box(m.size); m.fromCorner {
+		s.Outline = plane.Box(m.size)
+		if m.fromCorner {
 			m.pivot = m.size.Scale(0.5)
 			offset = offset.Add(m.pivot)
 		}

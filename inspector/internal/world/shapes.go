@@ -108,7 +108,8 @@ func (s *Shape) override(v value.Value) {
 
 func (s *Shape) setOneWay(v value.Value, up Vec) {
 	normal, isVector := vectorOf(v)
-	if s.oneWay, s.fromAbove = normal.Unit(), !isVector && v.Truthy(); s.fromAbove {
+	s.oneWay, s.fromAbove = normal.Unit(), !isVector && v.Truthy()
+	if s.fromAbove {
 		s.oneWay = up
 	}
 	if !s.oneWay.Finite() {
@@ -155,7 +156,8 @@ func readChain(s *Shape, given, whole value.Value) (err error) {
 	if s.Outline, err = readPoints(given); err != nil {
 		return err
 	}
-	if s.Chain = true; whole.Member("loop").Truthy() {
+	s.Chain = true
+	if whole.Member("loop").Truthy() {
 		s.Outline = append(s.Outline, s.Outline[0])
 	}
 	switch side, _ := whole.Member("oneSided").Text(); strings.ToLower(side) {

@@ -180,7 +180,8 @@ func (w *World) PairNoise(a, b *Body) float64 {
 	noise := w.Noise(a) + quantum/2
 	for _, body := range [...]*Body{a, b} {
 		reach := body.Bounds.Size().Len() / 2
-		if noise += twoUlps * reach; body.isTurned {
+		noise += twoUlps * reach
+		if body.isTurned {
 			noise += reach * min(quantum, 0.01) / 2
 		}
 	}

@@ -168,7 +168,8 @@ func (w *World) Advance() {
 	}
 	w.begin(step)
 	edit := step.System == tape.StepEdit
-	if w.judged = w.judged || !edit; !edit {
+	w.judged = w.judged || !edit
+	if !edit {
 		call(w.Hooks.BeforeStep)
 	}
 	w.apply(step, edit)

@@ -95,7 +95,8 @@ func Observe(c *tape.Cursor) Step {
 func Walk(r *tape.Recording) (steps []Step, err error) {
 	c := r.Cursor()
 	for c.Next() {
-		if steps = append(steps, Observe(c)); c.Err() != nil {
+		steps = append(steps, Observe(c))
+		if c.Err() != nil {
 			break
 		}
 	}

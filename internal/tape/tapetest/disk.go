@@ -13,7 +13,8 @@ type Disk struct {
 
 func (d *Disk) Write(b []byte) (int, error) {
 	n := min(len(b), d.Room-len(d.File))
-	if d.File = append(d.File, b[:n]...); n < len(b) {
+	d.File = append(d.File, b[:n]...)
+	if n < len(b) {
 		return n, ErrDiskFull
 	}
 	return n, nil

@@ -118,7 +118,8 @@ func (p *player) playFrame() {
 	if p.chance(p.Flushes) {
 		p.try(p.writer.Flush)
 	}
-	if p.pos = (tape.Pos{Frame: p.pos.Frame + 1}); !p.Calm && p.chance(0.05) {
+	p.pos = (tape.Pos{Frame: p.pos.Frame + 1})
+	if !p.Calm && p.chance(0.05) {
 		p.pos.Frame += p.random.Int64N(5)
 	}
 	p.move()
@@ -284,7 +285,8 @@ func (p *player) randomRow(l *value.Layout) value.Row {
 			row.Words[leaf.At] = p.random.Uint32N(3)
 		default:
 			for i := range leaf.Storage.Words() {
-				if row.Words[leaf.At+i] = p.random.Uint32(); p.chance(0.6) {
+				row.Words[leaf.At+i] = p.random.Uint32()
+				if p.chance(0.6) {
 					row.Words[leaf.At+i] = oddWords[p.random.IntN(len(oddWords))]
 				}
 			}

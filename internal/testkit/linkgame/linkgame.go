@@ -72,7 +72,8 @@ func (g *game) parseFlags() {
 	flags.StringVar(&g.dash, "dash", "dash", "the dash button's name")
 	flags.StringVar(&g.alive, "child", "", "start a child that never ends, and write both process ids to this file")
 	idle := flags.Bool("idle", false, "never connect")
-	if _ = flags.Parse(os.Args[1:]); *idle {
+	_ = flags.Parse(os.Args[1:])
+	if *idle {
 		time.Sleep(time.Minute)
 		os.Exit(0)
 	}
@@ -100,10 +101,12 @@ func Main() {
 	replay.TrackVar(g.rec, "Body", &g.bodies)
 	for began, last := time.Now(), time.Now(); time.Since(began) < time.Minute && (g.quit == 0 || g.frame < g.quit); {
 		seconds := time.Since(last).Seconds()
-		if last = time.Now(); g.frame == 0 {
+		last = time.Now()
+		if g.frame == 0 {
 			seconds = 0
 		}
-		if g.update(seconds); !g.rec.Headless() {
+		g.update(seconds)
+		if !g.rec.Headless() {
 			time.Sleep(2 * time.Millisecond)
 		}
 	}
@@ -159,7 +162,8 @@ func (g *game) misbehave() {
 	if g.frame == g.reseed {
 		g.seed()
 	}
-	if g.hero.Luck = g.random.Int64N(1000); g.clock && g.frame >= 5 {
+	g.hero.Luck = g.random.Int64N(1000)
+	if g.clock && g.frame >= 5 {
 		g.hero.Luck = time.Now().UnixNano()
 	}
 	switch g.frame {

@@ -148,7 +148,8 @@ func (s *Shell) Follow(page string) (showedMTV []string) {
 		case language == "sh":
 			printed = ""
 			for line := range strings.Lines(body) {
-				if printed += s.runLine(line); s.sawMTV() {
+				printed += s.runLine(line)
+				if s.sawMTV() {
 					showedMTV = append(showedMTV, strings.TrimSpace(line))
 				}
 			}

@@ -57,7 +57,8 @@ func (h *Headless) Frame() Status {
 		return Finished
 	}
 	h.ui.host.woken.Store(false)
-	if h.broken = h.ui.frame(h.size, HeadlessStep); h.broken != nil {
+	h.broken = h.ui.frame(h.size, HeadlessStep)
+	if h.broken != nil {
 		h.ui.status = Finished
 		return Finished
 	}

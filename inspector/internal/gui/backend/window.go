@@ -81,7 +81,8 @@ func configureWindow(options Options, monitor *ebiten.MonitorType, scale float32
 // Ebitengine does not tell of those, and puts a third of the spare height above the window.
 func fitOn(screen, size image.Point, zoom float64) image.Point {
 	fit := func(length, room int) int {
-		if length = max(int(float64(length)*zoom), 1); room > 0 {
+		length = max(int(float64(length)*zoom), 1)
+		if room > 0 {
 			return min(length, room)
 		}
 		return length

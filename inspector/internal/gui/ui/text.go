@@ -98,7 +98,8 @@ func Width(s string) float32 { return imgui.CalcTextSizeV(s, false, -1).X }
 // Fit cuts a line to a width, and marks the cut.
 func Fit(s string, width float32) string {
 	const longestLine = 400
-	if s = text.Clean(text.Shorten(s, longestLine)); Width(s) <= width+0.5 {
+	s = text.Clean(text.Shorten(s, longestLine))
+	if Width(s) <= width+0.5 {
 		return s
 	}
 	fits := sort.Search(len(s), func(n int) bool { return Width(text.Shorten(s, n+1)) > width })

@@ -44,7 +44,8 @@ func Find(ctx context.Context, r *tape.Recording, condition *Condition, search S
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if matches = append(matches, watcher.Check(c)...); c.Err() != nil || len(matches) >= search.Limit {
+		matches = append(matches, watcher.Check(c)...)
+		if c.Err() != nil || len(matches) >= search.Limit {
 			break
 		}
 		if pos := c.Pos(); pos.Step == 0 && progress != nil {

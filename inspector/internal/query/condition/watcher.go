@@ -101,7 +101,8 @@ func (w *Watcher) HoldsFor(c *tape.Cursor, ids ...value.ID) bool {
 
 // bind catches up with the cursor's recording.
 func (w *Watcher) bind(c *tape.Cursor) {
-	if w.cursor = c; w.recording != c.Recording() {
+	w.cursor = c
+	if w.recording != c.Recording() {
 		w.recording, w.lens, w.layouts, w.readers, w.scout = c.Recording(), roles.NewLens(c.Recording()), 0, w.condition.Readers(), nil
 		w.lookup, w.bodies = nil, world.Reader{Lens: w.lens}
 	}
