@@ -117,7 +117,7 @@ func TestAnEditChangesTheRunningGameAndIsRepeated(t *testing.T) {
 	d.Edit(target.Delete{Entity: hero})
 	d.fails("cannot do without")
 	d.do(d.Verify)
-	says(t, d.Notice, "repeats this recording exactly")
+	says(t, d.Notice, "replays this recording exactly")
 }
 
 func TestAnEditOfThePastRestartsTheGame(t *testing.T) {

@@ -112,7 +112,7 @@ func TestASavedEditIsVerifiedAndUndone(t *testing.T) {
 	d.do(func() { d.Open(debugger.Source{Path: path, At: "end"}, nil) })
 	d.has(1, "Counter.N", "30")
 	d.do(d.Verify)
-	says(t, d.Notice, "repeats this recording exactly")
+	says(t, d.Notice, "replays this recording exactly")
 	d.do(d.Undo)
 	d.JumpToEnd()
 	d.has(1, "Counter.N", "20")

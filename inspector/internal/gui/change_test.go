@@ -77,7 +77,7 @@ func TestEditsSurviveSavingAndRepeat(t *testing.T) {
 	d.goTo("37:(edit)")
 	d.has(charger, "Transform.position", "(300, 300)")
 	d.press(imgui.ModCtrl | imgui.KeyY)
-	d.see("repeats this recording exactly")
+	d.see("replays this recording exactly")
 	d.click("File", "Open recent")
 	d.see(path)
 }
@@ -324,7 +324,7 @@ func TestLostFramesAreDrawnOnTheTimeline(t *testing.T) {
 	clear(data[len(data)/2:][:2000])
 	d.Drop(writeFile(t, "damaged.hsr", string(data)))
 	d.rest()
-	d.see("lost frames", "damage has cost frames")
+	d.see("lost frames", "the file is damaged")
 	d.press(imgui.KeyEnd)
 	d.isAt("600:Render")
 }

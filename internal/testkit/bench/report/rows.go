@@ -60,7 +60,7 @@ var rows = []row{
 	{key: "pairs", what: "All pairs with MTVs, in order", baseline: "double loop",
 		benchmark: benchmark{corePackage, "Pairs"}, metric: timeMetric, target: fasterBy(100)},
 	{key: frameKey, what: "A frame with every system recorded", baseline: "unrecorded",
-		benchmark: frameBenchmark, metric: timeMetric, target: atMost(1.5)},
+		benchmark: frameBenchmark, metric: timeMetric, target: atMost(1.15)},
 	{key: "walls", what: "Running 50 movers among still walls: time", baseline: "100 walls",
 		benchmark: wallsBenchmark, metric: timeMetric, target: atMost(2), only: 10000},
 	{key: "walls", what: "Running 50 movers among still walls: bytes", baseline: "100 walls",
