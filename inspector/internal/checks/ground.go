@@ -34,6 +34,8 @@ const (
 	coyoteSeconds = 0.2
 	// restSeconds outlasts a landing's animation, or the wind-up of a jump.
 	restSeconds = 0.5
+	// leastGains of speed tell gravity from setting off.
+	leastGains = 3
 )
 
 type groundCheck struct {
@@ -45,9 +47,11 @@ type groundCheck struct {
 
 // A falseFall is a run of frames in which a body fell freely with its flag set.
 type falseFall struct {
-	began    world.Moment
-	from     world.Body
-	frames   int
+	began  world.Moment
+	from   world.Body
+	frames int
+	// gains counts those in which it gained speed.
+	gains    int
 	reported bool
 }
 
@@ -88,14 +92,17 @@ func (c *groundCheck) followFall(e *entity, s *falseFall) bool {
 		return finding(s.began, message, Evidence{Path: []vec{s.from.Middle(), e.Middle()}, Outlines: []world.Body{s.from, e.Body}}, e)
 	}
 	if !c.fallsGrounded(e) {
-		if s.frames >= overlapFrames && !s.reported && !e.Dead {
+		if s.frames >= overlapFrames && float64(s.frames)*c.Dt <= coyoteSeconds && !e.Dead {
 			c.addUnless(c.given(coyoteTime, true), describe)
 		}
 		return false
 	}
 	s.frames++
+	if e.Travel().Dot(c.Up) < e.LastTravel().Dot(c.Up) {
+		s.gains++
+	}
 	// In a game seen from above, a body that walks south has a flag and touches nothing.
-	isFall := c.ConductOf(e).Kind.Falls && !slices.ContainsFunc(c.Inputs(), func(in world.Input) bool { return in.Way.Dot(c.Up) < 0 })
+	isFall := (s.gains >= leastGains || c.ConductOf(e).Stopped) && !slices.ContainsFunc(c.Inputs(), func(in world.Input) bool { return in.Way.Dot(c.Up) < 0 })
 	if !s.reported && isFall && float64(s.frames)*c.Dt > coyoteSeconds && s.from.Position.Sub(e.Position).Dot(c.Up) > e.Side {
 		s.reported = true
 		c.addUnless(cmp.Or(c.given(dead, c.IsDying(e)), c.given(climbing, c.IsClimbing(e))), describe)
