@@ -27,18 +27,6 @@ type Excused struct {
 	Roles map[string]string
 }
 
-// ExcusesOf lists those of a built-in check.
-func ExcusesOf(check string) (all []Excuse) {
-	for _, c := range builtIn {
-		for _, x := range c.excuses {
-			if c.Name == check {
-				all = append(all, *x)
-			}
-		}
-	}
-	return all
-}
-
 // ExcuseNames lists every name that switches one off: its own, for all the checks that have it, and "check/excuse".
 func ExcuseNames() (names []string) {
 	for _, c := range builtIn {

@@ -170,7 +170,7 @@ func TestTheManualListsEveryCheckAndExcuse(t *testing.T) {
 		if !strings.Contains(manual, "| `"+info.Name+"`") {
 			t.Errorf("the manual has no row for %s", info.Name)
 		}
-		for _, x := range ExcusesOf(info.Name) {
+		for _, x := range excusesOf(info.Name) {
 			order = append(order, x)
 			users[x] = append(users[x], "`"+info.Name+"`")
 		}
@@ -208,4 +208,16 @@ func TestOneBugIsOneRow(t *testing.T) {
 	if again := report.Findings[1].RepeatOf; again == nil || *again != report.Findings[0].Pos.Frame || report.Findings[2].RepeatOf != nil {
 		t.Errorf("the second bat repeats %v, want the first one's frame", again)
 	}
+}
+
+// excusesOf lists those of a built-in check.
+func excusesOf(check string) (all []Excuse) {
+	for _, c := range builtIn {
+		for _, x := range c.excuses {
+			if c.Name == check {
+				all = append(all, *x)
+			}
+		}
+	}
+	return all
 }

@@ -66,8 +66,8 @@ func (s Settings) WithAssert(a asserts.Assert) (Settings, error) {
 	return s.edit(func(d *document) { d.add(d.section("asserts", "[]"), "{"+strings.Join(members, ", ")+"}") })
 }
 
-// WithAsserts adds asserts to some options, unless those have them already.
-func WithAsserts(o checks.Options, all ...asserts.Assert) checks.Options {
+// withAsserts adds asserts to some options, unless those have them already.
+func withAsserts(o checks.Options, all ...asserts.Assert) checks.Options {
 	for _, a := range all {
 		if !slices.ContainsFunc(o.Custom, func(c checks.Custom) bool { return c.Assert != nil && c.Name == a.Name }) {
 			o.Custom = append(slices.Clip(o.Custom), a.Check())
@@ -79,7 +79,7 @@ func WithAsserts(o checks.Options, all ...asserts.Assert) checks.Options {
 // WithUntil adds the condition that a hunt's recording carries, if it has one.
 func WithUntil(o checks.Options, r *tape.Recording) checks.Options {
 	if until := r.Meta().Until; until != "" {
-		return WithAsserts(o, asserts.Assert{Name: asserts.UntilName, Never: until, Within: asserts.Forever})
+		return withAsserts(o, asserts.Assert{Name: asserts.UntilName, Never: until, Within: asserts.Forever})
 	}
 	return o
 }

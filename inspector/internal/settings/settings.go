@@ -136,7 +136,7 @@ func (s Settings) Tolerances() map[string]float64 {
 
 // Options fills in what some options leave open. A check that they enable runs even if the file switches it off.
 func (s Settings) Options(given checks.Options) checks.Options {
-	o, t := WithAsserts(given, s.Asserts...), s.tolerances
+	o, t := withAsserts(given, s.Asserts...), s.tolerances
 	o.Slop, o.Penetration = cmp.Or(o.Slop, t.Slop), cmp.Or(o.Penetration, t.Penetration)
 	o.Graze, o.Jitter = cmp.Or(o.Graze, t.Graze), cmp.Or(o.Jitter, t.Jitter)
 	o.Refuse = slices.Concat(o.Refuse, s.refused)

@@ -50,8 +50,8 @@ func (e *Entity) IsListening() bool { return e.Listens != nil && len(e.Listens.S
 // Listeners yields the living entities that are listening.
 func (w *World) Listeners() iter.Seq[*Entity] { return w.inSlots(&w.listening, (*Entity).IsListening) }
 
-// FilterOf returns the filter of an entity's shape as the game set it, whatever its switches.
-func (e *Entity) FilterOf(s *Shape) Filter {
+// filterOf returns the filter of an entity's shape as the game set it, whatever its switches.
+func (e *Entity) filterOf(s *Shape) Filter {
 	f := s.Filter
 	if l := e.Listens; l != nil && l.hasFilter {
 		f.Layer, f.Mask = l.layer, l.mask
@@ -78,7 +78,7 @@ const (
 // BreakBetween says why a listener's shape would not hear of another's, if they overlapped and were enabled.
 func (w *World) BreakBetween(listener *Entity, own *Shape, other *Entity, its *Shape) Break {
 	switch {
-	case !w.Sees(listener, own, other, its):
+	case !w.sees(listener, own, other, its):
 		return MaskLacks
 	case !listener.ListensFor(its):
 		return WrongSignal
@@ -92,9 +92,9 @@ func (w *World) BreakBetween(listener *Entity, own *Shape, other *Entity, its *S
 	return Unbroken
 }
 
-// Sees reports whether layers, masks and groups admit an overlap in the direction of the side that listens.
-func (w *World) Sees(listener *Entity, own *Shape, other *Entity, its *Shape) bool {
-	a, b := Shape{Filter: listener.FilterOf(own)}, Shape{Filter: other.FilterOf(its)}
+// sees reports whether layers, masks and groups admit an overlap in the direction of the side that listens.
+func (w *World) sees(listener *Entity, own *Shape, other *Entity, its *Shape) bool {
+	a, b := Shape{Filter: listener.filterOf(own)}, Shape{Filter: other.filterOf(its)}
 	if w.Rule == Mover {
 		return a.Mask&b.Layer != 0
 	}
@@ -129,7 +129,7 @@ func (c *Collider) AnyShape() *Shape {
 // WordBreak gives a break as a clause, for findings and answers alike.
 func (w *World) WordBreak(link Break, listener *Entity, own *Shape, other *Entity, its *Shape) string {
 	listens := fmt.Sprintf("%s listens to %s", w.Name(listener.ID), text.Clean(strings.Join(listener.Listens.Signals, " and ")))
-	ours, theirs, name := listener.FilterOf(own), other.FilterOf(its), w.Name(other.ID)
+	ours, theirs, name := listener.filterOf(own), other.filterOf(its), w.Name(other.ID)
 	switch {
 	case link == MaskLacks && ours.Group == theirs.Group && ours.Group < 0:
 		return fmt.Sprintf("%s, but both are in group %d, whose members never meet", listens, ours.Group)

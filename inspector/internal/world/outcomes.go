@@ -32,8 +32,8 @@ type Result struct {
 	Damage *Damage
 }
 
-// Overlapped reports whether two bodies overlapped at any step of this frame, whatever their filters.
-func (w *World) Overlapped(a, b *Entity) bool {
+// overlapped reports whether two bodies overlapped at any step of this frame, whatever their filters.
+func (w *World) overlapped(a, b *Entity) bool {
 	if a.Collider == nil || b.Collider == nil || !a.SweptArea().Touches(b.SweptArea()) {
 		return false
 	}
@@ -44,7 +44,7 @@ func (w *World) Overlapped(a, b *Entity) bool {
 // ResultOf follows a pair through this frame. Engines tell of an overlap a frame late, so the two need not overlap any more.
 func (w *World) ResultOf(a, b *Entity) (r Result) {
 	_, touched := w.touchedInFrame(a, b)
-	if w.Overlapped(a, b) {
+	if w.overlapped(a, b) {
 		r.Outcome = Unheard
 	}
 	if i := slices.IndexFunc(w.Heard, func(h Heard) bool { return h.isOf(a, b) }); i >= 0 {

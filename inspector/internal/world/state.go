@@ -11,8 +11,8 @@ import (
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
-// VarsOf returns a living entity's own variables, if an adapter sent them.
-func (w *World) VarsOf(e *Entity) value.Value {
+// varsOf returns a living entity's own variables, if an adapter sent them.
+func (w *World) varsOf(e *Entity) value.Value {
 	if e.Death != nil {
 		return value.Value{}
 	}
@@ -22,11 +22,11 @@ func (w *World) VarsOf(e *Entity) value.Value {
 // IsDying reports whether the game says that an entity, or its owner, has died, though it is still there.
 func (w *World) IsDying(e *Entity) bool {
 	e = w.OwnerOf(e)
-	return e.HasHealth && e.Health <= 0 || roles.IsInState(w.VarsOf(e), roles.DeadState)
+	return e.HasHealth && e.Health <= 0 || roles.IsInState(w.varsOf(e), roles.DeadState)
 }
 
 // IsClimbing reports whether the game says that an entity is on a ladder.
-func (w *World) IsClimbing(e *Entity) bool { return roles.IsInState(w.VarsOf(e), roles.ClimbingState) }
+func (w *World) IsClimbing(e *Entity) bool { return roles.IsInState(w.varsOf(e), roles.ClimbingState) }
 
 // WholeOf returns the body that a sensor belongs to, or else the entity itself.
 // In a game that names no owners, that is a body which it lies in and moves as one with.
