@@ -112,7 +112,8 @@ func TestHeadlessPhaserDrawsOnlyForAPicture(t *testing.T) {
 	g.requireField(run, 12, "player", "Art", `{"visible":false}`)
 
 	g.env = append(g.env, "HITSTOP_PICTURE=1")
-	if run = g.script(3); run.events["Picture"] == 0 {
+	run = g.script(3)
+	if run.events["Picture"] == 0 {
 		t.Errorf("there is no picture among %v", run.events)
 	}
 	g.requireField(run, 3, "default scene", "Vars.draws", "3")

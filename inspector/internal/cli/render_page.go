@@ -37,10 +37,12 @@ func (in *invocation) renderPage(ctx context.Context, f *input, flags renderFlag
 
 func (in *invocation) pageOptions(ctx context.Context, f *input, flags renderFlags) (options page.Options, err error) {
 	options = page.Options{Title: filepath.Base(f.Name), Note: flags.note, NoRecording: flags.noRecording}
-	if options.Frames, err = flags.frames.within(f.Recording); err != nil {
+	options.Frames, err = flags.frames.within(f.Recording)
+	if err != nil {
 		return options, err
 	}
-	if options.Entities, err = f.EverNamed(ctx, flags.entities...); err != nil {
+	options.Entities, err = f.EverNamed(ctx, flags.entities...)
+	if err != nil {
 		return options, err
 	}
 	report, err := f.Check(ctx, checks.Options{Custom: in.Checks}, in.bar.start("Checking"))

@@ -54,7 +54,8 @@ func newVisit(command []string, ticket wire.Ticket, window windowSize) (*visit, 
 		return nil, fmt.Errorf("cannot open %s: %w", text.Quote(command[0]), err)
 	}
 	address.RawQuery = strings.TrimPrefix(address.RawQuery+"&"+ticketParameter+"="+ticket.String(), "&")
-	if v.profile, err = os.MkdirTemp("", "hitstop-page-*"); err != nil {
+	v.profile, err = os.MkdirTemp("", "hitstop-page-*")
+	if err != nil {
 		v.close()
 		return nil, fmt.Errorf("cannot make a profile for the browser: %w", err)
 	}

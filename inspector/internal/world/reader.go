@@ -171,7 +171,8 @@ func (m *model) build(lists [len(listRoles)]value.Value) (err error) {
 	switch {
 	case len(grid.Fields()) > 0 || grid.Kind() == value.String && grid.Truthy():
 		var tiles *TileMap
-		if tiles, err = readTiles(grid, kinds, drawn, int(m.columns), m.tileSize, m.tiles, body, m.up); tiles != nil {
+		tiles, err = readTiles(grid, kinds, drawn, int(m.columns), m.tileSize, m.tiles, body, m.up)
+		if tiles != nil {
 			m.upright = &Collider{}
 			m.upright.setTiles(tiles)
 		}
