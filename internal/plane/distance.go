@@ -10,7 +10,7 @@ func Distance(a *Piece, offset Vec, b *Piece) (gap float64, normal Vec) {
 	} else if gap, normal = alongFaces(a, offset, b); gap > 0 {
 		// Between two corners the gap is wider than along any face. Elsewhere the face's normal is the more exact.
 		const rounding = 1 + 1e-9
-		if shortest := betweenCores(a, offset, b); shortest.Len() > gap*rounding {
+		if shortest := betweenCores(a, offset, b); shortest.Finite() && shortest.Len() > gap*rounding {
 			gap, normal = shortest.Len(), shortest.Unit()
 		}
 	}
@@ -66,7 +66,12 @@ func cornerToFace(a *Piece, offset Vec, b *Piece) Vec {
 	shortest := Vec{X: math.Inf(1)}
 	for _, corner := range a.Points {
 		corner = corner.Add(offset)
-		for _, f := range b.Faces {
+		for i := range b.Faces {
+			f := &b.Faces[i]
+			// The nearest point is on a face that looks towards the corner, and no nearer than that face's line.
+			if ahead := corner.Sub(f.From).Dot(f.Normal); ahead < 0 || ahead*ahead >= shortest.Dot(shortest) {
+				continue
+			}
 			if v := corner.Sub(f.Nearest(corner)); v.Dot(v) < shortest.Dot(shortest) {
 				shortest = v
 			}

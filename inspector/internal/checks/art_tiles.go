@@ -41,7 +41,7 @@ func (c *floorCheck) endFrame() {
 
 func (c *floorCheck) meets(e, level *entity) bool {
 	its := level.AnyShape()
-	return its != nil && c.Rule.Block(&e.Body, e.Main.Shape, &level.Body, its)
+	return its != nil && c.Rule.Block(e.Body, e.Main.Shape, level.Body, its)
 }
 
 // consider looks at the cell that the body's middle has just fallen into.

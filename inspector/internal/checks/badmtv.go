@@ -69,7 +69,7 @@ func depthAfter(move vec, a, b world.Body) float64 {
 func fits(a, b world.Body, mtv vec, slop float64) bool {
 	for g := range world.Gaps(&a, &b, 0, nil) {
 		isCut := !g.A.Shape.Chain && len(g.A.Points) < len(g.A.Shape.Outline)-1 || !g.B.Shape.Chain && len(g.B.Points) < len(g.B.Shape.Outline)-1
-		parts := g.GapAt(a.Position.Add(mtv).Sub(b.Position)).Depth() <= slop
+		parts := g.DepthAt(a.Position.Add(mtv).Sub(b.Position)) <= slop
 		if isCut || parts && (mtv.Len() <= g.Depth()+slop || !g.A.OneWay.IsZero() || !g.B.OneWay.IsZero()) {
 			return true
 		}

@@ -65,6 +65,9 @@ func (c *bounceCheck) bouncedOff(n world.Encounter, w world.Write) (wall *world.
 	// A solver adds a frame of gravity to each bounce, which outweighs the loss in a slow one.
 	least, slow := c.Skin(&e.Body)+w.From.Len()*c.Dt, c.Skin(&e.Body)/c.Dt
 	for x := range n.Stopping() {
+		if x.LeastDistance(e) >= least {
+			continue
+		}
 		if g := x.GapAt(world.OffsetBefore(e, x.Solid, w.Step)); g.Distance < least && w.From.Dot(g.Normal) < -slow && w.To.Dot(g.Normal) > slow {
 			wall, normal, least = x, g.Normal, g.Distance
 		}

@@ -62,7 +62,7 @@ func (c *census) count(e *entity) {
 func (c *census) meetsSolid(rule world.Rule, mover sample) bool {
 	for _, solid := range c.solids {
 		a, b := world.Body{Collider: &world.Collider{}}, world.Body{Collider: &world.Collider{}, Solid: true}
-		if rule.Meet(&a, mover.shape, &b, solid.shape) {
+		if rule.Meet(a, mover.shape, b, solid.shape) {
 			return true
 		}
 	}

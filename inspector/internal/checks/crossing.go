@@ -84,7 +84,8 @@ func (p *pass) crossings() []crossing {
 	for _, n := range p.Encounters() {
 		var best crossing
 		for i := range n.Walls {
-			if t, ok := p.track(n, &n.Walls[i]); ok {
+			if x := &n.Walls[i]; p.mayCross(n.Body, x) {
+				t := p.track(n, x)
 				t.follow(&best)
 			}
 		}
@@ -104,11 +105,25 @@ type tracker struct {
 	slop, graze float64
 }
 
-func (p *pass) track(n world.Encounter, x *world.Wall) (tracker, bool) {
-	e, solid := n.Body, x.Solid
+// mayCross reports whether a body has a path past a wall that can be judged, and that may take it well inside.
+func (p *pass) mayCross(e *entity, x *world.Wall) bool {
+	solid := x.Solid
 	if !x.Blocks() || x.A.Part != e.Main || e.Jumped == p.Tick && !p.wasTeleported(e) || solid.Jumped == p.Tick || solid.Born == p.Tick || solid.Reshaped == p.Tick {
-		return tracker{}, false
+		return false
 	}
+	if e.Reshaped == p.Tick || x.LeastDistance(e) <= -p.Tolerances.Graze*e.Side {
+		return true
+	}
+	inside := p.shared.crossings.wereInside
+	if len(inside) == 0 {
+		return false
+	}
+	_, wasInside := inside[passageKey{e, solid, x.B}]
+	return wasInside
+}
+
+func (p *pass) track(n world.Encounter, x *world.Wall) tracker {
+	e, solid := n.Body, x.Solid
 	t := tracker{p, n, *x, min(p.Slop(&e.Body, &solid.Body), e.Side/4), p.Tolerances.Graze * e.Side}
 	if e.Reshaped == p.Tick {
 		// Only as much as was there before and after it turned, or changed its shape, is sure to have made the move.
@@ -119,10 +134,10 @@ func (p *pass) track(n world.Encounter, x *world.Wall) (tracker, bool) {
 		t.wall.A.Part, t.graze = &world.Part{Piece: plane.Disc(middle, radius), Shape: e.Main.Shape}, p.Tolerances.Graze*2*radius
 	}
 	t.graze = max(t.graze, t.slop)
-	return t, true
+	return t
 }
 
-func (t *tracker) depth(offset vec) float64 { return t.wall.GapAt(offset).Depth() }
+func (t *tracker) depth(offset vec) float64 { return t.wall.DepthAt(offset) }
 
 // follow puts a crossing in best, if there is one and it is the higher.
 func (t *tracker) follow(best *crossing) {
@@ -210,7 +225,7 @@ func (t *tracker) dropsThrough(l *world.Leg) bool {
 		return false
 	}
 	approach := t.wall.Solid.LastTravel().Sub(t.Body.LastTravel()).Dot(side)
-	return t.wall.GapAt(l.From).Distance <= t.Skin(&t.Body.Body) && approach <= t.graze
+	return t.wall.DistanceAt(l.From) <= t.Skin(&t.Body.Body) && approach <= t.graze
 }
 
 // blame notes a leg's part in a passage.
@@ -232,7 +247,7 @@ func (t *tracker) blame(p *passage, l *world.Leg, leaves bool) {
 
 func (t *tracker) isOutsideBefore(step int) bool {
 	return !slices.ContainsFunc(t.Walls, func(x world.Wall) bool {
-		return x.Blocks() && x.GapAt(world.OffsetBefore(t.Body, x.Solid, step)).Depth() > t.graze
+		return x.Blocks() && x.DepthAt(world.OffsetBefore(t.Body, x.Solid, step)) > t.graze
 	})
 }
 
@@ -251,7 +266,7 @@ func (t *tracker) isPush(p *passage, l *world.Leg, leaves bool) bool {
 			}
 		}
 	}
-	flush := leaves && t.wall.GapAt(l.To).Distance < 2*t.slop
+	flush := leaves && t.wall.DistanceAt(l.To) < 2*t.slop
 	if likely := another && (reported || flush) || reported && flush; !likely {
 		return false
 	}

@@ -51,8 +51,12 @@ func (p *pass) health(e *entity) float64 {
 // isFreeToMove reports whether a body could go some way without getting deeper into a wall.
 func (p *pass) isFreeToMove(e *entity, way vec, distance float64) bool {
 	there := e.Moved(way.Scale(distance))
-	for _, solid := range p.SolidsIn(there.Area(), nil) {
+	var room [8]*entity
+	for _, solid := range p.SolidsNear(e, there.Area(), room[:0]) {
 		then, _ := world.Nearest(&there, &solid.Body, 0, p.Rule.Block)
+		if then.Depth() <= distance/4 {
+			continue
+		}
 		now, _ := world.Nearest(&e.Body, &solid.Body, 0, p.Rule.Block)
 		if then.Depth() > now.Depth()+distance/4 {
 			return false

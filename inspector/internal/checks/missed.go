@@ -124,11 +124,11 @@ func (c *missedCheck) beforeStep() {
 
 // consider makes a suspect of a pair that overlaps unreported.
 func (c *missedCheck) consider(a, b *entity, step int) {
-	if c.Collided(a, b) {
+	if c.Collided(a, b) || world.Depth(&a.Body, &b.Body) == 0 {
 		return
 	}
 	g, _ := world.Nearest(&a.Body, &b.Body, 0, nil)
-	if g.Depth() > 0 && (!a.IsConvex() || !b.IsConvex() || !c.Rule.Meet(&a.Body, g.A.Shape, &b.Body, g.B.Shape)) {
+	if g.Depth() > 0 && (!a.IsConvex() || !b.IsConvex() || !c.Rule.Meet(a.Body, g.A.Shape, b.Body, g.B.Shape)) {
 		g, _ = world.Nearest(&a.Body, &b.Body, 0, c.mustReport(a, b))
 	}
 	if g.Depth() == 0 || !g.A.OneWay.IsZero() || !g.B.OneWay.IsZero() {
@@ -191,7 +191,7 @@ func (c *missedCheck) endFrame() {
 }
 
 func (c *missedCheck) overlapAfter(s *suspect, step int) bool {
-	return s.gap.GapAt(world.OffsetBefore(s.a, s.b, step+1)).Depth() > c.Slop(&s.seenA, &s.seenB)
+	return s.gap.DepthAt(world.OffsetBefore(s.a, s.b, step+1)) > c.Slop(&s.seenA, &s.seenB)
 }
 
 func (c *missedCheck) wasMissed(s *suspect) bool {

@@ -162,10 +162,10 @@ func (c *penetrationCheck) cause(e *entity, x *world.Wall) world.Moment {
 		}
 	}
 	if step >= 0 {
-		most = x.GapAt(world.OffsetBefore(e, x.Solid, 0)).Depth()
+		most = x.DepthAt(world.OffsetBefore(e, x.Solid, 0))
 	}
 	for _, l := range world.Legs(e, x.Solid, nil) {
-		if deeper := x.GapAt(l.To).Depth() - x.GapAt(l.From).Depth(); deeper > most || step < 0 {
+		if deeper := x.DepthAt(l.To) - x.DepthAt(l.From); deeper > most || step < 0 {
 			step, most = l.Step, deeper
 		}
 	}

@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -83,21 +82,33 @@ func (c *seamCheck) judge(n world.Encounter, s snag) {
 
 func (c *seamCheck) findPushes(n world.Encounter, x *world.Wall) {
 	e := n.Body
-	c.legs = world.Legs(e, x.Solid, c.legs[:0])
-	if len(c.legs) < 2 && c.FirstContact(e) == nil {
+	told := c.Met(e, x.Solid)
+	if !told && x.LeastDistance(e) >= 0 { // nothing says that it was ever inside
 		return
 	}
-	for _, face := range x.B.Faces {
-		c.judge(n, cmp.Or(c.seenPush(e, x, face.Normal), c.reportedPush(e, x, face.Normal)))
+	c.legs = world.Legs(e, x.Solid, c.legs[:0])
+	if len(c.legs) < 2 && !told {
+		return
+	}
+	for i := range x.B.Faces {
+		normal := x.B.Faces[i].Normal
+		s := c.seenPush(e, x, normal)
+		if s.wall == nil && told {
+			s = c.reportedPush(e, x, normal)
+		}
+		c.judge(n, s)
 	}
 }
 
 // seenPush looks for a step that moved the body back out through a face.
 func (c *seamCheck) seenPush(e *entity, x *world.Wall, normal vec) snag {
 	wentIn := false
-	for _, l := range c.legs {
-		if s := (snag{x, l.Step, normal, l.Own.Dot(normal), l.To}); s.push > 0 && c.isFlush(e, s) && x.GapAt(l.From).Depth() > 0 {
-			if c.toldTo(e, x, normal, l.Step) != nil || wentIn && !c.isOwnMove(e, l.Step) {
+	for i := range c.legs {
+		l := &c.legs[i]
+		if push := l.Own.Dot(normal); push > 0 {
+			s := snag{x, l.Step, normal, push, l.To}
+			cameOut := c.isFlush(e, s) && x.DepthAt(l.From) > 0
+			if cameOut && (c.toldTo(e, x, normal, l.Step) != nil || wentIn && !c.isOwnMove(e, l.Step)) {
 				return s
 			}
 		}

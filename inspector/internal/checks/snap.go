@@ -62,7 +62,7 @@ func (c snapCheck) judge(n world.Encounter, push world.Write) bool {
 		if g.Depth() > max(cause.Depth(), c.Noise(&e.Body)) && g.Normal.Dot(way) < world.Facing {
 			cause = world.Wall{Gap: g, Solid: x.Solid}
 		}
-		through = through || x.GapAt(push.From.Lerp(push.To, 0.5).Sub(solid)).Depth() > 0
+		through = through || x.DepthAt(push.From.Lerp(push.To, 0.5).Sub(solid)) > 0
 		flush = flush || c.endsOnNewSide(e, x, push.To.Sub(solid), way)
 	}
 	// A body that the last frame buried came in by no face, so it need not end against one.

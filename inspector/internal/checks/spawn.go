@@ -99,7 +99,7 @@ func (c *spawnCheck) follow(e *entity, b *birth) bool {
 		return false
 	}
 	stirs := touched || len(e.Moves) > 0 || len(e.Steers) > 0
-	pushedOut := len(e.Moves) > 0 && b.wall.GapAt(e.Position.Sub(b.wall.Solid.Position)).Depth() < b.wall.Depth()/2
+	pushedOut := len(e.Moves) > 0 && b.wall.DepthAt(e.Position.Sub(b.wall.Solid.Position)) < b.wall.Depth()/2
 	if !pushedOut && age+1 < spawnFrames {
 		return true
 	}

@@ -2,7 +2,6 @@ package checks
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/roles"
@@ -32,7 +31,6 @@ var staleEntity = check{
 type staleCheck struct {
 	*pass
 	named    []value.ID
-	contacts int // of this frame, before the current step
 	mentions []mention
 	reported map[*entity]bool
 }
@@ -45,25 +43,28 @@ type mention struct {
 }
 
 func (c *staleCheck) afterStep() {
-	events, contacts := c.Cursor.Events(), len(c.Contacts)-c.contacts
-	c.contacts = len(c.Contacts)
-	if !c.AnyDeparted() || events.Len() == contacts {
-		return // the entities of contacts have been found already
+	if !c.AnyDeparted() {
+		return
 	}
-	for event := range events.All() {
-		// Without an adapter, such an event is the game's own.
-		isOwn := !c.Lens.HasIdentities() && slices.Contains([]roles.EventKind{roles.Handled, roles.Overlap}, c.Lens.Kind(event))
-		if !c.Lens.Kind(event).IsGamePlay() && !isOwn {
-			continue // an engine or a logger may speak of what has gone
-		}
-		if c.Lens.HasIdentities() && c.Lens.Kind(event) == roles.OtherEvent {
-			continue // it is the adapter's own
-		}
-		c.named = c.Lens.Entities(c.named[:0], event)
-		for _, id := range c.named {
-			if e := c.Departed(id); e != nil && !c.reported[e] && e.Death.Pos.Frame < c.Frame && e.Death.System != tape.StepEdit {
-				c.reported[e], c.mentions = true, append(c.mentions, mention{e, c.StepNow(), event.Layout.Name})
-			}
+	for _, i := range c.OtherEvents {
+		c.examine(c.Cursor.Events().At(i))
+	}
+}
+
+func (c *staleCheck) examine(event tape.Event) {
+	kind := c.Lens.Kind(event)
+	// Without an adapter, such an event is the game's own.
+	isOwn := !c.Lens.HasIdentities() && (kind == roles.Handled || kind == roles.Overlap)
+	if !kind.IsGamePlay() && !isOwn {
+		return // an engine or a logger may speak of what has gone
+	}
+	if c.Lens.HasIdentities() && kind == roles.OtherEvent {
+		return // it is the adapter's own
+	}
+	c.named = c.Lens.Entities(c.named[:0], event)
+	for _, id := range c.named {
+		if e := c.Departed(id); e != nil && !c.reported[e] && e.Death.Pos.Frame < c.Frame && e.Death.System != tape.StepEdit {
+			c.reported[e], c.mentions = true, append(c.mentions, mention{e, c.StepNow(), event.Layout.Name})
 		}
 	}
 }
@@ -74,7 +75,7 @@ func (c *staleCheck) endFrame() {
 			c.add(func() Finding { return c.describe(m) })
 		}
 	}
-	c.mentions, c.contacts = c.mentions[:0], 0
+	c.mentions = c.mentions[:0]
 	if len(c.reported) > world.RememberedDeaths {
 		clear(c.reported)
 	}

@@ -71,7 +71,7 @@ func (c *tunnellingCheck) followShot(shot *entity) {
 
 // skipped finds the leg on which a shot went right through a body, if the two overlapped at no step and nothing was reported.
 func (c *tunnellingCheck) skipped(shot, target *entity) (through world.Leg, ok bool) {
-	for range c.Between(shot, target) {
+	if c.Met(shot, target) {
 		return through, false
 	}
 	meet, overlaps := c.Rule.Meet, func(offset vec) bool {

@@ -3,6 +3,7 @@ package checks
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -64,6 +65,7 @@ func (c *stickCheck) holder(n world.Encounter) (wall *world.Wall, free vec, excu
 	if len(e.Moves) > 1 {
 		c.tries = append(c.tries, e.Moves[0].By())
 	}
+	c.tries = slices.Compact(c.tries)
 	for x := range n.Stopping() {
 		for _, try := range c.tries {
 			into := -try.Dot(x.Normal)

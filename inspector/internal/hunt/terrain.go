@@ -67,7 +67,7 @@ func (t *terrain) isOwn(e *world.Entity) bool { return e.Whole() == t.body.Whole
 
 // gapsOf lists the solids that would stop the player's body, within a margin of it.
 func (t *terrain) gapsOf(me *world.Body, margin float64) iter.Seq2[*world.Entity, world.Gap] {
-	stops := func(a *world.Body, sa *world.Shape, b *world.Body, sb *world.Shape) bool {
+	stops := func(a world.Body, sa *world.Shape, b world.Body, sb *world.Shape) bool {
 		return !sb.Sensor && t.world.Rule.Meet(a, sa, b, sb)
 	}
 	return func(yield func(*world.Entity, world.Gap) bool) {

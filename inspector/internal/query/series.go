@@ -144,7 +144,7 @@ func DepthSeries(r *tape.Recording, a, b value.ID, options SeriesOptions) *Serie
 			}
 		}
 		// A sensor for the feet lies deep in the floor, and would hide the body's own depth.
-		gap, _ := world.Nearest(&bodies[0], &bodies[1], 0, func(a *world.Body, sa *world.Shape, b *world.Body, sb *world.Shape) bool {
+		gap, _ := world.Nearest(&bodies[0], &bodies[1], 0, func(a world.Body, sa *world.Shape, b world.Body, sb *world.Shape) bool {
 			return (!sa.Sensor || a.IsSensor()) && (!sb.Sensor || b.IsSensor()) && !sa.Disabled && !sb.Disabled
 		})
 		return reading{plane.Vec{X: gap.Depth()}, 1}

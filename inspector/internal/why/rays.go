@@ -82,7 +82,7 @@ func judgeRay(w *world.World, r *world.Ray, e *world.Entity) Verdict {
 		if !crosses {
 			return rayMiss(r, b, name)
 		}
-		if seen, ok := cast(r.From, r.To, b, func(_ *world.Body, _ *world.Shape, _ *world.Body, s *world.Shape) bool {
+		if seen, ok := cast(r.From, r.To, b, func(_ world.Body, _ *world.Shape, _ world.Body, s *world.Shape) bool {
 			return !s.Disabled && !s.Sensor && s.Layer&r.Mask != 0
 		}); ok {
 			pass = seen

@@ -95,6 +95,15 @@ func (g Gap) GapAt(offset Vec) Gap {
 	return g
 }
 
+// DistanceAt is the Distance of GapAt, without the cost of a copy.
+func (g *Gap) DistanceAt(offset Vec) float64 {
+	distance, _ := plane.Distance(&g.A.Piece, g.between(offset), &g.B.Piece)
+	return distance
+}
+
+// DepthAt is its Depth.
+func (g *Gap) DepthAt(offset Vec) float64 { return max(-g.DistanceAt(offset), 0) }
+
 // Along returns how far apart the two fixtures lie along a direction from B, with their bodies at an offset.
 func (g *Gap) Along(direction, offset Vec) float64 {
 	return g.between(offset).Dot(direction) - g.A.Reach(direction.Neg()) - g.B.Reach(direction)
@@ -114,16 +123,17 @@ func (g *Gap) Closest(from, to Vec) plane.Hit {
 func (g *Gap) between(offset Vec) Vec { return offset.Add(g.A.Offset).Sub(g.B.Offset) }
 
 // A Choice picks the pairs of shapes to measure. Nil picks them all.
-type Choice func(a *Body, sa *Shape, b *Body, sb *Shape) bool
+// It takes copies, since a pointer given to an unknown function would put every caller's bodies on the heap.
+type Choice func(a Body, sa *Shape, b Body, sb *Shape) bool
 
 // Meet is the Choice of the shapes that the rule lets meet.
-func (r Rule) Meet(a *Body, sa *Shape, b *Body, sb *Shape) bool {
-	return r.Excludes(a, sa, b, sb) == NotExcluded
+func (r Rule) Meet(a Body, sa *Shape, b Body, sb *Shape) bool {
+	return r.Excludes(&a, sa, &b, sb) == NotExcluded
 }
 
 // Block is the Choice of the shapes that meet and are not sensors.
-func (r Rule) Block(a *Body, sa *Shape, b *Body, sb *Shape) bool {
-	return !sa.Sensor && !sb.Sensor && r.Meet(a, sa, b, sb)
+func (r Rule) Block(a Body, sa *Shape, b Body, sb *Shape) bool {
+	return !sa.Sensor && !sb.Sensor && r.Excludes(&a, sa, &b, sb) == NotExcluded
 }
 
 // fixturePairs yields the chosen pairs that may come within a margin while a is at offsets from b inside some bounds.
@@ -136,7 +146,7 @@ func fixturePairs(a, b *Body, offsets plane.Bounds, margin float64, choose Choic
 		for fa := range a.FixturesIn(plane.Bounds{Min: b.Bounds.Min.Sub(offsets.Max), Max: b.Bounds.Max.Sub(offsets.Min)}) {
 			own := fa.Bounds.Moved(fa.Offset)
 			for fb := range b.FixturesIn(plane.Bounds{Min: own.Min.Add(offsets.Min), Max: own.Max.Add(offsets.Max)}) {
-				if (choose == nil || choose(a, fa.Shape, b, fb.Shape)) && !yield(Gap{A: fa, B: fb}) {
+				if (choose == nil || choose(*a, fa.Shape, *b, fb.Shape)) && !yield(Gap{A: fa, B: fb}) {
 					return
 				}
 			}
@@ -164,22 +174,22 @@ func Nearest(a, b *Body, margin float64, choose Choice) (nearest Gap, ok bool) {
 	}
 	if a.IsConvex() && b.IsConvex() {
 		nearest.A.Part, nearest.B.Part = a.Main, b.Main
-		if choose != nil && !choose(a, a.Main.Shape, b, b.Main.Shape) {
+		if choose != nil && !choose(*a, a.Main.Shape, *b, b.Main.Shape) {
 			return Gap{}, false
 		}
 		nearest.measure(a.Position.Sub(b.Position))
 		return nearest, nearest.Distance <= margin
 	}
-	return nearestAmongParts(a, b, margin, choose)
+	return nearestAmongParts(*a, *b, margin, choose)
 }
 
 // nearestAmongParts stands apart because its loop puts its variables on the heap, which the common case must not pay for.
-func nearestAmongParts(a, b *Body, margin float64, choose Choice) (nearest Gap, ok bool) {
+func nearestAmongParts(a, b Body, margin float64, choose Choice) (nearest Gap, ok bool) {
 	// A wide search of a large map is slow, so it widens by stages.
 	const widening = 8
 	furthest := min(margin, a.Area().Union(b.Area()).Size().Len())
 	for reach := min(furthest, max(a.Side, b.Side)); ; reach = min(widening*reach, furthest) {
-		for g := range Gaps(a, b, reach, choose) {
+		for g := range Gaps(&a, &b, reach, choose) {
 			if !ok || g.Distance < nearest.Distance {
 				nearest, ok = g, true
 			}
@@ -192,8 +202,18 @@ func nearestAmongParts(a, b *Body, margin float64, choose Choice) (nearest Gap, 
 
 // Depth returns how far two bodies overlap, whatever their filters, or 0.
 func Depth(a, b *Body) float64 {
-	g, _ := Nearest(a, b, 0, nil)
-	return g.Depth()
+	depth, _ := overlap(a.Collider, a.Position, b.Collider, b.Position)
+	return depth
+}
+
+// overlap is the Depth and the Normal of Nearest, for those who ask it of every pair in a frame and need no fixtures.
+func overlap(a *Collider, atA Vec, b *Collider, atB Vec) (depth float64, normal Vec) {
+	if a != nil && b != nil && a.IsConvex() && b.IsConvex() {
+		distance, normal := plane.Distance(&a.Main.Piece, atA.Sub(atB), &b.Main.Piece)
+		return max(-distance, 0), normal
+	}
+	g, _ := Nearest(&Body{Position: atA, Collider: a}, &Body{Position: atB, Collider: b}, 0, nil)
+	return g.Depth(), g.Normal
 }
 
 // A Pass is a moment in the move of one body past another.

@@ -101,28 +101,34 @@ func (c *Contact) MTVOf(e *Entity) Vec {
 func (w *World) readEvents() {
 	events := w.Cursor.Events()
 	for i := range events.Len() {
-		event := events.At(i)
-		switch kind := w.Lens.Kind(event); kind {
-		case roles.Collision, roles.EngineContact:
-			if c, ok := w.Lens.Contact(event); ok {
-				w.addContact(&c, i, kind == roles.EngineContact)
-			}
-		case roles.Damaged:
-			w.reportDamage(w.Lens.Subject(event), w.Lens.Source(event))
-		case roles.KnockbackApplied:
-			w.reportKnockback(event)
-		case roles.Teleported:
-			if e := w.Entity(w.Lens.Subject(event)); e != nil {
-				e.Jumped = w.Tick
-				w.note(e, saidTeleported)
-			}
-		case roles.Separated, roles.ContactDisabled, roles.Handled, roles.Overlap:
-			w.readPair(event, kind)
+		if !w.readEvent(events.At(i), i) {
+			w.OtherEvents = append(w.OtherEvents, i)
 		}
 	}
 }
 
-func (w *World) readPair(event tape.Event, kind roles.EventKind) {
+// readEvent reports whether the event is about a pair of known entities.
+func (w *World) readEvent(event tape.Event, index int) (isPair bool) {
+	switch kind := w.Lens.Kind(event); kind {
+	case roles.Collision, roles.EngineContact:
+		c, ok := w.Lens.Contact(event)
+		return ok && w.addContact(&c, index, kind == roles.EngineContact)
+	case roles.Separated, roles.ContactDisabled, roles.Handled, roles.Overlap:
+		return w.readPair(event, kind)
+	case roles.Damaged:
+		w.reportDamage(w.Lens.Subject(event), w.Lens.Source(event))
+	case roles.KnockbackApplied:
+		w.reportKnockback(event)
+	case roles.Teleported:
+		if e := w.Entity(w.Lens.Subject(event)); e != nil {
+			e.Jumped = w.Tick
+			w.note(e, saidTeleported)
+		}
+	}
+	return false
+}
+
+func (w *World) readPair(event tape.Event, kind roles.EventKind) (known bool) {
 	idA, idB := w.Lens.Pair(event)
 	if idA == value.None { // as the adapters write an Overlap
 		idA = w.Lens.Subject(event)
@@ -131,6 +137,7 @@ func (w *World) readPair(event tape.Event, kind roles.EventKind) {
 	a, b := w.Entity(idA), w.Entity(idB)
 	switch {
 	case a == nil || b == nil:
+		return false
 	case kind == roles.Separated:
 		a.separated.add(w.Tick, w.StepNow())
 		b.separated.add(w.Tick, w.StepNow())
@@ -139,21 +146,24 @@ func (w *World) readPair(event tape.Event, kind roles.EventKind) {
 	default:
 		w.Heard = append(w.Heard, Heard{a, b, w.StepNow(), textOf(event.Fields(), "signal"), textOf(event.Fields(), "source")})
 	}
+	return true
 }
 
-func (w *World) addContact(event *roles.Contact, index int, engine bool) {
+func (w *World) addContact(event *roles.Contact, index int, engine bool) (known bool) {
 	a, b := w.Entity(event.A), w.Entity(event.B)
 	if a == nil || b == nil || a == b {
-		return
+		return false
 	}
-	w.Contacts = append(w.Contacts, Contact{
-		A: a, B: b, MTV: event.MTV, Step: int32(w.StepNow()), Event: int32(index),
-		Engine: engine, HasMTV: event.HasMTV, Swept: event.IsSwept, Stated: event.HasPositions,
-		seenAt: [2]Vec{a.Position, b.Position}, seenAs: [2]*Collider{a.Collider, b.Collider},
-	})
+	// It is filled in where it lies, since a copy of one so large is a good part of a frame's cost.
+	w.Contacts = append(w.Contacts, Contact{})
 	c, pushed := &w.Contacts[len(w.Contacts)-1], 0.0
+	c.A, c.B, c.MTV = a, b, event.MTV
+	c.Step, c.Event = int32(w.StepNow()), int32(index)
+	c.Engine, c.HasMTV, c.Swept, c.Stated = engine, event.HasMTV, event.IsSwept, event.HasPositions
+	c.seenAs[0], c.seenAs[1] = a.Collider, b.Collider
+	c.seenAt[0], c.seenAt[1] = a.Position, b.Position
 	if c.Stated {
-		c.seenAt = [2]Vec{event.PosA, event.PosB}
+		c.seenAt[0], c.seenAt[1] = event.PosA, event.PosB
 	}
 	if engine {
 		c.MTV = c.MTV.Unit()
@@ -163,69 +173,89 @@ func (w *World) addContact(event *roles.Contact, index int, engine bool) {
 		system := w.Steps[c.Step].System
 		c.Agrees, system.Reports = w.agrees(c), system.Reports || !c.Swept
 	}
-	for i, e := range [...]*Entity{a, b} {
-		t := &e.touches[w.Tick%2]
-		if t.tick != w.Tick {
-			*t = touches{tick: w.Tick}
-		}
-		c.earlier[i], t.latest = t.latest, int32(len(w.Contacts))
-		t.count++
-		t.pushed += float32(pushed)
+	c.earlier[0], c.earlier[1] = w.touch(a, pushed), w.touch(b, pushed)
+	return true
+}
+
+// touch makes the latest contact the entity's latest, and returns the one that was.
+func (w *World) touch(e *Entity, pushed float64) (earlier int32) {
+	t := &e.touches[w.Tick%2]
+	if t.tick != w.Tick {
+		*t = touches{tick: w.Tick}
 	}
+	earlier, t.latest = t.latest, int32(len(w.Contacts))
+	t.count++
+	t.pushed += float32(pushed)
+	return earlier
 }
 
 // agrees is the quick test that nearly every contact passes.
 func (w *World) agrees(c *Contact) bool {
-	a, b := c.Seen()
-	g, _ := Nearest(&a, &b, 0, nil)
-	if g.Depth() == 0 || !c.HasMTV || c.Swept {
-		return g.Depth() > 0
+	a, b := c.seenAs[0], c.seenAs[1]
+	depth, normal := overlap(a, c.seenAt[0], b, c.seenAt[1])
+	if depth == 0 || !c.HasMTV || c.Swept {
+		return depth > 0
 	}
-	off, slop := c.MTV.Sub(g.MTV()), w.Tolerances.Slop*min(a.Side, b.Side)
+	off, slop := c.MTV.Sub(normal.Scale(depth)), w.Tolerances.Slop*min(a.Side, b.Side)
 	return off.Dot(off) <= slop*slop
 }
 
 func (e *Entity) touchesIn(tick Tick) touches {
-	if t := e.touches[tick%2]; t.tick == tick {
-		return t
+	if t := &e.touches[tick%2]; t.tick == tick {
+		return *t
 	}
 	return touches{}
 }
 
-func contactsOf(all []Contact, e *Entity, tick Tick) iter.Seq[*Contact] {
+// before returns the entity's contact before this one, counted from 1.
+func (c *Contact) before(e *Entity) int32 {
+	if c.A == e {
+		return c.earlier[0]
+	}
+	return c.earlier[1]
+}
+
+// latestBetween returns a pair's latest contact in a frame, or nil.
+func latestBetween(all []Contact, a, b *Entity, tick Tick) *Contact {
+	ofA, ofB := a.touchesIn(tick), b.touchesIn(tick)
+	if ofB.count < ofA.count {
+		return findBetween(all, b, a, ofB.latest)
+	}
+	return findBetween(all, a, b, ofA.latest)
+}
+
+// findBetween goes back through a's contacts from one of them, and returns the first that is with b, or nil.
+func findBetween(all []Contact, a, b *Entity, from int32) *Contact {
+	for from != 0 {
+		c := &all[from-1]
+		if c.Other(a) == b {
+			return c
+		}
+		from = c.before(a)
+	}
+	return nil
+}
+
+// ContactsOf yields an entity's contacts in this frame, latest first.
+func (w *World) ContactsOf(e *Entity) iter.Seq[*Contact] {
 	return func(yield func(*Contact) bool) {
-		for i := e.touchesIn(tick).latest; i != 0; {
-			c := &all[i-1]
-			i = c.earlier[1]
-			if c.A == e {
-				i = c.earlier[0]
+		for i := e.touchesIn(w.Tick).latest; i != 0; i = w.Contacts[i-1].before(e) {
+			if !yield(&w.Contacts[i-1]) {
+				return
 			}
+		}
+	}
+}
+
+// Between yields a pair's contacts in this frame, latest first.
+func (w *World) Between(a, b *Entity) iter.Seq[*Contact] {
+	return func(yield func(*Contact) bool) {
+		for c := latestBetween(w.Contacts, a, b, w.Tick); c != nil; c = findBetween(w.Contacts, a, b, c.before(a)) {
 			if !yield(c) {
 				return
 			}
 		}
 	}
-}
-
-func contactsBetween(all []Contact, a, b *Entity, tick Tick) iter.Seq[*Contact] {
-	if b.touchesIn(tick).count < a.touchesIn(tick).count {
-		a, b = b, a
-	}
-	return func(yield func(*Contact) bool) {
-		for c := range contactsOf(all, a, tick) {
-			if c.Other(a) == b && !yield(c) {
-				return
-			}
-		}
-	}
-}
-
-// ContactsOf yields an entity's contacts in this frame, latest first.
-func (w *World) ContactsOf(e *Entity) iter.Seq[*Contact] { return contactsOf(w.Contacts, e, w.Tick) }
-
-// Between yields a pair's contacts in this frame, latest first.
-func (w *World) Between(a, b *Entity) iter.Seq[*Contact] {
-	return contactsBetween(w.Contacts, a, b, w.Tick)
 }
 
 // Collided reports whether a Collision in this frame names the pair.
@@ -238,12 +268,12 @@ func (w *World) Collided(a, b *Entity) bool {
 	return false
 }
 
+// Met reports whether a contact in this frame names the pair.
+func (w *World) Met(a, b *Entity) bool { return latestBetween(w.Contacts, a, b, w.Tick) != nil }
+
 // MetLastFrame reports whether a contact in the frame before named the pair.
 func (w *World) MetLastFrame(a, b *Entity) bool {
-	for range contactsBetween(w.lastContacts, a, b, w.Tick-1) {
-		return true
-	}
-	return false
+	return latestBetween(w.lastContacts, a, b, w.Tick-1) != nil
 }
 
 // FirstContact returns the first of this frame's contacts to name an entity, or nil.

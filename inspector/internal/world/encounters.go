@@ -31,6 +31,19 @@ type Wall struct {
 // Blocks reports whether the wall should stop the body.
 func (x *Wall) Blocks() bool { return x.Excluded == NotExcluded && !x.Open }
 
+// LeastDistance bounds from below the Distance that a body had to the wall at any step of this frame, with no new measuring.
+// The distance between two convex pieces never falls faster than it does along their normal.
+func (x *Wall) LeastDistance(e *Entity) float64 {
+	var nearer, solidNearer float64
+	for i := range e.Moves {
+		nearer = max(nearer, e.Position.Sub(e.Moves[i].From).Dot(x.Normal))
+	}
+	for i := range x.Solid.Moves {
+		solidNearer = max(solidNearer, x.Solid.Moves[i].From.Sub(x.Solid.Position).Dot(x.Normal))
+	}
+	return x.Distance - nearer - solidNearer
+}
+
 // Stopping yields the walls that block a body which is no sensor.
 func (n Encounter) Stopping() iter.Seq[*Wall] {
 	return func(yield func(*Wall) bool) {
@@ -138,7 +151,7 @@ func (w *World) findWalls(e *Entity) (met bool) {
 		return false
 	}
 	s, start, skin := &w.encounters, len(w.encounters.walls), w.Skin(&e.Body)
-	s.near = w.SolidsIn(e.SweptArea().Grown(skin), s.near[:0])
+	s.near = w.SolidsNear(e, e.SweptArea().Grown(skin), s.near[:0])
 	for _, solid := range s.near {
 		if solid.Collider != nil && len(s.walls)-start < mostWalls {
 			w.addWalls(e, solid, skin, start+mostWalls)
@@ -152,20 +165,37 @@ func (w *World) findWalls(e *Entity) (met bool) {
 }
 
 func (w *World) addWalls(e, solid *Entity, skin float64, limit int) {
-	s, own, its := &w.encounters, e.positions(), solid.positions()
+	own, its := e.positions(), solid.positions()
 	offsets := plane.Bounds{Min: own.Min.Sub(its.Max), Max: own.Max.Sub(its.Min)}
+	if !e.IsConvex() || !solid.IsConvex() {
+		w.addWallsAmongParts(e, solid, offsets, skin, limit)
+		return
+	}
+	swept := plane.Bounds{Min: e.Bounds.Min.Add(offsets.Min), Max: e.Bounds.Max.Add(offsets.Max)}
+	if swept.Grown(skin).Touches(solid.Bounds) {
+		w.addWall(e, solid, Fixture{Part: e.Main}, Fixture{Part: solid.Main})
+	}
+}
+
+// addWallsAmongParts stands apart for the reason that nearestAmongParts does.
+func (w *World) addWallsAmongParts(e, solid *Entity, offsets plane.Bounds, skin float64, limit int) {
 	for g := range fixturePairs(&e.Body, &solid.Body, offsets, skin, nil) {
-		if g.B.Shape.Sensor || g.A.Shape.Sensor != e.IsSensor() || g.A.Shape.Disabled || g.B.Shape.Disabled {
-			continue
-		}
-		g.measure(e.Position.Sub(solid.Position))
-		x := Wall{Gap: g, Solid: solid, Excluded: w.Rule.Excludes(&e.Body, g.A.Shape, &solid.Body, g.B.Shape)}
-		x.Open = !g.B.OneWay.IsZero() && w.letsBy(e, &x)
-		s.walls = append(s.walls, x)
-		if len(s.walls) >= limit {
+		w.addWall(e, solid, g.A, g.B)
+		if len(w.encounters.walls) >= limit {
 			return
 		}
 	}
+}
+
+func (w *World) addWall(e, solid *Entity, own, its Fixture) {
+	if its.Shape.Sensor || own.Shape.Sensor != e.IsSensor() || own.Shape.Disabled || its.Shape.Disabled {
+		return
+	}
+	s := &w.encounters
+	s.walls = append(s.walls, Wall{Gap: Gap{A: own, B: its}, Solid: solid, Excluded: w.Rule.Excludes(&e.Body, own.Shape, &solid.Body, its.Shape)})
+	x := &s.walls[len(s.walls)-1]
+	x.measure(e.Position.Sub(solid.Position))
+	x.Open = !its.OneWay.IsZero() && w.letsBy(e, x)
 }
 
 // letsBy reports whether a one-way wall is open to a body: it is, unless the body was last clear of it on the side that blocks.
@@ -173,7 +203,7 @@ func (w *World) letsBy(e *Entity, x *Wall) bool {
 	s, key := &w.encounters, passer{e, x.Solid, x.B.Shape.Index, x.B.Cell}
 	start := OffsetBefore(e, x.Solid, 0)
 	open, known := s.werePassing[key]
-	if !known || open && w.isClear(e, x, start) || x.GapAt(start).Distance > w.Skin(&e.Body) {
+	if !known || open && w.isClear(e, x, start) || x.DistanceAt(start) > w.Skin(&e.Body) {
 		open = !w.IsOnBlockingSide(&e.Body, x.GapAt(start), start)
 	}
 	if s.passing == nil {
@@ -231,7 +261,7 @@ func (w *World) Cover(e *Entity, x *Wall, normal, offset Vec) (Wall, bool) {
 		}
 		at := probe.Add(x.Solid.Position.Sub(solid.Position))
 		for f := range solid.FixturesIn(plane.Around(at).Grown(margin)) {
-			if solid == x.Solid && f == x.B || f.Shape.Sensor || !w.Rule.Meet(&e.Body, x.A.Shape, &solid.Body, f.Shape) {
+			if solid == x.Solid && f == x.B || f.Shape.Sensor || !w.Rule.Meet(e.Body, x.A.Shape, solid.Body, f.Shape) {
 				continue
 			}
 			// An edge has no inside, so one that goes on from the end of this one need only pass near.

@@ -34,8 +34,9 @@ type Entity struct {
 	Born, Reshaped, Jumped Tick
 	touches                [2]touches // by the parity of the tick
 	// separated holds the steps in which the game said that it was pushed off another.
-	separated stepSet
-	place     place
+	separated    stepSet
+	place        place
+	neighborhood neighborhood
 	// LastMoves is what Moves was in the frame before.
 	LastMoves []Write
 	// Velocity is in units a second, and Steers lists this frame's writes to it.
@@ -91,8 +92,8 @@ func (w *World) InSlot(slot tape.Slot) *Entity {
 
 // Entity returns the entity that is alive or died in this frame, or nil.
 func (w *World) Entity(id value.ID) *Entity {
-	if id < value.ID(len(w.entities)) && w.entities[id] != nil && w.entities[id].ID == id {
-		return w.entities[id] // most games number their entities as the slots are numbered
+	if e := w.inOwnSlot(id); e != nil {
+		return e
 	}
 	if slot, ok := w.Cursor.State().Slot(id); ok {
 		if e := w.InSlot(slot); e != nil && e.ID == id {
@@ -101,6 +102,14 @@ func (w *World) Entity(id value.ID) *Entity {
 	}
 	if e := w.Departed(id); e != nil && e.Death.Pos.Frame == w.Frame {
 		return e
+	}
+	return nil
+}
+
+// inOwnSlot is the short cut to a living entity, since most games number theirs as the slots are numbered. It may miss one.
+func (w *World) inOwnSlot(id value.ID) *Entity {
+	if id < value.ID(len(w.entities)) && w.entities[id] != nil && w.entities[id].ID == id {
+		return w.entities[id]
 	}
 	return nil
 }

@@ -140,7 +140,7 @@ func (w *World) scoreAsSource(source, target *Entity) (score int) {
 	}
 	isScenery := source.Solid || source.Bounds.LongerSide() > largestHitbox*target.Bounds.LongerSide()
 	isEffect := source.Born == w.Tick && source.BirthStep == w.StepNow()
-	isMet := touched && w.Rule.Meet(&source.Body, gap.A.Shape, &target.Body, gap.B.Shape)
+	isMet := touched && w.Rule.Meet(source.Body, gap.A.Shape, target.Body, gap.B.Shape)
 	if score == 0 && (isScenery || isEffect || !isMet && source.Jumped != w.Tick) {
 		return 0
 	}

@@ -22,7 +22,10 @@ func written(writes []Write, step int, from, to Vec) []Write {
 		writes[last].To = to
 		return writes
 	}
-	return append(writes, Write{step, from, to})
+	writes = append(writes, Write{})
+	added := &writes[len(writes)-1]
+	added.Step, added.From, added.To = step, from, to
+	return writes
 }
 
 func before(writes []Write, step int, now Vec) Vec {

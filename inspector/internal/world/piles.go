@@ -30,6 +30,8 @@ type piles struct {
 	all    [][]*Entity
 	tick   Tick
 	filled bool
+	// candidates is kept for its room.
+	candidates []*Entity
 }
 
 // Piles returns the piles, and marks their members. They are found once a frame, when first asked for.
@@ -39,9 +41,9 @@ func (w *World) Piles() [][]*Entity {
 		return p.all
 	}
 	// Still scenery is counted once; a pile that forms later is made of bodies that came there.
-	candidates := slices.Concat(p.all...)
+	candidates := append(p.candidates[:0], slices.Concat(p.all...)...)
 	if !p.filled {
-		candidates = slices.Collect(w.All())
+		candidates = slices.AppendSeq(candidates, w.All())
 	}
 	for _, kind := range [...]uint8{looseShelf, looseShelf | solidShelf} {
 		for _, e := range w.space.shelves[kind].entities {
@@ -50,7 +52,7 @@ func (w *World) Piles() [][]*Entity {
 			}
 		}
 	}
-	p.all, p.tick, p.filled = pilesAmong(candidates), w.Tick, true
+	p.all, p.candidates, p.tick, p.filled = pilesAmong(candidates), candidates, w.Tick, true
 	return p.all
 }
 

@@ -16,6 +16,8 @@ type space struct {
 	found   []int
 	// movers indexes all colliders that are not solid, for NearPairs.
 	movers shelf
+	// era counts the times that the shelves were filled anew, from 1.
+	era uint32
 }
 
 const (
@@ -41,6 +43,13 @@ type place struct {
 	slot  int32
 }
 
+// A neighborhood is the solids at rest in an area round a body, so that it need not look for them again until it leaves.
+type neighborhood struct {
+	area   plane.Bounds
+	era    uint32
+	solids []*Entity
+}
+
 func shelfFor(e *Entity) (kind uint8) {
 	if e.Solid {
 		return solidShelf
@@ -60,6 +69,7 @@ func (s *space) holds(kind uint8, slot int, e *Entity) bool {
 
 // index shelves all the entities as being at rest.
 func (s *space) index(entities []*Entity) {
+	s.era++
 	for i := range s.shelves {
 		s.shelves[i].entities, s.shelves[i].indexed = nil, false
 	}
@@ -129,6 +139,21 @@ func (w *World) SolidsIn(area plane.Bounds, into []*Entity) []*Entity {
 	return w.space.find(solidShelf|looseShelf, area, w.space.find(solidShelf, area, into))
 }
 
+// SolidsNear is SolidsIn for an area at a body. It is quicker when asked frame after frame.
+func (w *World) SolidsNear(e *Entity, area plane.Bounds, into []*Entity) []*Entity {
+	s, n := &w.space, &e.neighborhood
+	if n.era != s.era || !n.area.Holds(area) {
+		n.era, n.area = s.era, area.Grown(e.side())
+		n.solids = s.find(solidShelf, n.area, n.solids[:0])
+	}
+	for _, solid := range n.solids {
+		if solid.place.shelf == solidShelf+1 && !solid.Dead && solid.Area().Touches(area) {
+			into = append(into, solid)
+		}
+	}
+	return s.find(solidShelf|looseShelf, area, into)
+}
+
 // OthersIn is SolidsIn for the placed entities that are not solid, with or without a collider.
 func (w *World) OthersIn(area plane.Bounds, into []*Entity) []*Entity {
 	return w.space.find(looseShelf, area, w.space.find(0, area, into))
@@ -168,7 +193,7 @@ func (w *World) NearPairs() iter.Seq2[*Entity, *Entity] {
 		}
 		var solids []*Entity
 		for _, e := range movers.entities {
-			solids = slices.DeleteFunc(w.SolidsIn(e.Area(), solids[:0]), func(s *Entity) bool { return s.Collider == nil || s.Piled })
+			solids = slices.DeleteFunc(w.SolidsNear(e, e.Area(), solids[:0]), func(s *Entity) bool { return s.Collider == nil || s.Piled })
 			for _, solid := range solids {
 				if !yield(e, solid) {
 					return

@@ -58,6 +58,8 @@ type World struct {
 	// Contacts lists what the game has reported in this frame, and Heard the overlaps that its own code saw.
 	Contacts []Contact
 	Heard    []Heard
+	// OtherEvents lists the places of the current step's events that are not about a pair of known entities.
+	OtherEvents []int
 	// Damage lists this frame's hits, reported or inferred.
 	Damage []Damage
 	// Stated names the latest step that stated the whole world.
@@ -304,6 +306,7 @@ func (w *World) begin(step *tape.Step) {
 	w.at, w.Steps = step.Pos, append(w.Steps, s)
 	w.entities = append(w.entities, make([]*Entity, max(len(w.Cursor.State().IDs)-len(w.entities), 0))...)
 	w.noteDeaths(step)
+	w.OtherEvents = w.OtherEvents[:0]
 	if step.System != tape.StepEdit {
 		w.readEvents()
 	}

@@ -64,7 +64,7 @@ func (w *Watcher) overlapsLabel(s *tape.State, label string) func(value.ID) bool
 	}
 }
 
-func areEnabled(_ *world.Body, a *world.Shape, _ *world.Body, b *world.Shape) bool {
+func areEnabled(_ world.Body, a *world.Shape, _ world.Body, b *world.Shape) bool {
 	return !a.Disabled && !b.Disabled
 }
 
