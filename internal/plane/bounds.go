@@ -1,10 +1,6 @@
 package plane
 
-import (
-	"math"
-
-	"github.com/hitstop-go/hitstop/geom"
-)
+import "math"
 
 // Bounds is an upright rectangle, edges included.
 type Bounds struct{ Min, Max Vec }
@@ -16,7 +12,7 @@ var Nowhere = Bounds{Vec{math.Inf(1), math.Inf(1)}, Vec{math.Inf(-1), math.Inf(-
 func Around(points ...Vec) Bounds {
 	b := Nowhere
 	for _, p := range points {
-		b = b.Union(Bounds{p, p})
+		b = b.With(p)
 	}
 	return b
 }
@@ -49,49 +45,12 @@ func (b Bounds) Union(o Bounds) Bounds {
 	return Bounds{Vec{min(b.Min.X, o.Min.X), min(b.Min.Y, o.Min.Y)}, Vec{max(b.Max.X, o.Max.X), max(b.Max.Y, o.Max.Y)}}
 }
 
+// With returns the least bounds that hold b and a point.
+func (b Bounds) With(p Vec) Bounds { return b.Union(Bounds{p, p}) }
+
 // Touches reports whether the two share a point.
 func (b Bounds) Touches(o Bounds) bool {
 	return b.Min.X <= o.Max.X && o.Min.X <= b.Max.X && b.Min.Y <= o.Max.Y && o.Min.Y <= b.Max.Y
-}
-
-// An Index finds the bounds that touch an area, or each other. It may also give some that only come near.
-// The zero Index is empty.
-type Index struct {
-	boxes []geom.AABB
-	grid  geom.Grid
-	built bool
-}
-
-// Reset empties the index.
-func (x *Index) Reset() { x.boxes, x.built = x.boxes[:0], false }
-
-// Add gives b the next number, counting from 0.
-func (x *Index) Add(b Bounds) { x.boxes, x.built = append(x.boxes, rounded(b)), false }
-
-// Find appends the numbers of the bounds that touch an area, in rising order.
-func (x *Index) Find(area Bounds, found []int) []int { return x.ready().Query(rounded(area), found) }
-
-// Pairs returns the pairs that touch, in rising order. It is valid until the next call.
-func (x *Index) Pairs() []geom.Pair { return x.ready().Pairs() }
-
-func (x *Index) ready() *geom.Grid {
-	if !x.built {
-		x.grid.Build(x.boxes)
-		x.built = true
-	}
-	return &x.grid
-}
-
-// rounded keeps the order of coordinates, so bounds that touch still do.
-func rounded(b Bounds) geom.AABB {
-	single := func(x float64) float32 {
-		const limit = math.MaxFloat32 / 4
-		if math.Abs(x) > limit {
-			x = math.Copysign(limit, x)
-		}
-		return float32(x)
-	}
-	return geom.AABB{Min: geom.Vec{X: single(b.Min.X), Y: single(b.Min.Y)}, Max: geom.Vec{X: single(b.Max.X), Y: single(b.Max.Y)}}
 }
 
 // ShorterSide returns the width or the height, whichever is less.

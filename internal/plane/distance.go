@@ -5,9 +5,14 @@ import "math"
 // Distance measures between piece a, whose origin is at an offset from b's, and piece b. The gap is
 // below zero by the depth of an overlap. The normal is the unit direction that moves a off b.
 func Distance(a *Piece, offset Vec, b *Piece) (gap float64, normal Vec) {
+	return distanceWithin(math.Inf(1), a, offset, b)
+}
+
+// distanceWithin is Distance up to a margin. Of a wider gap it may give less than the whole, though still more than the margin.
+func distanceWithin(margin float64, a *Piece, offset Vec, b *Piece) (gap float64, normal Vec) {
 	if a.upright && b.upright {
 		gap, normal = betweenUpright(offset.Add(a.middle).Sub(b.middle), a.half.Add(b.half))
-	} else if gap, normal = alongFaces(a, offset, b); gap > 0 {
+	} else if gap, normal = alongFaces(a, offset, b); gap > 0 && gap-a.Radius-b.Radius <= margin {
 		// Between two corners the gap is wider than along any face. Elsewhere the face's normal is the more exact.
 		const rounding = 1 + 1e-9
 		if shortest := betweenCores(a, offset, b); shortest.Finite() && shortest.Len() > gap*rounding {
@@ -15,6 +20,12 @@ func Distance(a *Piece, offset Vec, b *Piece) (gap float64, normal Vec) {
 		}
 	}
 	return gap - a.Radius - b.Radius, normal
+}
+
+// Overlap is how deep two pieces overlap, or 0, with Distance's normal if they do. It is quicker for those that lie apart.
+func Overlap(a *Piece, offset Vec, b *Piece) (depth float64, normal Vec) {
+	gap, normal := distanceWithin(0, a, offset, b)
+	return max(-gap, 0), normal
 }
 
 // DistanceTo is Distance from a point.

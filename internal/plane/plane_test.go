@@ -70,6 +70,9 @@ func TestDistanceMatchesItsDefinition(t *testing.T) {
 		if gap < want-1e-6 || math.Abs(gapAlong(&a, offset, &b, normal)-gap) > 1e-6 || math.Abs(normal.Len()-1) > 1e-9 {
 			t.Fatalf("%v at %v from %v: gap %v along %v, want %v", a, offset, b, gap, normal, want)
 		}
+		if depth, _ := Overlap(&a, offset, &b); math.Abs(depth-max(-gap, 0)) > 1e-6 {
+			t.Fatalf("%v at %v from %v: overlap %v with a gap of %v", a, offset, b, depth, gap)
+		}
 	}
 }
 

@@ -68,9 +68,16 @@ func (p *pass) isFreeToMove(e *entity, way vec, distance float64) bool {
 // bodyInTheWay reports whether a body that is not solid touches an entity on one side, and can block it.
 func (p *pass) bodyInTheWay(e *entity, way vec, near *[]*entity) bool {
 	skin := p.Skin(&e.Body)
-	*near = p.OthersIn(e.Area().Grown(skin), (*near)[:0])
-	return slices.ContainsFunc(*near, func(other *entity) bool {
+	blocks := func(other *entity) bool {
 		g, touches := world.Nearest(&e.Body, &other.Body, skin, p.Rule.Block)
 		return other != e && touches && g.Normal.Dot(way) < -world.Aslant
-	})
+	}
+	// In a crowd it is nearly always one that the game has named, which spares indexing all that move.
+	for k := range p.ContactsOf(e) {
+		if other := k.Other(e); !other.Solid && !other.Dead && blocks(other) {
+			return true
+		}
+	}
+	*near = p.OthersIn(e.Area().Grown(skin), (*near)[:0])
+	return slices.ContainsFunc(*near, blocks)
 }

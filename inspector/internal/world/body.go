@@ -102,7 +102,10 @@ func (g *Gap) DistanceAt(offset Vec) float64 {
 }
 
 // DepthAt is its Depth.
-func (g *Gap) DepthAt(offset Vec) float64 { return max(-g.DistanceAt(offset), 0) }
+func (g *Gap) DepthAt(offset Vec) float64 {
+	depth, _ := plane.Overlap(&g.A.Piece, g.between(offset), &g.B.Piece)
+	return depth
+}
 
 // Along returns how far apart the two fixtures lie along a direction from B, with their bodies at an offset.
 func (g *Gap) Along(direction, offset Vec) float64 {
@@ -209,8 +212,7 @@ func Depth(a, b *Body) float64 {
 // overlap is the Depth and the Normal of Nearest, for those who ask it of every pair in a frame and need no fixtures.
 func overlap(a *Collider, atA Vec, b *Collider, atB Vec) (depth float64, normal Vec) {
 	if a != nil && b != nil && a.IsConvex() && b.IsConvex() {
-		distance, normal := plane.Distance(&a.Main.Piece, atA.Sub(atB), &b.Main.Piece)
-		return max(-distance, 0), normal
+		return plane.Overlap(&a.Main.Piece, atA.Sub(atB), &b.Main.Piece)
 	}
 	g, _ := Nearest(&Body{Position: atA, Collider: a}, &Body{Position: atB, Collider: b}, 0, nil)
 	return g.Depth(), g.Normal

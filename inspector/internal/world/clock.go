@@ -40,7 +40,9 @@ func (c *Clock) UsualDt() float64 {
 	if c.frames == 0 {
 		return c.nominal
 	}
-	sorted := slices.Sorted(slices.Values(c.recent[:min(c.frames, len(c.recent))]))
+	recent := c.recent
+	sorted := recent[:min(c.frames, len(recent))]
+	slices.Sort(sorted)
 	return sorted[(len(sorted)-1)/2]
 }
 

@@ -123,7 +123,7 @@ func (c *Collider) measure() {
 		for i := range c.Parts {
 			c.index.Add(c.Parts[i].Bounds)
 		}
-		c.index.Find(plane.Nowhere, nil) // builds it now, as findings carry colliders to other goroutines
+		c.index.Build() // now, as findings carry colliders to other goroutines
 	}
 }
 

@@ -27,16 +27,20 @@ type Entity struct {
 	// Piled is set, once Piles has been asked, while it is in one.
 	Piled bool
 	Slot  tape.Slot
-	// Moves lists this frame's writes to its position.
-	Moves []Write
 	// Born, Reshaped and Jumped are when it last appeared, turned or changed its shape, and changed in
 	// a way that leaves no path to judge: a teleport, an edit, or a collider that meets other bodies.
 	Born, Reshaped, Jumped Tick
+	place                  place
 	touches                [2]touches // by the parity of the tick
 	// separated holds the steps in which the game said that it was pushed off another.
-	separated    stepSet
-	place        place
-	neighborhood neighborhood
+	separated stepSet
+	// Moves lists this frame's writes to its position.
+	Moves []Write
+	// travel and lastTravel sum up Moves and LastMoves, and starts holds where the Moves began.
+	// They are kept here since most checks read them for every body, and the lists lie elsewhere in memory.
+	travel, lastTravel Vec
+	starts             plane.Bounds
+	neighborhood       neighborhood
 	// LastMoves is what Moves was in the frame before.
 	LastMoves []Write
 	// Velocity is in units a second, and Steers lists this frame's writes to it.
@@ -254,7 +258,7 @@ func (w *World) applyChange(state *tape.State, c *tape.Change, edit bool) {
 			}
 		}
 	}
-	if played&(BodyRoles|knockRoles|artRoles|roles.SetOf(roles.Velocity, roles.Health, roles.Listens)) == 0 || w.readPoses(state, c, played, edit) {
+	if played&(BodyRoles|knockRoles|artRoles|roles.SetOf(roles.Velocity, roles.Health, roles.Listens)) == 0 || w.readPoses(state, c, played, edit) || w.readVelocities(state, c, played) {
 		return
 	}
 	for i, slot := range c.Changed.Slots {
@@ -355,7 +359,7 @@ func (w *World) readPoses(state *tape.State, c *tape.Change, played roles.Set, e
 	words, width := state.Tables[c.Layout.Index].Words, c.Layout.Words
 	for i, slot := range c.Changed.Slots {
 		e, row := w.entities[slot], words[int(slot)*width:]
-		position := plane.XY(float64(math.Float32frombits(row[x])), float64(math.Float32frombits(row[y])))
+		position := singlesAt(row, x, y)
 		switch {
 		case e == nil:
 		case !e.Placed || !InWorld(position) || turns && row[angle] != c.Changed.Words[i*width+angle]:
@@ -366,6 +370,26 @@ func (w *World) readPoses(state *tape.State, c *tape.Change, played roles.Set, e
 		}
 	}
 	return true
+}
+
+// readVelocities is readPoses for a component whose only role is the velocity.
+func (w *World) readVelocities(state *tape.State, c *tape.Change, played roles.Set) bool {
+	x, y, direct := w.Lens.Singles(roles.Velocity, c.Layout)
+	if !direct || played != roles.SetOf(roles.Velocity) {
+		return false
+	}
+	words, width := state.Tables[c.Layout.Index].Words, c.Layout.Words
+	for _, slot := range c.Changed.Slots {
+		if e := w.entities[slot]; e != nil {
+			e.HasVelocity = true
+			w.steer(e, singlesAt(words[int(slot)*width:], x, y))
+		}
+	}
+	return true
+}
+
+func singlesAt(row []uint32, x, y int) Vec {
+	return plane.XY(float64(math.Float32frombits(row[x])), float64(math.Float32frombits(row[y])))
 }
 
 // kindOf returns what a component adds to an entity's Kind.

@@ -40,16 +40,17 @@ func (w *World) move(e *Entity, to Vec, edit bool) {
 		return
 	}
 	if len(e.Moves) == 0 {
-		w.Moved = append(w.Moved, e)
+		w.Moved, e.starts = append(w.Moved, e), plane.Bounds{Min: e.Position, Max: e.Position}
 	}
 	if edit {
 		e.Jumped = w.Tick
 	}
 	step := w.StepNow()
 	if len(e.Moves) == 0 || e.Moves[len(e.Moves)-1].Step != step {
-		w.MovedNow = append(w.MovedNow, e)
+		w.MovedNow, e.starts = append(w.MovedNow, e), e.starts.With(e.Position)
 	}
 	e.Moves, e.Position, e.EverMoved = written(e.Moves, step, e.Position, to), to, true
+	e.travel = to.Sub(e.Moves[0].From)
 	w.Steps[step].Moves = true
 	w.space.touch(e, w.Tick)
 }
@@ -81,17 +82,10 @@ func (e *Entity) MovedBy(first, last int) Vec {
 }
 
 // Travel returns its displacement in this frame so far.
-func (e *Entity) Travel() Vec { return total(e.Moves) }
+func (e *Entity) Travel() Vec { return e.travel }
 
 // LastTravel returns its displacement in the frame before.
-func (e *Entity) LastTravel() Vec { return total(e.LastMoves) }
-
-func total(writes []Write) Vec {
-	if len(writes) == 0 {
-		return Vec{}
-	}
-	return writes[len(writes)-1].To.Sub(writes[0].From)
-}
+func (e *Entity) LastTravel() Vec { return e.lastTravel }
 
 // Path returns the points that its middle has been at in this frame.
 func (e *Entity) Path() []Vec {
@@ -104,11 +98,10 @@ func (e *Entity) Path() []Vec {
 
 // positions holds all that it has had in this frame.
 func (e *Entity) positions() plane.Bounds {
-	all := plane.Bounds{Min: e.Position, Max: e.Position}
-	for i := range e.Moves {
-		all = all.Union(plane.Bounds{Min: e.Moves[i].From, Max: e.Moves[i].From})
+	if len(e.Moves) == 0 {
+		return plane.Bounds{Min: e.Position, Max: e.Position}
 	}
-	return all
+	return e.starts.With(e.Position)
 }
 
 // SweptArea holds its body all along this frame's path.

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -15,10 +16,11 @@ type spot struct {
 }
 
 func spotOf(e *Entity) spot {
-	_, scale := math.Frexp(e.Bounds.LongerSide())
+	side := cmp.Or(e.Bounds.LongerSide(), 0.5)
+	fraction, scale := math.Frexp(side)
 	// The offset keeps round coordinates, on which bodies often stand, off the borders.
 	const offset = 0.382
-	perUnit, at := math.Ldexp(1, -scale), e.Middle()
+	perUnit, at := fraction/side, e.Position.Add(e.Center)
 	return spot{int64(math.Floor(at.X*perUnit + offset)), int64(math.Floor(at.Y*perUnit + offset)), scale}
 }
 

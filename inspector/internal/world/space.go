@@ -14,6 +14,7 @@ type space struct {
 	// changed lists the entities that this frame has moved, reshaped, made or destroyed.
 	changed []*Entity
 	found   []int
+	near    []*Entity
 	// movers indexes all colliders that are not solid, for NearPairs.
 	movers shelf
 	// era counts the times that the shelves were filled anew, from 1.
@@ -47,7 +48,12 @@ type place struct {
 type neighborhood struct {
 	area   plane.Bounds
 	era    uint32
-	solids []*Entity
+	solids []neighbor
+}
+
+type neighbor struct {
+	area  plane.Bounds
+	solid *Entity
 }
 
 func shelfFor(e *Entity) (kind uint8) {
@@ -143,12 +149,15 @@ func (w *World) SolidsIn(area plane.Bounds, into []*Entity) []*Entity {
 func (w *World) SolidsNear(e *Entity, area plane.Bounds, into []*Entity) []*Entity {
 	s, n := &w.space, &e.neighborhood
 	if n.era != s.era || !n.area.Holds(area) {
-		n.era, n.area = s.era, area.Grown(e.side())
-		n.solids = s.find(solidShelf, n.area, n.solids[:0])
+		n.era, n.area, n.solids = s.era, area.Grown(e.side()), n.solids[:0]
+		s.near = s.find(solidShelf, n.area, s.near[:0])
+		for _, solid := range s.near {
+			n.solids = append(n.solids, neighbor{solid.Area(), solid})
+		}
 	}
-	for _, solid := range n.solids {
-		if solid.place.shelf == solidShelf+1 && !solid.Dead && solid.Area().Touches(area) {
-			into = append(into, solid)
+	for i := range n.solids {
+		if near := &n.solids[i]; near.area.Touches(area) && near.solid.place.shelf == solidShelf+1 && !near.solid.Dead {
+			into = append(into, near.solid)
 		}
 	}
 	return s.find(solidShelf|looseShelf, area, into)

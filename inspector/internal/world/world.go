@@ -318,10 +318,11 @@ func (w *World) nextFrame(frame int64) {
 	w.endFrameOfTeleports()
 	w.Heard = w.Heard[:0]
 	for _, e := range w.MovedLast {
-		e.LastMoves = e.LastMoves[:0]
+		e.LastMoves, e.lastTravel = e.LastMoves[:0], Vec{}
 	}
 	for _, e := range w.Moved {
 		e.LastMoves, e.Moves = e.Moves, e.LastMoves
+		e.lastTravel, e.travel = e.travel, Vec{}
 	}
 	for _, e := range w.Steered {
 		e.Steers = e.Steers[:0]

@@ -17,13 +17,19 @@ import (
 // play reads a trace to its end.
 func play(t *testing.T, lines ...string) *World {
 	t.Helper()
+	return playWith(t, lines, func(w *World) { w.Encounters() })
+}
+
+// playWith also looks at the end of each frame.
+func playWith(t *testing.T, lines []string, look func(*World)) *World {
+	t.Helper()
 	file, err := source.OpenBytes(t.Context(), "input", []byte(strings.Join(lines, "\n")+"\n"), source.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = file.Close() })
 	w := Open(file.Cursor())
-	w.Hooks.EndFrame = func() { w.Encounters() }
+	w.Hooks.EndFrame = func() { look(w) }
 	for w.Cursor.Next() {
 		w.Advance()
 	}
