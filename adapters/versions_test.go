@@ -43,3 +43,12 @@ func TestLove12sPhysicsIsSeen(t *testing.T) {
 	g.requireField(run, 2, "crate", "Collider.sensor", "false")
 	g.requireField(run, 30, "crate", "Collider.sensor", "true")
 }
+
+// TestAnOlderLuaJITRecordsTheSame takes away string.buffer, which LuaJIT has had only since 2021.
+func TestAnOlderLuaJITRecordsTheSame(t *testing.T) {
+	g := love.install(t, filepath.Join("testdata", "fight", "love"))
+	g.play("new.jsonl", 30, 1, nil)
+	g.edit("conf.lua", "function love.conf", `package.preload["string.buffer"] = error function love.conf`)
+	g.play("old.jsonl", 30, 1, nil)
+	g.inspector(0, "diff", "new.jsonl", "old.jsonl")
+}

@@ -13,6 +13,11 @@ local function escape(character) return ("\\u%04x"):format(character:byte()) end
 ---@return string
 function json.quote(text) return '"' .. text:gsub('[%c"\\]', escape) .. '"' end
 
+---Reports whether a number is written exactly by its plain digits, which is the quickest way.
+---@param number number
+---@return boolean
+function json.is_whole(number) return number % 1 == 0 and math.abs(number) < 1e9 end
+
 ---Encodes a value, with its keys sorted so that equal values give equal text. An empty table is a list.
 ---@param value hitstop.Json|table
 ---@param depth? integer
@@ -20,7 +25,7 @@ function json.quote(text) return '"' .. text:gsub('[%c"\\]', escape) .. '"' end
 function json.encode(value, depth)
   depth = (depth or 0) + 1
   if type(value) == "number" then
-    return value % 1 == 0 and math.abs(value) < 1e9 and ("%d"):format(value) or ("%.17g"):format(value)
+    return json.is_whole(value) and ("%d"):format(value) or ("%.17g"):format(value)
   elseif type(value) == "string" then
     return json.quote(value)
   elseif type(value) == "boolean" then

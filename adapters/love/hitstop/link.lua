@@ -1,6 +1,8 @@
 -- Hitstop adapter for LÖVE: the connection to the inspector, or the trace file in its place.
 
-local json = require((...):gsub("link$", "") .. "json") ---@module "hitstop.json"
+local here = (...):gsub("link$", "")
+local buffer = require(here .. "buffer") ---@module "hitstop.buffer"
+local json = require(here .. "json") ---@module "hitstop.json"
 
 ---@class hitstop.Command
 ---@field do string
@@ -29,7 +31,7 @@ local CONNECT_SECONDS, MAX_BACKLOG = 2, 64 * 2 ^ 20
 local WELCOME_SECONDS, PATIENT_WELCOME_SECONDS = 2, 20
 
 local socket, connection, file
-local parts = {} ---@type string[]
+local unflushed = buffer.new()
 -- What the socket has not taken yet: whole chunks, less the first `taken` bytes.
 local backlog, backlog_bytes, taken = {}, 0, 0
 local half_line = ""
@@ -86,17 +88,14 @@ end
 function link.close()
   if connection then connection:close() end
   if file then file:close() end
-  link.open, connection, file, parts, backlog = false, nil, nil, {}, {}
+  link.open, connection, file, unflushed, backlog = false, nil, nil, buffer.new(), {}
 end
 
----@param part string the start of a line, or more of it
-function link.write_part(part) parts[#parts + 1] = part end
+---@param part string|number|hitstop.Buffer the start of a line, or more of it
+function link.write_part(part) unflushed:put(part) end
 
 ---@param rest string a line, or the end of one
-function link.write(rest)
-  parts[#parts + 1] = rest
-  parts[#parts + 1] = "\n"
-end
+function link.write(rest) unflushed:put(rest, "\n") end
 
 ---Sends a message, which is no part of the trace.
 ---@param message table<string, hitstop.Json>
@@ -118,16 +117,13 @@ end
 
 ---Sends what can be sent without waiting.
 function link.flush()
-  if file and parts[1] then
-    for _, part in ipairs(parts) do
-      assert(file:write(part))
-    end
+  local chunk = unflushed:get()
+  if file and chunk ~= "" then
+    assert(file:write(chunk))
     assert(file:flush())
-  elseif connection and parts[1] then
-    local chunk = table.concat(parts)
+  elseif connection and chunk ~= "" then
     backlog[#backlog + 1], backlog_bytes = chunk, backlog_bytes + #chunk
   end
-  parts = {}
   send_backlog()
 end
 

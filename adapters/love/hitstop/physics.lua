@@ -109,8 +109,7 @@ end
 ---@param record hitstop.Body
 local function describe_motion(record)
   local body = record.body
-  local x, y = body:getPosition()
-  trace.position(record, trace.FLOAT, x, y, body:getAngle())
+  trace.position(record, trace.FLOAT, body:getTransform())
   if not record.static then
     local vx, vy = body:getLinearVelocity()
     trace.velocity(record, trace.FLOAT, vx, vy, body:getAngularVelocity())
@@ -278,12 +277,14 @@ function physics.end_update()
     if change.stale or is_gone(change.record.body) then describe(change.record) end
   end
   deferred = {}
-  local before = movers
-  movers = {}
-  for _, record in ipairs(before) do
+  local kept = 0
+  for i = 1, #movers do
+    local record = movers[i]
+    movers[i] = nil
     if records[record.body] == record then
       describe_motion(record)
-      movers[#movers + 1] = record
+      kept = kept + 1
+      movers[kept] = record
     end
   end
 end

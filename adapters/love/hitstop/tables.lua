@@ -375,30 +375,52 @@ local function compare(record)
   if node and graph.refresh(node) then is_outdated = true end
 end
 
----Gathers what a comparison has found in one record. An error of ours costs only that record.
----@param record hitstop.Record
-local function gather(record)
-  if by_object[record.object] ~= record or record.body and physics.entity(record.body) ~= record.entity then return end
-  if record.watch.count < 0 then compare(record) end
-  local ok, problem = pcall(records.describe, record)
-  if ok then return end
-  trace.problem(("%s cannot be read, and is left out: %s"):format(record.label, problem), "check its fields, and the options of its track")
-  broken[record.object], is_outdated = true, true
-  forget(record)
+---@param list hitstop.Record[]
+---@param progress {at: integer} the last record that was begun
+local function gather_rest(list, progress)
+  for i = progress.at + 1, #list do
+    local record = list[i]
+    progress.at = i
+    if by_object[record.object] == record and not (record.body and physics.entity(record.body) ~= record.entity) then
+      if record.watch.count < 0 then compare(record) end
+      records.describe(record)
+    end
+  end
+end
+
+---Gathers what a comparison has found. An error of ours costs only one record.
+---@param list hitstop.Record[]
+local function gather(list)
+  local progress = { at = 0 }
+  while progress.at < #list do
+    -- With a pcall for each record, LuaJIT would not compile the loop.
+    local ok, problem = pcall(gather_rest, list, progress)
+    if not ok then
+      local record = list[progress.at]
+      trace.problem(("%s cannot be read, and is left out: %s"):format(record.label, problem),
+        "check its fields, and the options of its track")
+      broken[record.object], is_outdated = true, true
+      forget(record)
+    end
+  end
 end
 
 ---Gathers what has changed in one record.
 ---@param record hitstop.Record
 function tables.describe(record)
   compare(record)
-  gather(record)
+  gather({ record })
 end
 
 local function describe_some_idle()
-  for _ = 1, math.min(#idle, IDLE_A_FRAME) do
+  local some = {}
+  for i = 1, math.min(#idle, IDLE_A_FRAME) do
     idle_turn = idle_turn % #idle + 1
-    local record = idle[idle_turn]
-    tables.describe(record)
+    some[i] = idle[idle_turn]
+    compare(some[i])
+  end
+  gather(some)
+  for _, record in ipairs(some) do
     if record.changed_at == trace.frame then is_outdated = true end
   end
 end
@@ -425,9 +447,7 @@ function tables.look(is_thorough)
   elseif takes_turns and trace.frame % IDLE_FRAMES == 0 then
     sort_by_activity()
   end
-  for _, record in ipairs(active) do
-    gather(record)
-  end
+  gather(active)
   if takes_turns then describe_some_idle() end
   if grid_nodes then maps.keep(grid_nodes, tables.all) end
   if is_thorough or grid_nodes then maps.look() end

@@ -1,7 +1,9 @@
 -- Hitstop adapter for LÖVE: gathers what changed into the lines of a trace.
 
-local json = require((...):gsub("trace$", "") .. "json") ---@module "hitstop.json"
-local link = require((...):gsub("trace$", "") .. "link") ---@module "hitstop.link"
+local here = (...):gsub("trace$", "")
+local buffer = require(here .. "buffer") ---@module "hitstop.buffer"
+local json = require(here .. "json") ---@module "hitstop.json"
+local link = require(here .. "link") ---@module "hitstop.link"
 
 ---@class hitstop.Entity
 ---@field id integer
@@ -19,9 +21,8 @@ local link = require((...):gsub("trace$", "") .. "link") ---@module "hitstop.lin
 ---@field has_table? boolean its identity is that table's
 ---@field bounds? number[] the corner and the size of its collider, about its position
 
----@class hitstop.Pieces
----@field [integer] string|number
----@field length integer
+---@class hitstop.Section
+---@field text hitstop.Buffer
 ---@field last? hitstop.Entity the one whose members come last
 
 ---@class hitstop.Step
@@ -48,9 +49,8 @@ local MAX_PROBLEMS = 100
 local last_id, last_found_id = 0, FIRST_FOUND_ID
 local problems, problem_count = {}, 0
 -- The line being gathered. Each entity's components lie together in `sets`, and its variables in `variables`.
--- Those two are lists of pieces, which are joined only once, since most of a frame's time goes into making strings.
 local removals, destroyed, events, resources = {}, {}, {}, {}
-local sets, variables = { length = 0 }, { length = 0 } ---@type hitstop.Pieces, hitstop.Pieces
+local sets, variables = { text = buffer.new() }, { text = buffer.new() } ---@type hitstop.Section, hitstop.Section
 local sent_resources = {} ---@type table<string, string>
 
 ---@param is_found? boolean
@@ -74,14 +74,15 @@ function trace.destroy(entity)
   destroyed[#destroyed + 1] = entity.id
 end
 
----@param pieces hitstop.Pieces
+---Starts a member of an entity, and returns the buffer that takes its text.
+---@param section hitstop.Section
 ---@param entity hitstop.Entity
----@param head string
----@param text string|number
-local function add(pieces, entity, head, text)
-  local length = pieces.length
-  pieces[length + 1] = pieces.last == entity and "," or length > 0 and entity.opening or entity.opening:sub(3)
-  pieces[length + 2], pieces[length + 3], pieces.length, pieces.last = head, text, length + 3, entity
+---@return hitstop.Buffer
+local function begin_member(section, entity)
+  local text, last = section.text, section.last
+  text:put(last == entity and "," or last and entity.opening or entity.opening:sub(3))
+  section.last = entity
+  return text
 end
 
 ---Sends a component if it has changed. With no text, removes it.
@@ -91,7 +92,10 @@ end
 function trace.set(entity, name, text)
   if entity.sent[name] == (text or nil) then return end
   entity.sent[name] = text or nil
-  if text then return add(sets, entity, '"' .. name .. '":', text) end
+  if text then
+    begin_member(sets, entity):put('"', name, '":', text)
+    return
+  end
   local id = tostring(entity.id)
   removals[id] = removals[id] or {}
   table.insert(removals[id], name)
@@ -99,8 +103,15 @@ end
 
 ---@param entity hitstop.Entity
 ---@param head string the variable's name in quotes, and a colon
----@param text string|number
-function trace.variable(entity, head, text) add(variables, entity, head, text) end
+---@param value string|number its text, or a number
+function trace.variable(entity, head, value)
+  local text = begin_member(variables, entity)
+  if type(value) == "string" or json.is_whole(value) then
+    text:put(head, value)
+  else
+    text:putf("%s%.17g", head, value)
+  end
+end
 
 ---@class hitstop.Digits
 ---@field transform string
@@ -110,8 +121,8 @@ function trace.variable(entity, head, text) add(variables, entity, head, text) e
 ---@return hitstop.Digits
 local function digits(number)
   return {
-    transform = (('{"position":[#,#],"rotation":#}'):gsub("#", number)),
-    velocity = (('{"linear":[#,#],"angular":#}'):gsub("#", number)),
+    transform = (('"Transform":{"position":[#,#],"rotation":#}'):gsub("#", number)),
+    velocity = (('"Velocity":{"linear":[#,#],"angular":#}'):gsub("#", number)),
   }
 end
 
@@ -126,7 +137,7 @@ trace.FLOAT, trace.DOUBLE = digits("%%.9g"), digits("%%.17g")
 function trace.position(entity, precision, x, y, angle)
   if x == entity.x and y == entity.y and angle == entity.angle then return end
   entity.x, entity.y, entity.angle = x, y, angle
-  add(sets, entity, '"Transform":', precision.transform:format(x, y, angle))
+  begin_member(sets, entity):putf(precision.transform, x, y, angle)
 end
 
 ---@param entity hitstop.Entity
@@ -137,7 +148,7 @@ end
 function trace.velocity(entity, precision, vx, vy, spin)
   if vx == entity.vx and vy == entity.vy and spin == entity.spin then return end
   entity.vx, entity.vy, entity.spin = vx, vy, spin
-  add(sets, entity, '"Velocity":', precision.velocity:format(vx, vy, spin))
+  begin_member(sets, entity):putf(precision.velocity, vx, vy, spin)
 end
 
 ---@param name string
@@ -182,20 +193,23 @@ local quoted = setmetatable({}, {
 ---@param closing string
 local function write_items(opening, items, closing)
   if not items[1] then return end
-  link.write_part(opening .. table.concat(items, ",") .. closing)
-  for i = #items, 1, -1 do
+  for i = 1, #items do
+    link.write_part(i == 1 and opening or ",")
+    link.write_part(items[i])
     items[i] = nil
   end
+  link.write_part(closing)
 end
 
 ---@param opening string
----@param pieces hitstop.Pieces
-local function write_pieces(opening, pieces)
-  if not pieces.last then return end
+---@param section hitstop.Section
+local function write_section(opening, section)
+  if not section.last then return end
   link.write_part(opening)
-  link.write_part(table.concat(pieces, "", 1, pieces.length))
+  link.write_part(section.text)
   link.write_part("}}")
-  pieces.length, pieces.last = 0, nil
+  section.text:reset()
+  section.last = nil
 end
 
 ---Writes what has been gathered, if anything, as the work of a system. All that precedes the first frame is one step.
@@ -208,8 +222,8 @@ function trace.step(system, line, always, within)
   local heading = quoted[system] .. (line and ',"source":' .. quoted[line] or within and ',"function":' .. quoted[within] or "")
   if trace.frame == 0 and system ~= "(edit)" then heading = '"(start)","continues":true' end
   link.write_part('{"frame":' .. trace.frame .. ',"system":' .. heading)
-  write_pieces(',"set":{', sets)
-  write_pieces(',"vars":{', variables)
+  write_section(',"set":{', sets)
+  write_section(',"vars":{', variables)
   write_items(',"resources":{', resources, "}")
   if next(removals) then
     link.write_part(',"remove":' .. json.encode(removals))

@@ -325,7 +325,8 @@ function vars.gather(entity, watch)
     local value, old = watch.values[key], texts[key]
     local text ---@type string|number
     if type(value) == "number" and old and not watch.readings[key] then
-      text = value % 1 == 0 and math.abs(value) < 1e9 and value or ("%.17g"):format(value)
+      -- As a number, nan would differ from itself and be sent in every frame.
+      text = value == value and value or "nan"
     else
       text = type(key) == "string" and text_of(watch, key) or "null"
     end
