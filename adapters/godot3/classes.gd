@@ -3,6 +3,7 @@
 extends Reference
 
 const HitstopCompat := preload("compat.gd")
+const HitstopQuick := preload("quick.gd")
 const HitstopScripts := preload("scripts.gd")
 const HitstopSource := preload("source.gd")
 const HitstopTrace := preload("trace.gd")
@@ -11,7 +12,8 @@ var _scripts: HitstopScripts
 var _trace: HitstopTrace
 var _classes := {}
 var _functions := {}
-var _compiled := {}
+var _readers := {}
+var _quick_scripts := {}
 var _named_enums := {}
 
 
@@ -119,13 +121,23 @@ func locate(script: Script, definition: String) -> Dictionary:
 # Returns an object whose read(o, s) gives the values of these expressions, in which o is a node and s a list of its parts.
 # One compiled call and one comparison of lists cost a fraction of a loop over the properties.
 func reader(expressions: Array) -> Reference:
-	return compiled("func read(o, s):\n\treturn [%s]\n" % HitstopCompat.join(expressions, ", "))
+	var code: String = "func read(o, s):\n\treturn [%s]\n" % HitstopCompat.join(expressions, ", ")
+	if not code in _readers:
+		var script = _compile(code)
+		_readers[code] = script.new() if script else null
+	return _readers[code]
 
 
-# Returns an object that has this function, or null if it does not compile.
-func compiled(function: String) -> Reference:
-	if not function in _compiled:
-		var script = GDScript.new()
-		script.source_code = "extends Reference\n" + HitstopCompat.UNCHECKED + function
-		_compiled[function] = script.new() if script.reload() == OK else null
-	return _compiled[function]
+# Returns the script that quick.gd writes, which all entities of one kind share.
+func quick(expressions: Array, busy: Dictionary, has_contacts: String) -> GDScript:
+	var key = str(HitstopCompat.join(expressions, ", "), busy, has_contacts)
+	if not key in _quick_scripts:
+		_quick_scripts[key] = _compile(HitstopQuick.new(expressions).write(busy, has_contacts))
+	return _quick_scripts[key]
+
+
+# Returns a script with these members, or null if it does not compile.
+static func _compile(code: String) -> GDScript:
+	var script = GDScript.new()
+	script.source_code = ("extends Reference\n" + code).replace("\nfunc ", "\n" + HitstopCompat.UNCHECKED + "func ")
+	return script if script.reload() == OK else null

@@ -1,74 +1,120 @@
-# Hitstop adapter for Godot 3: writes the function that sends an entity's usual changes in one call.
+# Hitstop adapter for Godot 3: writes the script that sends an entity's usual changes in one call.
 # Code generated from the adapter for Godot 4. DO NOT EDIT.
 extends Reference
-# Most changes are to a position, a velocity, the ground flag and a few numbers. The function sends those, if all else is as it was.
-# GDScript's cost is in its calls and statements, so this takes a fraction of the time of the general comparison in entity.gd.
+# Most changes are to a position, a velocity, the ground flag and a few numbers. Its look sends those, if all else is as it was.
+# GDScript's cost is in its calls, its statements and its reads of other objects. So each entity has an instance with all that look needs,
+# which takes a fraction of the time of the general comparison in entity.gd.
 
-# What the function returns. After DECLINED it has sent nothing, and after STILL and MOVED there may be contacts to report.
+# What look returns. After DECLINED it has sent nothing, and after STILL and MOVED there may be contacts to report.
 enum { DECLINED, STILL, MOVED, DONE }
 # Where a reader's list has what. The collider's values follow, and then the variables.
 enum { TRANSFORM, VELOCITY, GROUNDED, COLLIDER }
 
 const HitstopCompat := preload("compat.gd")
 
-# For each type that the function can send, the arguments of str that write the value v as the member NAME.
-const FORMATS := {TYPE_INT: "'NAME:', v", TYPE_REAL: "'NAME:', v", TYPE_VECTOR2: "'NAME:[', v.x, ',', v.y, ']'"}
-const VELOCITY_FORMAT := """'"Velocity":{"linear":[', v.x, ',', v.y, ']}'"""
-const GROUNDED_FORMAT := """'"Body":{"grounded":true}' if v else '"Body":{"grounded":false}'"""
+# The types of variable that look can send.
+const TYPES := [TYPE_INT, TYPE_REAL, TYPE_VECTOR2]
+const MEMBERS := ["o", "s", "key", "sets", "vars", "steady", "x_axis", "y_axis", "rotation_text"]
 
-const START := """func look(o, s, last, steady, entity, trace):
-	if [%s] != steady:
+# take is given a reader's list of what has been sent, and give_back brings that list up to date with what look has sent since.
+const SCRIPT := """{members}
+func start(node, parts, its_key, trace):
+	o = node
+	s = parts
+	key = its_key
+	sets = trace.sets
+	vars = trace.vars
+func take(last, its_x_axis, its_y_axis, its_rotation_text):
+	x_axis = its_x_axis
+	y_axis = its_y_axis
+	rotation_text = its_rotation_text
+	steady = [{steady}]{take}
+func give_back(last):
+	pass{give_back}
+func look():{reads}
+	if {retyped}[{steady}] != steady:
 		return 0
 	var result = 1
-	var text = entity.key
-	var comma = ''
-	var v"""
-const MOVE := """
-	v = o.global_transform
-	if v != last[0]:
-		if v.x != entity.x_axis or v.y != entity.y_axis:
-			return 0
-		last[0] = v
-		result = 2
-		v = v.origin
-		text = str(text, '"Transform":{"position":[', v.x, ',', v.y, entity.rotation_text)
-		comma = ','"""
-const CHANGE := """
-	v = %s
-	if v != last[AT]:
-		last[AT] = v
-		text = str(text, comma, %s)
-		comma = ','"""
-const SEND_COMPONENTS := """
+	var text = key
+	var comma = ''{components}
 	if comma:
-		trace.sets.append(text + '}')
-		text = entity.key
-		comma = ''"""
-const SEND_VARIABLES := """
+		sets.append(text)
+		text = key
+		comma = ''{variables}
 	if comma:
-		trace.vars.append(text + '}')
-	return result if %s else 3
+		vars.append(text)
+	return result if {has_contacts} else 3
 """
 
+# Each of these sends the value at one place of the list, which is written as @.
+const SEND_TRANSFORM := """
+	if now@ != sent@:
+		if now@.x != x_axis or now@.y != y_axis:
+			return 0
+		sent@ = now@
+		now@ = now@.origin
+		result = 2
+		text = str(text, '"Transform":{"position":[', now@.x, ',', now@.y, rotation_text)
+		comma = ','"""
+const SEND_GROUNDED := """
+	if now@ != sent@:
+		sent@ = now@
+		text = str(text, comma, '"Body":{"grounded":true}' if now@ else '"Body":{"grounded":false}')
+		comma = ','"""
+const SEND_NUMBER := """
+	if now@ != sent@:
+		sent@ = now@
+		text = str(text, comma, '"{name}":', now@)
+		comma = ','"""
+# Writing a float is the slowest thing here, and gravity changes only y. So the text of x is kept.
+const SEND_VECTOR := """
+	if now@ != sent@:
+		if now@.x != sent@.x or not head@:
+			head@ = str('{opening}[', now@.x, ',')
+		sent@ = now@
+		text = str(text, comma, head@, now@.y, ']{closing}')
+		comma = ','"""
 
-# Takes a reader's expressions, and for some of their places the "name" and "type" of a variable that often changes.
+var _fills := {"members": "", "take": "", "give_back": "", "reads": "", "retyped": "", "components": "", "variables": ""}
+var _expressions: Array
+
+
+func _init(expressions: Array) -> void:
+	_expressions = expressions
+
+
+# For some places among the reader's expressions, busy has the "name" and "type" of a variable that often changes.
 # The last argument is an expression that is true if the node may have contacts.
-# Returns the function's "code", and the expressions of the "steady" list that it compares.
-static func write(expressions: Array, busy: Dictionary, has_contacts: String) -> Dictionary:
+func write(busy: Dictionary, has_contacts: String) -> String:
+	for member in MEMBERS:
+		_fills["members"] += "\nvar %s" % member
+	_follow(TRANSFORM, "components", SEND_TRANSFORM)
+	_follow(VELOCITY, "components", SEND_VECTOR.format({"opening": '"Velocity":{"linear":', "closing": "}"}))
+	_follow(GROUNDED, "components", SEND_GROUNDED)
 	var steady = []
-	var variables = ""
-	for at in range(COLLIDER, expressions.size()):
+	for at in range(COLLIDER, _expressions.size()):
 		if at in busy:
-			steady.append("typeof(%s)" % expressions[at])
-			variables += _change(expressions, at, FORMATS[busy[at]["type"]].replace("NAME", '"%s"' % busy[at]["name"]))
+			_follow_variable(at, busy[at]["name"], busy[at]["type"])
 		else:
-			steady.append(expressions[at])
-	var code: String = START % HitstopCompat.join(steady, ", ")
-	if expressions[TRANSFORM] != "null":
-		code += MOVE
-	code += _change(expressions, VELOCITY, VELOCITY_FORMAT) + _change(expressions, GROUNDED, GROUNDED_FORMAT)
-	return {"code": code + SEND_COMPONENTS + variables + SEND_VARIABLES % has_contacts, "steady": steady}
+			steady.append(_expressions[at])
+	return SCRIPT.format(_fills).format({"steady": HitstopCompat.join(steady, ", "), "has_contacts": has_contacts})
 
 
-static func _change(expressions: Array, at: int, format: String) -> String:
-	return "" if expressions[at] == "null" else CHANGE.replace("AT", str(at)) % [expressions[at], format]
+func _follow_variable(at: int, name: String, type: int) -> void:
+	var sending: String = SEND_VECTOR if type == TYPE_VECTOR2 else SEND_NUMBER
+	_fills["retyped"] += "typeof(now%d) != %d or " % [at, type]
+	_follow(at, "variables", sending.format({"name": name, "opening": '"%s":' % name, "closing": ""}))
+
+
+func _follow(at: int, section: String, sending: String) -> void:
+	if _expressions[at] == "null":
+		return
+	var lines = {
+		"members": "\nvar sent@\nvar head@",
+		"take": "\n\tsent@ = last[@]\n\thead@ = ''",
+		"give_back": "\n\tlast[@] = sent@",
+		"reads": "\n\tvar now@ = " + _expressions[at],
+	}
+	lines[section] = sending
+	for fill in lines:
+		_fills[fill] += lines[fill].replace("@", str(at))

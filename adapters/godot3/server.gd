@@ -58,7 +58,7 @@ func look() -> void:
 			changes += _collider_changes(made)
 		changes += _motion_changes(made, is_new)
 		if changes != "":
-			trace.sets.append('"%d":{%s}' % [made.id, changes.substr(1)])
+			trace.sets.append('"%d":{%s' % [made.id, changes.substr(1)])
 	trace.destroyed += _freed
 	_freed.clear()
 	trace.step("PhysicsServer")

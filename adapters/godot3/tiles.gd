@@ -17,6 +17,8 @@ var _cells_hash := 0
 var _hash_frame := 0
 # The grid's top-left corner, in the map's own coordinates.
 var _corner := Vector2.ZERO
+# Where that corner was last said to be.
+var _position := Vector2.INF
 var _cell_count := 0
 
 
@@ -29,7 +31,12 @@ func _motion_expressions() -> Array:
 	return ["null", "null", "null"]
 
 
-func look(is_tick := false) -> void:
+# Cells are compared in a full look, so a map has no quick ones.
+func _begin_quick_looks() -> void:
+	pass
+
+
+func _look_fully(is_tick: bool) -> void:
 	var at: Transform2D = _map.global_transform
 	var settings: Array = [at.x, at.y, _map.is_visible_in_tree(), _map.get_used_rect()] + HitstopCells.settings(_map)
 	if _trace.frame >= _hash_frame or settings != _settings:
@@ -39,9 +46,12 @@ func look(is_tick := false) -> void:
 			_cells_hash = cells_hash
 			_describe(at)
 		_hash_frame = _trace.frame + int(_cell_count / (CELLS_A_FRAME if _context.changes_tiles else FIXED_CELLS_A_FRAME))
-	_put("Transform", {"position": at * _corner, "rotation": 0})
-	_put_text("Solid", "{}")
-	.look(is_tick)
+	var position: Vector2 = at * _corner
+	if position != _position:
+		_position = position
+		_put("Transform", {"position": position, "rotation": 0})
+		_put_text("Solid", "{}")
+	._look_fully(is_tick)
 	send()
 
 

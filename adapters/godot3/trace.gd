@@ -8,9 +8,10 @@ const HitstopLink := preload("link.gd")
 const ADAPTER_VERSION := 2
 
 var frame := 0
-# The members of the line's "set" and "vars", its events, and the ids that it destroys.
+# The members of the line's "set" and "vars", each without its closing brace. Entities hold these two lists, so they are never replaced.
 var sets := []
 var vars := []
+# The line's events, and the ids that it destroys.
 var events := []
 var destroyed := []
 
@@ -91,25 +92,26 @@ func write_events(system: String, texts: Array) -> void:
 func step(system: String, function := "", always := false) -> void:
 	if not (always or sets or vars or events or _resources or _removals or destroyed):
 		return
-	var line = ""
+	var is_start = frame == 0 and system != "(edit)"
+	# A line may be long, so its parts are copied only once, when the link joins them.
+	var line = [str('{"frame":', frame, ',"system":', to_json("(start)" if is_start else system))]
 	if not sets.empty():
-		line += ',"set":{' + HitstopCompat.join(sets, ",") + "}"
+		line += [',"set":{', HitstopCompat.join(sets, "},"), "}}"]
 	if not vars.empty():
-		line += ',"vars":{' + HitstopCompat.join(vars, ",") + "}"
+		line += [',"vars":{', HitstopCompat.join(vars, "},"), "}}"]
 	if not _resources.empty():
-		line += ',"resources":{' + HitstopCompat.join(_resources, ",") + "}"
+		line += [',"resources":{', HitstopCompat.join(_resources, ","), "}"]
 	if not _removals.empty():
-		line += ',"remove":' + encode(_removals)
+		line += [',"remove":', encode(_removals)]
 	if not destroyed.empty():
-		line += ',"destroy":' + encode(destroyed)
+		line += [',"destroy":', encode(destroyed)]
 	if not events.empty():
-		line += ',"events":[' + HitstopCompat.join(events, ",") + "]"
-	if frame == 0 and system != "(edit)":
-		system = "(start)"
-		line += ',"continues":true'
+		line += [',"events":[', HitstopCompat.join(events, ","), "]"]
+	if is_start:
+		line.append(',"continues":true')
 	elif function != "":
-		line += ',"function":' + to_json(function)
-	_link.write(str('{"frame":', frame, ',"system":', to_json(system), line, "}"))
+		line += [',"function":', to_json(function)]
+	_link.write_parts(line + ["}"])
 	sets.clear()
 	vars.clear()
 	events.clear()

@@ -125,6 +125,8 @@ static func _add(items: Array, name: String, text: String) -> void:
 func _encode_object(object: Object, depth: int) -> String:
 	var id: int = _ids.get(object.get_instance_id(), 0)
 	has_nodes = has_nodes or object is Node2D
+	if id > 0 and object is Node2D:
+		return str('{"ref":', id, "}")
 	var declared = _classes.of(object)
 	var is_inline = not object is Node2D and depth < MAX_DEPTH and not (declared.fields + declared.getters).empty()
 	if id > 0 and (not is_inline or declared.fields.size() > MAX_ITEMS):

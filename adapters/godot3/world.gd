@@ -9,6 +9,7 @@ const HitstopCells := preload("compat_tiles.gd")
 const HitstopCompat := preload("compat.gd")
 const HitstopContext := preload("context.gd")
 const HitstopEntity := preload("entity.gd")
+const HitstopQuick := preload("quick.gd")
 const HitstopTiles := preload("tiles.gd")
 const HitstopTrace := preload("trace.gd")
 
@@ -17,6 +18,7 @@ const RESTING_A_FRAME := 128
 const THOROUGH_A_FRAME := 3
 # How many looks at entities a frame's handlers may cost. After that, only those that a signal is about are looked at.
 const HANDLER_LOOKS := 1000
+const DONE: int = HitstopQuick.DONE
 const ID_FIELDS := ["entity", "a", "b", "hit", "other"]
 
 var _context: HitstopContext
@@ -77,7 +79,7 @@ func _mark_holders_stale(node: Node) -> void:
 	while above:
 		var entity: HitstopEntity = _entities.get(above.get_instance_id())
 		if entity and (not entity.is_root or above is CollisionObject2D):
-			entity.is_stale = true
+			entity.mark_stale()
 		above = null if above is CollisionObject2D else above.get_parent()
 
 
@@ -189,9 +191,7 @@ func _write_reports() -> void:
 # Writes what the physics server did since the last tick.
 func look_at_simulated() -> void:
 	_handler_looks = 0
-	for entity in _simulated:
-		if entity.alive:
-			entity.look()
+	_look_at(HitstopAuthors.living(_simulated) if _departures else _simulated, false)
 	_trace.step("PhysicsServer")
 
 
@@ -201,11 +201,19 @@ func look_after(callback: String) -> void:
 	var is_tick = callback == HitstopAuthors.PHYSICS
 	var is_idle = callback == HitstopAuthors.PROCESS and _idlers.empty()
 	for group in [] if is_idle else _authors[callback].groups:
-		for entity in group.entities:
-			entity.look(is_tick)
+		_look_at(group.entities, is_tick)
 		_trace.step(group.system, group.function)
 	_write_reports()
 	_trace.step(callback)
+
+
+# Is the same as calling each entity's look, less two calls for each that a quick look is enough for.
+static func _look_at(entities: Array, is_tick: bool) -> void:
+	for entity in entities:
+		var quick = entity.quick
+		var result = quick.look() if quick != null else null
+		if result != DONE:
+			entity.finish_look(result, is_tick)
 
 
 # Writes what has changed, as one step.
@@ -218,8 +226,7 @@ func look_as(system: String) -> void:
 func gather(nodes: Array) -> void:
 	admit()
 	_handler_looks += _active.size() if nodes else 0
-	for entity in _related(nodes) if nodes and _handler_looks > HANDLER_LOOKS else _active:
-		entity.look()
+	_look_at(_related(nodes) if nodes and _handler_looks > HANDLER_LOOKS else _active, false)
 	_write_reports()
 
 

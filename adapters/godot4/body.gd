@@ -176,7 +176,9 @@ func _report_slides(moved: bool) -> void:
 		_report_contact(slide.get_collider_id(), slide.get_normal(), slide.get_position())
 	if not _has_slid:
 		_has_slid = true
-		is_stale = is_stale or "found" in _identity
+		if "found" in _identity:
+			_identify()
+			send()
 
 
 func _report_contact(other: int, normal: Vector2, point: Vector2) -> void:

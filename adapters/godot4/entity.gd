@@ -24,18 +24,15 @@ var node: Node
 var alive := true
 ## True for the current scene and the autoloads.
 var is_root := false
-## True if its script, or the nodes under it, have changed.
+## True if its script, or the nodes under it, have changed. Set it with mark_stale.
 var is_stale := true
 ## The scripted nodes under it that have no position.
 var children := []
 var vars: HitstopVars
 ## True if it has something to look at only when a frame ends.
 var has_slow_parts := false
-## What quick.gd's function needs: how a member of "set" begins, and the last rotation, as axes and as the end of a Transform.
-var key := ""
-var x_axis := Vector2.INF
-var y_axis := Vector2.INF
-var rotation_text := ""
+## The instance of quick.gd's script, or null while only a full look will do: if the entity is stale, or keeps turning.
+var quick: RefCounted
 
 var _context: HitstopContext
 var _trace: HitstopTrace
@@ -45,12 +42,16 @@ var _identity := {}
 var _sent := {}
 ## The components that have changed, each after a comma.
 var _changes := ""
+## How its member of "set" or "vars" begins.
+var _key := ""
+## The last rotation, as axes and as the end of a Transform.
+var _x_axis := Vector2.INF
+var _y_axis := Vector2.INF
+var _rotation_text := ""
 
 var _reader: RefCounted
-var _quick: RefCounted
-var _steady_reader: RefCounted
-## What the quick function compares, or nothing while the entity keeps turning, which that cannot send.
-var _steady: Variant = null
+## The same as quick, even while that is null.
+var _planned_quick: RefCounted
 var _parts := []
 var _last := []
 var _collider_end := 0
@@ -66,7 +67,7 @@ func start(context: HitstopContext, of: Node, is_collider: bool) -> void:
 	_trace = context.trace
 	node = of
 	id = context.new_id(is_collider)
-	key = '"%d":{' % id
+	_key = '"%d":{' % id
 	is_root = node.get_parent() == context.root and (node == node.get_tree().current_scene or _trace.frame == 0)
 	vars = HitstopVars.new(node, context.values)
 	_put("DebugType", {"label": label_of(node)})
@@ -85,41 +86,59 @@ static func label_of(of: Node) -> String:
 
 
 func mark_stale() -> void:
+	_end_quick_looks()
 	is_stale = true
 
 
-## Sends what has changed. A body that presses on another reports that once in each tick.
-func look(is_tick := false) -> void:
-	if is_stale:
-		_rebuild()
-		return
-	var result: Variant = _quick.look(node, _parts, _last, _steady, self, _trace) if _steady != null else null
+func _end_quick_looks() -> void:
+	if quick:
+		quick.give_back(_last)
+		quick = null
+
+
+## Sends what has changed.
+func look() -> void:
+	finish_look(quick.look() if quick else HitstopQuick.DECLINED, false)
+
+
+## Does what a quick look with this result has left undone. A body that presses on another reports that once in each tick.
+func finish_look(result: Variant, is_tick: bool) -> void:
 	if not result:
 		_look_fully(is_tick)
-	elif result != HitstopQuick.DONE and (is_tick or result == HitstopQuick.MOVED):
+	elif result == HitstopQuick.MOVED or result == HitstopQuick.STILL and is_tick:
 		_report_contacts(result == HitstopQuick.MOVED)
 
 
 func _look_fully(is_tick: bool) -> void:
+	_end_quick_looks()
+	if is_stale:
+		_rebuild()
+		return
 	var now: Variant = _reader.read(node, _parts)
 	if now == null:
 		_give_up()
 		return
 	var moved: bool = now[TRANSFORM] != _last[TRANSFORM]
-	var turned: bool = moved and (now[TRANSFORM].x != x_axis or now[TRANSFORM].y != y_axis)
+	var turned: bool = moved and (now[TRANSFORM].x != _x_axis or now[TRANSFORM].y != _y_axis)
 	_compare(now)
 	if moved or is_tick:
 		_report_contacts(moved)
-	_steady = null if turned or is_stale else _steady_reader.read(node, _parts)
+	if not turned and not is_stale:
+		_begin_quick_looks()
 	send()
+
+
+func _begin_quick_looks() -> void:
+	quick = _planned_quick
+	quick.take(_last, _x_axis, _y_axis, _rotation_text)
 
 
 func _compare(now: Array) -> void:
 	if now[TRANSFORM] != _last[TRANSFORM]:
 		var at: Transform2D = now[TRANSFORM]
-		if at.x != x_axis or at.y != y_axis:
+		if at.x != _x_axis or at.y != _y_axis:
 			_turn(at)
-		_changes += str(',"Transform":{"position":[', at.origin.x, ",", at.origin.y, rotation_text)
+		_changes += str(',"Transform":{"position":[', at.origin.x, ",", at.origin.y, _rotation_text)
 	if now[VELOCITY] != _last[VELOCITY]:
 		_changes += str(',"Velocity":{"linear":[', now[VELOCITY].x, ",", now[VELOCITY].y, "]}")
 	if now[GROUNDED] != _last[GROUNDED]:
@@ -144,9 +163,9 @@ func _compare_rest(now: Array) -> void:
 func _turn(at: Transform2D) -> void:
 	var angle := HitstopShapes.rotation_of(at)
 	var stretch := HitstopShapes.stretch_of(at, angle)
-	x_axis = at.x
-	y_axis = at.y
-	rotation_text = str('],"rotation":', angle, "}")
+	_x_axis = at.x
+	_y_axis = at.y
+	_rotation_text = str('],"rotation":', angle, "}")
 	if not stretch.is_equal_approx(_stretch):
 		_stretch = stretch
 		_describe_collider()
@@ -178,17 +197,16 @@ func _plan() -> void:
 	_plan_collider(expressions, _parts)
 	_collider_end = expressions.size()
 	var busy := vars.plan(expressions, _parts)
-	var quick := HitstopQuick.write(expressions, busy, _contact_test)
-	_quick = _context.classes.compiled(quick["code"])
-	_steady_reader = _context.classes.reader(quick["steady"])
-	_steady = null
+	var script: GDScript = _context.classes.quick(expressions, busy, _contact_test)
 	has_slow_parts = has_slow_parts or vars.has_polled
 	_reader = _context.classes.reader(expressions)
-	var now: Variant = _reader.read(node, _parts) if _reader and _quick else null
+	var now: Variant = _reader.read(node, _parts) if _reader and script else null
 	if now == null:
 		_give_up()
-	else:
-		_last = now
+		return
+	_last = now
+	_planned_quick = script.new()
+	_planned_quick.start(node, _parts, _key, _trace)
 
 
 ## Goes on without the variables, so that one object that cannot be read does not cost the recording.
@@ -197,7 +215,7 @@ func _give_up() -> void:
 	_trace.problem("warning", message, "Report it to Hitstop, with the error that Godot prints", id)
 	vars = HitstopVars.new(node, _context.values)
 	_is_unreadable = true
-	is_stale = true
+	mark_stale()
 
 
 func _search() -> void:
@@ -301,7 +319,7 @@ func refresh_vars(flag: String) -> void:
 	vars.refresh(flag)
 	if vars.needs_plan and vars.changes != before:
 		# A plan takes the present values as sent, so a rebuild must come first.
-		is_stale = true
+		mark_stale()
 	send()
 
 
@@ -370,8 +388,8 @@ func _put_text(component: String, text: String) -> void:
 
 func send() -> void:
 	if _changes != "":
-		_trace.sets.append(str(key, _changes.substr(1), "}"))
+		_trace.sets.append(_key + _changes.substr(1))
 		_changes = ""
 	if vars.changes != "":
-		_trace.vars.append(str(key, vars.changes.substr(1), "}"))
+		_trace.vars.append(_key + vars.changes.substr(1))
 		vars.changes = ""

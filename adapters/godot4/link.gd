@@ -26,7 +26,8 @@ var spool_failure := ""
 
 var _socket: HitstopCompat.Socket
 var _file: FileAccess
-var _lines := []
+## The text that has yet to be sent, in parts.
+var _parts := []
 var _backlog := []
 var _backlog_bytes := 0
 var _commands := []
@@ -150,7 +151,13 @@ func close() -> void:
 
 
 func write(line: String) -> void:
-	_lines.append(line)
+	write_parts([line])
+
+
+func write_parts(line: Array) -> void:
+	for part: String in line:
+		_parts.append(part)
+	_parts.append("\n")
 
 
 ## Sends a message, which is no part of the trace.
@@ -161,10 +168,9 @@ func say(message: Dictionary) -> void:
 
 ## Sends what can be sent without waiting.
 func flush() -> void:
-	if not _lines.is_empty():
-		write("")
-		var bytes: PackedByteArray = HitstopCompat.join(_lines, "\n").to_utf8_buffer()
-		_lines.clear()
+	if not _parts.is_empty():
+		var bytes: PackedByteArray = HitstopCompat.join(_parts, "").to_utf8_buffer()
+		_parts.clear()
 		if _file and tester_key != "":
 			_spool(bytes)
 		elif _file:

@@ -7,9 +7,10 @@ const HitstopLink := preload("link.gd")
 const ADAPTER_VERSION := 2
 
 var frame := 0
-## The members of the line's "set" and "vars", its events, and the ids that it destroys.
+## The members of the line's "set" and "vars", each without its closing brace. Entities hold these two lists, so they are never replaced.
 var sets := []
 var vars := []
+## The line's events, and the ids that it destroys.
 var events := []
 var destroyed := []
 
@@ -90,25 +91,26 @@ func write_events(system: String, texts: Array) -> void:
 func step(system: String, function := "", always := false) -> void:
 	if not (always or sets or vars or events or _resources or _removals or destroyed):
 		return
-	var line := ""
+	var is_start := frame == 0 and system != "(edit)"
+	# A line may be long, so its parts are copied only once, when the link joins them.
+	var line := [str('{"frame":', frame, ',"system":', JSON.stringify("(start)" if is_start else system))]
 	if not sets.is_empty():
-		line += ',"set":{' + HitstopCompat.join(sets, ",") + "}"
+		line += [',"set":{', HitstopCompat.join(sets, "},"), "}}"]
 	if not vars.is_empty():
-		line += ',"vars":{' + HitstopCompat.join(vars, ",") + "}"
+		line += [',"vars":{', HitstopCompat.join(vars, "},"), "}}"]
 	if not _resources.is_empty():
-		line += ',"resources":{' + HitstopCompat.join(_resources, ",") + "}"
+		line += [',"resources":{', HitstopCompat.join(_resources, ","), "}"]
 	if not _removals.is_empty():
-		line += ',"remove":' + encode(_removals)
+		line += [',"remove":', encode(_removals)]
 	if not destroyed.is_empty():
-		line += ',"destroy":' + encode(destroyed)
+		line += [',"destroy":', encode(destroyed)]
 	if not events.is_empty():
-		line += ',"events":[' + HitstopCompat.join(events, ",") + "]"
-	if frame == 0 and system != "(edit)":
-		system = "(start)"
-		line += ',"continues":true'
+		line += [',"events":[', HitstopCompat.join(events, ","), "]"]
+	if is_start:
+		line.append(',"continues":true')
 	elif function != "":
-		line += ',"function":' + JSON.stringify(function)
-	_link.write(str('{"frame":', frame, ',"system":', JSON.stringify(system), line, "}"))
+		line += [',"function":', JSON.stringify(function)]
+	_link.write_parts(line + ["}"])
 	sets.clear()
 	vars.clear()
 	events.clear()

@@ -165,7 +165,7 @@ func _update(field: Field, has_changed := false) -> void:
 		# What quick.gd has sent is not kept.
 		_sent[field.name] = ""
 	if has_changed or field.busy_type != TYPE_NIL:
-		var type: int = typeof(value) if typeof(value) in HitstopQuick.FORMATS and field.members.is_empty() else TYPE_NIL
+		var type: int = typeof(value) if typeof(value) in HitstopQuick.TYPES and field.members.is_empty() else TYPE_NIL
 		needs_plan = needs_plan or type != field.busy_type
 		field.busy_type = type
 	var text := _values.encode(value, field.members)
