@@ -7,8 +7,13 @@ const HitstopScripts := preload("scripts.gd")
 const HitstopSource := preload("source.gd")
 const HitstopTrace := preload("trace.gd")
 
+## A body's velocity and health have always been recorded, so these are read even through a getter that computes them.
+const BODY_VARIABLES := ["linear_velocity", "velocity", "_velocity", "vel", "motion", "linear_vel", "hp", "health"]
+
 var _scripts: HitstopScripts
 var _trace: HitstopTrace
+## By script: for bodies and areas, and for all other objects.
+var _body_classes := {}
 var _classes := {}
 var _functions := {}
 var _readers := {}
@@ -20,7 +25,7 @@ var _named_enums := {}
 class Declared:
 	var name := ""
 	var code := ""
-	## The variables that can be read without running the game's code, and those that cannot.
+	## The variables that can be read without changing the game, and those that may not be.
 	var fields := []
 	var getters := []
 	## For each variable that holds an enum, its members' names by value.
@@ -40,12 +45,13 @@ func of(object: Object) -> Declared:
 	var script: Variant = object.get_script()
 	if script == null:
 		return _classes[null]
-	if not script in _classes:
-		_classes[script] = _read(script)
-	return _classes[script]
+	var known := _body_classes if object is CollisionObject2D else _classes
+	if not script in known:
+		known[script] = _read(script, BODY_VARIABLES if object is CollisionObject2D else [])
+	return known[script]
 
 
-func _read(script: Script) -> Declared:
+func _read(script: Script, computed_names: Array) -> Declared:
 	var declared := Declared.new()
 	var path := script.resource_path.trim_prefix("res://")
 	if not script.can_instantiate() and path != "":
@@ -67,7 +73,8 @@ func _read(script: Script) -> Declared:
 		if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE == 0 or not name.is_valid_identifier():
 			continue
 		var declarations := HitstopSource.declarations(code, name)
-		if _may_run_code(code, name) if script is GDScript else HitstopSource.is_computed_in_csharp(code, name):
+		var has_code := _may_run_code(code, name) if script is GDScript else HitstopSource.is_computed_in_csharp(code, name)
+		if has_code and (not name in computed_names or _has_effects(code, declarations)):
 			declared.getters.append(name)
 			continue
 		declared.fields.append(name)
@@ -88,6 +95,13 @@ static func _may_run_code(code: String, name: String, allows_plain_getter := tru
 		if returned == "" or returned != name and _may_run_code(code, returned, false):
 			return true
 	return declarations.is_empty()
+
+
+static func _has_effects(code: String, declarations: Array) -> bool:
+	for declaration: String in declarations:
+		if HitstopCompat.has_getter(declaration) and HitstopSource.getter_has_effects(code, declaration):
+			return true
+	return false
 
 
 ## Finds an enum by a variable's type or first value: "State", "State.IDLE", "Game.State.IDLE" or "IDLE".

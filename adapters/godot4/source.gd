@@ -3,6 +3,11 @@ extends RefCounted
 
 const HitstopCompat := preload("compat.gd")
 
+## Parts of the engine's usual calls that change something. Taking a random number changes the next one.
+const CHANGING_CALLS := [
+	"emit(", "emit_signal(", "randi", "randf", "rand_range(", "pick_random(", ".append(", ".push_", ".pop_", ".erase(", "free("
+]
+
 
 ## Returns the identifier that starts at an index, or "".
 static func word_at(text: String, at: int) -> String:
@@ -62,25 +67,63 @@ static func declarations(code: String, name: String) -> Array:
 	return found
 
 
-## Returns the expression that a declaration's getter starts by returning, or "" if it does anything else first.
-static func returned_by_getter(code: String, declaration: String) -> String:
+## Returns the body of each function that may be a declaration's getter.
+static func _getters(code: String, declaration: String) -> Array:
 	var functions := words_after(declaration.replace(" ", ""), "get=")
 	if "setget" in declaration:
 		functions = [declaration.split("setget")[1].split(",")[1].strip_edges()]
-	var text: String = code if functions else declaration
-	var head: String = "func " + functions[0] if functions else "get"
-	var first_lines := []
-	var at := text.find(head)
+	if functions:
+		return _bodies(code, "func %s(" % functions[0])
+	return _bodies(declaration, "get:") + _bodies(declaration, "get():")
+
+
+## Returns the block under each place where a function begins with this text.
+static func _bodies(code: String, head: String) -> Array:
+	var bodies := []
+	var at := code.find(head)
 	while at >= 0:
-		var end := at + head.length()
-		if word_before(text, at) == "" and (text.substr(end, 1) == ":" or text.substr(end, 2) == "()"):
-			var body := text.substr(text.find(":", end) + 1, text.length()).strip_edges()
-			first_lines.append((body + "\n").split("\n")[0].strip_edges())
-		at = text.find(head, end)
+		if word_before(code, at) == "":
+			var start := code.find(":", code.find(")", at) if "(" in head else at) + 1
+			var end := _end_of_block(code, start, _indent(code, code.rfind("\n", at) + 1))
+			bodies.append(code.substr(start, end - start).strip_edges())
+		at = code.find(head, at + 1)
+	return bodies
+
+
+## Returns the expression that a declaration's getter starts by returning, or "" if it does anything else first.
+static func returned_by_getter(code: String, declaration: String) -> String:
+	var bodies := _getters(code, declaration)
 	# Of several, any may be the one that runs.
-	if first_lines.size() != 1 or not first_lines[0].begins_with("return "):
+	if bodies.size() != 1 or not bodies[0].begins_with("return "):
 		return ""
-	return first_lines[0].trim_prefix("return ").strip_edges()
+	return bodies[0].split("\n")[0].trim_prefix("return ").strip_edges()
+
+
+## Reports whether a declaration's getter, or a function of this code that it calls, can be seen to change something.
+static func getter_has_effects(code: String, declaration: String) -> bool:
+	var bodies := _getters(code, declaration)
+	var uncalled := words_after(code, "func ")
+	while bodies:
+		var body: String = bodies.pop_back()
+		if _has_effects(body):
+			return true
+		for function: String in uncalled.duplicate():
+			if function + "(" in body:
+				uncalled.erase(function)
+				bodies += _bodies(code, "func %s(" % function)
+	return false
+
+
+static func _has_effects(body: String) -> bool:
+	for call: String in CHANGING_CALLS:
+		if call in body:
+			return true
+	var locals := ["var"] + words_after(body, "var ")
+	for line: String in body.split("\n"):
+		var assigns := "=" in line.replace("==", "").replace("!=", "").replace("<=", "").replace(">=", "")
+		if assigns and not word_at(line.strip_edges(), 0) in locals:
+			return true
+	return false
 
 
 static func _indent(code: String, start: int) -> int:

@@ -13,6 +13,7 @@ func _ready() -> void:
 	door = add(self, StaticBody2D.new(), "Door", Vector2(300, 40), Vector2(8, 40))
 	hero.target = door
 	add(self, preload("spikes.gd").new(), "Spikes", Vector2(70, 40), Vector2(8, 8))
+	add(self, preload("bat.gd").new(), "Bat", Vector2(400, 200), Vector2(8, 8))
 	var preview := Viewport.new()
 	add_child(preview)
 	add(preview, StaticBody2D.new(), "Preview", Vector2(40, 40), Vector2(16, 16))
