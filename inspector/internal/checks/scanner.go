@@ -42,12 +42,18 @@ func NewScanner(rec *tape.Recording, options Options) (*Scanner, error) {
 // Scan goes on to the current end of the recording. It may be called again, also after
 // ctx ended it. It starts over if the recording has been given other roles.
 func (s *Scanner) Scan(ctx context.Context, progress tape.Progress) error {
+	err := s.ReadOn(ctx, progress)
+	s.results.judgeAgain()
+	s.listSkipped()
+	return err
+}
+
+// ReadOn is the part of Scan that takes the time. It is for keeping up with a recording between the scans whose Report is wanted.
+func (s *Scanner) ReadOn(ctx context.Context, progress tape.Progress) error {
 	if roles := s.recording.Meta().Roles; s.world == nil || !maps.Equal(roles, s.roles) {
 		s.roles = roles
 		s.startOver()
 	}
-	defer s.listSkipped()
-	defer s.results.judgeAgain()
 	if s.results.options.runs(missedContact.Name) {
 		s.readAhead.findReporter(ctx, s.world)
 	}

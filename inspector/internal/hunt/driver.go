@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
@@ -157,13 +158,21 @@ func (d *driver) checkpoint(ctx context.Context) error {
 	return nil
 }
 
-// hold plays one input for some frames, or as many as the budget has left.
-func (d *driver) hold(ctx context.Context, input target.Input, frames int) error {
+// hold plays one input for some frames, or as many as the budget has left. While the game plays, another
+// goroutine calls meanwhile, for which the recording ends where it did before. So a hunt stays deterministic.
+func (d *driver) hold(ctx context.Context, input target.Input, frames int, meanwhile func() error) error {
+	var failure error
+	var work sync.WaitGroup
+	work.Go(func() {
+		defer catchPanic(&failure)
+		failure = meanwhile()
+	})
 	played, err := d.play(ctx, slices.Repeat([]target.Input{input}, frames))
+	work.Wait()
 	if played > 0 {
 		d.path = d.path.then(input, played)
 	}
-	return cmp.Or(err, d.sync())
+	return cmp.Or(err, failure, d.sync())
 }
 
 func (d *driver) play(ctx context.Context, inputs []target.Input) (int, error) {

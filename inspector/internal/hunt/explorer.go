@@ -252,7 +252,7 @@ func (x *explorer) findMe() (changed bool) {
 // advance holds an input, and reads what came of it. It calls eachFrame, unless that is nil.
 func (x *explorer) advance(ctx context.Context, input target.Input, frames int, eachFrame func()) error {
 	x.countPresses(input)
-	err := x.driver.hold(ctx, input, frames)
+	err := x.driver.hold(ctx, input, frames, func() error { return x.readAlong(ctx) })
 	for c := x.driver.cursor; c.Next(); {
 		x.world.Advance()
 		if !c.EndsFrame() {

@@ -67,6 +67,19 @@ func (x *explorer) judgeIfDue(ctx context.Context) error {
 	return x.readFindings(ctx, x.now()-settleFrames, nil)
 }
 
+// readAlong has the survey and the checks keep up while the game plays, so that it need not wait for them when they are due.
+func (x *explorer) readAlong(ctx context.Context) error {
+	if x.isSurveyed {
+		if err := x.guesses.survey.Extend(ctx); err != nil {
+			return err
+		}
+	}
+	if x.judge.scanner == nil {
+		return nil
+	}
+	return x.judge.scanner.ReadOn(ctx, nil)
+}
+
 // rereadWorld is for when the roles have changed, which makes every entity anew.
 func (x *explorer) rereadWorld() {
 	x.world.CatchUp()

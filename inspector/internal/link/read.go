@@ -171,8 +171,8 @@ func (r *reader) message(m value.Value) error {
 	if kind == "data" {
 		return r.data(m.Member("bytes"))
 	}
-	defer r.wake()
 	return r.locked(func() error {
+		defer r.wake()
 		switch kind {
 		case "end":
 			return r.endFrame(m.Member("frame"))
@@ -185,7 +185,11 @@ func (r *reader) message(m value.Value) error {
 	})
 }
 
+// wake needs the lock. Whoever waits for the last of many frames is left to sleep through the others.
 func (r *run) wake() {
+	if r.frame < r.asked {
+		return
+	}
 	select {
 	case r.changed <- struct{}{}:
 	default:
@@ -232,7 +236,7 @@ func (r *reader) endFrame(number value.Value) error {
 	if err := r.recorder.endFrame(frame); err != nil {
 		return err
 	}
-	r.frame = frame
+	r.frame, r.frameEnded = frame, time.Now()
 	if first {
 		r.asked = frame
 	}

@@ -41,8 +41,9 @@ type run struct {
 	mu       sync.Mutex
 	controls target.Controls
 	recorder
-	// frame is the last that the game ended, or -1.
-	frame int64
+	// frame is the last that the game ended, or -1, and frameEnded is when.
+	frame      int64
+	frameEnded time.Time
 	// While the game is held, asked is the last frame that it may play, and inputs are the steps up to it.
 	held   bool
 	asked  int64
@@ -127,30 +128,34 @@ func (r *run) Sync() error {
 	return r.sync()
 }
 
-// wait returns once ready, which runs under the lock, is true. The limit starts again with each frame.
+// wait returns once ready, which runs under the lock, is true. While the game is held, the limit starts again with each frame.
 func (r *run) wait(ctx context.Context, limit time.Duration, ready func() bool) error {
-	timer := time.NewTimer(limit)
+	began, timer := time.Now(), time.NewTimer(limit)
 	defer timer.Stop()
-	for seen := int64(-1); ; {
+	for {
 		r.mu.Lock()
-		isReady, frame, held, err := ready(), r.frame, r.held, r.err
+		isReady, err := ready(), r.err
+		if r.held && r.frameEnded.After(began) {
+			began = r.frameEnded
+		}
 		r.mu.Unlock()
+		left := limit - time.Since(began)
 		switch {
 		case isReady:
 			return nil
 		case err != nil:
 			return err
-		case frame != seen && held:
-			seen = frame
-			timer.Reset(limit)
+		case left <= 0:
+			r.giveUp(limit)
+			continue
 		}
+		timer.Reset(left)
 		select {
 		case <-r.changed:
 		case <-r.done:
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-timer.C:
-			r.giveUp(limit)
 		}
 	}
 }

@@ -12,9 +12,11 @@ import (
 // A Survey watches how the things that an adapter only found behave, to guess which block and which are blocked.
 // It can be extended as the recording grows. It is for one goroutine at a time.
 type Survey struct {
-	world    *World
-	frames   int
-	kinds    map[string]*kindRecord
+	world  *World
+	frames int
+	kinds  map[string]*kindRecord
+	// labels spares working out the kind of each again.
+	labels   map[string]*kindRecord
 	meetings map[kindPair]*meeting
 	// touching holds how bodies lay in this frame, and touched how they did in the last.
 	touching, touched map[touch]bool
@@ -23,7 +25,8 @@ type Survey struct {
 
 // A kindRecord is what has been seen of the entities with one label.
 type kindRecord struct {
-	label                             string
+	// label is that of the first one seen, and name the kind's.
+	label, name                       string
 	found, declared                   bool
 	isPart, isProjectile, isSolid     bool
 	hasHealth                         bool
@@ -61,11 +64,14 @@ type touch struct {
 // surveyedFrames bounds the time that opening a long recording takes. It is five minutes of play.
 const surveyedFrames = 18000
 
+// rememberedLabels bounds the memory of a game that numbers every bullet.
+const rememberedLabels = 4096
+
 // NewSurvey returns one that has read nothing yet.
 func NewSurvey(r *tape.Recording) *Survey {
 	s := &Survey{
 		world: Open(r.Cursor()), kinds: map[string]*kindRecord{}, meetings: map[kindPair]*meeting{},
-		touching: map[touch]bool{}, touched: map[touch]bool{},
+		labels: map[string]*kindRecord{}, touching: map[touch]bool{}, touched: map[touch]bool{},
 	}
 	s.world.undecided = true
 	s.world.Hooks.EndFrame = s.endFrame
@@ -148,10 +154,17 @@ func (s *Survey) meet(e *Entity) {
 
 func (s *Survey) kindOf(e *Entity) *kindRecord {
 	label := s.world.LabelOf(e)
+	if k := s.labels[label]; k != nil {
+		return k
+	}
 	name := roles.KindName(label)
 	if s.kinds[name] == nil {
-		s.kinds[name] = &kindRecord{label: label}
+		s.kinds[name] = &kindRecord{label: label, name: name}
 	}
+	if len(s.labels) >= rememberedLabels {
+		clear(s.labels)
+	}
+	s.labels[label] = s.kinds[name]
 	return s.kinds[name]
 }
 
@@ -195,7 +208,7 @@ func (s *Survey) watch(e *Entity) {
 			continue
 		}
 		for g := range Gaps(&e.Body, &other.Body, skin, nil) {
-			pair := kindPair{roles.KindName(kind.label), obstacle{kind: roles.KindName(its.label)}}
+			pair := kindPair{kind.name, obstacle{kind: its.name}}
 			if its.cellValues != nil {
 				pair.cellValue = g.B.Shape.Name
 			}
@@ -210,9 +223,13 @@ func (s *Survey) count(pair kindPair, e, other *Entity, g Gap) {
 	w, side := s.world, min(e.Side, other.Side)
 	travel := e.Travel().Sub(other.Travel())
 	isStill := math.Abs(travel.Dot(g.Normal)) <= w.Still(&e.Body)
+	isInside := g.Depth() > deepest*side
+	if !isInside && !isStill {
+		return
+	}
 	wasHeadingIn := e.LastTravel().Unit().Dot(g.Normal) < -Aslant && e.LastTravel().Dot(g.Normal) < -w.Still(&e.Body)
 	hasArrived := wasHeadingIn || s.touched[touch{e, other, g.B.Cell, false}]
-	t := touch{e, other, g.B.Cell, g.Depth() > deepest*side}
+	t := touch{e, other, g.B.Cell, isInside}
 	isStopped := isStill && (g.Depth() <= w.Skin(&e.Body) || hasArrived) && facingLength(&e.Body, &other.Body, g, g.Normal) > leastFacing*side
 	if !t.inside && !isStopped {
 		return
