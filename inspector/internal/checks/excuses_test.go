@@ -102,6 +102,9 @@ func TestOtherDesigns(t *testing.T) {
 	wiggles := func(input func(frame int) string) *story {
 		return begin(mover(1, 0, 0)).each(1, 12, func(s *story, f int) { s.then(f, "Input", input(f)).then(f, "Move", set(to(1, float64(2*(f%2)), 0))) })
 	}
+	trembles := func(collider string, by float64) *story {
+		return played(with(1, at(0, 0), `"Collider": {"size": [6, 6]`+collider+`}`)).each(1, 12, func(s *story, f int) { s.then(f, "Move", set(to(1, by*float64(f%2), 0))) })
+	}
 	keys := func(f int) string { return holding([]string{"left", "right"}[f%2]) }
 	mouse := func(f int) string { return fmt.Sprintf(`"resources": {"Controls": {"axes": {"mouseX": %d}}}`, f*f) }
 	pressed := begin(ground(), with(1, at(0, 0), box(10, 10), going(0, 0)), wall(2, 0, -15, 40, 20)).each(1, 2, func(s *story, f int) {
@@ -120,6 +123,9 @@ func TestOtherDesigns(t *testing.T) {
 	tell(t, []tale{
 		{"steered to and fro", wiggles(keys), excused("follows-input")},
 		{"shaking while the mouse moves", wiggles(mouse), "jitter 2:Move 1"},
+		{"debris that trembles", trembles(`, "sensor": true`, 0.125), excused("sub-pixel")},
+		{"debris that shakes", trembles(`, "sensor": true`, 0.5), "jitter 2:Move 1"},
+		{"a body that trembles", trembles(``, 0.125), "jitter 2:Move 1"},
 		{"killed by a press", pressed, excused("harmed")},
 		{"a fading knockback on top of a walk", fades, excused("blended")},
 		{"stunned as its foe dies", stunned, excused("in-the-fight")},

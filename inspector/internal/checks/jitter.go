@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
@@ -19,12 +20,18 @@ var jitter = check{
 		Cure:  "Something overshoots: measure each overlap again before correcting it, and stop a chaser short of its target.",
 	},
 	needs:   []need{needPositions, needColliders},
-	excuses: []*Excuse{followsInput},
+	excuses: []*Excuse{followsInput, subPixel},
 	start:   func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&jitterCheck{pass: p}).endFrame} },
 }
 
-// jitterFrames is a tenth of a second, from which a shake can be seen.
-const jitterFrames = 6
+var subPixel = &Excuse{"sub-pixel", "It is a sensor that belongs to nobody, such as debris, and shakes by less than a quarter of a pixel."}
+
+const (
+	// jitterFrames is a tenth of a second, from which a shake can be seen.
+	jitterFrames = 6
+	// faintShake is too little to see, in pixels. A body smaller than leastSprite suggests a game that counts in tiles or metres.
+	faintShake, leastSprite = 0.25, 3
+)
 
 type jitterCheck struct {
 	*pass
@@ -51,9 +58,15 @@ func (c *jitterCheck) endFrame() {
 			s.first = c.Writer(e.Moves)
 		}
 		if excuse, lasted := s.lasted(jitterFrames); lasted {
-			c.reportUnless(excuse, alone(e), func() Finding { return c.describe(e, s.first) })
+			c.reportUnless(cmp.Or(excuse, c.given(subPixel, c.isFaint(e))), alone(e), func() Finding { return c.describe(e, s.first) })
 		}
 	}
+}
+
+// isFaint leaves out the bodies that play, since a sprite that is drawn at whole pixels can make a flicker of the least shake.
+func (c *jitterCheck) isFaint(e *entity) bool {
+	isFaint := e.Travel().Len() < faintShake && e.Side >= leastSprite
+	return isFaint && e.IsSensor() && !e.IsPart && !e.HasHealth && c.IsRealGame()
 }
 
 func (c *jitterCheck) describe(e *entity, first world.Moment) Finding {

@@ -42,14 +42,16 @@ func NewScanner(rec *tape.Recording, options Options) (*Scanner, error) {
 // Scan goes on to the current end of the recording. It may be called again, also after
 // ctx ended it. It starts over if the recording has been given other roles.
 func (s *Scanner) Scan(ctx context.Context, progress tape.Progress) error {
-	err := s.ReadOn(ctx, progress)
+	err := s.read(ctx, tape.MaxFrame, progress)
 	s.results.judgeAgain()
 	s.listSkipped()
 	return err
 }
 
-// ReadOn is the part of Scan that takes the time. It is for keeping up with a recording between the scans whose Report is wanted.
-func (s *Scanner) ReadOn(ctx context.Context, progress tape.Progress) error {
+// ReadTo does the slow part of a later Scan, as far as the end of a frame.
+func (s *Scanner) ReadTo(ctx context.Context, frame int64) error { return s.read(ctx, frame, nil) }
+
+func (s *Scanner) read(ctx context.Context, last int64, progress tape.Progress) error {
 	if roles := s.recording.Meta().Roles; s.world == nil || !maps.Equal(roles, s.roles) {
 		s.roles = roles
 		s.startOver()
@@ -57,7 +59,7 @@ func (s *Scanner) ReadOn(ctx context.Context, progress tape.Progress) error {
 	if s.results.options.runs(missedContact.Name) {
 		s.readAhead.findReporter(ctx, s.world)
 	}
-	for s.failure == nil {
+	for s.failure == nil && !s.world.HasRead(last) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}

@@ -134,6 +134,20 @@ func TestGrowingRecordingGivesTheSameFindings(t *testing.T) {
 	}
 }
 
+func TestReadingAheadStopsAtItsFrameAndChangesNoFinding(t *testing.T) {
+	rec := open(t, twoFaults())
+	s := scanner(t, rec, Options{})
+	for frame, want := range []int{0, 0, 1, 2} {
+		if err := s.ReadTo(t.Context(), int64(frame)); err != nil || len(s.Report().Findings) != want {
+			t.Fatalf("to frame %d: got %v and %q", frame, err, summary(s.Report().Findings))
+		}
+	}
+	scan(t, s)
+	if got, want := s.Report(), run(t, rec, Options{}); !reflect.DeepEqual(got, want) {
+		t.Errorf("found %+v in parts,\nand %+v at once", got, want)
+	}
+}
+
 func TestScanResumesAfterCancel(t *testing.T) {
 	s := scanner(t, open(t, twoFaults()), Options{})
 	ctx, cancel := context.WithCancel(t.Context())

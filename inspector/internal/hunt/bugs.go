@@ -3,6 +3,7 @@ package hunt
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
@@ -45,6 +46,8 @@ type bug struct {
 	played           *buffer
 	inputs           *path
 	hasTriedShortcut bool
+	// guesses are those by which it was last seen to be a bug.
+	guesses map[string]string
 }
 
 // covers also takes in what has been a symptom of the bug, which another time may be all that is seen of it.
@@ -106,6 +109,7 @@ func (h *Hunt) report(ctx context.Context, b *bug, f checks.Finding, played *buf
 		// The map shows where it was found, since a shorter run may show it in another room.
 		b.At, b.Placed = at, placed
 	}
+	b.guesses = h.guesses.roles
 	b.Finding, b.played, b.Data, b.Frames = f, played, data, frames.To-frames.From
 	mark(&b.Bug)
 	told := b.Bug
@@ -127,6 +131,25 @@ func (h *Hunt) withdraw(b *bug) error {
 		return nil
 	}
 	return h.tell(told)
+}
+
+// withdrawMistaken judges each bug again whose game has since been understood in another way, as when a wall has turned out to be one-way.
+func (h *Hunt) withdrawMistaken(ctx context.Context) error {
+	h.mu.Lock()
+	doubtful := slices.DeleteFunc(slices.Clone(h.reported), func(b *bug) bool {
+		return b.Finding.Check == Crash || maps.Equal(b.guesses, h.guesses.roles)
+	})
+	h.mu.Unlock()
+	for _, b := range doubtful {
+		_, found, err := h.findAgain(ctx, b, b.played)
+		if err == nil && !found {
+			err = h.withdraw(b)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (h *Hunt) tell(b Bug) error {

@@ -151,16 +151,22 @@ func (h *Hunt) check(ctx context.Context, r *tape.Recording, run target.Run, end
 
 // reportIfShown gives a bug a shorter recording, if the checks still find it there.
 func (h *Hunt) reportIfShown(ctx context.Context, b *bug, played *buffer, mark func(*Bug)) error {
-	c, err := h.open(snapshot{played, 0})
-	if err != nil {
-		return err
-	}
-	sightings, err := h.check(ctx, c.Recording(), nil, nil)
-	f, found := b.findIn(sightings)
+	f, found, err := h.findAgain(ctx, b, played)
 	if !found {
 		return err
 	}
 	return h.report(ctx, b, f, played, mark)
+}
+
+// findAgain looks for a bug in a recording, by the latest guesses.
+func (h *Hunt) findAgain(ctx context.Context, b *bug, played *buffer) (f checks.Finding, found bool, err error) {
+	c, err := h.open(snapshot{played, 0})
+	if err != nil {
+		return f, false, err
+	}
+	sightings, err := h.check(ctx, c.Recording(), nil, nil)
+	f, found = b.findIn(sightings)
+	return f, found, err
 }
 
 // wentAlike reports whether two runs agree on a finding's entities at the end of its first frame.

@@ -55,6 +55,30 @@ func TestFindsTheBugDeepInEachMaze(t *testing.T) {
 	}
 }
 
+func TestABugIsWithdrawnOnlyIfLaterGuessesExplainIt(t *testing.T) {
+	soloTest(t)
+	var told Bug
+	h, err := New(mazes[0].target(), Options{Frames: ampleFrames, Found: func(b Bug) error {
+		told = b
+		if b.Withdrawn {
+			return nil
+		}
+		return errFirstBug
+	}})
+	if err != nil || !errors.Is(h.Run(t.Context()), errFirstBug) {
+		t.Fatalf("no bug was found: %v", err)
+	}
+	for _, test := range []struct {
+		kind string
+		left int
+	}{{"smoke", 1}, {"wall", 0}} {
+		h.guesses.roles = map[string]string{"kind:" + test.kind: "ignored"}
+		if err := h.withdrawMistaken(t.Context()); err != nil || len(h.Status().Bugs) != test.left || told.Withdrawn != (test.left == 0) {
+			t.Errorf("with %s ignored: %v, and %v is left", test.kind, err, checksOf(h.Status()))
+		}
+	}
+}
+
 // soloTest marks a long test with one explorer, in which the race detector would find nothing to watch.
 func soloTest(t *testing.T) {
 	t.Helper()

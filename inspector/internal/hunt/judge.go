@@ -69,15 +69,17 @@ func (x *explorer) judgeIfDue(ctx context.Context) error {
 
 // readAlong has the survey and the checks keep up while the game plays, so that it need not wait for them when they are due.
 func (x *explorer) readAlong(ctx context.Context) error {
+	// It takes the frame after a long move to tell a shot from a teleport.
+	last := x.now() - 1
 	if x.isSurveyed {
-		if err := x.guesses.survey.Extend(ctx); err != nil {
+		if err := x.guesses.survey.ExtendTo(ctx, last); err != nil {
 			return err
 		}
 	}
 	if x.judge.scanner == nil {
 		return nil
 	}
-	return x.judge.scanner.ReadOn(ctx, nil)
+	return x.judge.scanner.ReadTo(ctx, last)
 }
 
 // rereadWorld is for when the roles have changed, which makes every entity anew.

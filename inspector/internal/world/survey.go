@@ -99,10 +99,13 @@ func (s *Survey) Continue(r *tape.Recording, from tape.Pos) error {
 }
 
 // Extend reads the steps that the recording has gained.
-func (s *Survey) Extend(ctx context.Context) error {
+func (s *Survey) Extend(ctx context.Context) error { return s.ExtendTo(ctx, tape.MaxFrame) }
+
+// ExtendTo is Extend as far as the end of a frame.
+func (s *Survey) ExtendTo(ctx context.Context, frame int64) error {
 	w := s.world
 	w.Lens.Refresh()
-	for mayHaveFound(w.Cursor.Recording()) && s.frames < surveyedFrames && ctx.Err() == nil && w.Cursor.Next() {
+	for mayHaveFound(w.Cursor.Recording()) && s.frames < surveyedFrames && ctx.Err() == nil && !w.HasRead(frame) && w.Cursor.Next() {
 		w.Advance()
 		if w.Cursor.EndsFrame() {
 			w.EndFrame()

@@ -101,7 +101,8 @@ func (s *Survey) asSolid(name string, k *kindRecord) (roles.Behavior, bool) {
 	return roles.AsSolid, isNamed && !s.isWalkedThrough(name)
 }
 
-// isOnlyLandedOn reports whether a kind has let a body in from below or from the side, and has never stopped one there.
+// isOnlyLandedOn reports whether a kind has let bodies in from below or from the side more often than it seemed to stop
+// them there. It may seem to by luck, as at the top of a jump.
 func (s *Survey) isOnlyLandedOn(name string) bool {
 	var all meeting
 	for pair, m := range s.meetings {
@@ -109,7 +110,7 @@ func (s *Survey) isOnlyLandedOn(name string) bool {
 			all.add(m)
 		}
 	}
-	return all.stops > 0 && all.stops == all.stopsOnTop && all.entries > all.entriesFromAbove
+	return all.stopsOnTop > 0 && all.entries-all.entriesFromAbove > all.stops-all.stopsOnTop
 }
 
 // isWalkedThrough overrules a name: the "floor" of a game that is seen from above blocks nobody.

@@ -104,3 +104,27 @@ func TestAPlatformThatIsOnlyLandedOnIsOneWay(t *testing.T) {
 		t.Errorf("it is guessed to be %q", got)
 	}
 }
+
+func TestAPlatformIsOneWayUnlessItsSideStopsBodiesAsOftenAsItLetsThemIn(t *testing.T) {
+	for passes, want := range map[int]string{1: "solid", 2: "one-way"} {
+		g := newGame().spawn(0, "platform", 0, 18, 400, 20, found, "").spawn(0, "platform2", 70, -4, 20, 16, found, "").spawn(0, "hero", 0, 0, 16, 16, found, "")
+		frame := 0
+		walk := func(from, to, by int) {
+			for x := from; x != to; x += by {
+				frame++
+				g.move(frame, "Walk", "hero", float64(x), 0)
+			}
+		}
+		walk(2, 54, 2)
+		frame++
+		g.move(frame, "Walk", "hero", 52, 0) // against the side
+		walk(52, 40, -2)
+		walk(40, 100, 2)
+		if passes == 2 {
+			walk(100, 40, -2)
+		}
+		if got := surveyed(t, g)["kind:platform"]; got != want {
+			t.Errorf("after %d passes it is guessed to be %q, want %q", passes, got, want)
+		}
+	}
+}

@@ -182,6 +182,12 @@ func (w *World) Advance() {
 	}
 }
 
+// HasRead reports whether the world has come to the end of a frame, or is past it.
+func (w *World) HasRead(frame int64) bool {
+	c := w.Cursor
+	return c.Placed() && (c.Frame() > frame || c.Frame() == frame && c.EndsFrame())
+}
+
 // EndFrame calls that hook, once a frame. Advance does so too, but only when it comes to the next frame.
 func (w *World) EndFrame() {
 	if w.judged {
