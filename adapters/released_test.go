@@ -99,3 +99,17 @@ func TestAReleasedAdapterWorksBeforeAndAfterItsUpgrade(t *testing.T) {
 		})
 	}
 }
+
+// The release moved the position for a setOffset, and destroyed a body that was switched off.
+func TestAReleasedPhaserRecordingWithAnOffsetAndADisabledBodyVerifies(t *testing.T) {
+	if !hasRelease() {
+		t.Skip("this copy lacks the commit " + lastRelease)
+	}
+	t.Parallel()
+	g := phaser.released(t, "examples")
+	g.write("game.js", must(os.ReadFile(filepath.Join("testdata", "fight", "phaser", "game.js"))))
+	g.edit("game.js", "    this.frames++;", "    this.frames++;\n    if (this.frames === 22) this.player.sword.body.setOffset(2.3, 0);")
+	g.play("before.jsonl", 30, 1, nil)
+	g.inspector(0, "init")
+	g.linked(0, "verify", "before.jsonl")
+}

@@ -20,6 +20,7 @@ type placedBody struct {
 	// at is where it is, and before where it was a frame earlier.
 	at, before roles.Vec
 	label      string
+	slot       tape.Slot
 }
 
 // A bodyWatcher reads one recording's bodies frame by frame.
@@ -44,7 +45,7 @@ func (w *bodyWatcher) read(frame int64) error {
 	w.byID = make(map[value.ID]placedBody, len(earlier))
 	for _, slot := range state.Entities() {
 		if at, placed := w.lens.Vector(roles.Position, state, slot); placed {
-			body := placedBody{id: state.ID(slot), at: at, before: at, label: w.lens.OwnLabel(state, slot)}
+			body := placedBody{id: state.ID(slot), at: at, before: at, label: w.lens.OwnLabel(state, slot), slot: slot}
 			if last, known := earlier[body.id]; known {
 				body.before = last.at
 			}
@@ -52,6 +53,16 @@ func (w *bodyWatcher) read(frame int64) error {
 		}
 	}
 	return nil
+}
+
+// offset returns where a body's shape is from its position, if it has just one.
+func (w *bodyWatcher) offset(body placedBody) (roles.Vec, bool) {
+	shapes := w.lens.Value(roles.Shapes, w.cursor.State(), body.slot).Fields()
+	if len(shapes) != 1 {
+		return roles.Vec{}, false
+	}
+	x, y, ok := shapes[0].Value.Member("offset").Vector()
+	return roles.Vec{X: x, Y: y}, ok
 }
 
 // A bodyDiffer pairs each body of A with the one of B that first appears in the same place, and then expects them to stay together.
@@ -151,6 +162,21 @@ func (d *bodyDiffer) isNear(p, q roles.Vec) bool {
 	return near(p.X, q.X) && near(p.Y, q.Y)
 }
 
+// offsetRounding allows for adding an offset to a position from which an adapter has taken it.
+const offsetRounding = 1e-6
+
+// coincide reports whether a body of A and one of B are in one place now.
+// When a game moves a shape within its body, as Phaser's setOffset does, one adapter may move the position and another the offset.
+func (d *bodyDiffer) coincide(body, other placedBody) bool {
+	if d.isNear(body.at, other.at) {
+		return true
+	}
+	offsetA, inA := d.a.offset(body)
+	offsetB, inB := d.b.offset(other)
+	gap := body.at.Add(offsetA).Sub(other.at.Add(offsetB))
+	return inA && inB && offsetA != offsetB && max(math.Abs(gap.X), math.Abs(gap.Y)) <= max(d.tolerance, offsetRounding)
+}
+
 func (d *bodyDiffer) partnerOf(id value.ID) (placedBody, bool) {
 	partner, paired := d.partners[id]
 	other, alive := d.b.byID[partner]
@@ -163,7 +189,7 @@ func (d *bodyDiffer) follows(body placedBody) bool {
 		return false
 	}
 	fits := [...]bool{
-		sameFrame:    d.isNear(body.at, other.at),
+		sameFrame:    d.coincide(body, other),
 		frameLater:   d.isNear(body.before, other.at),
 		frameEarlier: d.isNear(body.at, other.before),
 	}
@@ -183,7 +209,7 @@ func (d *bodyDiffer) follows(body placedBody) bool {
 // pair looks for a free body of the same label in the same place.
 func (d *bodyDiffer) pair(body placedBody) bool {
 	fits := func(other placedBody) bool {
-		return other.label == body.label && d.isNear(body.at, other.at) && !d.taken[other.id]
+		return other.label == body.label && !d.taken[other.id] && d.coincide(body, other)
 	}
 	other, sameID := d.b.byID[body.id]
 	if !sameID || !fits(other) {
@@ -206,7 +232,7 @@ func (d *bodyDiffer) swap(body placedBody) bool {
 	}
 	for _, rival := range d.a.bodies {
 		other, ok := d.partnerOf(rival.id)
-		if ok && rival.label == body.label && !d.follows(rival) && d.isNear(body.at, other.at) {
+		if ok && rival.label == body.label && !d.follows(rival) && d.coincide(body, other) {
 			d.partners[body.id], d.partners[rival.id] = other.id, own
 			return true
 		}
