@@ -34,3 +34,31 @@ func TestATrackedBodyIsReadThroughItsGetters(t *testing.T) {
 		})
 	}
 }
+
+func TestAScriptsVectorsAndDefaultsAreRead(t *testing.T) {
+	// The second is as on a page whose content security policy forbids eval.
+	for _, options := range []string{"", "--disallow-code-generation-from-strings"} {
+		t.Run("options="+options, func(t *testing.T) {
+			t.Parallel()
+			need(t, "node")
+			g := plainNode.copyOf(t, filepath.Join("testdata", "tracked", "web"))
+			g.env = []string{"NODE_OPTIONS=" + options}
+			g.inspector(0, "init", "--engine", "web")
+			g.play("run.jsonl", 5, 1, nil)
+			run := g.readTrace("run.jsonl")
+			g.requireField(run, 5, "kite", "Velocity.linear", "[180,0]")
+			g.requireField(run, 5, "kite", "Vars.wind", "{}")
+			g.requireField(run, 1, "slug", "Health.hp", "4")
+			g.requireField(run, 5, "slug", "Health.hp", "3")
+			g.requireField(run, 5, "slug", "Body.grounded", "true")
+			g.requireField(run, 5, "hero", "Vars.reads", "0")
+
+			_, kite := run.find(2, "kite")
+			const next = `{"frame":3,`
+			edit := fmt.Sprintf(`{"frame":2,"system":"(edit)","vars":{%q:{"vel":{"x":5,"y":0}}}}`+"\n"+next, kite)
+			g.write("edited.jsonl", bytes.Replace(must(os.ReadFile(g.path("run.jsonl"))), []byte(next), []byte(edit), 1))
+			g.linked(0, "rerun", "edited.jsonl", "-o", "again.jsonl")
+			g.requireField(g.readTrace("again.jsonl"), 5, "kite", "Vars.vel.x", "5")
+		})
+	}
+}

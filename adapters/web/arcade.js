@@ -186,16 +186,20 @@ export class TileLayerEntity extends Entity {
     const map = { width, height: data.length, top: this.layer.y, rowHeight: baseTileHeight * this.layer.scaleY };
     const picked = this.picker.pick(map, this.scene.world.moving);
     this.cells.length = data.length;
-    for (let row = 0; row < data.length; row++) {
-      if (!picked[row]) continue;
-      const tiles = data[row], cells = (this.cells[row] ??= []);
-      for (let column = 0; column < tiles.length; column++) {
-        const sides = sidesOfTile(tiles[column]);
-        if (sides !== cells[column]) this.changeCount++;
-        cells[column] = sides;
-      }
-    }
+    for (let row = 0; row < data.length; row++) if (picked[row]) this.compareRow(data[row], row);
     return foldFilter(fold(fold(fold(this.changeCount, this.layer.scaleX), this.layer.scaleY), this.layer.visible), this.scene.filterOf(this.layer));
+  }
+
+  /** @param {Phaser.Tilemaps.Tile[]} tiles @param {number} row */
+  compareRow(tiles, row) {
+    this.cells[row] ??= [];
+    const cells = this.cells[row];
+    for (let column = 0; column < tiles.length; column++) {
+      const sides = sidesOfTile(tiles[column]);
+      if (sides === cells[column]) continue;
+      cells[column] = sides;
+      this.changeCount++;
+    }
   }
 
   /** @override */

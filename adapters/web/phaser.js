@@ -171,8 +171,10 @@ export class PhaserSource {
   /** @param {Phaser.Physics.Arcade.Body} body */
   makeBody = (body) => new ArcadeEntity(body, this);
 
-  /** A body that is switched off stays, as a hitbox between swings does, unless its sprite is put away too. @param {Phaser.Physics.Arcade.Body} body */
-  seeBody = (body) => { if (body.enable || body.gameObject?.active) this.world.see(body, this.makeBody); };
+  /** A body that is switched off stays, as a hitbox between swings does, unless its sprite is put away too. @param {object} bodies */
+  seeBodies(bodies) {
+    for (const body of bodiesIn(bodies)) if (body.enable || body.gameObject?.active) this.world.see(body, this.makeBody);
+  }
 
   look() {
     const { world, stepping, filters } = this, scenes = this.scenes(), worlds = scenes.map((scene) => scene.physics?.world).filter(Boolean);
@@ -182,8 +184,8 @@ export class PhaserSource {
     this.layerCount = filters.names.length;
     this.surveyed = new Set([...scenes, ...worlds]);
     for (const physics of worlds) {
-      for (const body of bodiesIn(physics.bodies)) this.seeBody(body);
-      for (const body of bodiesIn(physics.staticBodies)) this.seeBody(body);
+      this.seeBodies(physics.bodies);
+      this.seeBodies(physics.staticBodies);
       if (this.filterOf(physics).mask) world.see(physics, () => new BoundsEntity(physics, this));
     }
     for (const layer of filters.tileLayers) if (layer.layer) world.see(layer, () => new TileLayerEntity(layer, this));

@@ -1,11 +1,13 @@
 // An object's own variables: sent as they change, and edited. Only data is read, since a getter is the game's code.
 
+import { Layout } from "./layouts.js";
+
 /** @typedef {Record<string, unknown>} Fields */
 
 /**
  * @typedef {object} Watching
  * @property {(key: string) => boolean} [isEngines] Whether a field is the engine's own, and so no variable.
- * @property {Set<string>} [readsGetters] The only getters that may be run.
+ * @property {Set<string>} [readsGetters] The only getters that may be run, besides the x and y of a vector that one of these names holds.
  * @property {boolean} [isCopy] Whether the object only mirrors the game, so that an edit would do nothing.
  */
 
@@ -17,8 +19,11 @@ const LEAST_VALUES = 2;
 // Only an engine's objects have a field of the first kind. The game's may also have one of the second.
 const ENGINE_FIELDS = ["_events", "sys", "glTexture", "gl", "faceLeft", "collisionFilter", "m_world", "m_bodyList", "m_body"];
 const ENGINE_HOLDERS = ["scene", "manager", "world"];
+const AXES = ["x", "y"];
 const ELLIPSIS = "…";
 const GETTER = Symbol("getter");
+// In place of a last value, this equals nothing: for a new variable, and for an object, which may have changed within.
+const UNSURE = Symbol("unsure");
 const STAND_IN = /^<[\w$]+>$|^… \d+ more$/;
 
 /** The entity that each object of the game stands for. @extends {Map<object, import("./entity.js").Entity>} */
@@ -84,6 +89,17 @@ function scalarText(value) {
 /** @param {object} object @returns {object is ArrayLike<unknown>} */
 const isList = (object) => Array.isArray(object) || (ArrayBuffer.isView(object) && "length" in object);
 
+/** Whether an object is a vector that has x or y by a getter, or from its class. It runs those getters. @param {object} object */
+const isComputedVector = (object) => AXES.some((axis) => typeof dataOf(object, axis) !== "number") && AXES.every((axis) => typeof Reflect.get(object, axis) === "number");
+
+/** Whether a field that a loop over an object's own would miss is data or a getter, and so no method. @param {object} object @param {string} key */
+function isHiddenField(object, key) {
+  if (!(key in object) || Object.prototype.propertyIsEnumerable.call(object, key)) return false;
+  let holder = object;
+  while (holder && !Object.hasOwn(holder, key)) holder = Object.getPrototypeOf(holder);
+  return Boolean(holder) && typeof dataOf(holder, key) !== "function";
+}
+
 /** @param {object} object */
 const sizeOf = (object) => (isList(object) ? object.length : Object.keys(object).length);
 
@@ -99,12 +115,20 @@ class Reading {
   isVolatile = false;
   count = 0;
 
-  /** @param {object} object @param {Links} links @param {number} budget */
-  constructor(object, links, budget) {
+  /** @param {object} object @param {Links} links @param {number} budget @param {boolean} [readsAxes] Whether x and y may be getters. */
+  constructor(object, links, budget, readsAxes) {
+    this.object = object;
     this.links = links;
     this.version = links.version;
     this.budget = budget;
-    this.text = this.encode(object, 1);
+    this.text = readsAxes && isComputedVector(object) ? this.axes(/** @type {Fields} */ (object)) : this.encode(object, 1);
+  }
+
+  /** @param {Fields} holder */
+  axes(holder) {
+    this.values = AXES.map((key) => ({ holder, key, value: holder[key] }));
+    this.count = AXES.length;
+    return `{${this.values.map(({ key, value }) => `"${key}":${scalarText(value)}`).join(",")}}`;
   }
 
   isStale() {
@@ -175,34 +199,24 @@ class Reading {
   }
 }
 
-class Variable {
-  /** Nothing equals it at first. @type {unknown} */
-  value = NaN;
-  /** As last sent. */
-  text = "";
-  /** @type {Reading | undefined} */
-  reading = undefined;
-
-  /** @param {string} key */
-  constructor(key) {
-    this.key = key;
-    this.head = `,${JSON.stringify(key)}:`;
-  }
-}
+/** @typedef {{text: string, reading: Reading | undefined}} Sent A variable's text, which is not kept up while one number follows another. */
 
 export class Watch {
-  /** @type {Variable[]} */
-  variables = [];
+  layout = Layout.of([]);
+  /** Each variable's last value, or UNSURE. It is a list of its own, so that finding no change touches little memory. @type {unknown[]} */
+  values = [];
+  /** @type {Sent[]} */
+  sent = [];
   /** Those whose text is fixed: getters, and the count of what is left out. @type {Map<string, string>} */
   notes = new Map();
   /** All of the object's keys, as last listed. @type {string[]} */
   keys = [];
-  /** The variable of each, if it is one. @type {(Variable | undefined)[]} */
-  slots = [];
+  /** The place of each among the variables, or -1. @type {number[]} */
+  places = [];
   isListed = false;
   /** How many values its readings hold. */
   count = 0;
-  /** The variables that have come to hold an object since this was last emptied. @type {Variable[]} */
+  /** The variables that have come to hold an object since this was last emptied. @type {{key: string, value: unknown}[]} */
   newHolders = [];
 
   /** @param {object} object @param {Watching} [how] */
@@ -211,8 +225,8 @@ export class Watch {
     this.how = how;
     let inherits = false;
     for (const key in Object.getPrototypeOf(object)) inherits ||= Boolean(key);
-    /** The getters of its class that are variables. */
-    this.inherited = how.readsGetters ? this.classGetters().filter((key) => how.readsGetters?.has(key)) : [];
+    /** The getters and defaults of its class that are variables. */
+    this.inherited = how.readsGetters ? [...how.readsGetters].filter((key) => isHiddenField(object, key)) : [];
     this.isPlain = !inherits && !how.isEngines && this.inherited.length === 0;
   }
 
@@ -233,65 +247,66 @@ export class Watch {
 
   /** A for-in loop is by far the quickest way to read an object, and finds its new fields too. @param {Links} links */
   changesOfPlain(links) {
-    const { object, keys, slots } = this;
+    const { object, keys, places, values } = this;
     let changes = "", at = 0;
     for (const key in object) {
       if (key !== keys[at]) return changes + this.list(Object.keys(object)) + this.compareAll(links);
-      const variable = slots[at++];
-      if (variable === undefined) continue;
+      const place = places[at++];
+      if (place < 0) continue;
       const value = object[key];
-      if (value !== variable.value || variable.reading?.isStale()) changes += this.change(variable, value, links);
+      if (value !== values[place]) changes += this.change(place, value, links);
     }
     return at === keys.length && this.isListed ? changes : changes + this.list(Object.keys(object));
   }
 
   /** @param {Links} links */
-  compareAll(links) {
-    let changes = "";
-    for (const variable of this.variables) {
-      const value = this.object[variable.key];
-      if (value !== variable.value || variable.reading?.isStale()) changes += this.change(variable, value, links);
+  compareAll(links) { return this.layout.compare(this.object, this.values, this, links); }
+
+  /** @param {number} place @param {unknown} value Not the last one. @param {Links} links */
+  change(place, value, links) {
+    const last = this.values[place];
+    if (typeof value === "number" && typeof last === "number") {
+      this.values[place] = value;
+      return Object.is(value, last) ? "" : this.layout.heads[place] + value;
     }
-    return changes;
+    const { reading } = this.sent[place];
+    return reading && reading.object === value && !reading.isStale() ? "" : this.encodeAgain(place, value, links);
   }
 
-  /** @param {Variable} variable @param {unknown} value @param {Links} links */
-  change(variable, value, links) {
-    const text = typeof value === "number" && !variable.reading ? `${value}` : this.textOf(variable, value, links);
-    variable.value = value;
-    if (text === variable.text) return "";
-    variable.text = text;
-    return variable.head + text;
-  }
-
-  /** @param {Variable} variable @param {unknown} value @param {Links} links */
-  textOf(variable, value, links) {
-    this.count -= variable.reading?.count ?? 0;
-    variable.reading = isObject(value) ? new Reading(value, links, Math.max(MOST_VALUES - this.count, LEAST_VALUES)) : undefined;
-    if (!variable.reading) return scalarText(value);
-    if (value !== variable.value) this.newHolders.push(variable);
-    this.count += variable.reading.count;
-    return variable.reading.text;
+  /** @param {number} place @param {unknown} value @param {Links} links */
+  encodeAgain(place, value, links) {
+    const old = this.sent[place], wasNumber = typeof this.values[place] === "number", key = this.layout.names[place];
+    this.count -= old.reading?.count ?? 0;
+    const budget = Math.max(MOST_VALUES - this.count, LEAST_VALUES);
+    const reading = isObject(value) ? new Reading(value, links, budget, this.how.readsGetters?.has(key)) : undefined;
+    const text = reading ? reading.text : scalarText(value);
+    this.count += reading?.count ?? 0;
+    if (reading && value !== old.reading?.object) this.newHolders.push({ key, value });
+    this.values[place] = reading ? UNSURE : value;
+    this.sent[place] = { text, reading };
+    return text === old.text && !wasNumber ? "" : this.layout.heads[place] + text;
   }
 
   /** Finds the variables afresh, and returns the changes that say which have gone or cannot be read. @param {string[]} keys */
   list(keys) {
-    const { object } = this, old = new Map(this.variables.map((variable) => [variable.key, variable]));
+    const { object } = this, old = new Map(this.layout.names.map((key, place) => [key, { value: this.values[place], sent: this.sent[place] }]));
     const own = keys.filter((key) => !this.how.isEngines?.(key) && typeof dataOf(object, key) !== "function");
-    const shown = [...own.slice(0, MOST_FIELDS), ...this.inherited];
+    const shown = [...own.slice(0, MOST_FIELDS), ...this.inherited.filter((key) => !keys.includes(key))];
     const getters = [...shown.filter((key) => dataOf(object, key) === GETTER), ...this.classGetters().slice(0, MOST_ITEMS)];
     const notes = new Map(getters.filter((key) => !this.how.readsGetters?.has(key)).map((key) => [key, scalarText(GETTER)]));
     if (own.length > MOST_FIELDS) notes.set(ELLIPSIS, `"${ELLIPSIS} ${own.length - MOST_FIELDS} more"`);
-    this.variables = shown.filter((key) => !notes.has(key)).map((key) => old.get(key) ?? new Variable(key));
-    const byKey = new Map(this.variables.map((variable) => [variable.key, variable]));
+    const names = shown.filter((key) => !notes.has(key)), places = new Map(names.map((key, place) => [key, place]));
+    this.layout = Layout.of(names);
+    this.values = names.map((key) => (old.has(key) ? old.get(key)?.value : UNSURE));
+    this.sent = names.map((key) => old.get(key)?.sent ?? { text: "", reading: undefined });
     this.isListed = true;
     this.keys = keys;
-    this.slots = keys.map((key) => byKey.get(key));
+    this.places = keys.map((key) => places.get(key) ?? -1);
     let changes = "";
     for (const [key, text] of notes) if (this.notes.get(key) !== text) changes += `,${JSON.stringify(key)}:${text}`;
     for (const key of [...old.keys(), ...this.notes.keys()]) {
       if (notes.has(key) || shown.includes(key)) continue;
-      this.count -= old.get(key)?.reading?.count ?? 0;
+      this.count -= old.get(key)?.sent.reading?.count ?? 0;
       changes += `,${JSON.stringify(key)}:null`;
     }
     this.notes = notes;
@@ -310,7 +325,7 @@ export class Watch {
   }
 
   /** @param {string} key */
-  has(key) { return this.notes.has(key) || this.variables.some((variable) => variable.key === key); }
+  has(key) { return this.notes.has(key) || this.layout.names.includes(key); }
 
   /** @param {string} key @param {unknown} value */
   edit(key, value) {
@@ -328,10 +343,10 @@ function writeInPlace(holder, key, value, runsGetter) {
   const read = runsGetter ? Reflect.get : dataOf;
   const old = holder instanceof Map ? holder.get(key) : read(holder, key);
   const isStandIn = isObject(value) ? Object.keys(value).join() === "ref" : typeof value === "string" && STAND_IN.test(value);
-  if (isStandIn || key === ELLIPSIS || (typeof old === "string" && quote(old) === JSON.stringify(value))) return;
+  if (isStandIn || key === ELLIPSIS || old === value || (typeof old === "string" && quote(old) === JSON.stringify(value))) return;
   if (key === "__proto__" || old === GETTER || old instanceof Set) throw new Error(`${key} cannot be set`);
   if (isObject(old) && isObject(value)) {
-    for (const [name, item] of Object.entries(value)) writeInPlace(old, name, item);
+    for (const [name, item] of Object.entries(value)) writeInPlace(old, name, item, runsGetter && AXES.includes(name));
     return;
   }
   const isAlike = typeof old === typeof value || old === undefined || old === null || (value === null && !isObject(old));

@@ -244,8 +244,12 @@ export class World {
     }
     // All are known by now, so that one may refer to any other.
     const searchTurns = Math.ceil(this.moving.length / SEARCHED_A_LOOK) || 1;
-    for (const entity of this.due) this.update(entity, entity.isStill || (entity.id + this.frame) % searchTurns === 0);
-    this.moving = this.due.filter((entity) => !entity.isStill && !entity.isGone);
+    const moving = [];
+    for (const entity of this.due) {
+      this.update(entity, entity.isStill || (entity.id + this.frame) % searchTurns === 0);
+      if (!entity.isStill && !entity.isGone) moving.push(entity);
+    }
+    this.moving = moving;
     this.write(system, continues);
     this.writeAdopted(system);
   }

@@ -1,4 +1,4 @@
-// A tracked body that keeps its state behind getters, and one whose unit is declared.
+// Tracked bodies that keep their state behind getters or in their prototype, and one whose unit is declared.
 
 const hitstop = require("./hitstop.js");
 
@@ -16,12 +16,27 @@ class Hero {
   get danger() { return ++this.reads; }
 }
 const hero = new Hero(), belt = { x: 0, y: 50, w: 8, h: 8, vx: 2, vy: 0 };
+
+class Point {
+  #x = 3;
+  get x() { return this.#x; }
+  set x(value) { this.#x = value; }
+  get y() { return 0; }
+  get length() { return ++hero.reads; }
+}
+const kite = { x: 0, y: 90, w: 8, h: 8, vel: new Point(), wind: new Point() };
+const slug = Object.assign(Object.create({ hp: 4, onGround: true, speed() {} }), { x: 0, y: 120, w: 8, h: 8 });
+
 hitstop.track("hero", hero);
+hitstop.track("kite", kite);
+hitstop.track("slug", slug);
 hitstop.track("belt", belt, { perFrame: false });
 
 for (;;) {
   hero.x += hero.velocity.x;
   hero.hp--;
   belt.x += 2;
+  kite.x += kite.vel.x;
+  if (hero.x === 8) slug.hp--;
   hitstop.frame(1 / 60);
 }

@@ -1,0 +1,62 @@
+// What all objects with the same variables share: their names, and the code that compares them with their last values.
+
+/** @typedef {import("./vars.js").Links} Links */
+/** @typedef {{change: (place: number, value: unknown, links: Links) => string}} Listener Is told of a value that differs, and returns text. */
+/** @typedef {(object: Record<string, unknown>, values: unknown[], listener: Listener, links: Links) => string} Comparer It joins those texts. */
+
+// An object that keeps gaining fields of new names must not have layouts kept, and code compiled, for ever.
+const MOST_LAYOUTS = 500;
+
+/** @type {Map<string, Layout>} */
+const layouts = new Map();
+let mayCompile = true;
+
+export class Layout {
+  /** @type {Comparer | undefined} */
+  comparer = undefined;
+
+  /** @param {string[]} names @param {boolean} isShared */
+  constructor(names, isShared) {
+    this.names = names;
+    this.isShared = isShared;
+    /** How each begins in a line. */
+    this.heads = names.map((name) => `,${JSON.stringify(name)}:`);
+  }
+
+  /** @param {string[]} names */
+  static of(names) {
+    const key = JSON.stringify(names), layout = layouts.get(key) ?? new Layout(names, layouts.size < MOST_LAYOUTS);
+    if (layout.isShared) layouts.set(key, layout);
+    return layout;
+  }
+
+  /** @type {Comparer} */
+  compare(object, values, listener, links) {
+    this.comparer ??= (this.isShared && mayCompile && compileComparer(this.names)) || loopingComparer(this.names);
+    return this.comparer(object, values, listener, links);
+  }
+}
+
+/** Code that spells the names out reads a sprite several times as fast as a loop does. @param {string[]} names @returns {Comparer | undefined} */
+function compileComparer(names) {
+  const tests = names.map((name, place) => `
+    const value${place} = object[${JSON.stringify(name)}];
+    if (value${place} !== values[${place}]) changes += listener.change(${place}, value${place}, links);`);
+  try {
+    return /** @type {Comparer} */ (new Function("object", "values", "listener", "links", `let changes = "";${tests.join("")}\nreturn changes;`));
+  } catch {
+    // The page's content security policy forbids it.
+    mayCompile = false;
+    return undefined;
+  }
+}
+
+/** @param {string[]} names @returns {Comparer} */
+const loopingComparer = (names) => (object, values, listener, links) => {
+  let changes = "";
+  for (let place = 0; place < names.length; place++) {
+    const value = object[names[place]];
+    if (value !== values[place]) changes += listener.change(place, value, links);
+  }
+  return changes;
+};
