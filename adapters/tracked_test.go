@@ -12,25 +12,14 @@ func TestATrackedBodyIsReadThroughItsGetters(t *testing.T) {
 	for _, e := range []engine{plainNode, love, pygame} {
 		t.Run(e.name, func(t *testing.T) {
 			t.Parallel()
-			need(t, e.needs...)
-			g := e.copyOf(t, filepath.Join("testdata", "tracked", e.name))
-			g.inspector(0, "init", "--engine", e.adapter)
-			g.build()
-			g.play("run.jsonl", 5, 1, nil)
-			run := g.readTrace("run.jsonl")
+			g, run, edited := playTracked(t, e, "hero", `{"hp":50}`)
 			g.requireField(run, 5, "hero", "Velocity.linear", "[120,0]")
 			g.requireField(run, 5, "hero", "Body.grounded", "true")
 			g.requireField(run, 5, "hero", "Vars.reads", "0")
 			if e.name != "love" {
 				g.requireField(run, 5, "belt", "Velocity.linear", "[2,0]")
 			}
-
-			_, hero := run.find(2, "hero")
-			const next = `{"frame":3,`
-			edit := fmt.Sprintf(`{"frame":2,"system":"(edit)","vars":{%q:{"hp":50}}}`+"\n"+next, hero)
-			g.write("edited.jsonl", bytes.Replace(must(os.ReadFile(g.path("run.jsonl"))), []byte(next), []byte(edit), 1))
-			g.linked(0, "rerun", "edited.jsonl", "-o", "again.jsonl")
-			g.requireField(g.readTrace("again.jsonl"), 5, "hero", "Health.hp", "47")
+			g.requireField(edited, 5, "hero", "Health.hp", "47")
 		})
 	}
 }
@@ -60,5 +49,40 @@ func TestAScriptsVectorsAndDefaultsAreRead(t *testing.T) {
 			g.linked(0, "rerun", "edited.jsonl", "-o", "again.jsonl")
 			g.requireField(g.readTrace("again.jsonl"), 5, "kite", "Vars.vel.x", "5")
 		})
+	}
+}
+
+// playTracked records a game of testdata/tracked, and then again with one body's variables edited after frame 2.
+func playTracked(t *testing.T, e engine, label, variables string) (g game, run, edited trace) {
+	t.Helper()
+	need(t, e.needs...)
+	g = e.copyOf(t, filepath.Join("testdata", "tracked", e.name))
+	g.inspector(0, "init", "--engine", e.adapter)
+	g.build()
+	g.play("run.jsonl", 5, 1, nil)
+	run = g.readTrace("run.jsonl")
+
+	_, id := run.find(2, label)
+	const next = `{"frame":3,`
+	edit := fmt.Sprintf(`{"frame":2,"system":"(edit)","vars":{%q:%s}}`+"\n"+next, id, variables)
+	g.write("edited.jsonl", bytes.Replace(must(os.ReadFile(g.path("run.jsonl"))), []byte(next), []byte(edit), 1))
+	g.linked(0, "rerun", "edited.jsonl", "-o", "again.jsonl")
+	return g, run, g.readTrace("again.jsonl")
+}
+
+func TestLovesTrackedTablesAreReadByLuasRules(t *testing.T) {
+	t.Parallel()
+	g, run, edited := playTracked(t, love, "bird", `{"vel":{"x":1,"y":0}}`)
+
+	g.requireField(run, 5, "bird", "Transform.position", "[15,40]")
+	g.requireField(run, 5, "bird", "Velocity.linear", "[180,0]")
+	g.requireField(edited, 5, "bird", "Transform.position", "[9,40]")
+	g.requireField(run, 5, "crate", "Velocity.linear", "[0,60]")
+
+	// In frame 3 these hold false, nil and nil. Around it they hold true, true, and a table and then 0.
+	for _, label := range []string{"hero", "crate", "bird"} {
+		g.requireField(run, 2, label, "Body.grounded", "true")
+		g.requireField(run, 3, label, "Body.grounded", "false")
+		g.requireField(run, 4, label, "Body.grounded", "true")
 	}
 }

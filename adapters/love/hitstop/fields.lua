@@ -23,11 +23,17 @@ function fields.base_of(object)
   return type(base) == "table" and base or nil
 end
 
----@param object table
+---Reports whether reading a field that a table lacks would run a function, its own or one of its classes'.
+---@param object any
 ---@return boolean
 function fields.has_index_function(object)
-  local meta = debug.getmetatable(object)
-  return meta ~= nil and type(rawget(meta, "__index")) == "function"
+  for _ = 1, MAX_ANCESTORS do
+    local meta = type(object) == "table" and debug.getmetatable(object)
+    if not meta then return false end
+    object = rawget(meta, "__index")
+    if type(object) == "function" then return true end
+  end
+  return false
 end
 
 ---@param struct any
@@ -53,6 +59,16 @@ function fields.get(object, key)
     object = fields.base_of(object)
     if not object then return nil end
   end
+end
+
+---Indexes as the game does, which may run its code. It is only for what the game has asked for by tracking a table.
+---@param object any
+---@param key string|integer
+---@return any
+function fields.get_as_the_game_does(object, key)
+  if type(object) ~= "table" then return (fields.get(object, key)) end
+  local ok, value = pcall(index, object, key)
+  if ok then return value end
 end
 
 ---Returns the first of these fields that holds a value of this type, and its key.

@@ -135,16 +135,6 @@ function layout.of(object, get)
   return found
 end
 
----Indexes as the game does. It is for a tracked proxy, which has no fields but through its metatable.
----@param object any
----@param key string|integer
----@return any
-function layout.through_metatable(object, key)
-  if type(object) ~= "table" and type(object) ~= "cdata" then return nil end
-  local ok, value = pcall(function() return object[key] end)
-  return ok and value or nil
-end
-
 ---Reports whether a box's x and y are an offset from its holder's position, by which reading puts it nearer.
 ---@param memory {relative?: boolean} keeps the answer once it is plain
 ---@param x number

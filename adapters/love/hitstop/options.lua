@@ -71,8 +71,10 @@ end
 ---@return hitstop.Layout?
 function options.layout_of(object)
   local found = layout.of(object)
-  if found and found.shape or not fields.has_index_function(object) then return found end
-  return layout.of(object, layout.through_metatable)
+  if found and found.shape then return found end
+  local vector = fields.get(object, "pos") or fields.get(object, "position")
+  if not (fields.has_index_function(object) or fields.has_index_function(vector)) then return found end
+  return layout.of(object, fields.get_as_the_game_does)
 end
 
 ---Reports whether a group has just the members that it had.

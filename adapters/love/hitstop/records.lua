@@ -2,6 +2,7 @@
 
 local here = (...):gsub("records$", "")
 local fields = require(here .. "fields") ---@module "hitstop.fields"
+local getters = require(here .. "getters") ---@module "hitstop.getters"
 local json = require(here .. "json") ---@module "hitstop.json"
 local layout = require(here .. "layout") ---@module "hitstop.layout"
 local options = require(here .. "options") ---@module "hitstop.options"
@@ -116,9 +117,7 @@ function records.describe(record)
   record.is_stale = false
   if is_stale then describe_identity(record) end
   local moved = record.layout ~= nil and describe_place(record, is_stale)
-  if record.group and record.layout and fields.has_index_function(record.object) then
-    vars.compare_indexed(record.watch, layout.through_metatable)
-  end
+  if record.group and record.layout then getters.compare(record.entity, record.watch) end
   if vars.gather(record.entity, record.watch) or moved then record.changed_at = trace.frame end
 end
 

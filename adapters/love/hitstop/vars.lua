@@ -26,7 +26,11 @@ local trace = require(here .. "trace") ---@module "hitstop.trace"
 ---@field readings table<string, hitstop.Reading>
 ---@field leaves integer in all its readings
 ---@field defaults? table<string, any> what its class gives, until it has a value of its own
----@field indexed? table<string, any> what its __index function last gave
+---@field indexed? table<string, any> what its metatable last gave, if it is tracked
+---@field inherited? string[] the keys that its metatable is asked for
+---@field meta? table that metatable
+---@field vectors? table<string, {x: number, y: number}> copies of the vectors whose x and y are behind their metatables
+---@field has_had_flag? boolean it has had a ground flag
 
 local vars = {
   ---The id of each recorded table that has a position.
@@ -241,25 +245,12 @@ function vars.compare(watch)
   return has_new_link
 end
 
--- Tracking a table asks for its velocity, health and ground flag, so these are read even through an __index function.
-local TRACKED_KEYS = {
-  "vx", "vy", "dx", "dy", "xVel", "yVel", "xvel", "yvel", "velX", "velY",
-  "vel", "velocity", "hp", "health", "grounded", "onGround",
-}
-
+---Notes a change that comparing the table's own fields does not show.
 ---@param watch hitstop.Watch
----@param get fun(object: table, key: string): any
-function vars.compare_indexed(watch, get)
-  local object, indexed = watch.object, watch.indexed or {}
-  watch.indexed = indexed
-  for _, key in ipairs(TRACKED_KEYS) do
-    local value
-    if type(rawget(object, key)) == "nil" then value = get(object, key) end
-    if not rawequal(value, indexed[key]) then
-      watch.pending = watch.pending + 1
-      watch.changed[watch.pending], indexed[key], watch.has_new_keys = key, value, true
-    end
-  end
+---@param key string
+function vars.note_change(watch, key)
+  watch.pending = watch.pending + 1
+  watch.changed[watch.pending], watch.has_new_keys = key, true
 end
 
 ---Adds the tables that have changed within to the changed fields, and puts those in an order that is the same in every run.
@@ -295,6 +286,7 @@ local function text_of(watch, key)
     watch.leaves, watch.readings[key] = watch.leaves - old.leaves, nil
   end
   if type(value) == "nil" and watch.indexed then value = watch.indexed[key] end
+  if watch.vectors and watch.vectors[key] then value = watch.vectors[key] end
   if type(value) == "nil" and watch.defaults then value = watch.defaults[key] end
   if type(value) == "nil" or not is_shown(key, value) then return "null" end
   if type(value) == "string" then return quote(value) end
@@ -381,7 +373,12 @@ end
 ---@return string? error
 function vars.edit(watch, key, value)
   if key == ELLIPSIS then return nil end
-  local indexed = watch.indexed
+  local indexed, axes = watch.indexed, watch.vectors and watch.vectors[key]
+  if axes then
+    local vector, problem = fields.get_as_the_game_does(watch.object, key), write(watch.vectors, key, value)
+    vector.x, vector.y = axes.x, axes.y
+    return problem
+  end
   if not indexed or type(indexed[key]) == "nil" then return write(watch.object, key, value) end
   local copy = { [key] = indexed[key] }
   local problem = write(copy, key, value)
