@@ -1,6 +1,9 @@
 package adapters_test
 
-import "testing"
+import (
+	"path/filepath"
+	"testing"
+)
 
 // debianPython is the one that Debian's pygame is installed for, which need not be the first on the path.
 const debianPython = "/usr/bin/python3"
@@ -17,4 +20,16 @@ var pygame = engine{
 		file: "game.py", healthy: "= 1, 3, 12, 12", buggy: "= 1, 100, 12, 12",
 		check: "tunnelling", inputs: []held{{5, 5, []string{"left"}}}, frames: 12,
 	},
+}
+
+func TestPygamesQuickReadsLoseNoChange(t *testing.T) {
+	t.Parallel()
+	g := pygame.install(t, filepath.Join("testdata", "changes", "pygame"))
+	g.play("run.jsonl", 8, 1, nil)
+	run := g.readTrace("run.jsonl")
+	g.requireField(run, 3, "Bug", "Vars", `{"rect":{"x":3,"y":0,"w":4,"h":4},"legs":3,"age":3}`)
+	g.requireField(run, 4, "Bug", "Vars", `{"rect":{"x":0,"y":0,"w":4,"h":4},"legs":0,"age":4,"mood":"new"}`)
+	g.requireField(run, 4, "Bug", "Transform.position", `[0,0]`)
+	g.requireField(run, 7, "Bug", "Collider.shapes", `[{"box":[6,4],"offset":[3,2]}]`)
+	g.requireField(run, 8, "Bug", "Transform.position", `[21,1]`)
 }

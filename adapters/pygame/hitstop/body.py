@@ -41,14 +41,20 @@ def is_function(option: object) -> bool:
     return callable(option) and not is_game_class(type(option))
 
 
+def opening_of(id: int) -> str:
+    """What ends the members of the entity before this one in a line, and starts its own."""
+    return f'}},"{id}":{{'
+
+
 class Body:
     __slots__ = (
-        "id", "get", "layout", "kind", "label", "options", "marks", "has_functions", "identity", "state", "sent", "watch", "scope",
-        "own", "changed_at", "bounds", "is_in_own_fields", "properties",
+        "id", "opening", "get", "layout", "kind", "label", "options", "marks", "has_functions", "identity", "state", "sent", "watch",
+        "scope", "own", "changed_at", "bounds", "own_box", "properties",
     )
 
     def __init__(self, id: int, get: Callable[[], object], layout: Layout | None) -> None:
         self.id = id
+        self.opening = opening_of(id)
         self.get = get
         self.layout = layout
         self.kind = type(get())
@@ -60,14 +66,15 @@ class Body:
         self.identity: dict[str, object] = {}
         self.state: State = ()
         self.sent: dict[str, str] = {}
-        self.watch = None if fields.is_rect_type(self.kind) and not is_game_class(self.kind) else Watch(self.kind)
+        is_only_a_rect = fields.is_rect_type(self.kind) and not is_game_class(self.kind)
+        self.watch = None if is_only_a_rect else Watch(self.kind, fields.stored_name(self.kind, layout.box) if layout else "")
         # Its own dict, unless it has slots.
         self.own = fields.own_fields(get()) if self.watch and not fields.slots_of(self.kind) else None
         self.properties: list[str] = []
         # Where an edit of its variables must go, if it only has copies of them.
         self.scope: dict[str, object] | None = None
-        # Whether its variables hold all that is recorded of it, so that nothing has changed if they have not.
-        self.is_in_own_fields = False
+        # The variable that holds its Rect, if its variables hold all that is recorded of it, so that nothing has changed if they have not.
+        self.own_box = ""
         self.changed_at = 0
         # The corner and the size of its collider, about its position.
         self.bounds: State = (0, 0, 0, 0)

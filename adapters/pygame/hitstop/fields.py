@@ -61,6 +61,14 @@ def class_member(kind: type, name: str) -> tuple[object, bool]:
     return next(((vars(base)[name], is_game_class(base)) for base in kind.__mro__ if name in vars(base)), (None, False))
 
 
+@cached
+def stored_name(kind: type, name: str) -> str:
+    """The key that a field has in an object's dict."""
+    member, is_the_games = class_member(kind, name)
+    is_hidden = isinstance(member, property) and not is_the_games
+    return next((key for key, shown in SPRITE_FIELDS.items() if is_hidden and shown == name), name)
+
+
 def get(thing: object, key: Key) -> object:
     """Returns a field or an item, or None. A property of the game's gives None too."""
     if isinstance(thing, dict):

@@ -147,7 +147,10 @@ class Sprites:
                     steps += 1
                     step = step_of(kind, "update") if steps < STEPS_AN_UPDATE else ("Group.update", "")
                     session.guard(lambda: session.enter(step))
-            sprite.update(*values, **named)
+            if values or named:
+                sprite.update(*values, **named)
+            else:
+                sprite.update()
         if steps:
             session.guard(lambda: session.enter(session.step if session.is_declared else outer))
 

@@ -66,20 +66,23 @@ class Steps:
 
     def stepping(self, method: Call, name: str) -> Call:
         session, enter, leave = self.session, self.enter, self.leave
-
         known: dict[type, Step] = {}
 
         def step(self: object, *values: object, **named: object) -> Any:
-            if known.get(type(self)) is session.step:
-                return method(self, *values, **named) if values or named else method(self)
-            ours = known[type(self)] = step_of(type(self), name)
+            # Most calls are made within their own step. The rest is apart, since Python would set up its closures at every call.
+            if known.get(type(self)) is not session.step:
+                return as_a_step(self, values, named)
+            return method(self, *values, **named) if values or named else method(self)
+
+        def as_a_step(thing: object, values: Things, named: dict[str, object]) -> Any:
+            ours = known[type(thing)] = step_of(type(thing), name)
             if session.step is ours or session.is_closed or session.is_declared or not session.has_started or not is_game_thread():
-                return method(self, *values, **named)
+                return method(thing, *values, **named)
             outer = session.step
-            things = (self, *values[:1])
+            things = (thing, *values[:1])
             is_wide = session.guard(lambda: enter(ours, things))
             # An exception leaves the step running, so that a crash is shown in it.
-            result = method(self, *values, **named)
+            result = method(thing, *values, **named)
             session.guard(lambda: leave(outer, things, is_wide))
             return result
         return step

@@ -10,9 +10,11 @@ from itertools import compress, islice
 from numbers import Integral, Real
 from operator import is_not
 from types import ModuleType, SimpleNamespace
-from typing import Any, Callable, Collection, Iterable, cast
+from typing import Any, Callable, Collection, Iterable, Tuple, cast
 
 import pygame
+from pygame.math import Vector2
+from pygame.rect import Rect
 
 from . import fields
 from .fields import Fields, Key
@@ -27,6 +29,8 @@ ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 # Gives the text that stands for an object which is recorded by itself, or which holds much of the world.
 StandIn = Callable[[object], "str | None"]
+# Fields that have changed before, each with its type and its heading. Objects that are alike share one.
+Busy = Tuple[Tuple[str, type, str], ...]
 
 
 def quote(text: str) -> str:
@@ -55,6 +59,16 @@ def heading(key: object) -> str:
     """The start of a field's member in a line, or nothing if the field is not shown."""
     name = fields.SPRITE_FIELDS.get(key, key) if isinstance(key, str) else ""
     return "" if not name or name.startswith(("__", "_Sprite__")) else f",{quote(name)}:"
+
+
+@lru_cache(maxsize=4096)
+def without_field(busy: Busy, key: str) -> Busy:
+    return tuple(field for field in busy if field[0] != key)
+
+
+@lru_cache(maxsize=4096)
+def with_field(busy: Busy, field: tuple[str, type, str]) -> Busy:
+    return (*without_field(busy, field[0]), field)
 
 
 @cached
@@ -164,14 +178,19 @@ def is_code(value: object) -> bool:
 class Watch:
     """The variables of one object, as last sent. Most comparisons are of whole containers, so that Python's own loops do not run."""
 
-    __slots__ = ("defaults", "snapshot", "plain_snapshot", "texts", "readings", "live", "copies", "has_new_link", "busy")
+    __slots__ = (
+        "defaults", "box", "box_heading", "snapshot", "plain_snapshot", "texts", "readings", "live", "copies", "has_new_link", "busy",
+    )
 
-    def __init__(self, kind: type) -> None:
+    def __init__(self, kind: type, box: str) -> None:
         self.defaults = class_defaults(kind)
+        # The field that holds its Rect. That is read together with its position, and so is never among the busy ones.
+        self.box, self.box_heading = box, heading(box)
         # Each value as last read. A vector or a Rect changes in place, and so is copied.
         self.snapshot: dict[str, Any] | None = None
         # The same, if == on it and on the copies finds every change, and runs none of the game's code.
         self.plain_snapshot: dict[str, Any] | None = None
+        # The text of each field that is shown. That of a number, a vector or a Rect may be older than the snapshot.
         self.texts: dict[str, str] = {}
         self.readings: dict[str, Reading] = {}
         # What all its readings watch.
@@ -179,18 +198,27 @@ class Watch:
         self.copies: list[object] = []
         # Whether a field has been given another object, which may be a new body.
         self.has_new_link = False
-        # The numbers, vectors and Rects that have changed before, each with its type, its heading and what gives its text.
-        self.busy: dict[str, tuple[str, type, str, Callable[[Any], str]]] = {}
+        # The numbers, vectors and Rects that have changed before.
+        self.busy: Busy = ()
 
-    def read_busy(self, own: Fields) -> str:
+    def read_busy(self, own: dict[str, Any], snapshot: dict[str, Any]) -> str:
         """Like read, but for those fields alone, which most often are all that has changed."""
-        snapshot, texts, text = self.snapshot or {}, self.texts, ""
-        for key, kind, head, to_text in self.busy.values():
+        text = ""
+        kind: Any
+        for key, kind, head in self.busy:
             value, old = own.get(key), snapshot[key]
-            if value is not old and type(value) is kind and value != old:
-                snapshot[key] = value if to_text is repr else kind(value)
-                new = texts[key] = to_text(value)
-                text = f"{text}{head}{new}"
+            if value is old or type(value) is not kind or value == old:
+                continue
+            # A call would cost as much as the work, so QUICK_TEXT is spelt out. Unary plus is a vector's quickest copy.
+            if kind is Rect:
+                snapshot[key] = value.copy()
+                text = f'{text}{head}{{"x":{value.x},"y":{value.y},"w":{value.w},"h":{value.h}}}'
+            elif kind is Vector2:
+                snapshot[key] = +value
+                text = f"{text}{head}[{value.x!r},{value.y!r}]"
+            else:
+                snapshot[key] = value
+                text = f"{text}{head}{value!r}"
         return text
 
     def read(self, own: Fields, stand_in: StandIn) -> str:
@@ -206,17 +234,22 @@ class Watch:
                 # The field is new, or the fields are in another order.
                 return text + self.read_all(own, stand_in)
             if kind is not type(old) or kind not in QUICK_TEXT or key not in texts:
+                self.update_text(key, old)
                 snapshot[key] = copy_of(value)
                 text += self.change(key, value, stand_in)
             elif value != old:
                 snapshot[key] = kind(value)
-                new = texts[key] = QUICK_TEXT[kind](value)
-                text += heading(key) + new
-                self.busy[key] = (key, kind, heading(key), QUICK_TEXT[kind])
+                text += heading(key) + QUICK_TEXT[kind](value)
+                if key != self.box:
+                    self.busy = with_field(self.busy, (key, kind, heading(key)))
         if self.readings and not self.is_fresh():
             for key in [key for key, reading in self.readings.items() if reading.is_stale()]:
                 text += self.change(key, own[key], stand_in)
         return text
+
+    def update_text(self, key: str, last_read: object) -> None:
+        if type(last_read) in QUICK_TEXT and key in self.texts:
+            self.texts[key] = QUICK_TEXT[type(last_read)](last_read)
 
     def is_fresh(self) -> bool:
         try:
@@ -225,7 +258,9 @@ class Watch:
             return False  # Something that cannot be compared, such as an array of numpy's, has taken another value's place.
 
     def read_all(self, own: Fields, stand_in: StandIn) -> str:
-        self.busy.clear()
+        self.busy = ()
+        for key, value in (self.snapshot or {}).items():
+            self.update_text(key, value)
         gone = [key for key in (self.defaults if self.snapshot is None else self.snapshot) if key not in own]
         self.snapshot, self.has_new_link = {key: copy_of(value) for key, value in own.items()}, True
         text = "".join([self.change(key, value, stand_in) for key, value in own.items()])
@@ -243,7 +278,7 @@ class Watch:
         self.plain_snapshot = self.snapshot if is_plain else None
 
     def change(self, key: str, value: object, stand_in: StandIn) -> str:
-        self.busy.pop(key, None)
+        self.busy = without_field(self.busy, key)
         kind, had_reading = type(value), self.readings.pop(key, None) is not None
         if kind in SCALAR_TEXT or kind in QUICK_TEXT or not heading(key) or is_code(value):
             if had_reading:

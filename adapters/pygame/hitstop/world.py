@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from functools import lru_cache
 from itertools import filterfalse
-from typing import Callable, Hashable, Iterable, cast
+from typing import Any, Callable, Hashable, Iterable, Iterator
 
 from pygame.rect import Rect
 
 from . import fields
-from .body import Body
+from .body import Body, opening_of
 from .fields import to_json
 from .layout import Layout, State
-from .variables import Watch
 
 # More bodies that have never changed than this are searched over several frames: so many for a move, and so many for any change.
 STILL_A_FRAME, STILL_VARIABLES_A_FRAME = 400, 50
@@ -47,9 +46,9 @@ class World:
         self.last_found_id = FIRST_FOUND_ID
         # Trace lines not yet sent.
         self.lines: list[str] = []
-        # The parts of the next line.
-        self.set: dict[int, str] = {}
-        self.vars: dict[int, str] = {}
+        # The parts of the next line. The first two have the members of each entity, each after a comma, under the entity's opening.
+        self.set: dict[str, str] = {}
+        self.vars: dict[str, str] = {}
         self.removed: dict[int, list[str]] = {}
         self.destroyed: list[int] = []
         self.events: list[str] = []
@@ -102,7 +101,8 @@ class World:
             if value is None:
                 self.removed.setdefault(id, []).append(name)
             else:
-                self.set[id] = f'{self.set.get(id, "")},"{name}":{text}'
+                opening = opening_of(id)
+                self.set[opening] = f'{self.set.get(opening, "")},"{name}":{text}'
 
     def describe(self, body: Body) -> None:
         """Sends what a body is, as it is born and whenever the game says more of it."""
@@ -115,25 +115,17 @@ class World:
             self.put(body.id, body.sent, body.components(state))
         except Exception as error:
             return self.drop(body, error)
-        body.is_in_own_fields = False
+        body.own_box = ""
         self.read((body,))
-        box = body.own.get(body.layout.box) if body.own and body.layout else None
-        body.is_in_own_fields = type(box) is Rect and not body.has_functions
+        watch = body.watch
+        if watch and body.own and watch.box in watch.texts and type(body.own.get(watch.box)) is Rect and not body.has_functions:
+            body.own_box = watch.box
         return None
 
     def read(self, bodies: Iterable[Body], with_variables: bool = True) -> None:
         stand_in = self.stand_in
-        for body in bodies:
+        for body in self.read_usual_changes(bodies) if with_variables else bodies:
             watch = body.watch
-            try:
-                if body.is_in_own_fields and watch:
-                    # Most reads find nothing, and this is the least that can tell.
-                    if watch.plain_snapshot == body.own and watch.live == watch.copies:
-                        continue
-                    if with_variables and watch.busy and self.read_usual_changes(body, watch):
-                        continue
-            except Exception:
-                pass  # Something that cannot be compared, such as an array of numpy's, has taken another value's place.
             thing, layout = body.get(), body.layout
             if thing is None:
                 continue
@@ -150,7 +142,7 @@ class World:
                 if watch and (with_variables or body.changed_at == self.frame):
                     text = watch.read(body.own or body.variables(thing), stand_in)
                     if text:
-                        self.vars[body.id] = self.vars.get(body.id, "") + text
+                        self.vars[body.opening] = self.vars.get(body.opening, "") + text
                         if body.changed_at != self.frame:
                             body.changed_at = self.frame
                             self.moving[body] = None
@@ -160,21 +152,42 @@ class World:
             except Exception as error:
                 self.drop(body, error)
 
-    def read_usual_changes(self, body: Body, watch: Watch) -> bool:
-        """Gathers the changes of a body's busy variables and of its Rect, and reports whether there are no others."""
-        own, layout = body.own, body.layout
-        text = watch.read_busy(own) if own else ""
-        if not (text and own and layout):
-            return False
-        self.vars[body.id] = self.vars.get(body.id, "") + text
-        body.changed_at = self.frame
-        self.moving[body] = None
-        if not (watch.plain_snapshot == own and watch.live == watch.copies):
-            return False
-        state = tuple(cast("Iterable[float]", own[layout.box]))
-        if state != body.state:
-            self.move(body, state)
-        return True
+    def read_usual_changes(self, bodies: Iterable[Body]) -> Iterator[Body]:
+        """Gathers the changes of Rects and of busy variables, and yields each body that may have others. Most of a frame goes here."""
+        frame, moving, variables, components = self.frame, self.moving, self.vars, self.set
+        for body in bodies:
+            watch, own, box = body.watch, body.own, body.own_box
+            snapshot = watch.plain_snapshot if box and watch else None
+            if not (snapshot and watch and own):
+                yield body
+                continue
+            try:
+                # Most reads find nothing, and this is the least that can tell.
+                if snapshot == own and watch.live == watch.copies:
+                    continue
+                rect: Any = own[box]
+                opening, old_rect = body.opening, snapshot[box]
+                text = watch.read_busy(own, snapshot)
+                if type(rect) is type(old_rect) is Rect and rect != old_rect:
+                    snapshot[box] = rect.copy()
+                    x, y, width, height = rect[:]
+                    x_text, y_text = f"{x}", f"{y}"
+                    text = f'{text}{watch.box_heading}{{"x":{x_text},"y":{y_text},"w":{width},"h":{height}}}'
+                    old_x, old_y, old_width, old_height = body.state
+                    if width != old_width or height != old_height or opening in components:
+                        self.move(body, (x, y, width, height))
+                    elif x != old_x or y != old_y:
+                        body.state = x, y, width, height
+                        components[opening] = f',"Transform":{{"position":[{x_text},{y_text}]}}'
+                if text:
+                    variables[opening] = variables[opening] + text if opening in variables else text
+                    body.changed_at = frame
+                    moving[body] = None
+                    if snapshot == own and watch.live == watch.copies:
+                        continue
+            except Exception:
+                pass  # Its Rect has gone, or something that cannot be compared, such as an array of numpy's, has taken a value's place.
+            yield body
 
     def drop(self, body: Body, error: Exception) -> None:
         """An error of ours, or of an option's function, costs one object."""
@@ -184,18 +197,28 @@ class World:
             self.broken.add(key)
             self.remove(key)
 
+    def take_turns(self, unread: list[Body], count: int) -> list[Body]:
+        if not unread:
+            unread += self.bodies.values()
+        some = list(filterfalse(self.moving.__contains__, unread[-count:]))
+        del unread[-count:]
+        return some
+
     def read_some_still(self) -> None:
-        for unread, count in ((self.unread_still, STILL_A_FRAME), (self.unread_variables, STILL_VARIABLES_A_FRAME)):
-            if not unread:
-                unread += self.bodies.values()
-            some = list(filterfalse(self.moving.__contains__, unread[-count:]))
-            del unread[-count:]
-            self.read(some, with_variables=unread is self.unread_variables)
+        some = self.take_turns(self.unread_still, STILL_A_FRAME)
+        # These have left the processor's cache, and short passes let it fetch many at once.
+        rects = [body.own and body.own.get(body.own_box) for body in some]
+        states: list[object] = [body.state for body in some]
+        self.read([body for body, rect, state in zip(some, rects, states) if type(rect) is not Rect or rect != state], with_variables=False)
+        self.read(self.take_turns(self.unread_variables, STILL_VARIABLES_A_FRAME))
 
     def move(self, body: Body, state: State) -> None:
         old = body.state
-        if not old or state[0] != old[0] or state[1] != old[1]:
-            self.set[body.id] = self.set.get(body.id, "") + ',"Transform":{"position":[%.12g,%.12g]}' % state[:2]
+        x, y = state[0], state[1]
+        if not old or x != old[0] or y != old[1]:
+            # A Rect's numbers are whole, and so take half the time to write.
+            position = f"{x},{y}" if type(x) is int and type(y) is int else "%.12g,%.12g" % (x, y)
+            self.set[body.opening] = f'{self.set.get(body.opening, "")},"Transform":{{"position":[{position}]}}'
         if old and (state[2] != old[2] or state[3] != old[3]):
             self.put(body.id, body.sent, body.components(state))
         body.state = state
@@ -219,7 +242,8 @@ class World:
         line = ""
         for key, changes in (("set", self.set), ("vars", self.vars)):
             if changes:
-                line += ',"%s":{%s}' % (key, ",".join(['"%d":{%s}' % (id, text[1:]) for id, text in changes.items()]))
+                entities = "".join([opening + text[1:] for opening, text in changes.items()])
+                line += f',"{key}":{{{entities[2:]}}}}}'
                 changes.clear()
         if self.removed:
             line += ',"remove":' + to_json(self.removed)
