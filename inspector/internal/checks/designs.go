@@ -14,6 +14,7 @@ var (
 	deathFall    = &Excuse{"death-fall", "Just after meeting another body it hopped straight up, and then dropped straight through, as on dying."}
 	climbing     = &Excuse{"climbing", "It is on a ladder: the game says so, or a body that otherwise falls went straight up or down at a steady pace."}
 	neverBlocked = &Excuse{"never-blocked", "No solid has ever stopped it, and its kind goes through them time after time, as smoke does."}
+	putAway      = &Excuse{"put-away", "It has stopped and is no longer drawn, as with a shot that has hit and waits in its pool."}
 	followsInput = &Excuse{"follows-input", "It turns as the player's input does."}
 )
 
@@ -89,6 +90,11 @@ func (p *pass) letInByState(e *entity) *Excuse {
 		p.given(climbing, p.IsClimbing(e) || climbsSteadily),
 		p.given(deathFall, dropsAfterHop),
 	)
+}
+
+// isPutAway leaves out what has health, since that may only be blinking after a hit.
+func isPutAway(e *entity) bool {
+	return e.Art != nil && !e.Art.Visible && !e.HasHealth && e.HasVelocity && e.Velocity.IsZero()
 }
 
 // unlessNeverBlocked has a finding judged again as the recording shows what solids do to such a body.

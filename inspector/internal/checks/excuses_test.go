@@ -105,6 +105,10 @@ func TestOtherDesigns(t *testing.T) {
 	trembles := func(collider string, by float64) *story {
 		return played(with(1, at(0, 0), `"Collider": {"size": [6, 6]`+collider+`}`)).each(1, 12, func(s *story, f int) { s.then(f, "Move", set(to(1, by*float64(f%2), 0))) })
 	}
+	shotInWall := func(visible bool) *story {
+		art := fmt.Sprintf(`"Art": {"visible": %v}`, visible)
+		return begin(with(1, at(0, 0), box(10, 10), going(600, 0)), wall(2, 30, 0, 40, 40)).then(1, "Hit", set(with(1, at(10, 0), going(0, 0), art))).idle(2, 4)
+	}
 	keys := func(f int) string { return holding([]string{"left", "right"}[f%2]) }
 	mouse := func(f int) string { return fmt.Sprintf(`"resources": {"Controls": {"axes": {"mouseX": %d}}}`, f*f) }
 	pressed := begin(ground(), with(1, at(0, 0), box(10, 10), going(0, 0)), wall(2, 0, -15, 40, 20)).each(1, 2, func(s *story, f int) {
@@ -126,6 +130,8 @@ func TestOtherDesigns(t *testing.T) {
 		{"debris that trembles", trembles(`, "sensor": true`, 0.125), excused("sub-pixel")},
 		{"debris that shakes", trembles(`, "sensor": true`, 0.5), "jitter 2:Move 1"},
 		{"a body that trembles", trembles(``, 0.125), "jitter 2:Move 1"},
+		{"a shot that waits in its pool", shotInWall(false), excused("put-away")},
+		{"a shot that is left to be seen", shotInWall(true), "penetration 1:Hit 1"},
 		{"killed by a press", pressed, excused("harmed")},
 		{"a fading knockback on top of a walk", fades, excused("blended")},
 		{"stunned as its foe dies", stunned, excused("in-the-fight")},

@@ -24,7 +24,7 @@ var penetration = check{
 		Cure:  "Move the body by the whole MTV, resolve solids after every other push, and do not spawn bodies inside walls.",
 	},
 	needs:   needWalls,
-	excuses: []*Excuse{inset, neverBlocked, setInLevel, dead, deathFall, climbing},
+	excuses: []*Excuse{inset, neverBlocked, setInLevel, dead, deathFall, climbing, putAway},
 	start:   func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&penetrationCheck{pass: p}).endFrame} },
 }
 
@@ -114,7 +114,8 @@ func (c *penetrationCheck) extend(n world.Encounter, x *world.Wall) {
 		s.excuse = c.letInByState(e)
 	}
 	if s.stuck >= penetrationFrames && s.cause.System != tape.StepEdit {
-		c.reportUnless(cmp.Or(s.excuse, c.given(setInLevel, c.isFixture(e, x.Solid))), alone(e), func() Finding { return c.describe(e, s) })
+		excuse := cmp.Or(s.excuse, c.given(setInLevel, c.isFixture(e, x.Solid)), c.given(putAway, isPutAway(e)))
+		c.reportUnless(excuse, alone(e), func() Finding { return c.describe(e, s) })
 	}
 }
 

@@ -2,6 +2,7 @@ package world
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hitstop-go/hitstop/internal/value"
@@ -84,6 +85,24 @@ func TestABodyWithNoVelocityIsThrownByItsMoves(t *testing.T) {
 	g := duel(`'hp':3`).vars(2, "Fight", "orc", `'hp':2`).move(3, "Move", "orc", 27, 0).move(4, "Move", "orc", 30, 0).
 		move(5, "Move", "orc", 29, 0).move(6, "Move", "orc", 28, 0)
 	expectInferences(t, g, hurtBySword+"; 3 KnockbackApplied {entity:orc,other:sword,velocity:[180,0]}; 3 orc flies; 4 orc flies; 5 orc flies")
+}
+
+func TestWalkingIntoAWallIsNoKnockbackAndNoPushOutOfAFoe(t *testing.T) {
+	g := newGame().spawn(0, "wall", 20, 0, 20, 60, "", solid).spawn(0, "hero", 2, 0, 16, 16, "", "").spawn(0, "bat", -8, 0, 16, 16, "", "").vars(0, "Spawn", "hero", `'hp':3`)
+	for frame := 1; frame <= 4; frame++ {
+		g.move(frame, "Walk", "hero", 6, 0).move(frame, "Collide", "hero", 2, 0)
+		if frame == 3 {
+			g.vars(frame, "Bite", "hero", `'hp':2`)
+		}
+	}
+	r := g.record(t)
+	if got := inferences(t, r); !strings.Contains(got, "3 Damaged") || strings.Contains(got, "Knockback") {
+		t.Errorf("it infers %s", got)
+	}
+	w := at(t, r, 4)
+	if walk, push := w.MoveOf(w.named("hero"), 0), w.MoveOf(w.named("hero"), 1); walk.Cause != Unexplained || push.Cause != PushedOut {
+		t.Errorf("the causes are %v and %v", walk.Cause, push.Cause)
+	}
 }
 
 func TestADeclaredKnockbackIsDrawnButNotInferred(t *testing.T) {

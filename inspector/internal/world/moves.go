@@ -87,6 +87,14 @@ func (e *Entity) Travel() Vec { return e.travel }
 // LastTravel returns its displacement in the frame before.
 func (e *Entity) LastTravel() Vec { return e.lastTravel }
 
+// lastStride returns the first of its moves in the frame before. That shows its pace where a wall undid the move.
+func (e *Entity) lastStride() Vec {
+	if len(e.LastMoves) == 0 {
+		return Vec{}
+	}
+	return e.LastMoves[0].By()
+}
+
 // Path returns the points that its middle has been at in this frame.
 func (e *Entity) Path() []Vec {
 	path := []Vec{e.Before(0).Middle()}

@@ -80,7 +80,7 @@ func (l *labeller) isPushOut() bool {
 		p := PushOut{Step: l.step, Other: other, Inside: l.was, OtherAt: other.Before(l.step), Push: l.by}
 		p.Gap, _ = Nearest(&p.Inside, &p.OtherAt, 0, l.Rule.Block)
 		// Bodies that only overlap, and do not block each other, walk out of one another at their usual pace.
-		walksOn := !other.Solid && l.is(l.e.LastTravel())
+		walksOn := !other.Solid && (l.is(l.e.LastTravel()) || l.e.Moves[0].Step == l.step && l.is(l.e.lastStride()))
 		// A game that feels for the floor moves a body by a pixel and back, whatever it is touching.
 		isProbe := l.step > 0 && l.is(l.e.MovedBy(l.step-1, l.step-1).Neg()) && !other.Solid && p.Gap.Depth() > 2*l.by.Len()
 		if p.Gap.Depth() == 0 || len(l.PushOuts) == most || walksOn || isProbe {

@@ -29,8 +29,10 @@ type blow struct {
 	source value.ID
 	tick   Tick
 	step   int
-	// pace is how far the victim went in the frame before, and away is the direction from the source, if that is known.
-	pace, away Vec
+	// pace is how far the victim went in the frame before, and stride the first of its moves then.
+	pace, stride Vec
+	// away is the direction from the source, if that is known.
+	away Vec
 }
 
 // A begun is a knockback that a step of this frame started.
@@ -46,7 +48,7 @@ func (w *World) awaitThrow(victimID, sourceID value.ID) {
 	if victim == nil || victim.Collider == nil {
 		return
 	}
-	b := blow{victim: victim, source: sourceID, tick: w.Tick, step: w.StepNow(), pace: victim.LastTravel()}
+	b := blow{victim: victim, source: sourceID, tick: w.Tick, step: w.StepNow(), pace: victim.LastTravel(), stride: victim.lastStride()}
 	if source := w.Entity(sourceID); source != nil {
 		b.away = victim.Before(b.step).Middle().Sub(w.OwnerOf(source).Middle()).Unit()
 	}
@@ -157,7 +159,8 @@ func (w *World) suddenMove(b *blow) Vec {
 	if e.HasVelocity && (w.Tick > b.tick+1 || w.MoveOf(e, step).Cause != Unexplained) {
 		return Vec{}
 	}
-	if velocity := by.Scale(1 / w.Dt); w.isSudden(b, b.pace.Scale(1/w.Dt), velocity) {
+	velocity := by.Scale(1 / w.Dt)
+	if w.isSudden(b, b.pace.Scale(1/w.Dt), velocity) && w.isSudden(b, b.stride.Scale(1/w.Dt), velocity) {
 		return velocity
 	}
 	return Vec{}
