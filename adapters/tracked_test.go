@@ -86,3 +86,22 @@ func TestLovesTrackedTablesAreReadByLuasRules(t *testing.T) {
 		g.requireField(run, 4, label, "Body.grounded", "true")
 	}
 }
+
+func TestPygamesSpritesAreReadThroughGettersThatAssignNothing(t *testing.T) {
+	t.Parallel()
+	g, run, edited := playTracked(t, pygame, "Bird", `{"vel":{"x":1,"y":0}}`)
+
+	g.requireField(run, 5, "Bird", "Transform.position", "[15,40]")
+	g.requireField(run, 5, "Bird", "Velocity.linear", "[180,0]")
+	g.requireField(edited, 5, "Bird", "Transform.position", "[9,40]")
+	// Its flag holds False, a sprite, None, 1 and 0.
+	for at, want := range []string{"false", "true", "false", "true", "false"} {
+		g.requireField(run, at+1, "Bird", "Body.grounded", want)
+	}
+
+	g.requireField(run, 5, "Slime", "Collider.shapes", `[{"box":[10,6],"offset":[5,3]}]`)
+	g.requireField(run, 5, "Slime", "Velocity.linear", "[0,60]")
+	g.requireField(run, 5, "Slime", "Health.hp", "15")
+	g.requireField(run, 5, "Slime", "Vars.grounded", `"<getter>"`)
+	g.requireField(run, 5, "Slime", "Vars.reads", "0")
+}

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Any, Callable, Mapping, Sequence, TypedDict, cast
 
 from . import fields
+from .getters import GROUND_FLAGS, Getters
 from .layout import Layout, State
 from .source import is_game_class
-from .variables import GETTER, Watch
+from .variables import Watch
 
 
 class Marks(TypedDict, total=False):
@@ -30,13 +31,6 @@ class Marks(TypedDict, total=False):
     owner: object
 
 
-# Tracking an object asks for its velocity, health and ground flag, so these are read even if they are properties.
-TRACKED_PROPERTIES = (
-    "vel", "velocity", "vx", "vy", "vel_x", "vel_y", "x_vel", "y_vel", "velocity_x", "velocity_y", "change_x", "change_y",
-    "speed_x", "speed_y", "speedx", "speedy", "dx", "dy", "hp", "health", "grounded", "on_ground", "is_grounded", "on_floor",
-)
-
-
 def is_function(option: object) -> bool:
     return callable(option) and not is_game_class(type(option))
 
@@ -49,7 +43,7 @@ def opening_of(id: int) -> str:
 class Body:
     __slots__ = (
         "id", "opening", "get", "layout", "kind", "label", "options", "marks", "has_functions", "identity", "state", "sent", "watch",
-        "scope", "own", "changed_at", "bounds", "own_box", "properties",
+        "scope", "own", "changed_at", "bounds", "own_box", "getters", "ground_flag",
     )
 
     def __init__(self, id: int, get: Callable[[], object], layout: Layout | None) -> None:
@@ -70,7 +64,9 @@ class Body:
         self.watch = None if is_only_a_rect else Watch(self.kind, fields.stored_name(self.kind, layout.box) if layout else "")
         # Its own dict, unless it has slots.
         self.own = fields.own_fields(get()) if self.watch and not fields.slots_of(self.kind) else None
-        self.properties: list[str] = []
+        self.getters: Getters | None = None
+        # The variable that says whether it stands, if that was True or False at first.
+        self.ground_flag = ""
         # Where an edit of its variables must go, if it only has copies of them.
         self.scope: dict[str, object] | None = None
         # The variable that holds its Rect, if its variables hold all that is recorded of it, so that nothing has changed if they have not.
@@ -83,16 +79,20 @@ class Body:
         self.options, self.has_functions = options, any(map(is_function, options.values()))
         self.resolve()
 
-    def read_properties(self) -> None:
-        """Counts the well-known properties of a tracked body among its variables."""
-        if self.layout and self.watch:
-            self.properties = [name for name in TRACKED_PROPERTIES if self.watch.defaults.get(name) == GETTER]
-        if self.properties:
-            self.own = None
+    def find_getters(self, is_tracked: bool) -> None:
+        """Counts its well-known properties among its variables."""
+        thing = self.get()
+        if not (self.layout and self.watch):
+            return
+        getters = Getters(thing, is_tracked)
+        if getters.names or getters.vectors:
+            self.getters, self.own = getters, None
+        variables = self.variables(thing)
+        self.ground_flag = self.ground_flag or next((name for name in GROUND_FLAGS if type(variables.get(name)) is bool), "")
 
     def variables(self, thing: object) -> fields.Fields:
         own = fields.own_fields(thing)
-        return {**own, **{name: getattr(thing, name, None) for name in self.properties}} if self.properties else own
+        return self.getters.add_to(own, thing) if self.getters else own
 
     def resolve(self) -> bool:
         """Calls the options that are functions, and reports whether any gives another answer."""

@@ -13,8 +13,9 @@ from pygame.sprite import AbstractGroup, Sprite
 from . import fields, source
 from .body import Body
 from .finder import Finder, identity_of
+from .getters import get_if_harmless
 from .grids import Grid
-from .layout import Layout, layout_of
+from .layout import layout_of
 from .world import World
 
 PLAYER_VARIABLES = [word + ending for word in ("player", "hero") for ending in ("", "_rect", "Rect")]
@@ -35,7 +36,7 @@ def find_player() -> object:
 
 
 def has_shape(thing: object) -> bool:
-    layout = layout_of(thing)
+    layout = layout_of(thing, get_if_harmless)
     return bool(layout and layout.shape)
 
 
@@ -234,11 +235,9 @@ class Census:
             return True
         return isinstance(thing, Sprite) and (thing in self.loners or any(group not in self.abandoned for group in groups_of(thing)))
 
-    def layout_for(self, thing: object, tracks: list[Tracked]) -> Layout | None:
-        layout = layout_of(thing)
-        if layout and layout.shape or not tracks:
-            return layout
-        return layout_of(thing, fields.get_as_the_game_does)
+    def is_named_in(self, tracks: list[Tracked]) -> bool:
+        """Whether the game itself has tracked it, since the player may only have been guessed."""
+        return any(tracked is not self.player for tracked in tracks)
 
     def settle(self, thing: object) -> Body | None:
         """Adds or removes a sprite or a tracked thing, and returns its body if that must be described."""
@@ -260,7 +259,7 @@ class Census:
         return body
 
     def add(self, thing: object, tracks: list[Tracked]) -> Body | None:
-        layout = self.layout_for(thing, tracks)
+        layout = layout_of(thing, fields.get_as_the_game_does if self.is_named_in(tracks) else get_if_harmless)
         if layout or any(id(thing) in tracked.singles for tracked in tracks):
             self.note_class(type(thing))
             return self.world.add(id(thing), self.reference_to(thing), layout, is_found=not (layout and (layout.shape or tracks)))
@@ -274,8 +273,7 @@ class Census:
         labels = [tracked.label for tracked in tracks if tracked.label]
         body.label = labels[-1] if labels else name if name and isinstance(name, str) else unnamed
         body.declare({name: value for tracked in tracks for name, value in tracked.marks.items()})
-        if any(tracked is not self.player for tracked in tracks):
-            body.read_properties()
+        body.find_getters(self.is_named_in(tracks))
         identity = identity_of(body.kind, body.layout)
         identity["tests"] = sorted({*cast("list[str]", identity["tests"]), *self.tests.get(body.kind, ())})
         identity["found"] = bool(identity["shape"]) and all(tracked is self.player for tracked in tracks)

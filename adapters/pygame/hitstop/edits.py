@@ -48,8 +48,17 @@ def set_variables(body: Body, values: dict[str, object]) -> None:
     for name, value in values.items():
         if body.scope is not None and name not in body.scope:
             raise ValueError(f"{name} is a local of a running function, which Python lets nobody else set")
+        if body.getters and name in body.getters.vectors and isinstance(value, dict):
+            set_axes(body.getters.get(body.get(), name), body.getters.vectors[name], value)
+            continue
         for holder in (body.get(),) if body.scope is None else (body.get(), body.scope):
-            variables.write(holder, name, value, name in body.properties)
+            variables.write(holder, name, value, body.getters is not None and name in body.getters.names)
+
+
+def set_axes(vector: object, old: dict[str, object], new: dict[str, object]) -> None:
+    for axis, value in new.items():
+        if value != old.get(axis):
+            variables.write(vector, axis, value, is_property=True)
 
 
 def destroy(body: Body, census: Census) -> None:

@@ -89,8 +89,13 @@ def get(thing: object, key: Key) -> object:
 
 
 def get_as_the_game_does(thing: object, key: Key) -> object:
-    """For a tracked object whose place is nowhere but behind its properties."""
-    return getattr(thing, key, None) if isinstance(key, str) and not isinstance(thing, dict) else get(thing, key)
+    """Runs a property of the game's. One that fails, as it may while the object is being made, gives None."""
+    if not isinstance(key, str) or isinstance(thing, dict):
+        return get(thing, key)
+    try:
+        return getattr(thing, key)
+    except Exception:
+        return None
 
 
 def put(holder: object, key: Key, value: object) -> None:

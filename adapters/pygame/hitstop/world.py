@@ -12,6 +12,7 @@ from . import fields
 from .body import Body, opening_of
 from .fields import to_json
 from .layout import Layout, State
+from .source import is_game_class
 
 # More bodies that have never changed than this are searched over several frames: so many for a move, and so many for any change.
 STILL_A_FRAME, STILL_VARIABLES_A_FRAME = 400, 50
@@ -118,7 +119,8 @@ class World:
         body.own_box = ""
         self.read((body,))
         watch = body.watch
-        if watch and body.own and watch.box in watch.texts and type(body.own.get(watch.box)) is Rect and not body.has_functions:
+        is_usual = not body.has_functions and "Body" not in body.sent
+        if is_usual and watch and body.own and watch.box in watch.texts and type(body.own.get(watch.box)) is Rect:
             body.own_box = watch.box
         return None
 
@@ -140,7 +142,10 @@ class World:
                     except (AttributeError, TypeError, LookupError):
                         pass  # One of its fields is None for now.
                 if watch and (with_variables or body.changed_at == self.frame):
-                    text = watch.read(body.own or body.variables(thing), stand_in)
+                    variables = body.own or body.variables(thing)
+                    text = watch.read(variables, stand_in)
+                    if text and body.ground_flag:
+                        self.state_ground_flag(body, variables.get(body.ground_flag))
                     if text:
                         self.vars[body.opening] = self.vars.get(body.opening, "") + text
                         if body.changed_at != self.frame:
@@ -188,6 +193,13 @@ class World:
             except Exception:
                 pass  # Its Rect has gone, or something that cannot be compared, such as an array of numpy's, has taken a value's place.
             yield body
+
+    def state_ground_flag(self, body: Body, flag: object) -> None:
+        """A game may come to keep the platform, a list or None in its flag. What counts as true is Python's rule."""
+        if type(flag) is not bool or "Body" in body.sent:
+            body.own_box = ""
+            # Asking an object of the game's would run its __bool__.
+            self.put(body.id, body.sent, {"Body": {"grounded": is_game_class(type(flag)) or bool(flag)}})
 
     def drop(self, body: Body, error: Exception) -> None:
         """An error of ours, or of an option's function, costs one object."""

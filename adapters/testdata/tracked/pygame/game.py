@@ -1,4 +1,4 @@
-"""A tracked body that keeps its state behind properties, and one whose unit is declared."""
+"""Bodies that keep their state behind properties, tracked or not, and one whose unit is declared."""
 
 import hitstop
 import pygame
@@ -33,13 +33,82 @@ class Hero:
         return self.reads
 
 
+class Vector:
+    def __init__(self, x: float, y: float) -> None:
+        self._axes = [x, y]
+
+    @property
+    def x(self) -> float:
+        return self._axes[0]
+
+    @x.setter
+    def x(self, value: float) -> None:
+        self._axes[0] = value
+
+    y = property(lambda self: self._axes[1])
+
+
+class Bird(pygame.sprite.Sprite):
+    """It is not tracked, and has no rect."""
+
+    pos: Vector
+    vel: Vector
+
+    def __init__(self) -> None:
+        super().__init__(sprites)
+        self.pos = Vector(0, 40)
+        self.vel = Vector(3, 0)
+        self.w = self.h = 4
+        self.on_ground: object = False
+
+
+class Slime(pygame.sprite.Sprite):
+    """It is not tracked either, and one of its well-known properties changes it."""
+
+    rect: pygame.Rect
+
+    def __init__(self) -> None:
+        super().__init__(sprites)
+        self.rect, self.reads = pygame.Rect(50, 0, 10, 10), 0
+
+    @property
+    def hitbox(self) -> pygame.Rect:
+        box = pygame.Rect(self.rect)
+        box.h = 6
+        return box
+
+    @property
+    def velocity(self) -> pygame.Vector2:
+        return pygame.Vector2(0, 1)
+
+    @property
+    def health(self) -> int:
+        return 20 - self.rect.y
+
+    @property
+    def grounded(self) -> bool:
+        self.reads += 1
+        return True
+
+    @property
+    def danger(self) -> int:
+        raise SystemExit("a getter ran")
+
+
 pygame.init()
 pygame.display.set_mode((100, 100))
 hero, belt = Hero(), {"x": 0, "y": 50, "w": 8, "h": 8, "vx": 2, "vy": 0}
+sprites = pygame.sprite.Group()
+bird, slime = Bird(), Slime()
+grounds = [False, slime, None, 1, 0]
 hitstop.track("hero", hero)
 hitstop.track("belt", belt, per_frame=False)
 while not pygame.event.get(pygame.QUIT):
     hero.rect.x += int(hero.velocity.x)
     hero.hp -= 1
     belt["x"] += 2
+    sprites.update()
+    bird.pos.x += bird.vel.x
+    bird.on_ground = grounds[slime.rect.y % len(grounds)]
+    slime.rect.y += 1
     pygame.display.flip()
