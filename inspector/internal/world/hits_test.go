@@ -87,6 +87,24 @@ func TestABodyWithNoVelocityIsThrownByItsMoves(t *testing.T) {
 	expectInferences(t, g, hurtBySword+"; 3 KnockbackApplied {entity:orc,other:sword,velocity:[180,0]}; 3 orc flies; 4 orc flies; 5 orc flies")
 }
 
+func TestTurningRoundWithAHitIsAKnockbackThoughTheSwordReachesPast(t *testing.T) {
+	g := newGame().spawn(0, "sword", 14, 0, 20, 4, "", sensor).spawn(0, "orc", 14, 0, 16, 16, "", "").vars(0, "Spawn", "orc", `'hp':3`).
+		move(1, "Walk", "orc", 12, 0).move(2, "Walk", "orc", 10, 0).vars(2, "Fight", "orc", `'hp':2`).move(3, "Walk", "orc", 13, 0)
+	if got := inferences(t, g.record(t)); !strings.Contains(got, "3 KnockbackApplied {entity:orc") {
+		t.Errorf("it infers %s", got)
+	}
+}
+
+func TestAPlayerWhoSetsOffAfterAHitIsNotThrown(t *testing.T) {
+	for key, isThrown := range map[string]bool{"right": false, "left": true} {
+		g := newGame().spawn(0, "player", 10, 0, 16, 16, "", "").spawn(0, "bat", 0, 0, 16, 16, "", "").vars(0, "Spawn", "player", `'hp':3`).
+			vars(1, "Bite", "player", `'hp':2`).line(2, "(input)", `'resources':{'Controls':{'hold':['%s']}}`, key).move(2, "Walk", "player", 14, 0)
+		if got := inferences(t, g.record(t)); strings.Contains(got, "KnockbackApplied") != isThrown {
+			t.Errorf("with %s held it infers %s", key, got)
+		}
+	}
+}
+
 func TestWalkingIntoAWallIsNoKnockbackAndNoPushOutOfAFoe(t *testing.T) {
 	g := newGame().spawn(0, "wall", 20, 0, 20, 60, "", solid).spawn(0, "hero", 2, 0, 16, 16, "", "").spawn(0, "bat", -8, 0, 16, 16, "", "").vars(0, "Spawn", "hero", `'hp':3`)
 	for frame := 1; frame <= 4; frame++ {

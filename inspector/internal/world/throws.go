@@ -153,7 +153,9 @@ func (w *World) suddenVelocity(b *blow) (Vec, bool) {
 func (w *World) suddenMove(b *blow) Vec {
 	e, step := b.victim, w.StepNow()
 	by := e.MovedBy(step, step)
-	if by.Dot(b.away) <= 0 || e.Jumped == w.Tick || w.Value(roles.KnockbackVelocity, e).Exists() {
+	// A weapon may reach past the victim's middle, so to turn right round with the hit will do as well.
+	recoils := by.Dot(b.away) > 0 || w.Tick <= b.tick+1 && by.Unit().Dot(b.pace.Unit()) < -Facing
+	if !recoils || e.Jumped == w.Tick || w.Value(roles.KnockbackVelocity, e).Exists() || w.isSteeredOff(b, by) {
 		return Vec{}
 	}
 	if e.HasVelocity && (w.Tick > b.tick+1 || w.MoveOf(e, step).Cause != Unexplained) {
@@ -164,6 +166,12 @@ func (w *World) suddenMove(b *blow) Vec {
 		return velocity
 	}
 	return Vec{}
+}
+
+// isSteeredOff reports a player who sets off just after a hit because a key has gone down.
+func (w *World) isSteeredOff(b *blow, by Vec) bool {
+	leadsThere := func(in Input) bool { return in.Way.Dot(by.Unit()) > Facing }
+	return w.InputChanged >= b.tick && w.IsNamed(b.victim, roles.PlayerNoun) && slices.ContainsFunc(w.Inputs(), leadsThere)
 }
 
 // carryOn gives a throw the velocity that its body now has, or ends it if that is spent.
