@@ -104,4 +104,11 @@ func TestPygamesSpritesAreReadThroughGettersThatAssignNothing(t *testing.T) {
 	g.requireField(run, 5, "Slime", "Health.hp", "15")
 	g.requireField(run, 5, "Slime", "Vars.grounded", `"<getter>"`)
 	g.requireField(run, 5, "Slime", "Vars.reads", "0")
+
+	g.requireField(run, 2, "Snail", "Body.grounded", "false")
+	g.requireField(run, 3, "Snail", "Body.grounded", "true")
+	g.requireAbsent(run, 3, "Probe")
+	if n := run.events["Handled"] + run.events["AdapterProblem"]; n > 0 {
+		t.Errorf("reading a getter that tests for collisions made %d events", n)
+	}
 }

@@ -64,7 +64,9 @@ def let_testers_save(key: str = "f8") -> None:
 
 
 def _linked(work: Callable[[Session], _T]) -> _T | None:
-    return _session.guard(partial(work, _session)) if _session and not _session.is_closed else None
+    if not _session or _session.is_closed or _session.is_reading():
+        return None
+    return _session.guard(partial(work, _session))
 
 
 def _caller() -> str:

@@ -115,22 +115,26 @@ class Sprites:
         surround(pygame.sprite, "spritecollide", self.collide)
         surround(pygame.sprite, "spritecollideany", self.collide)
 
+    def is_in_play(self) -> bool:
+        return not (self.session.is_closed or self.session.is_reading())
+
     def born(self, original: Call, sprite: Sprite, *groups: object, **named: object) -> None:
-        if not self.session.is_closed:
+        if self.is_in_play():
             self.session.guard(lambda: self.census.loners.add(sprite))
             self.census.doubt([sprite])
         original(sprite, *groups, **named)
 
     def regrouped(self, original: Call, sprite: Sprite, *values: object, **named: object) -> None:
         original(sprite, *values, **named)
-        if not self.session.is_closed:
+        if self.is_in_play():
             self.census.loners.discard(sprite)
             self.census.doubt([sprite])
 
     def made(self, original: Call, group: AbstractGroup) -> None:
         original(group)
-        self.census.last_new_group = self.world.frame
-        self.session.guard(lambda: self.census.use(group))
+        if self.is_in_play():
+            self.census.last_new_group = self.world.frame
+            self.session.guard(lambda: self.census.use(group))
 
     def listed(self, original: Call, group: AbstractGroup) -> object:
         self.session.guard(lambda: self.census.use(group))
@@ -156,7 +160,7 @@ class Sprites:
 
     def collide(self, original: Call, sprite: Sprite, group: Iterable[Sprite], *values: object, **named: object) -> object:
         found = original(sprite, group, *values, **named)
-        if self.session.has_started and not self.session.is_closed:
+        if self.session.has_started and self.is_in_play():
             caller = next(source.game_frames(), None)
             hits = found if isinstance(found, list) else [found] if found else []
             test = named.get("collided", values[-1] if values else None)

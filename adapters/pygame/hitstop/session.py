@@ -8,6 +8,7 @@ import json
 import os
 import sys
 import time
+from types import FrameType
 from typing import Callable, Sequence, Tuple, TypeVar
 
 import pygame
@@ -71,6 +72,17 @@ class Session:
         except Exception as error:
             self.world.problem(f"the adapter met an error of its own: {type(error).__name__}: {error}", "report this to Hitstop")
             return None
+
+    def is_reading(self) -> bool:
+        """Whether the game's code is running only because we have called a getter or an option of its. What that does is not play."""
+        is_within_the_game = False
+        frame: FrameType | None = sys._getframe()
+        while frame:
+            if is_within_the_game and frame.f_code is Session.guard.__code__:
+                return True
+            is_within_the_game = is_within_the_game or frame.f_globals.get("__package__") != __package__
+            frame = frame.f_back
+        return False
 
     def start(self) -> None:
         """Sends the header and frame 0 when the game's loop first shows itself."""

@@ -76,7 +76,8 @@ class Steps:
 
         def as_a_step(thing: object, values: Things, named: dict[str, object]) -> Any:
             ours = known[type(thing)] = step_of(type(thing), name)
-            if session.step is ours or session.is_closed or session.is_declared or not session.has_started or not is_game_thread():
+            is_followed = session.has_started and not session.is_closed and not session.is_declared and is_game_thread()
+            if session.step is ours or not is_followed or session.is_reading():
                 return method(thing, *values, **named)
             outer = session.step
             things = (thing, *values[:1])

@@ -95,11 +95,33 @@ class Slime(pygame.sprite.Sprite):
         raise SystemExit("a getter ran")
 
 
+class Probe(pygame.sprite.Sprite):
+    rect: pygame.Rect
+
+
+class Snail(pygame.sprite.Sprite):
+    """Its ground flag is a collision test, which the game never makes."""
+
+    def __init__(self) -> None:
+        super().__init__(sprites)
+        self.rect = pygame.Rect(50, 12, 10, 10)
+
+    @property
+    def on_ground(self) -> bool:
+        return self.count_collisions() > 0
+
+    def count_collisions(self) -> int:
+        probe = Probe()
+        probe.rect = pygame.Rect(self.rect)
+        return len(pygame.sprite.spritecollide(self, slimes, False) + pygame.sprite.spritecollide(probe, slimes, False))
+
+
 pygame.init()
 pygame.display.set_mode((100, 100))
 hero, belt = Hero(), {"x": 0, "y": 50, "w": 8, "h": 8, "vx": 2, "vy": 0}
 sprites = pygame.sprite.Group()
-bird, slime = Bird(), Slime()
+bird, slime, snail = Bird(), Slime(), Snail()
+slimes = pygame.sprite.Group(slime)
 grounds = [False, slime, None, 1, 0]
 hitstop.track("hero", hero)
 hitstop.track("belt", belt, per_frame=False)
