@@ -102,6 +102,8 @@ class Probe(pygame.sprite.Sprite):
 class Snail(pygame.sprite.Sprite):
     """Its ground flag is a collision test, which the game never makes."""
 
+    rect: pygame.Rect
+
     def __init__(self) -> None:
         super().__init__(sprites)
         self.rect = pygame.Rect(50, 12, 10, 10)
