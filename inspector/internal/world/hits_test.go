@@ -102,6 +102,9 @@ func TestAPlayerWhoSetsOffAfterAHitIsNotThrown(t *testing.T) {
 		if got := inferences(t, g.record(t)); strings.Contains(got, "KnockbackApplied") != isThrown {
 			t.Errorf("with %s held it infers %s", key, got)
 		}
+		if w := at(t, g.record(t), 2); isThrown && w.MoveOf(w.named("player"), 1).Cause != Knockback {
+			t.Errorf("its flight out of the bat is %+v", w.MoveOf(w.named("player"), 1))
+		}
 	}
 }
 

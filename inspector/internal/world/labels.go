@@ -91,10 +91,17 @@ func (w *World) MoveOf(e *Entity, step int) Move {
 	l.findWhatStoppedIt()
 	if k := w.KnockBefore(e, step); k.Running && k.Throw != nil && (l.Cause == OwnVelocity || l.Cause == Unexplained) {
 		l.Cause, l.Throw = Knockback, k.Throw
-	} else if k := w.KnockBefore(e, step+1); k.Running && k.Throw != nil && !k.Throw.byVelocity && l.Cause == Unexplained {
+	} else if k := w.KnockBefore(e, step+1); k.Running && k.Throw != nil && !k.Throw.byVelocity && (l.Cause == Unexplained || l.fliesOutOfBodies(k.Velocity)) {
 		l.Cause, l.Throw = Knockback, k.Throw
+		l.PushOuts = slices.DeleteFunc(l.PushOuts, func(p PushOut) bool { return !p.Other.Solid })
 	}
 	return l.Move
+}
+
+// fliesOutOfBodies reports a move that only looks like a push-out, since a knockback leads away from whoever stood near enough to hit.
+func (l *labeller) fliesOutOfBodies(knockback Vec) bool {
+	isOutOfSolid := slices.ContainsFunc(l.PushOuts, func(p PushOut) bool { return p.Other.Solid })
+	return l.Cause == PushedOut && !isOutOfSolid && l.by.Dot(knockback) > 0
 }
 
 // A labeller works out one Move. Each of its tests sets the label if it fits.
