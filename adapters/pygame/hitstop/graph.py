@@ -96,8 +96,10 @@ class Node:
         value = self.value
         if isinstance(value, CONTAINERS):
             return len(value) != self.size or any(map(is_not, value, self.held))
-        own = fields.own_fields(value)
-        return len(own) != self.size or any(map(is_not, map(own.get, self.keys), self.held))  # type: ignore[arg-type]
+        own = value if type(value) is dict else fields.own_fields(value)
+        if len(own) != self.size:
+            return True
+        return bool(self.keys) and any(map(is_not, map(own.get, self.keys), self.held))
 
     def refresh(self, frame: int) -> bool:
         """Brings it up to date, and reports whether the graph must be walked again."""
@@ -181,7 +183,7 @@ class Graph:
         if with_lazy and self.lazy:
             self.turn = self.turn + LAZY_NODES if self.turn + LAZY_NODES < len(self.lazy) else 0
             some = some + self.lazy[self.turn:self.turn + LAZY_NODES]
-        has_changed = any([node.refresh(frame) for node in some])
+        has_changed = any([node.refresh(frame) for node in filter(Node.has_changed, some)])
         return has_changed or any(scope.get(name) != value for scope, name, value in self.choices)
 
     def reach(self, value: object, parent: Node | None, key: Key | None, holder: Node | None) -> None:

@@ -55,6 +55,8 @@ class Session:
         self.step = GAME
         self.is_declared = False
         self.spent = 0
+        # How many calls of guard are running.
+        self.guards = 0
         self.sent_resources: dict[str, object] = {"Clickable": []}
         # How often in this frame the game has ticked its clock, read its events and shown its picture.
         self.ticks = self.polls = self.flips = 0
@@ -67,14 +69,20 @@ class Session:
 
     def guard(self, work: Callable[[], T]) -> T | None:
         """Runs the adapter's own code, whose errors must not reach the game."""
+        self.guards += 1
         try:
             return work()
         except Exception as error:
             self.world.problem(f"the adapter met an error of its own: {type(error).__name__}: {error}", "report this to Hitstop")
             return None
+        finally:
+            self.guards -= 1
 
     def is_reading(self) -> bool:
         """Whether the game's code is running only because we have called a getter or an option of its. What that does is not play."""
+        if not self.guards:
+            return False
+        # The guard may be another thread's, or have no code of the game's within it.
         is_within_the_game = False
         frame: FrameType | None = sys._getframe()
         while frame:
