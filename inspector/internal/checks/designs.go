@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/roles"
 )
 
 // This file holds the excuses that several checks share: ways in which games let a body into a solid on purpose.
@@ -92,9 +93,10 @@ func (p *pass) letInByState(e *entity) *Excuse {
 	)
 }
 
-// isPutAway leaves out what has health, since that may only be blinking after a hit.
-func isPutAway(e *entity) bool {
-	return e.Art != nil && !e.Art.Visible && !e.HasHealth && e.HasVelocity && e.Velocity.IsZero()
+// isPutAway leaves out the player and what has health, since those may only be blinking after a hit.
+func (p *pass) isPutAway(e *entity) bool {
+	isIdle := e.Art != nil && !e.Art.Visible && e.HasVelocity && e.Velocity.IsZero()
+	return isIdle && !e.HasHealth && !p.IsNamed(e, roles.PlayerNoun)
 }
 
 // unlessNeverBlocked has a finding judged again as the recording shows what solids do to such a body.

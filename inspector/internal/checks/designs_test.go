@@ -51,7 +51,8 @@ func TestSnap(t *testing.T) {
 			then(1, "Update", set(to(1, 0, -23))).then(2, "Update", set(to(1, 0, -50))), "snap 2:Update 1"},
 		{"out of a row of tiles, whose sides are no way out", begin(with(1, at(16, -30), box(10, 10), going(0, 60)), wall(2, 0, 0, 20, 20), wall(3, 20, 0, 20, 20), wall(4, -20, 0, 20, 20)).
 			then(1, "Throw", set(to(1, 10, -1))).then(1, "Land", set(to(1, 10, -15))), ""},
-		{"a shot that goes back to its pool", into(20).then(1, "Land", set(with(1, at(1, -20), going(0, 0), `"Art": {"visible": false}`))), excused("put-away")},
+		{"a shot that goes back to its pool", into(20).then(1, "Land", set(with(1, at(1, -20), going(0, 0), hiddenArt))), excused("put-away")},
+		{"a player who is blinking", into(20).then(1, "Land", set(with(1, at(1, -20), going(0, 0), hiddenArt, label("player")))), "snap 1:Land 1"},
 		{"up a stair", into(4).then(1, "Land", set(to(1, 1, -4))), ""},
 		{"a climb that says so", into(20).then(1, "Climb", set(to(1, 1, -20)), events(teleported(1))), ""},
 		{"one axis at a time", begin(mover(1, 0, 0), wall(2, 25, 14, 40, 20)).then(1, "MoveX", set(to(1, 8, 0))).then(1, "ResolveX", set(to(1, 0, 0))), ""},

@@ -29,8 +29,10 @@ var subPixel = &Excuse{"sub-pixel", "It is a sensor that belongs to nobody, such
 const (
 	// jitterFrames is a tenth of a second, from which a shake can be seen.
 	jitterFrames = 6
-	// faintShake is too little to see, in pixels. A body smaller than leastSprite suggests a game that counts in tiles or metres.
-	faintShake, leastSprite = 0.25, 3
+	// faintShake is too little to see, in pixels.
+	faintShake = 0.25
+	// leastSprite is in pixels too. A smaller body suggests a game that counts in tiles or metres.
+	leastSprite = 3
 )
 
 type jitterCheck struct {
@@ -65,8 +67,8 @@ func (c *jitterCheck) endFrame() {
 
 // isFaint leaves out the bodies that play, since a sprite that is drawn at whole pixels can make a flicker of the least shake.
 func (c *jitterCheck) isFaint(e *entity) bool {
-	isFaint := e.Travel().Len() < faintShake && e.Side >= leastSprite
-	return isFaint && e.IsSensor() && !e.IsPart && !e.HasHealth && c.IsRealGame()
+	isSubPixel := e.Travel().Len() < faintShake && e.Side >= leastSprite
+	return isSubPixel && e.IsSensor() && !e.IsPart && !e.HasHealth && c.IsRealGame()
 }
 
 func (c *jitterCheck) describe(e *entity, first world.Moment) Finding {

@@ -114,7 +114,7 @@ func (c *penetrationCheck) extend(n world.Encounter, x *world.Wall) {
 		s.excuse = c.letInByState(e)
 	}
 	if s.stuck >= penetrationFrames && s.cause.System != tape.StepEdit {
-		excuse := cmp.Or(s.excuse, c.given(setInLevel, c.isFixture(e, x.Solid)), c.given(putAway, isPutAway(e)))
+		excuse := cmp.Or(s.excuse, c.given(setInLevel, c.isFixture(e, x.Solid)), c.given(putAway, c.isPutAway(e)))
 		c.reportUnless(excuse, alone(e), func() Finding { return c.describe(e, s) })
 	}
 }

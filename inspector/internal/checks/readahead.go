@@ -18,24 +18,26 @@ type readAhead struct {
 	steps  int
 }
 
-func (r *readAhead) findReporter(ctx context.Context, w *world.World) {
+// findReporter reports whether it has just found one.
+func (r *readAhead) findReporter(ctx context.Context, w *world.World) (found bool) {
 	w.Lens.Refresh()
 	if r.steps == readAheadSteps || !w.Lens.KnowsEvent(roles.Collision) {
-		return
+		return false
 	}
 	if r.cursor == nil {
 		r.cursor = w.Cursor.Recording().Cursor()
 	}
 	for ; r.steps < readAheadSteps; r.steps++ {
 		if ctx.Err() != nil || !r.cursor.Next() {
-			return
+			return false
 		}
 		if reportsOverlap(w.Lens, r.cursor.Events()) {
-			w.System(r.cursor.Step().System).Reports = true
+			w.System(r.cursor.Step().System).Reports, found = true, true
 			break
 		}
 	}
 	*r = readAhead{steps: readAheadSteps}
+	return found
 }
 
 func reportsOverlap(lens *roles.Lens, events tape.EventList) bool {

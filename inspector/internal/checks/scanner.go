@@ -57,7 +57,7 @@ func (s *Scanner) read(ctx context.Context, last int64, progress tape.Progress) 
 		s.startOver()
 	}
 	if s.results.options.runs(missedContact.Name) {
-		s.readAhead.findReporter(ctx, s.world)
+		s.findReporter(ctx)
 	}
 	for s.failure == nil && !s.world.HasRead(last) {
 		if err := ctx.Err(); err != nil {
@@ -76,6 +76,15 @@ func (s *Scanner) read(ctx context.Context, last int64, progress tape.Progress) 
 		s.endFrameIfOver(progress)
 	}
 	return s.failure
+}
+
+// findReporter starts over if that is learnt only as the recording grows, since the frames before were read without knowing.
+func (s *Scanner) findReporter(ctx context.Context) {
+	found := s.readAhead.findReporter(ctx, s.world)
+	if found && s.world.Cursor.Placed() {
+		s.startOver()
+		s.readAhead.findReporter(ctx, s.world)
+	}
 }
 
 func (s *Scanner) startOver() {

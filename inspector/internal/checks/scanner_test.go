@@ -148,6 +148,26 @@ func TestReadingAheadStopsAtItsFrameAndChangesNoFinding(t *testing.T) {
 	}
 }
 
+func TestAnOverlapMissedBeforeTheFirstReportIsFoundAsTheRecordingGrows(t *testing.T) {
+	game := overlapping().each(1, 5, func(s *story, f int) { s.then(f, "Collide") }).
+		each(6, 8, func(s *story, f int) { s.then(f, "Collide", events(collision(1, 2, -4, 0))) })
+	spool := tape.NewSpool()
+	importer, s := trace.NewImporter("game", tape.ToFile(spool)), scanner(t, spool.Recording(), Options{})
+	for line := range bytes.Lines(game.bytes()) {
+		_, err := importer.Write(line)
+		frames, _ := spool.Recording().Frames()
+		if err := errors.Join(err, importer.Sync(), s.ReadTo(t.Context(), frames.To)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := errors.Join(importer.Close(), s.Scan(t.Context(), nil), spool.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if got := summary(s.Report().Findings); got != "missed-contact 1:Collide 1" {
+		t.Errorf("found %q", got)
+	}
+}
+
 func TestScanResumesAfterCancel(t *testing.T) {
 	s := scanner(t, open(t, twoFaults()), Options{})
 	ctx, cancel := context.WithCancel(t.Context())

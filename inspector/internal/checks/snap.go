@@ -73,7 +73,7 @@ func (c snapCheck) judge(n world.Encounter, push world.Write) bool {
 	if cause.Solid == nil || !tookLongWay || length <= 2*longest || length <= 2*c.shortestWayOut(e, &cause, push) {
 		return false
 	}
-	excuse := cmp.Or(c.given(climbing, c.IsClimbing(e)), c.given(putAway, isPutAway(e)))
+	excuse := cmp.Or(c.given(climbing, c.IsClimbing(e)), c.given(putAway, c.isPutAway(e)))
 	c.reportUnless(excuse, alone(e), func() Finding { return c.describe(e, &cause, push) })
 	return true
 }

@@ -3,7 +3,6 @@ package hunt
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/checks"
@@ -46,8 +45,6 @@ type bug struct {
 	played           *buffer
 	inputs           *path
 	hasTriedShortcut bool
-	// guesses are those by which it was last seen to be a bug.
-	guesses map[string]string
 }
 
 // covers also takes in what has been a symptom of the bug, which another time may be all that is seen of it.
@@ -102,6 +99,10 @@ func (h *Hunt) report(ctx context.Context, b *bug, f checks.Finding, played *buf
 	h.reporting.Lock()
 	defer h.reporting.Unlock()
 	h.mu.Lock()
+	if b.Withdrawn { // by another job, while this one was confirming it
+		h.mu.Unlock()
+		return nil
+	}
 	if b.Number == 0 {
 		h.reported = append(h.reported, b)
 		h.options.Numbered++
@@ -109,7 +110,6 @@ func (h *Hunt) report(ctx context.Context, b *bug, f checks.Finding, played *buf
 		// The map shows where it was found, since a shorter run may show it in another room.
 		b.At, b.Placed = at, placed
 	}
-	b.guesses = h.guesses.roles
 	b.Finding, b.played, b.Data, b.Frames = f, played, data, frames.To-frames.From
 	mark(&b.Bug)
 	told := b.Bug
@@ -133,23 +133,41 @@ func (h *Hunt) withdraw(b *bug) error {
 	return h.tell(told)
 }
 
-// withdrawMistaken judges each bug again whose game has since been understood in another way, as when a wall has turned out to be one-way.
-func (h *Hunt) withdrawMistaken(ctx context.Context) error {
+// withdrawMistaken judges each bug again after a guess has been revised, as when a wall has turned out to be one-way.
+// It returns those that it withdrew.
+func (h *Hunt) withdrawMistaken(ctx context.Context) (mistaken []*bug, err error) {
 	h.mu.Lock()
-	doubtful := slices.DeleteFunc(slices.Clone(h.reported), func(b *bug) bool {
-		return b.Finding.Check == Crash || maps.Equal(b.guesses, h.guesses.roles)
-	})
+	reported := slices.Clone(h.reported)
 	h.mu.Unlock()
-	for _, b := range doubtful {
-		_, found, err := h.findAgain(ctx, b, b.played)
-		if err == nil && !found {
+	for _, b := range reported {
+		if err := ctx.Err(); err != nil {
+			return mistaken, err
+		}
+		stands, err := h.stillStands(ctx, b)
+		if err == nil && !stands {
+			mistaken = append(mistaken, b)
 			err = h.withdraw(b)
 		}
 		if err != nil {
-			return err
+			return mistaken, err
 		}
 	}
-	return nil
+	return mistaken, nil
+}
+
+// stillStands asks only that some check still faults the same body at the time, since new guesses may give a bug another name.
+func (h *Hunt) stillStands(ctx context.Context, b *bug) (bool, error) {
+	h.mu.Lock()
+	was, played := b.Finding, b.played
+	h.mu.Unlock()
+	if was.Check == Crash || len(was.Entities) == 0 {
+		return true, nil
+	}
+	sightings, err := h.checkBuffer(ctx, played)
+	isIt := func(f checks.Finding) bool {
+		return f.Pos.Frame <= was.Until && was.Pos.Frame <= f.Until && slices.Contains(f.Entities, was.Entities[0])
+	}
+	return slices.ContainsFunc(sightings, func(s sighting) bool { return isIt(s.Finding) || slices.ContainsFunc(s.Symptoms, isIt) }), err
 }
 
 func (h *Hunt) tell(b Bug) error {

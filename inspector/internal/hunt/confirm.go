@@ -33,9 +33,16 @@ func framesToConfirm(bugs []*bug) (frames int64) {
 	return frames
 }
 
+// standing leaves out the bugs that have been withdrawn.
+func (h *Hunt) standing(bugs []*bug) []*bug {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(bugs), func(b *bug) bool { return b.Withdrawn })
+}
+
 // confirmTrip confirms the bugs that a trip has shown. If they have been written already and that would hold the search up, it leaves them until after.
 func (x *explorer) confirmTrip(ctx context.Context) error {
-	bugs := x.judge.claims
+	bugs := x.standing(x.judge.claims)
 	if len(bugs) == 0 {
 		return nil
 	}
@@ -58,7 +65,7 @@ func (x *explorer) confirmTrip(ctx context.Context) error {
 // confirmRest is for when the search is over. A shortcut that shows a bug again saves playing a long trip.
 func (h *Hunt) confirmRest(ctx context.Context) error {
 	for len(h.unconfirmed) > 0 {
-		bugs := h.unconfirmed[0]
+		bugs := h.standing(h.unconfirmed[0])
 		h.unconfirmed = h.unconfirmed[1:]
 		for _, b := range bugs {
 			if err := h.shortcut(ctx, b); err != nil {
@@ -151,22 +158,21 @@ func (h *Hunt) check(ctx context.Context, r *tape.Recording, run target.Run, end
 
 // reportIfShown gives a bug a shorter recording, if the checks still find it there.
 func (h *Hunt) reportIfShown(ctx context.Context, b *bug, played *buffer, mark func(*Bug)) error {
-	f, found, err := h.findAgain(ctx, b, played)
+	sightings, err := h.checkBuffer(ctx, played)
+	f, found := b.findIn(sightings)
 	if !found {
 		return err
 	}
 	return h.report(ctx, b, f, played, mark)
 }
 
-// findAgain looks for a bug in a recording, by the latest guesses.
-func (h *Hunt) findAgain(ctx context.Context, b *bug, played *buffer) (f checks.Finding, found bool, err error) {
+// checkBuffer goes by the latest guesses.
+func (h *Hunt) checkBuffer(ctx context.Context, played *buffer) ([]sighting, error) {
 	c, err := h.open(snapshot{played, 0})
 	if err != nil {
-		return f, false, err
+		return nil, err
 	}
-	sightings, err := h.check(ctx, c.Recording(), nil, nil)
-	f, found = b.findIn(sightings)
-	return f, found, err
+	return h.check(ctx, c.Recording(), nil, nil)
 }
 
 // wentAlike reports whether two runs agree on a finding's entities at the end of its first frame.

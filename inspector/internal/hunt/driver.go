@@ -163,6 +163,7 @@ func (d *driver) checkpoint(ctx context.Context) error {
 func (d *driver) hold(ctx context.Context, input target.Input, frames int, meanwhile func() error) error {
 	var failure error
 	var work sync.WaitGroup
+	defer work.Wait() // also if the game panics
 	work.Go(func() {
 		defer catchPanic(&failure)
 		failure = meanwhile()

@@ -94,15 +94,25 @@ func (x *explorer) guess(ctx context.Context, r *tape.Recording) error {
 		return isInUse && !wasGuessed
 	})
 	maps.Copy(all, roles.Guess(r))
+	isRevised := false
 	for name, setting := range known {
 		if _, has := all[name]; !has {
 			all[name] = setting
 		}
+		isRevised = isRevised || all[name] != setting
 	}
 	x.mu.Lock()
-	defer x.mu.Unlock()
 	x.guesses.roles = all
-	return nil
+	x.mu.Unlock()
+	if !isRevised {
+		return nil
+	}
+	mistaken, err := x.withdrawMistaken(ctx)
+	// What passed for a repeat of one of them may be a true bug.
+	for _, b := range mistaken {
+		maps.DeleteFunc(x.judge.seen, func(id sightingID, _ bool) bool { return b.covers(sighting{identity: id.identity}) })
+	}
+	return err
 }
 
 // withGuesses writes the guesses about kinds into a recording, so that every command judges it as the hunt did.

@@ -154,9 +154,6 @@ func (h *Hunt) Run(parent context.Context) (err error) {
 	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	if err := h.withdrawMistaken(ctx); err != nil {
-		return err
-	}
 	return h.whyBlind()
 }
 

@@ -73,13 +73,14 @@ func TestABugIsWithdrawnOnlyIfLaterGuessesExplainIt(t *testing.T) {
 		left int
 	}{{"smoke", 1}, {"wall", 0}} {
 		h.guesses.roles = map[string]string{"kind:" + test.kind: "ignored"}
-		if err := h.withdrawMistaken(t.Context()); err != nil || len(h.Status().Bugs) != test.left || told.Withdrawn != (test.left == 0) {
+		mistaken, err := h.withdrawMistaken(t.Context())
+		if err != nil || len(mistaken) != 1-test.left || len(h.Status().Bugs) != test.left || told.Withdrawn != (test.left == 0) {
 			t.Errorf("with %s ignored: %v, and %v is left", test.kind, err, checksOf(h.Status()))
 		}
 	}
 }
 
-// soloTest marks a long test with one explorer, in which the race detector would find nothing to watch.
+// soloTest marks a long test with one explorer. The race detector sees that reading along in the shorter ones.
 func soloTest(t *testing.T) {
 	t.Helper()
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {

@@ -31,7 +31,7 @@ var otherMains = map[string]func(){
 			return websocket.NetConn(context.Background(), conn, websocket.MessageText), nil
 		})
 	},
-	"-sends": sendFile,
+	"-sends": sendFile, "-repeats": repeatEnd,
 }
 
 func TestMain(m *testing.M) {

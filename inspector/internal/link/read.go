@@ -236,7 +236,9 @@ func (r *reader) endFrame(number value.Value) error {
 	if err := r.recorder.endFrame(frame); err != nil {
 		return err
 	}
-	r.frame, r.frameEnded = frame, time.Now()
+	if frame != r.frame {
+		r.frame, r.frameEnded = frame, time.Now()
+	}
 	if first {
 		r.asked = frame
 	}

@@ -38,6 +38,28 @@ func sendFile() {
 	}
 }
 
+// repeatEnd is a game that is stuck, but keeps saying that frame 0 has ended.
+func repeatEnd() {
+	ticket, _ := wire.ParseTicket(os.Getenv(wire.TicketVariable))
+	socket, err := net.Dial("tcp", ticket.Address())
+	for lines := strings.ReplaceAll(hello, "TOKEN", ticket.Token) + frameZero; err == nil; lines = `{"link": "end", "frame": 0}` + "\n" {
+		_, err = io.WriteString(socket, lines)
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+func TestAGameThatRepeatsOneFramesEndHasHung(t *testing.T) {
+	l := newLauncher(t, self("-repeats"))
+	r := start(t, l, target.Start{})
+	l.Timeout = 300 * time.Millisecond
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	err := r.Play(ctx, holding(1)...)
+	if stopped, _ := errors.AsType[*target.Stopped](err); stopped == nil || stopped.How != target.Hung {
+		t.Errorf("it ended with %v", err)
+	}
+}
+
 func sending(t *testing.T, lines string) *Launcher {
 	path := filepath.Join(t.TempDir(), "lines")
 	ok(t, os.WriteFile(path, []byte(lines), 0o600))

@@ -108,6 +108,24 @@ func TestAPlayerWhoSetsOffAfterAHitIsNotThrown(t *testing.T) {
 	}
 }
 
+func TestAPlayerWhoWasAlreadyWalkingThatWayIsThrown(t *testing.T) {
+	g := newGame().spawn(0, "player", 10, 0, 16, 16, "", "").spawn(0, "bat", 0, 0, 16, 16, "", "").vars(0, "Spawn", "player", `'hp':3`).
+		line(1, "(input)", `'resources':{'Controls':{'hold':['right']}}`).move(1, "Walk", "player", 11, 0).vars(2, "Bite", "player", `'hp':2`).
+		line(3, "(input)", `'resources':{'Controls':{'hold':['right','attack']}}`).move(3, "Walk", "player", 23, 0)
+	if got := inferences(t, g.record(t)); !strings.Contains(got, "3 KnockbackApplied") {
+		t.Errorf("it infers %s", got)
+	}
+}
+
+func TestThePushOutOfAWallJustReachedIsNoKnockback(t *testing.T) {
+	g := newGame().spawn(0, "wall", 20, 0, 20, 60, "", solid).spawn(0, "orc", -2, 0, 16, 16, "", "").spawn(0, "bat", -8, 0, 16, 16, "", "").
+		vars(0, "Spawn", "orc", `'hp':3`).move(1, "Walk", "orc", 2, 0).
+		vars(2, "Bite", "orc", `'hp':2`).move(2, "Walk", "orc", 6, 0).move(2, "Collide", "orc", 2, 0)
+	if got := inferences(t, g.record(t)); !strings.Contains(got, "2 Damaged") || strings.Contains(got, "Knockback") {
+		t.Errorf("it infers %s", got)
+	}
+}
+
 func TestWalkingIntoAWallIsNoKnockbackAndNoPushOutOfAFoe(t *testing.T) {
 	g := newGame().spawn(0, "wall", 20, 0, 20, 60, "", solid).spawn(0, "hero", 2, 0, 16, 16, "", "").spawn(0, "bat", -8, 0, 16, 16, "", "").vars(0, "Spawn", "hero", `'hp':3`)
 	for frame := 1; frame <= 4; frame++ {

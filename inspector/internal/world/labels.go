@@ -71,6 +71,10 @@ type Move struct {
 // IsOwn reports whether the body went where its velocity or its knockback took it.
 func (m *Move) IsOwn() bool { return m.Cause == OwnVelocity || m.Cause == Knockback }
 
+func (m *Move) isOutOfSolid() bool {
+	return m.Cause == PushedOut && slices.ContainsFunc(m.PushOuts, func(p PushOut) bool { return p.Other.Solid })
+}
+
 // MoveOf labels what a step of this frame did to an entity's position. It goes only by what
 // happened up to that step, so all who ask get the same answer, whenever in the frame they do.
 func (w *World) MoveOf(e *Entity, step int) Move {
@@ -100,8 +104,7 @@ func (w *World) MoveOf(e *Entity, step int) Move {
 
 // fliesOutOfBodies reports a move that only looks like a push-out, since a knockback leads away from whoever stood near enough to hit.
 func (l *labeller) fliesOutOfBodies(knockback Vec) bool {
-	isOutOfSolid := slices.ContainsFunc(l.PushOuts, func(p PushOut) bool { return p.Other.Solid })
-	return l.Cause == PushedOut && !isOutOfSolid && l.by.Dot(knockback) > 0
+	return l.Cause == PushedOut && !l.isOutOfSolid() && l.by.Dot(knockback) > 0
 }
 
 // A labeller works out one Move. Each of its tests sets the label if it fits.

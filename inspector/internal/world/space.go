@@ -51,6 +51,9 @@ type neighborhood struct {
 	solids []neighbor
 }
 
+// largestNeighborhood is in lengths of the body. One that held all that a teleport swept would be slow to go through from then on.
+const largestNeighborhood = 4
+
 type neighbor struct {
 	area  plane.Bounds
 	solid *Entity
@@ -148,8 +151,11 @@ func (w *World) SolidsIn(area plane.Bounds, into []*Entity) []*Entity {
 // SolidsNear is SolidsIn for an area at a body. It is quicker when asked frame after frame.
 func (w *World) SolidsNear(e *Entity, area plane.Bounds, into []*Entity) []*Entity {
 	s, n := &w.space, &e.neighborhood
+	if e.Collider == nil || area.LongerSide() > largestNeighborhood*e.Bounds.LongerSide() {
+		return w.SolidsIn(area, into)
+	}
 	if n.era != s.era || !n.area.Holds(area) {
-		n.era, n.area, n.solids = s.era, area.Grown(e.side()), n.solids[:0]
+		n.era, n.area, n.solids = s.era, area.Grown(e.Side), n.solids[:0]
 		s.near = s.find(solidShelf, n.area, s.near[:0])
 		for _, solid := range s.near {
 			n.solids = append(n.solids, neighbor{solid.Area(), solid})

@@ -106,11 +106,12 @@ func (s *Survey) asSolid(name string, k *kindRecord) (roles.Behavior, bool) {
 func (s *Survey) isOnlyLandedOn(name string) bool {
 	var all meeting
 	for pair, m := range s.meetings {
-		if pair.kind == name && pair.mover != name {
+		// Smoke goes through every wall, so only those that have landed on it have a say.
+		if pair.kind == name && pair.mover != name && m.stopsOnTop > 0 {
 			all.add(m)
 		}
 	}
-	return all.stopsOnTop > 0 && all.entries-all.entriesFromAbove > all.stops-all.stopsOnTop
+	return all.entries-all.entriesFromAbove > all.stops-all.stopsOnTop
 }
 
 // isWalkedThrough overrules a name: the "floor" of a game that is seen from above blocks nobody.

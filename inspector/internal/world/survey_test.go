@@ -128,3 +128,13 @@ func TestAPlatformIsOneWayUnlessItsSideStopsBodiesAsOftenAsItLetsThemIn(t *testi
 		}
 	}
 }
+
+func TestSmokeMakesNoPlatformOneWay(t *testing.T) {
+	g := newGame().spawn(0, "platform", 0, 18, 400, 20, found, "").spawn(0, "hero", 0, 0, 16, 16, found, "").spawn(0, "smoke", -100, 60, 4, 4, found, "")
+	for frame := 1; frame <= 40; frame++ {
+		g.move(frame, "Walk", "hero", float64(frame), 0).move(frame, "Rise", "smoke", -100, float64(60-2*frame))
+	}
+	if got := surveyed(t, g)["kind:platform"]; got != "solid" {
+		t.Errorf("it is guessed to be %q", got)
+	}
+}

@@ -33,6 +33,9 @@ type blow struct {
 	pace, stride Vec
 	// away is the direction from the source, if that is known.
 	away Vec
+	// held is the input at the time, if the victim is the player.
+	isPlayer bool
+	held     []Input
 }
 
 // A begun is a knockback that a step of this frame started.
@@ -51,6 +54,9 @@ func (w *World) awaitThrow(victimID, sourceID value.ID) {
 	b := blow{victim: victim, source: sourceID, tick: w.Tick, step: w.StepNow(), pace: victim.LastTravel(), stride: victim.lastStride()}
 	if source := w.Entity(sourceID); source != nil {
 		b.away = victim.Before(b.step).Middle().Sub(w.OwnerOf(source).Middle()).Unit()
+	}
+	if w.IsNamed(victim, roles.PlayerNoun) {
+		b.isPlayer, b.held = true, w.Inputs()
 	}
 	if victim.blow == nil {
 		victim.blow = &blow{}
@@ -158,7 +164,8 @@ func (w *World) suddenMove(b *blow) Vec {
 	if !recoils || e.Jumped == w.Tick || w.Value(roles.KnockbackVelocity, e).Exists() || w.isSteeredOff(b, by) {
 		return Vec{}
 	}
-	if e.HasVelocity && (w.Tick > b.tick+1 || w.MoveOf(e, step).Cause != Unexplained) {
+	move := w.MoveOf(e, step)
+	if move.isOutOfSolid() || e.HasVelocity && (w.Tick > b.tick+1 || move.Cause != Unexplained) {
 		return Vec{}
 	}
 	velocity := by.Scale(1 / w.Dt)
@@ -168,10 +175,10 @@ func (w *World) suddenMove(b *blow) Vec {
 	return Vec{}
 }
 
-// isSteeredOff reports a player who sets off just after a hit because a key has gone down.
+// isSteeredOff reports a player who sets off just after a hit because a key has gone down since.
 func (w *World) isSteeredOff(b *blow, by Vec) bool {
 	leadsThere := func(in Input) bool { return in.Way.Dot(by.Unit()) > Facing }
-	return w.InputChanged >= b.tick && w.IsNamed(b.victim, roles.PlayerNoun) && slices.ContainsFunc(w.Inputs(), leadsThere)
+	return b.isPlayer && !slices.ContainsFunc(b.held, leadsThere) && slices.ContainsFunc(w.Inputs(), leadsThere)
 }
 
 // carryOn gives a throw the velocity that its body now has, or ends it if that is spent.
