@@ -32,4 +32,6 @@ func TestPygamesQuickReadsLoseNoChange(t *testing.T) {
 	g.requireField(run, 4, "Bug", "Transform.position", `[0,0]`)
 	g.requireField(run, 7, "Bug", "Collider.shapes", `[{"box":[6,4],"offset":[3,2]}]`)
 	g.requireField(run, 8, "Bug", "Transform.position", `[21,1]`)
+	g.requireField(run, 4, "door", "Transform.position", `[800,50]`)
+	g.requireField(run, 5, "door", "Transform.position", `[800,42]`)
 }

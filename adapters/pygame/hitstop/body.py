@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Callable, Mapping, Sequence, TypedDict, cast
 
+from pygame.rect import Rect
+
 from . import fields
 from .getters import GROUND_FLAGS, Getters
 from .layout import Layout, State
@@ -43,7 +45,7 @@ def opening_of(id: int) -> str:
 class Body:
     __slots__ = (
         "id", "opening", "get", "layout", "kind", "label", "options", "marks", "has_functions", "identity", "state", "sent", "watch",
-        "scope", "own", "changed_at", "bounds", "own_box", "getters", "ground_flag",
+        "scope", "own", "changed_at", "bounds", "own_box", "getters", "ground_flag", "resting_rect",
     )
 
     def __init__(self, id: int, get: Callable[[], object], layout: Layout | None) -> None:
@@ -71,9 +73,14 @@ class Body:
         self.scope: dict[str, object] | None = None
         # The variable that holds its Rect, if its variables hold all that is recorded of it, so that nothing has changed if they have not.
         self.own_box = ""
+        # Its state as a Rect, which is quicker to compare. It is up to date only while the body is not among the moving.
+        self.resting_rect: Rect | None = None
         self.changed_at = 0
         # The corner and the size of its collider, about its position.
         self.bounds: State = (0, 0, 0, 0)
+
+    def note_resting_place(self) -> None:
+        self.resting_rect = Rect(*self.state) if self.own_box else None
 
     def declare(self, options: Mapping[str, object]) -> None:
         self.options, self.has_functions = options, any(map(is_function, options.values()))

@@ -229,6 +229,7 @@ class Census:
                 may_rest = may_rest or issubclass(body.kind, Sprite) and body.kind.update is Sprite.update and body.changed_at <= 1
                 if may_rest and world.frame - body.changed_at >= IDLE_FRAMES:
                     del world.moving[body]
+                    body.note_resting_place()
 
     def is_present(self, thing: object, tracks: list[Tracked]) -> bool:
         if any(id(thing) in tracked.ids for tracked in tracks):

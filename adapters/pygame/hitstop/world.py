@@ -122,6 +122,7 @@ class World:
         is_usual = not body.has_functions and "Body" not in body.sent
         if is_usual and watch and body.own and watch.box in watch.texts and type(body.own.get(watch.box)) is Rect:
             body.own_box = watch.box
+            body.note_resting_place()
         return None
 
     def read(self, bodies: Iterable[Body], with_variables: bool = True) -> None:
@@ -220,8 +221,8 @@ class World:
         some = self.take_turns(self.unread_still, STILL_A_FRAME)
         # These have left the processor's cache, and short passes let it fetch many at once.
         rects = [body.own and body.own.get(body.own_box) for body in some]
-        states: list[object] = [body.state for body in some]
-        self.read([body for body, rect, state in zip(some, rects, states) if type(rect) is not Rect or rect != state], with_variables=False)
+        moved = [body for body, rect in zip(some, rects) if type(rect) is not Rect or rect != body.resting_rect]
+        self.read(moved, with_variables=False)
         self.read(self.take_turns(self.unread_variables, STILL_VARIABLES_A_FRAME))
 
     def move(self, body: Body, state: State) -> None:

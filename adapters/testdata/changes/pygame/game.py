@@ -1,4 +1,4 @@
-"""A sprite whose variables change as usual for a while, and then in each of the ways that are not usual."""
+"""A sprite whose variables change as usual for a while, and then in each of the ways that are not usual; and walls that rest."""
 
 from typing import Any
 
@@ -25,9 +25,21 @@ class Bug(pygame.sprite.Sprite):
             self.rect = pygame.Rect(20, 1, 6, 4)
 
 
+class Wall(pygame.sprite.Sprite):
+    rect: pygame.Rect
+
+    def __init__(self, name: str, x: int) -> None:
+        super().__init__(bugs)
+        self.name, self.rect = name, pygame.Rect(x, 50, 8, 8)
+
+
 pygame.display.set_mode((8, 8))
 bugs = pygame.sprite.Group()
 Bug()
-while not pygame.event.get(pygame.QUIT):
+# So many that the last is not read at every step.
+walls = [Wall("wall", 8 * i) for i in range(80)] + [Wall("door", 800)]
+for frame in range(1, 100):
+    pygame.event.get()
     bugs.update()
+    walls[-1].rect.y = 42 if frame >= 5 else 50
     pygame.display.flip()
