@@ -35,6 +35,8 @@ const sidesOfTile = (tile) => !tile || tile.index < 0 ? 0
 const foldFilter = (print, { layer, mask, isOverlapped, signals }) => fold(fold(fold(fold(print, layer), mask), isOverlapped), signals?.length ?? 0);
 
 export class ArcadeEntity extends Entity {
+  /** @type {ArcadeBody} */
+  body;
   /** Where Phaser last had the body. */
   bodyX = NaN;
   bodyY = NaN;

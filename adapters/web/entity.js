@@ -51,18 +51,22 @@ export const fold = (print, value) => print * 1.0009765625 + +value + 1;
  */
 export const brief = (value) => Math.round(value * 1e5) / 1e5;
 
-/** A subclass reads one engine's kind of body. */
+/**
+ * A subclass reads one engine's kind of body, and declares the field that holds that before it assigns it.
+ * Otherwise V8 ties the field to the layout of the first body, and once the engine changes that, tries for ever to optimise the survey, and fails.
+ */
 export class Entity {
   id = 0;
   /** How its part of a line begins. */
   head = "";
   /** What the world knows it by. @type {object} */
   key = this;
-  x = 0;
-  y = 0;
-  angle = 0;
-  vx = 0;
-  vy = 0;
+  // Were these 0 at first, V8 would lay every entity out anew at the first fraction.
+  x = NaN;
+  y = NaN;
+  angle = NaN;
+  vx = NaN;
+  vy = NaN;
   /** A still entity is read only in a survey, and the others at every step. */
   isStill = false;
   isPlaced = false;

@@ -24,6 +24,8 @@ const MATTER_BODY = { isEngines: (key) => MATTER_FIELDS.has(key) };
 export const isMatterEngine = (object) => "world" in object && "pairs" in object && "timing" in object;
 
 class MatterEntity extends Entity {
+  /** @type {MatterBody} */
+  body;
   fieldCount = 0;
 
   /** @param {MatterBody} body @param {MatterSource} source */

@@ -74,6 +74,8 @@ class Tracked {
 }
 
 export class ObjectEntity extends Entity {
+  /** @type {Numbers} */
+  object;
   /** Its shape's edges, from its position. @type {import("./entity.js").Bounds | undefined} */
   box = undefined;
 

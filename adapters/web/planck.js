@@ -47,6 +47,8 @@ function outline({ m_type, m_radius, m_p, m_vertex1, m_vertex2, m_vertices, m_co
 }
 
 class PlanckEntity extends Entity {
+  /** @type {PlanckBody} */
+  body;
   /** Every fixture that it has had. @type {import("planck").Fixture[]} */
   fixtures = [];
 
@@ -256,11 +258,13 @@ export class PlanckSource {
   look() {
     const { physics, world } = this;
     // Walking planck's list touches every body, and a new one always comes first in it.
-    if (physics.getBodyList() !== this.bodies[0] || physics.getBodyCount() !== this.bodies.length) {
-      this.bodies = [];
-      for (let body = physics.getBodyList(); body; body = body.getNext()) this.bodies.push(body);
-    }
+    if (physics.getBodyList() !== this.bodies[0] || physics.getBodyCount() !== this.bodies.length) this.listBodies();
     for (const body of this.bodies) if (world.canPassOver(body) || body.isActive()) world.see(body, this.make);
+  }
+
+  listBodies() {
+    this.bodies = [];
+    for (let body = this.physics.getBodyList(); body; body = body.getNext()) this.bodies.push(body);
   }
 
   isUpward() { return this.physics.getGravity().y < 0; }
