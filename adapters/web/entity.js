@@ -1,5 +1,6 @@
 // One thing in the world, and the components that say what has changed in it.
 
+import { joined } from "./layouts.js";
 import { Watch } from "./vars.js";
 
 /** @typedef {Record<string, unknown>} Shape A shape as docs/worlds.md has it. */
@@ -82,9 +83,9 @@ export class Entity {
   print = undefined;
   /** @type {Record<string, string | undefined>} */
   sent = {};
-  /** The components to send, each after a comma. */
+  /** The components to send, as members of an object. */
   changes = "";
-  /** The names of the components to remove, likewise. */
+  /** The names of the components to remove, each after a comma. */
   removals = "";
   /** The objects that hold its variables. @type {Watch[]} */
   watches = [];
@@ -117,7 +118,7 @@ export class Entity {
     this.x = x;
     this.y = y;
     this.angle = angle;
-    this.changes += `,"Transform":{"position":[${x},${y}],"rotation":${angle}}`;
+    this.changes = joined(this.changes, `"Transform":{"position":[${x},${y}],"rotation":${angle}}`);
   }
 
   /** @param {number} vx @param {number} vy */
@@ -126,12 +127,12 @@ export class Entity {
     this.hasVelocity = true;
     this.vx = vx;
     this.vy = vy;
-    this.changes += `,"Velocity":{"linear":[${vx},${vy}]}`;
+    this.changes = joined(this.changes, `"Velocity":{"linear":[${vx},${vy}]}`);
   }
 
   /** @param {boolean} grounded */
   stand(grounded) {
-    if (grounded !== this.grounded) this.changes += `,"Body":{"grounded":${grounded}}`;
+    if (grounded !== this.grounded) this.changes = joined(this.changes, `"Body":{"grounded":${grounded}}`);
     this.grounded = grounded;
   }
 
@@ -140,7 +141,7 @@ export class Entity {
     const text = JSON.stringify(value);
     if (text === this.sent[name]) return;
     this.sent[name] = text;
-    if (value) this.changes += `,"${name}":${text}`;
+    if (value) this.changes = joined(this.changes, `"${name}":${text}`);
     else this.removals += `,"${name}"`;
   }
 

@@ -11,6 +11,9 @@ const MOST_LAYOUTS = 500;
 const layouts = new Map();
 let mayCompile = true;
 
+/** Joins two lists of an object's members. Cutting off a first comma later would copy the text. @param {string} a @param {string} b */
+export const joined = (a, b) => (a && b ? `${a},${b}` : a || b);
+
 export class Layout {
   /** @type {Comparer | undefined} */
   comparer = undefined;
@@ -20,7 +23,7 @@ export class Layout {
     this.names = names;
     this.isShared = isShared;
     /** How each begins in a line. */
-    this.heads = names.map((name) => `,${JSON.stringify(name)}:`);
+    this.heads = names.map((name) => `${JSON.stringify(name)}:`);
   }
 
   /** @param {string[]} names */
@@ -41,9 +44,9 @@ export class Layout {
 function compileComparer(names) {
   const tests = names.map((name, place) => `
     const value${place} = object[${JSON.stringify(name)}];
-    if (value${place} !== values[${place}]) changes += listener.change(${place}, value${place}, links);`);
+    if (value${place} !== values[${place}]) changes = joined(changes, listener.change(${place}, value${place}, links));`);
   try {
-    return /** @type {Comparer} */ (new Function("object", "values", "listener", "links", `let changes = "";${tests.join("")}\nreturn changes;`));
+    return new Function("joined", `return (object, values, listener, links) => { let changes = "";${tests.join("")} return changes; };`)(joined);
   } catch {
     // The page's content security policy forbids it.
     mayCompile = false;
@@ -56,7 +59,7 @@ const loopingComparer = (names) => (object, values, listener, links) => {
   let changes = "";
   for (let place = 0; place < names.length; place++) {
     const value = object[names[place]];
-    if (value !== values[place]) changes += listener.change(place, value, links);
+    if (value !== values[place]) changes = joined(changes, listener.change(place, value, links));
   }
   return changes;
 };

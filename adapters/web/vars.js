@@ -1,6 +1,6 @@
 // An object's own variables: sent as they change, and edited. Only data is read, since a getter is the game's code.
 
-import { Layout } from "./layouts.js";
+import { Layout, joined } from "./layouts.js";
 
 /** @typedef {Record<string, unknown>} Fields */
 
@@ -21,7 +21,7 @@ const ENGINE_FIELDS = ["_events", "sys", "glTexture", "gl", "faceLeft", "collisi
 const ENGINE_HOLDERS = ["scene", "manager", "world"];
 const AXES = ["x", "y"];
 const ELLIPSIS = "…";
-const GETTER = Symbol("getter");
+const GETTER = Symbol("getter"), SIZE = Symbol("size");
 // In place of a last value, this equals nothing: for a new variable, and for an object, which may have changed within.
 const UNSURE = Symbol("unsure");
 const STAND_IN = /^<[\w$]+>$|^… \d+ more$/;
@@ -105,10 +105,8 @@ const sizeOf = (object) => (isList(object) ? object.length : Object.keys(object)
 
 /** The text of a field that holds an object, and what was read to make it. While all that is the same, so is the text. */
 class Reading {
-  /** @type {{holder: Fields, key: string | number, value: unknown}[]} */
-  values = [];
-  /** @type {{object: object, size: number}[]} */
-  sizes = [];
+  /** In threes: an object, a key of it or SIZE, and what that was. One flat list is the least memory to go through. @type {unknown[]} */
+  seen = [];
   /** @type {{object: object, entity: object | undefined}[]} */
   objects = [];
   /** Whether it has a Map, a Set or a Date, which is simply read again. */
@@ -126,14 +124,18 @@ class Reading {
 
   /** @param {Fields} holder */
   axes(holder) {
-    this.values = AXES.map((key) => ({ holder, key, value: holder[key] }));
+    const { x, y } = holder;
+    this.seen.push(holder, "x", x, holder, "y", y);
     this.count = AXES.length;
-    return `{${this.values.map(({ key, value }) => `"${key}":${scalarText(value)}`).join(",")}}`;
+    return `{"x":${scalarText(x)},"y":${scalarText(y)}}`;
   }
 
   isStale() {
-    for (const { holder, key, value } of this.values) if (holder[key] !== value) return true;
-    for (const { object, size } of this.sizes) if (sizeOf(object) !== size) return true;
+    const { seen } = this;
+    for (let at = 0; at < seen.length; at += 3) {
+      const holder = /** @type {Fields} */ (seen[at]), key = /** @type {string | typeof SIZE} */ (seen[at + 1]);
+      if ((key === SIZE ? sizeOf(holder) : holder[key]) !== seen[at + 2]) return true;
+    }
     if (this.version !== this.links.version && this.objects.some(({ object, entity }) => this.links.get(object) !== entity)) return true;
     this.version = this.links.version;
     return this.isVolatile;
@@ -187,11 +189,11 @@ class Reading {
       return { entries, total: object.size };
     }
     const keys = isList(object) ? undefined : Object.keys(object), size = keys?.length ?? sizeOf(object);
-    if (!keys || size <= MOST_COUNTED) this.sizes.push({ object, size });
+    if (!keys || size <= MOST_COUNTED) this.seen.push(object, SIZE, size);
     let total = size;
     for (let i = 0; i < size && entries.length < MOST_ITEMS; i++) {
       const key = keys?.[i] ?? i, value = dataOf(object, key);
-      if (value !== GETTER) this.values.push({ holder: /** @type {Fields} */ (object), key, value });
+      if (value !== GETTER) this.seen.push(object, key, value);
       if (keys && typeof value === "function") total--;
       else entries.push([String(key), value]);
     }
@@ -231,7 +233,7 @@ export class Watch {
   }
 
   /**
-   * The variables that have changed, each after a comma.
+   * The variables that have changed, as members of an object.
    * @param {Links} links
    * @param {boolean} isThorough Whether to look for new fields even where that is slow, as it is among a sprite's many.
    */
@@ -242,7 +244,7 @@ export class Watch {
       const keys = Object.keys(this.object);
       if (!this.isListed || keys.length !== this.keys.length || keys.at(-1) !== this.keys.at(-1)) changes = this.list(keys);
     }
-    return changes + this.compareAll(links);
+    return joined(changes, this.compareAll(links));
   }
 
   /** A for-in loop is by far the quickest way to read an object, and finds its new fields too. @param {Links} links */
@@ -250,13 +252,13 @@ export class Watch {
     const { object, keys, places, values } = this;
     let changes = "", at = 0;
     for (const key in object) {
-      if (key !== keys[at]) return changes + this.list(Object.keys(object)) + this.compareAll(links);
+      if (key !== keys[at]) return joined(joined(changes, this.list(Object.keys(object))), this.compareAll(links));
       const place = places[at++];
       if (place < 0) continue;
       const value = object[key];
-      if (value !== values[place]) changes += this.change(place, value, links);
+      if (value !== values[place]) changes = joined(changes, this.change(place, value, links));
     }
-    return at === keys.length && this.isListed ? changes : changes + this.list(Object.keys(object));
+    return at === keys.length && this.isListed ? changes : joined(changes, this.list(Object.keys(object)));
   }
 
   /** @param {Links} links */
@@ -303,11 +305,11 @@ export class Watch {
     this.keys = keys;
     this.places = keys.map((key) => places.get(key) ?? -1);
     let changes = "";
-    for (const [key, text] of notes) if (this.notes.get(key) !== text) changes += `,${JSON.stringify(key)}:${text}`;
+    for (const [key, text] of notes) if (this.notes.get(key) !== text) changes = joined(changes, `${JSON.stringify(key)}:${text}`);
     for (const key of [...old.keys(), ...this.notes.keys()]) {
       if (notes.has(key) || shown.includes(key)) continue;
       this.count -= old.get(key)?.sent.reading?.count ?? 0;
-      changes += `,${JSON.stringify(key)}:null`;
+      changes = joined(changes, `${JSON.stringify(key)}:null`);
     }
     this.notes = notes;
     return changes;

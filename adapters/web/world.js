@@ -1,6 +1,7 @@
 // The world as last described, and the trace lines that bring it up to date.
 
 import { brief } from "./entity.js";
+import { joined } from "./layouts.js";
 import { Links, isObject } from "./vars.js";
 
 /** @typedef {import("./entity.js").Entity} Entity */
@@ -175,7 +176,7 @@ export class World {
       const wasPlaced = entity.isPlaced;
       entity.read();
       const vars = this.variablesOf(entity, isThorough);
-      if (vars) this.vars += entity.head + vars.slice(1) + "}";
+      if (vars) this.vars += entity.head + vars + "}";
       if (wasPlaced && (vars || entity.changes)) this.unsettle(entity);
       this.gather(entity);
     } catch (error) {
@@ -188,7 +189,7 @@ export class World {
     let vars = "";
     this.inspect(entity);
     for (const watch of entity.watches) {
-      vars += watch.changes(this.links, isThorough);
+      vars = joined(vars, watch.changes(this.links, isThorough));
       if (watch.newHolders.length > 0) this.adoptParts(entity, watch);
     }
     return vars;
@@ -225,7 +226,7 @@ export class World {
 
   /** Moves an entity's changes to the next line. @param {Entity} entity */
   gather(entity) {
-    if (entity.changes) this.set += entity.head + entity.changes.slice(1) + "}";
+    if (entity.changes) this.set += entity.head + entity.changes + "}";
     if (entity.removals) this.removed += `,"${entity.id}":[${entity.removals.slice(1)}]`;
     entity.changes = entity.removals = "";
   }
