@@ -143,10 +143,10 @@ func reader(expressions: Array) -> Reference:
 
 
 # Returns the script that quick.gd writes, which all entities of one kind share.
-func quick(expressions: Array, busy: Dictionary, has_contacts: String) -> GDScript:
-	var key = str(HitstopCompat.join(expressions, ", "), busy, has_contacts)
+func quick(expressions: Array, types: Array, busy: Dictionary, has_contacts: String) -> GDScript:
+	var key = str(HitstopCompat.join(expressions, ", "), types, busy, has_contacts)
 	if not key in _quick_scripts:
-		_quick_scripts[key] = _compile(HitstopQuick.new(expressions).write(busy, has_contacts))
+		_quick_scripts[key] = _compile(HitstopQuick.new(expressions, types).write(busy, has_contacts))
 	return _quick_scripts[key]
 
 

@@ -19,6 +19,7 @@ const FUNCTION_TYPES := []
 const BODY_STATE := []
 const RIGID_STATE := ["o.mode"]
 const CHARACTER_VELOCITY := "null"
+const GETTERS := {}
 const UNCHECKED := ""
 
 

@@ -197,8 +197,11 @@ func _plan() -> void:
 	_parts = []
 	_plan_collider(expressions, _parts)
 	_collider_end = expressions.size()
+	var types = [node.get_class()]
+	for part in _parts:
+		types.append(part.get_class())
 	var busy = vars.plan(expressions, _parts)
-	var script: GDScript = _context.classes.quick(expressions, busy, _contact_test)
+	var script: GDScript = _context.classes.quick(expressions, types, busy, _contact_test)
 	has_slow_parts = has_slow_parts or vars.has_polled
 	_reader = _context.classes.reader(expressions)
 	var now = _reader.read(node, _parts) if _reader and script else null
@@ -334,7 +337,12 @@ func look_thoroughly() -> void:
 
 # Returns the expressions of the transform, the velocity and the ground flag.
 func _motion_expressions() -> Array:
-	return ["o.global_transform" if node is Node2D else "null", "null", "null"]
+	return [_property("o", "global_transform") if node is Node2D else "null", "null", "null"]
+
+
+# Returns the expression for one of the engine's own properties.
+static func _property(of: String, name: String) -> String:
+	return of + "." + HitstopCompat.GETTERS.get(name, name)
 
 
 func _plan_collider(_expressions: Array, _collider_parts: Array) -> void:

@@ -29,22 +29,23 @@ func _init(of: CollisionObject2D) -> void:
 
 
 func _motion_expressions() -> Array:
+	var transform := _property("o", "global_transform")
 	if _character and not HitstopCompat.is_solid(node):
-		return ["o.global_transform", HitstopCompat.CHARACTER_VELOCITY, "o.is_on_floor()"]
-	return ["o.global_transform", "o.linear_velocity" if _rigid else "null", "null"]
+		return [transform, HitstopCompat.CHARACTER_VELOCITY, "o.is_on_floor()"]
+	return [transform, _property("o", "linear_velocity") if _rigid else "null", "null"]
 
 
 ## Reads all that decides the collider and gives no signal when it changes, so that a change of one frame is not lost.
 func _plan_collider(expressions: Array, parts: Array) -> void:
-	var own: Array = ["o.collision_layer", "o.collision_mask"] + HitstopCompat.BODY_STATE
+	var own: Array = [_property("o", "collision_layer"), _property("o", "collision_mask")] + HitstopCompat.BODY_STATE
 	if _area:
-		own += ["o.monitoring", "o.monitorable"]
+		own += [_property("o", "monitoring"), _property("o", "monitorable")]
 	if _rigid:
 		own += HitstopCompat.RIGID_STATE
 	for child: Node in node.get_children():
 		if child is CollisionShape2D or child is CollisionPolygon2D:
 			for property: String in ["disabled", "transform", "one_way_collision", "shape" if child is CollisionShape2D else "polygon"]:
-				own.append("s[%d].%s" % [parts.size(), property])
+				own.append(_property("s[%d]" % parts.size(), property))
 			parts.append(child)
 	for expression: String in own:
 		expressions.append(expression)
@@ -193,5 +194,5 @@ func edit(component: String, field: String, value: Variant) -> bool:
 		return super.edit(component, field, value)
 	if velocity == "null" or field != "linear" or not _context.values.is_vector(value):
 		return false
-	node.set(velocity.trim_prefix("o."), Vector2(value[0], value[1]))
+	node.set("linear_velocity" if _rigid else "velocity", Vector2(value[0], value[1]))
 	return true

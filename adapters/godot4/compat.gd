@@ -22,7 +22,20 @@ const FUNCTION_TYPES := [TYPE_CALLABLE, TYPE_SIGNAL]
 ## What decides a body's collider, besides its layer, mask and shapes. These are expressions for a reader.
 const BODY_STATE := ["o.can_process()"]
 const RIGID_STATE := ["o.freeze"]
-const CHARACTER_VELOCITY := "o.velocity"
+const CHARACTER_VELOCITY := "o.get_velocity()"
+## How a reader reads these properties. Where it knows an object's class, a call is quicker than a property. In Godot 3 it is slower.
+const GETTERS := {
+	"global_transform": "get_global_transform()",
+	"linear_velocity": "get_linear_velocity()",
+	"collision_layer": "get_collision_layer()",
+	"collision_mask": "get_collision_mask()",
+	"monitoring": "is_monitoring()",
+	"monitorable": "is_monitorable()",
+	"disabled": "is_disabled()",
+	"transform": "get_transform()",
+	"one_way_collision": "is_one_way_collision_enabled()",
+	"shape": "get_shape()",
+}
 ## Lets a function that the adapter writes compile in a project that treats warnings as errors.
 const UNCHECKED := """@warning_ignore("untyped_declaration", "unsafe_property_access", "unsafe_method_access", "unsafe_call_argument",
 	"incompatible_ternary", "unused_parameter", "inferred_declaration")

@@ -13,13 +13,13 @@ const HitstopCompat := preload("compat.gd")
 
 ## The types of variable that look can send.
 const TYPES := [TYPE_INT, TYPE_FLOAT, TYPE_VECTOR2]
-const MEMBERS := ["o", "s", "key", "sets", "vars", "steady", "x_axis", "y_axis", "rotation_text"]
+const MEMBERS := ["s", "key", "sets", "vars", "steady", "x_axis", "y_axis", "rotation_text"]
 
 ## take is given a reader's list of what has been sent, and give_back brings that list up to date with what look has sent since.
 const SCRIPT := """{members}
 func start(node, parts, its_key, trace):
 	o = node
-	s = parts
+	s = parts{start}
 	key = its_key
 	sets = trace.sets
 	vars = trace.vars
@@ -74,12 +74,19 @@ const SEND_VECTOR := """
 		text = str(text, comma, head@, now@.y, ']{closing}')
 		comma = ','"""
 
-var _fills := {"members": "", "take": "", "give_back": "", "reads": "", "retyped": "", "components": "", "variables": ""}
+var _fills := {"members": "", "start": "", "take": "", "give_back": "", "reads": "", "retyped": "", "components": "", "variables": ""}
 var _expressions: Array
 
 
-func _init(expressions: Array) -> void:
-	_expressions = expressions
+## The types are the engine's classes of the node and of its first parts, each of which gets a member.
+func _init(expressions: Array, types: Array) -> void:
+	_expressions = expressions.duplicate()
+	_fills["members"] = "var o: " + types[0]
+	for part: int in types.size() - 1:
+		_fills["members"] += "\nvar s%d: %s" % [part, types[part + 1]]
+		_fills["start"] += "\n\ts%d = parts[%d]" % [part, part]
+		for at: int in _expressions.size():
+			_expressions[at] = _expressions[at].replace("s[%d]." % part, "s%d." % part)
 
 
 ## For some places among the reader's expressions, busy has the "name" and "type" of a variable that often changes.
