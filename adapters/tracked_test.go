@@ -87,7 +87,7 @@ func TestLovesTrackedTablesAreReadByLuasRules(t *testing.T) {
 	}
 }
 
-func TestPygamesSpritesAreReadThroughGettersThatAssignNothing(t *testing.T) {
+func TestPygamesSpritesAreReadThroughGettersThatChangeNothing(t *testing.T) {
 	t.Parallel()
 	g, run, edited := playTracked(t, pygame, "Bird", `{"vel":{"x":1,"y":0}}`)
 
@@ -104,6 +104,13 @@ func TestPygamesSpritesAreReadThroughGettersThatAssignNothing(t *testing.T) {
 	g.requireField(run, 5, "Slime", "Health.hp", "15")
 	g.requireField(run, 5, "Slime", "Vars.grounded", `"<getter>"`)
 	g.requireField(run, 5, "Slime", "Vars.reads", "0")
+
+	for _, name := range []string{"vx", "hp", "on_ground"} {
+		g.requireField(run, 5, "Moth", "Vars."+name, `"<getter>"`)
+	}
+	g.requireField(run, 5, "Moth", "Vars.reads", "0")
+
+	g.requireField(run, 5, "Invader", "Velocity.linear", "[300,0]")
 
 	g.requireField(run, 2, "Snail", "Body.grounded", "false")
 	g.requireField(run, 3, "Snail", "Body.grounded", "true")

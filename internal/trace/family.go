@@ -125,6 +125,27 @@ func (f *family) pack(p *tape.Pipeline, v value.Value) (variant, error) {
 	if known, ok := firstFit(f.variants, v); ok {
 		return known, nil
 	}
+	return f.packAnew(p, v)
+}
+
+// packExactly is pack for a value whose references are marked as such. None becomes text, and nothing else becomes one.
+func (f *family) packExactly(p *tape.Pipeline, v value.Value) (variant, error) {
+	wouldMisread := func(leaf value.Leaf) bool {
+		if leaf.Storage != value.StoreID && leaf.Storage != value.StoreString {
+			return false
+		}
+		field := v.At(leaf.Path)
+		return field.Exists() && field.Kind() != value.Null && (field.Kind() == value.Entity) != (leaf.Storage == value.StoreID)
+	}
+	for _, known := range f.variants {
+		if known.layout.Pack(v, known.row) && !slices.ContainsFunc(known.layout.Leaves, wouldMisread) {
+			return known, nil
+		}
+	}
+	return f.packAnew(p, v)
+}
+
+func (f *family) packAnew(p *tape.Pipeline, v value.Value) (variant, error) {
 	// Events may have more shapes, since their fields are only understood when flat.
 	if len(f.variants) < mostVariants || f.isEvent && len(f.variants) < 8*mostVariants {
 		if added, err := f.add(p, value.ShapeOf(v)); err == nil && added.layout.Pack(v, added.row) {

@@ -78,7 +78,7 @@ func (s *stepper) rewritesVars(vars *jsontree.Node) bool {
 }
 
 func (s *stepper) setValue(slot tape.Slot, component string, v value.Value) error {
-	packed, err := s.family(component, false).pack(s.pipe, v)
+	packed, err := s.family(component, false).packExactly(s.pipe, v)
 	if err == nil {
 		s.pipe.Column(packed.layout).Set(slot, packed.row)
 	}

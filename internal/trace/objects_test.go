@@ -48,6 +48,18 @@ func TestVarsAreMergedAndRefsBecomeLinks(t *testing.T) {
 	}
 }
 
+func TestAVariableMayHoldAReferenceAndThenAnythingElse(t *testing.T) {
+	kinds := map[string]value.Kind{`{"ref":2}`: value.Entity, `"2"`: value.String, `0`: value.OfFloat64(0).Kind(), `null`: value.Null}
+	for first := range kinds {
+		for then, want := range kinds {
+			c := atEnd(t, `{"frame":0,"vars":{"1":{"target":`+first+`}}}`+"\n"+`{"frame":1,"system":"A","vars":{"1":{"target":`+then+`}}}`)
+			if got := c.Get(1, "Vars.target"); got.Kind() != want {
+				t.Errorf("after %s, %s is of kind %d", first, then, got.Kind())
+			}
+		}
+	}
+}
+
 func TestComponentsAreDerivedFromVariables(t *testing.T) {
 	for vars, want := range map[string]map[string]string{
 		`"hp":3,"iframes":0,"on_ground":true`:       {"Health": `{"hp":3,"invulnerable":0}`, "Body": `{"grounded":true}`},

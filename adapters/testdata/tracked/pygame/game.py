@@ -1,5 +1,7 @@
 """Bodies that keep their state behind properties, tracked or not, and one whose unit is declared."""
 
+import random
+
 import hitstop
 import pygame
 
@@ -95,6 +97,43 @@ class Slime(pygame.sprite.Sprite):
         raise SystemExit("a getter ran")
 
 
+class Moth(pygame.sprite.Sprite):
+    """It is not tracked, and its properties change the game through what they call."""
+
+    rect: pygame.Rect
+
+    def __init__(self) -> None:
+        super().__init__(sprites)
+        self.rect, self.reads = pygame.Rect(80, 0, 4, 4), 0
+
+    @property
+    def vx(self) -> float:
+        return random.random()
+
+    @property
+    def hp(self) -> int:
+        return self.count_read()
+
+    @property
+    def on_ground(self) -> bool:
+        return bool(pygame.sprite.spritecollide(self, slimes, True))
+
+    def count_read(self) -> int:
+        self.reads += 1
+        return self.reads
+
+
+class Invader(pygame.sprite.Sprite):
+    """Its class holds its velocity."""
+
+    rect: pygame.Rect
+    dx = 0
+
+    def __init__(self) -> None:
+        super().__init__(sprites)
+        self.rect = pygame.Rect(0, 80, 4, 4)
+
+
 class Probe(pygame.sprite.Sprite):
     rect: pygame.Rect
 
@@ -122,7 +161,8 @@ pygame.init()
 pygame.display.set_mode((100, 100))
 hero, belt = Hero(), {"x": 0, "y": 50, "w": 8, "h": 8, "vx": 2, "vy": 0}
 sprites = pygame.sprite.Group()
-bird, slime, snail = Bird(), Slime(), Snail()
+bird, slime, snail, moth = Bird(), Slime(), Snail(), Moth()
+invader = Invader()
 slimes = pygame.sprite.Group(slime)
 grounds = [False, slime, None, 1, 0]
 hitstop.track("hero", hero)
@@ -135,4 +175,6 @@ while not pygame.event.get(pygame.QUIT):
     bird.pos.x += bird.vel.x
     bird.on_ground = grounds[slime.rect.y % len(grounds)]
     slime.rect.y += 1
+    Invader.dx += 1
+    invader.rect.x += invader.dx
     pygame.display.flip()
