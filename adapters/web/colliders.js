@@ -38,6 +38,12 @@ const childrenOf = (side) => (side.getChildren && Reflect.get(side, "children") 
 const categoriesMeet = (a, b) =>
   Boolean((a.collisionMask ?? -1) & (b.collisionCategory ?? -1)) && Boolean((b.collisionMask ?? -1) & (a.collisionCategory ?? -1));
 
+/** Before 3.70 a body has no category. @param {number} print @param {object} bodies */
+function foldCategories(print, bodies) {
+  for (const body of bodiesIn(bodies)) print = fold(fold(fold(print, body.collideWorldBounds), body.collisionCategory ?? 0), body.collisionMask ?? 0);
+  return print;
+}
+
 export class Filters {
   /** The name of each bit. @type {string[]} */
   names = [];
@@ -80,10 +86,7 @@ export class Filters {
         print = fold(fold(fold(print, this.numberOf(side)), children.length), newest ? this.numberOf(newest) : 0);
       }
     }
-    for (const world of worlds) {
-      // Before 3.70 a body has no category.
-      for (const body of bodiesIn(world.bodies)) print = fold(fold(fold(print, body.collideWorldBounds), body.collisionCategory ?? 0), body.collisionMask ?? 0);
-    }
+    for (const world of worlds) print = foldCategories(print, world.bodies);
     return print;
   }
 

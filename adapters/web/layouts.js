@@ -1,8 +1,8 @@
 // What all objects with the same variables share: their names, and the code that compares them with their last values.
 
 /** @typedef {import("./vars.js").Links} Links */
-/** @typedef {{change: (place: number, value: unknown, links: Links) => string}} Listener Is told of a value that differs, and returns text. */
-/** @typedef {(object: Record<string, unknown>, values: unknown[], listener: Listener, links: Links) => string} Comparer It joins those texts. */
+/** @typedef {{addChange: (changes: string, place: number, value: unknown, links: Links) => string}} Listener It is told of each value that differs. */
+/** @typedef {(changes: string, object: Record<string, unknown>, values: unknown[], listener: Listener, links: Links) => string} Comparer */
 
 // An object that keeps gaining fields of new names must not have layouts kept, and code compiled, for ever.
 const MOST_LAYOUTS = 500;
@@ -22,8 +22,9 @@ export class Layout {
   constructor(names, isShared) {
     this.names = names;
     this.isShared = isShared;
-    /** How each begins in a line. */
-    this.heads = names.map((name) => `${JSON.stringify(name)}:`);
+    // How each begins as an object's first member, and as a later one.
+    this.firstHeads = names.map((name) => `${JSON.stringify(name)}:`);
+    this.laterHeads = names.map((name) => `,${JSON.stringify(name)}:`);
   }
 
   /** @param {string[]} names */
@@ -33,20 +34,25 @@ export class Layout {
     return layout;
   }
 
+  /** @param {string} changes @param {number} place @param {string} text */
+  add(changes, place, text) {
+    return (changes ? changes + this.laterHeads[place] : this.firstHeads[place]) + text;
+  }
+
   /** @type {Comparer} */
-  compare(object, values, listener, links) {
+  compare(changes, object, values, listener, links) {
     this.comparer ??= (this.isShared && mayCompile && compileComparer(this.names)) || loopingComparer(this.names);
-    return this.comparer(object, values, listener, links);
+    return this.comparer(changes, object, values, listener, links);
   }
 }
 
-/** Code that spells the names out reads a sprite several times as fast as a loop does. @param {string[]} names @returns {Comparer | undefined} */
+/** Code that spells the names out reads an object several times as fast as a loop does. @param {string[]} names @returns {Comparer | undefined} */
 function compileComparer(names) {
   const tests = names.map((name, place) => `
     const value${place} = object[${JSON.stringify(name)}];
-    if (value${place} !== values[${place}]) changes = joined(changes, listener.change(${place}, value${place}, links));`);
+    if (value${place} !== values[${place}]) changes = listener.addChange(changes, ${place}, value${place}, links);`);
   try {
-    return new Function("joined", `return (object, values, listener, links) => { let changes = "";${tests.join("")} return changes; };`)(joined);
+    return /** @type {Comparer} */ (new Function("changes", "object", "values", "listener", "links", `${tests.join("")}\nreturn changes;`));
   } catch {
     // The page's content security policy forbids it.
     mayCompile = false;
@@ -55,11 +61,10 @@ function compileComparer(names) {
 }
 
 /** @param {string[]} names @returns {Comparer} */
-const loopingComparer = (names) => (object, values, listener, links) => {
-  let changes = "";
+const loopingComparer = (names) => (changes, object, values, listener, links) => {
   for (let place = 0; place < names.length; place++) {
     const value = object[names[place]];
-    if (value !== values[place]) changes = joined(changes, listener.change(place, value, links));
+    if (value !== values[place]) changes = listener.addChange(changes, place, value, links);
   }
   return changes;
 };

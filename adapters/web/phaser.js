@@ -177,7 +177,7 @@ export class PhaserSource {
   }
 
   look() {
-    const { world, stepping, filters } = this, scenes = this.scenes(), worlds = scenes.map((scene) => scene.physics?.world).filter(Boolean);
+    const { world, stepping, filters } = this, scenes = this.scenes(), worlds = scenes.flatMap((scene) => scene.physics?.world ?? []);
     const colliders = worlds.flatMap(({ colliders }) => [...colliders.getActive(), ...Reflect.get(colliders, "_pending")]);
     filters.update([...colliders.filter((collider) => collider.active), ...stepping.asked[0], ...stepping.asked[1]], worlds);
     if (filters.names.length > this.layerCount) world.resource("Layers", { names: filters.names });

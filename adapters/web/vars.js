@@ -213,8 +213,6 @@ export class Watch {
   notes = new Map();
   /** All of the object's keys, as last listed. @type {string[]} */
   keys = [];
-  /** The place of each among the variables, or -1. @type {number[]} */
-  places = [];
   isListed = false;
   /** How many values its readings hold. */
   count = 0;
@@ -233,49 +231,44 @@ export class Watch {
   }
 
   /**
-   * The variables that have changed, as members of an object.
+   * Adds the variables that have changed to a list of an object's members.
+   * @param {string} changes
    * @param {Links} links
    * @param {boolean} isThorough Whether to look for new fields even where that is slow, as it is among a sprite's many.
    */
-  changes(links, isThorough) {
-    if (this.isPlain) return this.changesOfPlain(links);
-    let changes = "";
-    if (isThorough || !this.isListed) {
-      const keys = Object.keys(this.object);
-      if (!this.isListed || keys.length !== this.keys.length || keys.at(-1) !== this.keys.at(-1)) changes = this.list(keys);
-    }
-    return joined(changes, this.compareAll(links));
+  addChanges(changes, links, isThorough) {
+    const isOutdated = !this.isListed || (this.isPlain ? this.hasOtherKeys() : isThorough && this.hasOtherLastKey());
+    const listed = isOutdated ? joined(changes, this.list(Object.keys(this.object))) : changes;
+    return this.layout.compare(listed, this.object, this.values, this, links);
   }
 
-  /** A for-in loop is by far the quickest way to read an object, and finds its new fields too. @param {Links} links */
-  changesOfPlain(links) {
-    const { object, keys, places, values } = this;
-    let changes = "", at = 0;
-    for (const key in object) {
-      if (key !== keys[at]) return joined(joined(changes, this.list(Object.keys(object))), this.compareAll(links));
-      const place = places[at++];
-      if (place < 0) continue;
-      const value = object[key];
-      if (value !== values[place]) changes = joined(changes, this.change(place, value, links));
-    }
-    return at === keys.length && this.isListed ? changes : joined(changes, this.list(Object.keys(object)));
+  /** A for-in loop makes no list, but is quick only if the object inherits nothing that it can see. */
+  hasOtherKeys() {
+    const { keys } = this;
+    let at = 0;
+    for (const key in this.object) if (key !== keys[at++]) return true;
+    return at !== keys.length;
   }
 
-  /** @param {Links} links */
-  compareAll(links) { return this.layout.compare(this.object, this.values, this, links); }
+  hasOtherLastKey() {
+    const keys = Object.keys(this.object);
+    return keys.length !== this.keys.length || keys.at(-1) !== this.keys.at(-1);
+  }
 
-  /** @param {number} place @param {unknown} value Not the last one. @param {Links} links */
-  change(place, value, links) {
+  /** @param {string} changes @param {number} place @param {unknown} value Not the last one. @param {Links} links */
+  addChange(changes, place, value, links) {
     const last = this.values[place];
     if (typeof value === "number" && typeof last === "number") {
       this.values[place] = value;
-      return Object.is(value, last) ? "" : this.layout.heads[place] + value;
+      return Object.is(value, last) ? changes : this.layout.add(changes, place, `${value}`);
     }
     const { reading } = this.sent[place];
-    return reading && reading.object === value && !reading.isStale() ? "" : this.encodeAgain(place, value, links);
+    if (reading && reading.object === value && !reading.isStale()) return changes;
+    const text = this.encodeAgain(place, value, links);
+    return text ? this.layout.add(changes, place, text) : changes;
   }
 
-  /** @param {number} place @param {unknown} value @param {Links} links */
+  /** Returns the value's text, unless that was sent last. @param {number} place @param {unknown} value @param {Links} links */
   encodeAgain(place, value, links) {
     const old = this.sent[place], wasNumber = typeof this.values[place] === "number", key = this.layout.names[place];
     this.count -= old.reading?.count ?? 0;
@@ -286,7 +279,7 @@ export class Watch {
     if (reading && value !== old.reading?.object) this.newHolders.push({ key, value });
     this.values[place] = reading ? UNSURE : value;
     this.sent[place] = { text, reading };
-    return text === old.text && !wasNumber ? "" : this.layout.heads[place] + text;
+    return text === old.text && !wasNumber ? "" : text;
   }
 
   /** Finds the variables afresh, and returns the changes that say which have gone or cannot be read. @param {string[]} keys */
@@ -297,13 +290,12 @@ export class Watch {
     const getters = [...shown.filter((key) => dataOf(object, key) === GETTER), ...this.classGetters().slice(0, MOST_ITEMS)];
     const notes = new Map(getters.filter((key) => !this.how.readsGetters?.has(key)).map((key) => [key, scalarText(GETTER)]));
     if (own.length > MOST_FIELDS) notes.set(ELLIPSIS, `"${ELLIPSIS} ${own.length - MOST_FIELDS} more"`);
-    const names = shown.filter((key) => !notes.has(key)), places = new Map(names.map((key, place) => [key, place]));
+    const names = shown.filter((key) => !notes.has(key));
     this.layout = Layout.of(names);
     this.values = names.map((key) => (old.has(key) ? old.get(key)?.value : UNSURE));
     this.sent = names.map((key) => old.get(key)?.sent ?? { text: "", reading: undefined });
     this.isListed = true;
     this.keys = keys;
-    this.places = keys.map((key) => places.get(key) ?? -1);
     let changes = "";
     for (const [key, text] of notes) if (this.notes.get(key) !== text) changes = joined(changes, `${JSON.stringify(key)}:${text}`);
     for (const key of [...old.keys(), ...this.notes.keys()]) {

@@ -1,7 +1,6 @@
 // The world as last described, and the trace lines that bring it up to date.
 
 import { brief } from "./entity.js";
-import { joined } from "./layouts.js";
 import { Links, isObject } from "./vars.js";
 
 /** @typedef {import("./entity.js").Entity} Entity */
@@ -189,7 +188,7 @@ export class World {
     let vars = "";
     this.inspect(entity);
     for (const watch of entity.watches) {
-      vars = joined(vars, watch.changes(this.links, isThorough));
+      vars = watch.addChanges(vars, this.links, isThorough);
       if (watch.newHolders.length > 0) this.adoptParts(entity, watch);
     }
     return vars;
