@@ -64,8 +64,10 @@ export class GridEntity extends Entity {
   /** @param {number} row @param {ArrayLike<unknown>} cells @param {number} first @param {number} count */
   compare(row, cells, first, count) {
     const copy = (this.copies[row] ??= []);
-    if (copy.length !== count) this.changeCount++;
-    copy.length = count;
+    if (copy.length !== count) {
+      copy.length = count;
+      this.changeCount++;
+    }
     for (let i = 0; i < count; i++) {
       if (copy[i] === cells[first + i]) continue;
       copy[i] = cells[first + i];

@@ -41,8 +41,17 @@ export class Layout {
 
   /** @type {Comparer} */
   compare(changes, object, values, listener, links) {
-    this.comparer ??= (this.isShared && mayCompile && compileComparer(this.names)) || loopingComparer(this.names);
-    return this.comparer(changes, object, values, listener, links);
+    if (!this.comparer && this.isShared && mayCompile) this.comparer = compileComparer(this.names);
+    return this.comparer ? this.comparer(changes, object, values, listener, links) : this.compareInLoop(changes, object, values, listener, links);
+  }
+
+  /** @type {Comparer} */
+  compareInLoop(changes, object, values, listener, links) {
+    for (let place = 0; place < this.names.length; place++) {
+      const value = object[this.names[place]];
+      if (value !== values[place]) changes = listener.addChange(changes, place, value, links);
+    }
+    return changes;
   }
 }
 
@@ -59,12 +68,3 @@ function compileComparer(names) {
     return undefined;
   }
 }
-
-/** @param {string[]} names @returns {Comparer} */
-const loopingComparer = (names) => (changes, object, values, listener, links) => {
-  for (let place = 0; place < names.length; place++) {
-    const value = object[names[place]];
-    if (value !== values[place]) changes = listener.addChange(changes, place, value, links);
-  }
-  return changes;
-};

@@ -21,9 +21,9 @@ const ENGINE_FIELDS = ["_events", "sys", "glTexture", "gl", "faceLeft", "collisi
 const ENGINE_HOLDERS = ["scene", "manager", "world"];
 const AXES = ["x", "y"];
 const ELLIPSIS = "…";
-const GETTER = Symbol("getter"), SIZE = Symbol("size");
+const GETTER = Symbol("getter");
 // In place of a last value, this equals nothing: for a new variable, and for an object, which may have changed within.
-const UNSURE = Symbol("unsure");
+const UNSURE = {};
 const STAND_IN = /^<[\w$]+>$|^… \d+ more$/;
 
 /** The entity that each object of the game stands for. @extends {Map<object, import("./entity.js").Entity>} */
@@ -105,7 +105,7 @@ const sizeOf = (object) => (isList(object) ? object.length : Object.keys(object)
 
 /** The text of a field that holds an object, and what was read to make it. While all that is the same, so is the text. */
 class Reading {
-  /** In threes: an object, a key of it or SIZE, and what that was. One flat list is the least memory to go through. @type {unknown[]} */
+  /** In threes: an object, a key of it or null for its size, and what that was. One flat list is the least memory to go through. @type {unknown[]} */
   seen = [];
   /** @type {{object: object, entity: object | undefined}[]} */
   objects = [];
@@ -133,8 +133,8 @@ class Reading {
   isStale() {
     const { seen } = this;
     for (let at = 0; at < seen.length; at += 3) {
-      const holder = /** @type {Fields} */ (seen[at]), key = /** @type {string | typeof SIZE} */ (seen[at + 1]);
-      if ((key === SIZE ? sizeOf(holder) : holder[key]) !== seen[at + 2]) return true;
+      const holder = /** @type {Fields} */ (seen[at]), key = /** @type {string | null} */ (seen[at + 1]);
+      if ((key === null ? sizeOf(holder) : holder[key]) !== seen[at + 2]) return true;
     }
     if (this.version !== this.links.version && this.objects.some(({ object, entity }) => this.links.get(object) !== entity)) return true;
     this.version = this.links.version;
@@ -189,7 +189,7 @@ class Reading {
       return { entries, total: object.size };
     }
     const keys = isList(object) ? undefined : Object.keys(object), size = keys?.length ?? sizeOf(object);
-    if (!keys || size <= MOST_COUNTED) this.seen.push(object, SIZE, size);
+    if (!keys || size <= MOST_COUNTED) this.seen.push(object, null, size);
     let total = size;
     for (let i = 0; i < size && entries.length < MOST_ITEMS; i++) {
       const key = keys?.[i] ?? i, value = dataOf(object, key);
@@ -238,8 +238,10 @@ export class Watch {
    */
   addChanges(changes, links, isThorough) {
     const isOutdated = !this.isListed || (this.isPlain ? this.hasOtherKeys() : isThorough && this.hasOtherLastKey());
-    const listed = isOutdated ? joined(changes, this.list(Object.keys(this.object))) : changes;
-    return this.layout.compare(listed, this.object, this.values, this, links);
+    if (!isOutdated) return this.layout.compare(changes, this.object, this.values, this, links);
+    const listed = joined(changes, this.list(Object.keys(this.object)));
+    // The compiled comparison stays quick only if it never meets a number together with UNSURE.
+    return this.layout.compareInLoop(listed, this.object, this.values, this, links);
   }
 
   /** A for-in loop makes no list, but is quick only if the object inherits nothing that it can see. */
