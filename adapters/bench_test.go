@@ -28,13 +28,13 @@ func BenchmarkCrowd(b *testing.B) {
 					released.measure()
 				}
 			}
-			plain, added := today.perFrame()
+			plain, added := median(today.plain), median(today.added)
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(plain/float64(time.Millisecond), "game-ms/frame")
 			b.ReportMetric(added/float64(time.Millisecond), "adapter-ms/frame")
 			b.ReportMetric(100*added/float64(frame), "%-of-60Hz")
 			if released != nil {
-				_, baseline := released.perFrame()
+				baseline := median(released.added)
 				b.ReportMetric(baseline/float64(time.Millisecond), "released-ms/frame")
 				b.ReportMetric(added/baseline, "x-released")
 			}
@@ -42,49 +42,36 @@ func BenchmarkCrowd(b *testing.B) {
 	}
 }
 
-// A run of shortRun frames is mostly start-up, and is taken from one of longRun.
-const shortRun, longRun = 20, 620
-
-// A crowdCost gathers the processor times of a game's runs.
+// A crowdCost has, for each round, the nanoseconds that a frame takes without a trace, and what a trace adds.
 type crowdCost struct {
-	game  game
-	env   []string
-	times map[crowdRun][]time.Duration
-}
-
-type crowdRun struct {
-	frames   int
-	isTraced bool
+	game         game
+	env          []string
+	plain, added []float64
 }
 
 func (c *crowdCost) measure() {
-	if c.times == nil {
-		c.times = map[crowdRun][]time.Duration{}
-	}
-	for _, run := range []crowdRun{{shortRun, false}, {longRun, false}, {shortRun, true}, {longRun, true}} {
-		c.times[run] = append(c.times[run], c.timeOf(run))
-	}
+	plain := c.perFrame()
+	c.plain = append(c.plain, plain)
+	c.added = append(c.added, c.perFrame("HITSTOP_TRACE="+c.game.path("crowd.jsonl"))-plain)
 }
 
-func (c *crowdCost) timeOf(run crowdRun) time.Duration {
-	trace := c.game.path("crowd.jsonl")
-	_ = os.Remove(trace)
-	env := append([]string{"CROWD_FRAMES=" + strconv.Itoa(run.frames)}, c.env...)
-	if run.isTraced {
-		env = append(env, "HITSTOP_TRACE="+trace)
+// perFrame takes the game's own processor time, less that of a short run, which is mostly start-up.
+func (c *crowdCost) perFrame(env ...string) float64 {
+	const short, long = 20, 620
+	timeOf := func(frames int) time.Duration {
+		_ = os.Remove(c.game.path("crowd.jsonl"))
+		cmd := c.game.process(c.game.command, append(env, "CROWD_FRAMES="+strconv.Itoa(frames))...)
+		cmd.Env = append(cmd.Env, c.env...)
+		if out, err := cmd.CombinedOutput(); err != nil {
+			c.game.tb.Fatalf("%v: %s", err, out)
+		}
+		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	}
-	cmd := c.game.process(c.game.command, env...)
-	if out, err := cmd.CombinedOutput(); err != nil {
-		c.game.tb.Fatalf("%v: %s", err, out)
-	}
-	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return float64(timeOf(long)-timeOf(short)) / (long - short)
 }
 
-// perFrame returns the nanoseconds that a frame takes without a trace, and what a trace adds.
-// It goes by the quickest of each kind of run, since whatever else the machine does can only slow one down.
-func (c *crowdCost) perFrame() (plain, added float64) {
-	frameOf := func(isTraced bool) float64 {
-		return float64(slices.Min(c.times[crowdRun{longRun, isTraced}])-slices.Min(c.times[crowdRun{shortRun, isTraced}])) / (longRun - shortRun)
-	}
-	return frameOf(false), frameOf(true) - frameOf(false)
+// median leaves out a round that something else on the machine disturbed, which for a slow game can outweigh all that the adapter adds.
+func median(rounds []float64) float64 {
+	sorted := slices.Sorted(slices.Values(rounds))
+	return (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2
 }
