@@ -70,7 +70,7 @@ func (c snapCheck) judge(n world.Encounter, push world.Write) bool {
 	// A body that the last frame buried came in by no face, so it need not end against one.
 	wasBuried := push.From == e.PositionBefore(0) && !e.LastTravel().IsZero() && longest > e.Side/2 && length > e.Side
 	tookLongWay := through && flush || wasBuried
-	if cause.Solid == nil || !tookLongWay || length <= 2*longest || length <= 2*c.shortestWayOut(e, &cause, push) {
+	if cause.Solid == nil || !tookLongWay || length <= 2*longest || length <= c.shortestWayOut(e, &cause, push)+c.Skin(&e.Body) {
 		return false
 	}
 	excuse := cmp.Or(c.given(climbing, c.IsClimbing(e)), c.given(putAway, c.isPutAway(e)))
