@@ -68,6 +68,9 @@ export class Entity {
   angle = NaN;
   vx = NaN;
   vy = NaN;
+  // The text of its Transform is kept in parts, since joining strings is most of a frame's cost, and few bodies turn.
+  beforeY = "";
+  afterY = "";
   /** A still entity is read only in a survey, and the others at every step. */
   isStill = false;
   isPlaced = false;
@@ -114,11 +117,13 @@ export class Entity {
   /** @param {number} x @param {number} y @param {number} angle */
   place(x, y, angle) {
     if (this.isPlaced && Object.is(x, this.x) && Object.is(y, this.y) && Object.is(angle, this.angle)) return;
+    if (!this.isPlaced || !Object.is(x, this.x)) this.beforeY = `"Transform":{"position":[${x},`;
+    if (!this.isPlaced || !Object.is(angle, this.angle)) this.afterY = `],"rotation":${angle}}`;
     this.isPlaced = true;
     this.x = x;
     this.y = y;
     this.angle = angle;
-    this.changes = joined(this.changes, `"Transform":{"position":[${x},${y}],"rotation":${angle}}`);
+    this.changes = joined(this.changes, this.beforeY + y + this.afterY);
   }
 
   /** @param {number} vx @param {number} vy */

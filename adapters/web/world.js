@@ -72,7 +72,7 @@ export class World {
   lines = "";
   /** How the last of them began. */
   lastHead = "";
-  // The parts of the next line, each item after a comma.
+  // The parts of the next line, each item after a comma. In the first two, an entity's head closes the one before.
   set = "";
   vars = "";
   removed = "";
@@ -124,7 +124,7 @@ export class World {
     try {
       const entity = make(object);
       entity.id = ++this.lastId;
-      entity.head = `,"${entity.id}":{`;
+      entity.head = `},"${entity.id}":{`;
       entity.key = object;
       this.entities.set(object, entity);
       this.links.set(object, entity);
@@ -175,7 +175,7 @@ export class World {
       const wasPlaced = entity.isPlaced;
       entity.read();
       const vars = this.variablesOf(entity, isThorough);
-      if (vars) this.vars += entity.head + vars + "}";
+      if (vars) this.vars += entity.head + vars;
       if (wasPlaced && (vars || entity.changes)) this.unsettle(entity);
       this.gather(entity);
     } catch (error) {
@@ -225,7 +225,7 @@ export class World {
 
   /** Moves an entity's changes to the next line. @param {Entity} entity */
   gather(entity) {
-    if (entity.changes) this.set += entity.head + entity.changes + "}";
+    if (entity.changes) this.set += entity.head + entity.changes;
     if (entity.removals) this.removed += `,"${entity.id}":[${entity.removals.slice(1)}]`;
     entity.changes = entity.removals = "";
   }
@@ -281,8 +281,8 @@ export class World {
   /** @param {System} system @param {boolean} [continues] Whether it is more of the last step. */
   write(system, continues = false) {
     let line = "";
-    if (this.set) line += `,"set":{${this.set.slice(1)}}`;
-    if (this.vars) line += `,"vars":{${this.vars.slice(1)}}`;
+    if (this.set) line += `,"set":{${this.set.slice(2)}}}`;
+    if (this.vars) line += `,"vars":{${this.vars.slice(2)}}}`;
     if (this.resources) line += `,"resources":{${this.resources.slice(1)}}`;
     if (this.removed) line += `,"remove":{${this.removed.slice(1)}}`;
     if (this.destroyed) line += `,"destroy":[${this.destroyed.slice(1)}]`;

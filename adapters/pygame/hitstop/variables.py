@@ -26,6 +26,8 @@ MAX_COPIED = 64
 GETTER = '"<getter>"'
 MARK = re.compile(r"<\w+>|… \d+ more")
 ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+# Writing a float is slow, and most of a pygame game's vectors hold small whole numbers.
+WHOLE_TEXTS = {float(number): repr(float(number)) for number in range(-1024, 1025)}
 
 # Gives the text that stands for an object which is recorded by itself, or which holds much of the world.
 StandIn = Callable[[object], "str | None"]
@@ -215,7 +217,8 @@ class Watch:
                 text = f'{text}{head}{{"x":{value.x},"y":{value.y},"w":{value.w},"h":{value.h}}}'
             elif kind is Vector2:
                 snapshot[key] = +value
-                text = f"{text}{head}[{value.x!r},{value.y!r}]"
+                x, y = value.x, value.y
+                text = f"{text}{head}[{WHOLE_TEXTS.get(x) or x},{WHOLE_TEXTS.get(y) or y}]"
             else:
                 snapshot[key] = value
                 text = f"{text}{head}{value!r}"

@@ -49,8 +49,8 @@ func TestSnap(t *testing.T) {
 		{"in the step that moved it", into(20).then(1, "Land", set(to(1, 0, 0))).then(2, "Update", set(to(1, 1, -20))), "snap 2:Update 1"},
 		{"out of a pillar that it was buried in", begin(wall(2, 0, 0, 10, 60), with(1, at(0, -35), box(10, 10), going(0, -60))).
 			then(1, "Update", set(to(1, 0, -23))).then(2, "Update", set(to(1, 0, -50))), "snap 2:Update 1"},
-		{"out of a row of tiles, whose sides are no way out", begin(with(1, at(16, -30), box(10, 10), going(0, 60)), wall(2, 0, 0, 20, 20), wall(3, 20, 0, 20, 20), wall(4, -20, 0, 20, 20)).
-			then(1, "Throw", set(to(1, 10, -1))).then(1, "Land", set(to(1, 10, -15))), ""},
+		{"onto a row of tiles that it ran deep into", begin(with(1, at(-50, 0), box(10, 10), going(3600, 0)), wall(2, 0, 0, 20, 20), wall(3, 20, 0, 20, 20)).
+			then(1, "Move", set(to(1, 10, 0))).then(1, "Land", set(to(1, 10, -15))), "snap 1:Land 1"},
 		{"a shot that goes back to its pool", into(20).then(1, "Land", set(with(1, at(1, -20), going(0, 0), hiddenArt))), excused("put-away")},
 		{"a player who is blinking", into(20).then(1, "Land", set(with(1, at(1, -20), going(0, 0), hiddenArt, label("player")))), "snap 1:Land 1"},
 		{"up a stair", into(4).then(1, "Land", set(to(1, 1, -4))), ""},

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/text"
@@ -70,29 +69,12 @@ func (c snapCheck) judge(n world.Encounter, push world.Write) bool {
 	// A body that the last frame buried came in by no face, so it need not end against one.
 	wasBuried := push.From == e.PositionBefore(0) && !e.LastTravel().IsZero() && longest > e.Side/2 && length > e.Side
 	tookLongWay := through && flush || wasBuried
-	if cause.Solid == nil || !tookLongWay || length <= 2*longest || length <= c.shortestWayOut(e, &cause, push)+c.Skin(&e.Body) {
+	if cause.Solid == nil || !tookLongWay || length <= 2*longest {
 		return false
 	}
 	excuse := cmp.Or(c.given(climbing, c.IsClimbing(e)), c.given(putAway, c.isPutAway(e)))
 	c.reportUnless(excuse, alone(e), func() Finding { return c.describe(e, &cause, push) })
 	return true
-}
-
-// shortestWayOut is how far a body had to go to leave a wall, as a push began. A face that the next tile covers is no way out.
-func (c snapCheck) shortestWayOut(e *entity, x *world.Wall, push world.Write) float64 {
-	offset := push.From.Sub(x.Solid.PositionBefore(push.Step + 1))
-	var ways []float64
-	if _, covered := c.Cover(e, x, x.Normal, offset); covered {
-		for _, face := range x.B.Faces {
-			if _, covered := c.Cover(e, x, face.Normal, offset); !covered {
-				ways = append(ways, -x.Along(face.Normal, offset))
-			}
-		}
-	}
-	if len(ways) == 0 {
-		return x.Depth()
-	}
-	return slices.Min(ways)
 }
 
 // endsOnNewSide reports a body that was left against a face which it did not come in by. Going back the way that it came is always right.
