@@ -243,15 +243,20 @@ export class World {
       for (const entity of this.entities.values()) if (entity.lastLook !== this.looks) this.forget(entity);
     }
     // All are known by now, so that one may refer to any other.
+    this.moving = this.updateDue();
+    this.write(system, continues);
+    this.writeAdopted(system);
+  }
+
+  /** Returns those that can move. Within survey, this loop would have V8 compile all that survey calls, and then again. */
+  updateDue() {
     const searchTurns = Math.ceil(this.moving.length / SEARCHED_A_LOOK) || 1;
     const moving = [];
     for (const entity of this.due) {
       this.update(entity, entity.isStill || (entity.id + this.frame) % searchTurns === 0);
       if (!entity.isStill && !entity.isGone) moving.push(entity);
     }
-    this.moving = moving;
-    this.write(system, continues);
-    this.writeAdopted(system);
+    return moving;
   }
 
   /** @param {System} system */
