@@ -1,9 +1,12 @@
 package hunt
 
 import (
+	"errors"
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -12,19 +15,32 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 )
 
-// BenchmarkSpeed times whole hunts of a small LÖVE game, as multiples of a run of as many frames with no input.
+// BenchmarkSpeed times whole hunts of a small game, as multiples of a run of as many frames with no input.
 func BenchmarkSpeed(b *testing.B) {
-	const frames, seeds = 10_000, 5
-	if _, err := exec.LookPath("love"); err != nil {
-		b.Skip("it needs love")
-	}
+	b.Run("love", func(b *testing.B) {
+		benchmarkSpeed(b, "love", installed(b, "testdata/dash", "love", "."))
+	})
+	b.Run("godot3", func(b *testing.B) {
+		benchmarkSpeed(b, "godot3-server", "--path", installed(b, "testdata/dash-godot3", "godot3", "addons/hitstop_adapter"))
+	})
+}
+
+// installed returns a folder with a game, and an adapter in a folder of that.
+func installed(b *testing.B, game, adapter, adapterFolder string) string {
 	dir := b.TempDir()
-	for _, from := range []string{"testdata/dash", "../../../adapters/love"} {
-		if err := os.CopyFS(dir, os.DirFS(from)); err != nil {
-			b.Fatal(err)
-		}
+	err := errors.Join(os.CopyFS(dir, os.DirFS(game)), os.CopyFS(filepath.Join(dir, adapterFolder), os.DirFS("../../../adapters/"+adapter)))
+	if err != nil {
+		b.Fatal(err)
 	}
-	healthy, buggy := &link.Launcher{Command: []string{"love", dir}}, &link.Launcher{Command: []string{"love", dir, "thin"}}
+	return dir
+}
+
+func benchmarkSpeed(b *testing.B, command ...string) {
+	const frames, seeds = 10_000, 5
+	if _, err := exec.LookPath(command[0]); err != nil {
+		b.Skip("it needs " + command[0])
+	}
+	healthy, buggy := &link.Launcher{Command: command}, &link.Launcher{Command: append(slices.Clone(command), "--thin")}
 	defer healthy.Close()
 	defer buggy.Close()
 	timeHunt := func(game target.Target, seed int64, bugs int) time.Duration {

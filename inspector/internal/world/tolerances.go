@@ -114,7 +114,11 @@ func Resembles(got, want Vec, noise float64) bool {
 }
 
 // A precision learns how many decimals a game prints, from the most that it has used so far.
-type precision struct{ digits int }
+type precision struct {
+	digits int
+	// step is that of the last digit, once there are any.
+	step float64
+}
 
 func (p *precision) learn(v Vec) {
 	if p.digits < exactDigits {
@@ -125,6 +129,7 @@ func (p *precision) learn(v Vec) {
 func (p *precision) refine(v Vec) {
 	for p.digits < exactDigits && (!HasDigits(v.X, p.digits) || !HasDigits(v.Y, p.digits)) {
 		p.digits++
+		p.step = math.Pow10(-p.digits)
 	}
 }
 
@@ -143,7 +148,7 @@ func (p precision) quantum(side float64) float64 {
 	case 1:
 		return max(0.01, min(0.1, side/50))
 	}
-	return math.Pow10(-p.digits)
+	return p.step
 }
 
 func (b *Body) side() float64 {

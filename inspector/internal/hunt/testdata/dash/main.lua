@@ -1,4 +1,4 @@
--- A small game for BenchmarkSpeed. A dash goes through the last wall if the argument "thin" makes that so.
+-- A small game for BenchmarkSpeed. A dash goes through the last wall if the argument "--thin" makes that so.
 require("hitstop")
 
 local TILE, WALK, DASH = 32, 120, 20
@@ -22,7 +22,7 @@ function love.load(arguments)
       walls[#walls + 1] = { x = x * TILE, y = y * TILE, w = TILE, h = TILE }
     end
   end
-  walls[#walls + 1] = { x = 580, y = 64, w = arguments[1] == "thin" and 2 or 30, h = 96 }
+  walls[#walls + 1] = { x = 580, y = 64, w = arguments[1] == "--thin" and 2 or 30, h = 96 }
   for i = 1, 4 do
     enemies[i] = { x = 300 + i * 30, y = 230, w = 12, h = 12, vx = 30 + i * 5 }
   end
