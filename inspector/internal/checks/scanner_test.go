@@ -22,9 +22,9 @@ func twoFaults() []byte {
 	return thinWall(mover(3, 0, 90)).then(1, "Move", set(to(1, 25, 0)), destroy(3)).then(2, "Poison", events(damaged(3, 1))).idle(3, 4).bytes()
 }
 
-func scanner(t *testing.T, rec *tape.Recording, options Options) *Scanner {
+func scanner(t *testing.T, rec *tape.Recording) *Scanner {
 	t.Helper()
-	s, err := NewScanner(rec, options)
+	s, err := NewScanner(rec, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,7 +107,7 @@ func TestGrowingRecordingGivesTheSameFindings(t *testing.T) {
 			continue
 		}
 		spool := tape.NewSpool()
-		importer, s := trace.NewImporter(item.File, tape.ToFile(spool)), scanner(t, spool.Recording(), Options{})
+		importer, s := trace.NewImporter(item.File, tape.ToFile(spool)), scanner(t, spool.Recording())
 		scan(t, s)
 		for line := range bytes.Lines(item.Data) {
 			if _, err := importer.Write(line); err != nil {
@@ -136,7 +136,7 @@ func TestGrowingRecordingGivesTheSameFindings(t *testing.T) {
 
 func TestReadingAheadStopsAtItsFrameAndChangesNoFinding(t *testing.T) {
 	rec := open(t, twoFaults())
-	s := scanner(t, rec, Options{})
+	s := scanner(t, rec)
 	for frame, want := range []int{0, 0, 1, 2} {
 		if err := s.ReadTo(t.Context(), int64(frame)); err != nil || len(s.Report().Findings) != want {
 			t.Fatalf("to frame %d: got %v and %q", frame, err, summary(s.Report().Findings))
@@ -152,7 +152,7 @@ func TestAnOverlapMissedBeforeTheFirstReportIsFoundAsTheRecordingGrows(t *testin
 	game := overlapping().each(1, 5, func(s *story, f int) { s.then(f, "Collide") }).
 		each(6, 8, func(s *story, f int) { s.then(f, "Collide", events(collision(1, 2, -4, 0))) })
 	spool := tape.NewSpool()
-	importer, s := trace.NewImporter("game", tape.ToFile(spool)), scanner(t, spool.Recording(), Options{})
+	importer, s := trace.NewImporter("game", tape.ToFile(spool)), scanner(t, spool.Recording())
 	for line := range bytes.Lines(game.bytes()) {
 		_, err := importer.Write(line)
 		frames, _ := spool.Recording().Frames()
@@ -169,7 +169,7 @@ func TestAnOverlapMissedBeforeTheFirstReportIsFoundAsTheRecordingGrows(t *testin
 }
 
 func TestScanResumesAfterCancel(t *testing.T) {
-	s := scanner(t, open(t, twoFaults()), Options{})
+	s := scanner(t, open(t, twoFaults()))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	if err := s.Scan(ctx, func(int64, int64) { cancel() }); !errors.Is(err, context.Canceled) || len(s.Report().Findings) != 0 {
@@ -182,7 +182,7 @@ func TestScanResumesAfterCancel(t *testing.T) {
 
 func TestScanStartsOverWithNewRoles(t *testing.T) {
 	rec := open(t, begin(mover(1, 0, 0), with(2, at(30, 0), box(4, 100), `"Rock": {}`)).then(1, "Move", set(to(1, 60, 0))).bytes())
-	s := scanner(t, rec, Options{})
+	s := scanner(t, rec)
 	scan(t, s)
 	before := summary(s.Report().Findings)
 	rec.SetRoles(map[string]string{"solid": "Rock"})
