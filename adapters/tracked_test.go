@@ -105,7 +105,7 @@ func TestPygamesSpritesAreReadThroughGettersThatChangeNothing(t *testing.T) {
 	g.requireField(run, 5, "Slime", "Vars.grounded", `"<getter>"`)
 	g.requireField(run, 5, "Slime", "Vars.reads", "0")
 
-	for _, name := range []string{"vx", "hp", "on_ground"} {
+	for _, name := range []string{"vx", "vy", "dx", "dy", "hp", "health", "on_ground"} {
 		g.requireField(run, 5, "Moth", "Vars."+name, `"<getter>"`)
 	}
 	g.requireField(run, 5, "Moth", "Vars.reads", "0")

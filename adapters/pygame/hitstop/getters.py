@@ -6,16 +6,10 @@ is run only if the game has asked for that by tracking the body.
 
 from __future__ import annotations
 
-import ast
 import inspect
-import math
-from types import CodeType
-from typing import Iterator, Union
-
-from pygame.math import Vector2
-from pygame.rect import Rect
 
 from . import fields, source
+from .effects import may_change_the_game
 from .fields import Fields, Key
 
 VECTORS = ("vel", "velocity")
@@ -24,76 +18,6 @@ NAMES = (
     *VECTORS, "vx", "vy", "vel_x", "vel_y", "x_vel", "y_vel", "velocity_x", "velocity_y", "change_x", "change_y",
     "speed_x", "speed_y", "speedx", "speedy", "dx", "dy", "hp", "health", *GROUND_FLAGS,
 )
-# What a getter may call, besides classes and the harmless functions of its own file.
-HARMLESS_CALLS = frozenset((
-    *dir(math),
-    *(name for kind in (Rect, Vector2) for name in dir(kind) if not name.endswith(("_ip", "update", "scale_to_length", "from_polar"))),
-    "abs", "all", "any", "bool", "dict", "float", "getattr", "hasattr", "int", "isinstance", "len", "list", "max", "min", "range",
-    "round", "sum", "super", "tuple", "zip", "get", "items", "keys", "values", "alive", "sprites", "get_rect", "get_size", "get_width",
-    "get_height", "get_bounding_rect", "spritecollide", "spritecollideany", "collide_rect", "collide_mask", "collide_circle",
-    "vec",  # the usual short name of Vector2
-))
-
-Function = Union[ast.FunctionDef, ast.Lambda]
-
-
-@source.cached
-def functions_in(path: str) -> list[Function]:
-    try:
-        nodes = ast.walk(ast.parse(source.text_of(path).lstrip("\ufeff")))
-    except (SyntaxError, ValueError):
-        return []
-    return [node for node in nodes if isinstance(node, (ast.FunctionDef, ast.Lambda))]
-
-
-def first_line(function: Function) -> int:
-    """That of its first decorator, as in its code."""
-    decorators = function.decorator_list if isinstance(function, ast.FunctionDef) else []
-    return decorators[0].lineno if decorators else function.lineno
-
-
-def assigned_through(function: Function) -> Iterator[str]:
-    """The variable at the start of each field or item that a function assigns to, such as self in self.cache[0]."""
-    for node in ast.walk(function):
-        if isinstance(node, (ast.Attribute, ast.Subscript)) and not isinstance(node.ctx, ast.Load):
-            start: ast.expr = node
-            while isinstance(start, (ast.Attribute, ast.Subscript)):
-                start = start.value
-            yield start.id if isinstance(start, ast.Name) else ""
-
-
-def assigns_outside(function: Function) -> bool:
-    nodes = list(ast.walk(function))
-    if any(isinstance(node, (ast.Global, ast.Nonlocal)) for node in nodes):
-        return True
-    own_variables = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    return any(name not in own_variables for name in assigned_through(function))
-
-
-def called_names(function: Function) -> Iterator[str]:
-    """A collision test that is not plainly told to spare what it finds gives no name, and so counts as unknown."""
-    for call in ast.walk(function):
-        if isinstance(call, ast.Call):
-            name: str = getattr(call.func, "attr", "") or getattr(call.func, "id", "")
-            kills = [*call.args[2:3], *(each.value for each in call.keywords if each.arg == "dokill")] if name == "spritecollide" else []
-            yield name if all(isinstance(kill, ast.Constant) and not kill.value for kill in kills) else ""
-
-
-def may_change_the_game(code: CodeType) -> bool:
-    """Searches its text, and that of the functions in its file that it calls. What is not found there or known to be harmless may."""
-    if not source.is_game_file(code.co_filename):
-        return False
-    in_file = functions_in(code.co_filename)
-    reached = [function for function in in_file if first_line(function) == code.co_firstlineno]
-    for function in reached:
-        if assigns_outside(function):
-            return True
-        for name in called_names(function):
-            callees = [each for each in in_file if getattr(each, "name", None) == name]
-            if not (callees or name in HARMLESS_CALLS or name[:1].isupper()):
-                return True
-            reached += [callee for callee in callees if callee not in reached]
-    return not reached
 
 
 @source.cached

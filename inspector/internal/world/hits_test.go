@@ -108,6 +108,14 @@ func TestAPlayerWhoSetsOffAfterAHitIsNotThrown(t *testing.T) {
 	}
 }
 
+func TestAKeyThatGoesDownWithTheHitThrowsNobody(t *testing.T) {
+	g := newGame().spawn(0, "player", 10, 0, 16, 16, "", "").spawn(0, "bat", 0, 0, 16, 16, "", "").vars(0, "Spawn", "player", `'hp':3`).
+		line(1, "(input)", `'resources':{'Controls':{'hold':['right']}}`).vars(1, "Bite", "player", `'hp':2`).move(1, "Walk", "player", 14, 0)
+	if got := inferences(t, g.record(t)); !strings.Contains(got, "1 Damaged") || strings.Contains(got, "Knockback") {
+		t.Errorf("it infers %s", got)
+	}
+}
+
 func TestAPlayerWhoWasAlreadyWalkingThatWayIsThrown(t *testing.T) {
 	g := newGame().spawn(0, "player", 10, 0, 16, 16, "", "").spawn(0, "bat", 0, 0, 16, 16, "", "").vars(0, "Spawn", "player", `'hp':3`).
 		line(1, "(input)", `'resources':{'Controls':{'hold':['right']}}`).move(1, "Walk", "player", 11, 0).vars(2, "Bite", "player", `'hp':2`).

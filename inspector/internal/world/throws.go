@@ -33,9 +33,6 @@ type blow struct {
 	pace, stride Vec
 	// away is the direction from the source, if that is known.
 	away Vec
-	// held is the input at the time, if the victim is the player.
-	isPlayer bool
-	held     []Input
 }
 
 // A begun is a knockback that a step of this frame started.
@@ -54,9 +51,6 @@ func (w *World) awaitThrow(victimID, sourceID value.ID) {
 	b := blow{victim: victim, source: sourceID, tick: w.Tick, step: w.StepNow(), pace: victim.LastTravel(), stride: victim.lastStride()}
 	if source := w.Entity(sourceID); source != nil {
 		b.away = victim.Before(b.step).Middle().Sub(w.OwnerOf(source).Middle()).Unit()
-	}
-	if w.IsNamed(victim, roles.PlayerNoun) {
-		b.isPlayer, b.held = true, w.Inputs()
 	}
 	if victim.blow == nil {
 		victim.blow = &blow{}
@@ -175,10 +169,11 @@ func (w *World) suddenMove(b *blow) Vec {
 	return Vec{}
 }
 
-// isSteeredOff reports a player who sets off just after a hit because a key has gone down since.
+// isSteeredOff reports a player who sets off just after a hit because a key has gone down. One who was going that way already does not.
 func (w *World) isSteeredOff(b *blow, by Vec) bool {
 	leadsThere := func(in Input) bool { return in.Way.Dot(by.Unit()) > Facing }
-	return b.isPlayer && !slices.ContainsFunc(b.held, leadsThere) && slices.ContainsFunc(w.Inputs(), leadsThere)
+	setsOff := w.InputChanged >= b.tick && b.stride.Dot(by) <= 0
+	return setsOff && w.IsNamed(b.victim, roles.PlayerNoun) && slices.ContainsFunc(w.Inputs(), leadsThere)
 }
 
 // carryOn gives a throw the velocity that its body now has, or ends it if that is spent.

@@ -118,6 +118,24 @@ class Moth(pygame.sprite.Sprite):
     def on_ground(self) -> bool:
         return bool(pygame.sprite.spritecollide(self, slimes, True))
 
+    @property
+    def health(self) -> int:
+        return self.hp
+
+    @property
+    def vy(self) -> int:
+        box = self.rect
+        box.y += 1
+        return 1
+
+    @property
+    def dx(self) -> int:
+        return len(pygame.event.get())
+
+    @property
+    def dy(self) -> int:
+        return len(Probe(sprites).groups())
+
     def count_read(self) -> int:
         self.reads += 1
         return self.reads
@@ -166,6 +184,7 @@ invader = Invader()
 slimes = pygame.sprite.Group(slime)
 grounds = [False, slime, None, 1, 0]
 hitstop.track("hero", hero)
+hitstop.track("Snail", snail)
 hitstop.track("belt", belt, per_frame=False)
 while not pygame.event.get(pygame.QUIT):
     hero.rect.x += int(hero.velocity.x)
