@@ -49,8 +49,8 @@ type kindPair struct {
 type meeting struct {
 	// stops counts the stays against it, stopsOnTop those from above, and framesStopped their frames.
 	stops, stopsOnTop, framesStopped int
-	// halts counts the times that a body was heading into it and went no further, as against going by.
-	halts int
+	// halts counts the times that a body was heading into it and went no further, as against going by. flushHalts are those at its surface.
+	halts, flushHalts int
 	// entries counts the stays well inside it, and entriesFromAbove those that began with a fall.
 	entries, entriesFromAbove int
 }
@@ -252,6 +252,9 @@ func (s *Survey) count(pair kindPair, e, other *Entity, g Gap) {
 		m.framesStopped++
 		if wasHeadingIn {
 			m.halts++
+		}
+		if wasHeadingIn && g.Depth() <= w.Skin(&e.Body) {
+			m.flushHalts++
 		}
 		if isNew {
 			m.stops++

@@ -80,6 +80,7 @@ func (m *meeting) add(o *meeting) {
 	m.stopsOnTop += o.stopsOnTop
 	m.framesStopped += o.framesStopped
 	m.halts += o.halts
+	m.flushHalts += o.flushHalts
 	m.entries += o.entries
 	m.entriesFromAbove += o.entriesFromAbove
 }
@@ -151,6 +152,7 @@ func (s *Survey) solidCells(name string, k *kindRecord) (solid []string) {
 }
 
 // isHaltedAtByAccident tells scenery from a wall: a body that a door stops, or that turns round, is at the edge of some cell too.
+// One that slows to a stop is a little way into one.
 func (s *Survey) isHaltedAtByAccident(o obstacle) bool {
 	var all meeting
 	for pair, m := range s.meetings {
@@ -158,7 +160,7 @@ func (s *Survey) isHaltedAtByAccident(o obstacle) bool {
 			all.add(m)
 		}
 	}
-	return all.stopsOnTop == 0 && all.halts <= all.entries
+	return all.stopsOnTop == 0 && all.flushHalts <= all.entries
 }
 
 func (s *Survey) asMover(name string, k *kindRecord, solids map[obstacle]bool) roles.Behavior {

@@ -85,6 +85,20 @@ func TestSceneryAtWhichABodyHappensToHaltDoesNotBlock(t *testing.T) {
 	}
 }
 
+func TestSceneryInWhichABodySlowsToAStopDoesNotBlock(t *testing.T) {
+	// It walks through much scenery, and comes to rest at the edge of the 19 or 3 into it.
+	for last, want := range map[int]string{136: "19 3", 139: "3"} {
+		g := newGame().spawn(0, "imp", 8, 8, 16, 16, found, "").line(0, "Spawn", `'set':{'map':{'DebugType':{'label':'map'},'Identity':{'found':true},
+			'Transform':{'position':[0,0]},'TileMap':{'tileSize':16,'rows':[[10,11,12,13,14,15,16,17,18,19,10],[3,3,3,3,3,3,3,3,3,3,3]]}}}`)
+		for frame := 1; frame <= 150; frame++ {
+			g.move(frame, "Walk", "imp", float64(min(8+frame, last)), 8+float64(frame%2)/1000)
+		}
+		if got := surveyed(t, g)["tiles:map"]; got != want {
+			t.Errorf("stopping at %d, these cells are taken to block: %s", last, got)
+		}
+	}
+}
+
 func TestDebrisIsOnlyToBeSeen(t *testing.T) {
 	g := newGame().spawn(0, "floor", 0, 18, 400, 20, found, "").spawn(0, "debris", 0, 0, 16, 16, found, "")
 	for frame := 1; frame <= 20; frame++ {
