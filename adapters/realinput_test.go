@@ -3,6 +3,7 @@ package adapters_test
 import (
 	"bytes"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"syscall"
@@ -49,15 +50,7 @@ func (g game) verifyRealInput(menu menuGame) {
 		menu.command = g.command
 	}
 	cmd := g.process(menu.command, slices.Concat(menu.env, []string{"DISPLAY=" + display.Name(), "HITSTOP_TRACE=" + g.path("played.jsonl")})...)
-	if err := cmd.Start(); err != nil {
-		g.tb.Fatal(err)
-	}
-	stop := func() {
-		// A launcher needs the chance to end what it has started, and a game may ignore the request.
-		_ = cmd.Process.Signal(syscall.SIGTERM)
-		defer time.AfterFunc(2*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
-		_ = cmd.Wait()
-	}
+	stop := g.launch(cmd)
 	defer stop()
 	written := func() []byte {
 		text, _ := os.ReadFile(g.path("played.jsonl"))
@@ -93,4 +86,18 @@ func (g game) verifyRealInput(menu menuGame) {
 	})
 	g.write("whole.jsonl", bytes.Join(lines, nil))
 	g.linked(0, "verify", "whole.jsonl")
+}
+
+// launch starts a game that runs until stop is called.
+func (g game) launch(cmd *exec.Cmd) (stop func()) {
+	g.tb.Helper()
+	if err := cmd.Start(); err != nil {
+		g.tb.Fatal(err)
+	}
+	return func() {
+		// A launcher needs the chance to end what it has started, and a game may ignore the request.
+		_ = cmd.Process.Signal(syscall.SIGTERM)
+		defer time.AfterFunc(2*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
+		_ = cmd.Wait()
+	}
 }

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -28,13 +27,9 @@ func (g game) startTester(width, height int, title string, command []string, env
 	cmd := g.process(command, append(env, "DISPLAY="+display.Name())...)
 	log := must(os.Create(g.path("../log")))
 	cmd.Stdout, cmd.Stderr = log, log
-	if err := cmd.Start(); err != nil {
-		g.tb.Fatal(err)
-	}
+	end := g.launch(cmd)
 	stop := func() {
-		_ = cmd.Process.Signal(syscall.SIGTERM)
-		defer time.AfterFunc(2*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
-		_ = cmd.Wait()
+		end()
 		_ = log.Close()
 	}
 	g.tb.Cleanup(func() {

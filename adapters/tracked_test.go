@@ -42,12 +42,7 @@ func TestAScriptsVectorsAndDefaultsAreRead(t *testing.T) {
 			g.requireField(run, 5, "slug", "Body.grounded", "true")
 			g.requireField(run, 5, "hero", "Vars.reads", "0")
 
-			_, kite := run.find(2, "kite")
-			const next = `{"frame":3,`
-			edit := fmt.Sprintf(`{"frame":2,"system":"(edit)","vars":{%q:{"vel":{"x":5,"y":0}}}}`+"\n"+next, kite)
-			g.write("edited.jsonl", bytes.Replace(must(os.ReadFile(g.path("run.jsonl"))), []byte(next), []byte(edit), 1))
-			g.linked(0, "rerun", "edited.jsonl", "-o", "again.jsonl")
-			g.requireField(g.readTrace("again.jsonl"), 5, "kite", "Vars.vel.x", "5")
+			g.requireField(g.rerunEdited(run, "kite", `{"vel":{"x":5,"y":0}}`), 5, "kite", "Vars.vel.x", "5")
 		})
 	}
 }
@@ -61,13 +56,18 @@ func playTracked(t *testing.T, e engine, label, variables string) (g game, run, 
 	g.build()
 	g.play("run.jsonl", 5, 1, nil)
 	run = g.readTrace("run.jsonl")
+	return g, run, g.rerunEdited(run, label, variables)
+}
 
+// rerunEdited plays run.jsonl again, with one body's variables edited after frame 2.
+func (g game) rerunEdited(run trace, label, variables string) trace {
+	g.tb.Helper()
 	_, id := run.find(2, label)
 	const next = `{"frame":3,`
 	edit := fmt.Sprintf(`{"frame":2,"system":"(edit)","vars":{%q:%s}}`+"\n"+next, id, variables)
 	g.write("edited.jsonl", bytes.Replace(must(os.ReadFile(g.path("run.jsonl"))), []byte(next), []byte(edit), 1))
 	g.linked(0, "rerun", "edited.jsonl", "-o", "again.jsonl")
-	return g, run, g.readTrace("again.jsonl")
+	return g.readTrace("again.jsonl")
 }
 
 func TestLovesTrackedTablesAreReadByLuasRules(t *testing.T) {

@@ -248,7 +248,10 @@ export class Watch {
   hasOtherKeys() {
     const { keys } = this;
     let at = 0;
-    for (const key in this.object) if (key !== keys[at++]) return true;
+    for (const key in this.object) {
+      if (key !== keys[at]) return true;
+      at++;
+    }
     return at !== keys.length;
   }
 

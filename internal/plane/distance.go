@@ -12,7 +12,10 @@ func Distance(a *Piece, offset Vec, b *Piece) (gap float64, normal Vec) {
 func distanceWithin(margin float64, a *Piece, offset Vec, b *Piece) (gap float64, normal Vec) {
 	if a.upright && b.upright {
 		gap, normal = betweenUpright(offset.Add(a.middle).Sub(b.middle), a.half.Add(b.half))
-	} else if gap, normal = alongFaces(a, offset, b); gap > 0 && gap-a.Radius-b.Radius <= margin {
+		return gap - a.Radius - b.Radius, normal
+	}
+	gap, normal = alongFaces(a, offset, b)
+	if gap > 0 && gap-a.Radius-b.Radius <= margin {
 		// Between two corners the gap is wider than along any face. Elsewhere the face's normal is the more exact.
 		const rounding = 1 + 1e-9
 		if shortest := betweenCores(a, offset, b); shortest.Finite() && shortest.Len() > gap*rounding {

@@ -114,11 +114,7 @@ func (p *pass) mayCross(e *entity, x *world.Wall) bool {
 	if e.Reshaped == p.Tick || x.LeastDistance(e) <= -p.Tolerances.Graze*e.Side {
 		return true
 	}
-	inside := p.shared.crossings.wereInside
-	if len(inside) == 0 {
-		return false
-	}
-	_, wasInside := inside[passageKey{e, solid, x.B}]
+	_, wasInside := p.shared.crossings.wereInside[passageKey{e, solid, x.B}]
 	return wasInside
 }
 
@@ -137,8 +133,6 @@ func (p *pass) track(n world.Encounter, x *world.Wall) tracker {
 	return t
 }
 
-func (t *tracker) depth(offset vec) float64 { return t.wall.DepthAt(offset) }
-
 // follow puts a crossing in best, if there is one and it is the higher.
 func (t *tracker) follow(best *crossing) {
 	all, key := &t.shared.crossings, passageKey{t.Body, t.wall.Solid, t.wall.B}
@@ -154,7 +148,7 @@ func (t *tracker) follow(best *crossing) {
 		if !inside && !t.enter(&p, l) {
 			continue
 		}
-		inside = t.depth(l.To) > t.slop
+		inside = t.wall.DepthAt(l.To) > t.slop
 		p.deepest = max(p.deepest, -t.wall.Closest(l.From, l.To).Gap)
 		if p.deepest <= t.graze { // until it is well inside, the side that it is on may still change
 			inside = false

@@ -128,7 +128,7 @@ func (c *missedCheck) consider(a, b *entity, step int) {
 		return
 	}
 	g, _ := world.Nearest(&a.Body, &b.Body, 0, nil)
-	if g.Depth() > 0 && (!a.IsConvex() || !b.IsConvex() || !c.Rule.Meet(a.Body, g.A.Shape, b.Body, g.B.Shape)) {
+	if !a.IsConvex() || !b.IsConvex() || !c.Rule.Meet(a.Body, g.A.Shape, b.Body, g.B.Shape) {
 		g, _ = world.Nearest(&a.Body, &b.Body, 0, c.mustReport(a, b))
 	}
 	if g.Depth() == 0 || !g.A.OneWay.IsZero() || !g.B.OneWay.IsZero() {

@@ -40,7 +40,7 @@ func (c *Clock) UsualDt() float64 {
 	if c.frames == 0 {
 		return c.nominal
 	}
-	recent := c.recent
+	recent := c.recent // a copy, to be sorted
 	sorted := recent[:min(c.frames, len(recent))]
 	slices.Sort(sorted)
 	return sorted[(len(sorted)-1)/2]

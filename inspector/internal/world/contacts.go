@@ -101,7 +101,8 @@ func (c *Contact) MTVOf(e *Entity) Vec {
 func (w *World) readEvents() {
 	events := w.Cursor.Events()
 	for i := range events.Len() {
-		if !w.readEvent(events.At(i), i) {
+		isPair := w.readEvent(events.At(i), i)
+		if !isPair {
 			w.OtherEvents = append(w.OtherEvents, i)
 		}
 	}

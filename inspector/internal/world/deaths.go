@@ -24,9 +24,6 @@ type deadEntities struct {
 
 // Departed returns the entity that last had an id, if that has died and the id is not in use again. Otherwise it is nil.
 func (w *World) Departed(id value.ID) *Entity {
-	if e := w.inOwnSlot(id); e != nil && e.Death == nil {
-		return nil
-	}
 	if e := w.dead.recent[id]; e != nil {
 		return e
 	}

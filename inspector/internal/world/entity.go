@@ -96,8 +96,8 @@ func (w *World) InSlot(slot tape.Slot) *Entity {
 
 // Entity returns the entity that is alive or died in this frame, or nil.
 func (w *World) Entity(id value.ID) *Entity {
-	if e := w.inOwnSlot(id); e != nil {
-		return e
+	if id < value.ID(len(w.entities)) && w.entities[id] != nil && w.entities[id].ID == id {
+		return w.entities[id] // most games number their entities as the slots are numbered
 	}
 	if slot, ok := w.Cursor.State().Slot(id); ok {
 		if e := w.InSlot(slot); e != nil && e.ID == id {
@@ -106,14 +106,6 @@ func (w *World) Entity(id value.ID) *Entity {
 	}
 	if e := w.Departed(id); e != nil && e.Death.Pos.Frame == w.Frame {
 		return e
-	}
-	return nil
-}
-
-// inOwnSlot is the short cut to a living entity, since most games number theirs as the slots are numbered. It may miss one.
-func (w *World) inOwnSlot(id value.ID) *Entity {
-	if id < value.ID(len(w.entities)) && w.entities[id] != nil && w.entities[id].ID == id {
-		return w.entities[id]
 	}
 	return nil
 }
@@ -258,7 +250,11 @@ func (w *World) applyChange(state *tape.State, c *tape.Change, edit bool) {
 			}
 		}
 	}
-	if played&(BodyRoles|knockRoles|artRoles|roles.SetOf(roles.Velocity, roles.Health, roles.Listens)) == 0 || w.readPoses(state, c, played, edit) || w.readVelocities(state, c, played) {
+	if played&(BodyRoles|knockRoles|artRoles|roles.SetOf(roles.Velocity, roles.Health, roles.Listens)) == 0 {
+		return
+	}
+	isRead := w.readPoses(state, c, played, edit) || w.readVelocities(state, c, played)
+	if isRead {
 		return
 	}
 	for i, slot := range c.Changed.Slots {

@@ -22,6 +22,7 @@ func written(writes []Write, step int, from, to Vec) []Write {
 		writes[last].To = to
 		return writes
 	}
+	// Filling it in where it lies spares a copy, for every move of every body.
 	writes = append(writes, Write{})
 	added := &writes[len(writes)-1]
 	added.Step, added.From, added.To = step, from, to
