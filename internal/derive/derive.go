@@ -53,6 +53,8 @@ type Deriver struct {
 	children map[value.ID]int
 	// steps counts those that are finished.
 	steps int
+	// dt is the length of the frame, once this step has needed it, and otherwise absent.
+	dt value.Value
 }
 
 // An object is what is remembered of one entity.
@@ -64,11 +66,13 @@ type object struct {
 	stated  []string
 	derived map[string]value.Value
 
-	vars    value.Value
-	fields  fields
-	kind    string
-	isFound bool
-	parent  value.ID
+	vars value.Value
+	// guessedFrom is the variables that the derived components were last made of. It is absent if they must be made again.
+	guessedFrom value.Value
+	fields      fields
+	kind        string
+	isFound     bool
+	parent      value.ID
 	// perFrame is the unit of its velocity, if the user has declared one.
 	perFrame value.Value
 	motion   motion
@@ -106,10 +110,11 @@ func (d *Deriver) Wrote(id value.ID, component string) {
 	case transform:
 		d.touch(id).written.position = true
 	case Identity, debugType, collider:
-		d.touch(id).written.identity = true
+		o := d.touch(id)
+		o.written.identity, o.guessedFrom = true, value.Value{}
 	case velocity, health, body, knockback, projectile, partOf, solid:
 		if o := d.touch(id); !slices.Contains(o.stated, component) {
-			o.stated = append(o.stated, component)
+			o.stated, o.guessedFrom = append(o.stated, component), value.Value{}
 		}
 	}
 }
@@ -149,7 +154,7 @@ func (d *Deriver) Finish() {
 		}
 		o.written = writes{}
 	}
-	d.changed = d.changed[:0]
+	d.changed, d.dt = d.changed[:0], value.Value{}
 	d.steps++
 }
 

@@ -16,6 +16,19 @@ type fields struct {
 	form uint64
 }
 
+// agreeIn reports whether these fields are the same in two sets of variables. Most writes change only others, such as the position.
+func (f fields) agreeIn(before, now value.Value) bool {
+	if !before.Exists() || f.velocity.read(before) != f.velocity.read(now) || f.knockback.read(before) != f.knockback.read(now) {
+		return false
+	}
+	for _, path := range [...]string{f.health, f.invulnerable, f.grounded, f.solid} {
+		if path != "" && !value.Equal(before.At(path), now.At(path)) {
+			return false
+		}
+	}
+	return true
+}
+
 // A vectorField is one variable that holds a vector, or one for each axis, of which a game may have only one.
 type vectorField struct{ whole, x, y string }
 

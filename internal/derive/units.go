@@ -41,7 +41,10 @@ func (d *Deriver) velocityScale(o *object) float64 {
 	}
 	m, now := &o.motion, o.fields.velocity.read(o.vars)
 	if !m.by.IsZero() {
-		dt, timed := d.game.Get(value.World, "Time").Member("dt").Float()
+		if !d.dt.Exists() {
+			d.dt = d.game.Get(value.World, "Time").Member("dt")
+		}
+		dt, timed := d.dt.Float()
 		if !timed {
 			dt = 1 / d.tickRate
 		}

@@ -24,13 +24,13 @@ func (d *Deriver) deriveFromVars(o *object) {
 		return // an autoload that keeps the player's health is not itself hurt
 	}
 	if formOf(o.vars) != o.fields.form {
-		o.fields = findFields(o.vars)
+		o.fields, o.guessedFrom = findFields(o.vars), value.Value{}
 	}
 	scale := d.velocityScale(o)
-	if !o.written.vars && scale == o.motion.scale {
+	if scale == o.motion.scale && (!o.written.vars || o.fields.agreeIn(o.guessedFrom, o.vars)) {
 		return
 	}
-	o.motion.scale = scale
+	o.motion.scale, o.guessedFrom = scale, o.vars
 
 	guesses := guesses{object: o}
 	d.put(o, velocity, guesses.velocity(scale))

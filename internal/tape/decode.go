@@ -41,6 +41,8 @@ type stepDecoder struct {
 	layouts []*value.Layout
 	trends  trends
 	arena   arena
+	// changes has those of the chunk's steps. Like the arena, it is used again for the next chunk.
+	changes []Change
 	scratch scratch
 	names   map[string]string // of systems
 	decoded int
@@ -52,6 +54,8 @@ type stepDecoder struct {
 func (d *stepDecoder) startChunk() {
 	d.trends.forget()
 	d.arena.reset()
+	clear(d.changes)
+	d.changes = d.changes[:0]
 	d.decoded = 0
 }
 
@@ -71,6 +75,7 @@ func (d *stepDecoder) step(in *inStream, s *Step) (events inStream) {
 	}
 	bereaved := d.deaths(in, s)
 	d.births(in, s)
+	first := len(d.changes)
 	for n, least := in.upTo(len(d.layouts)), 0; n > 0 && d.spend(in, changeOverhead); n-- {
 		index := in.upTo(len(d.layouts) - 1)
 		if in.err != nil || index < least || d.layouts[index].IsEvent {
@@ -78,9 +83,9 @@ func (d *stepDecoder) step(in *inStream, s *Step) (events inStream) {
 			break
 		}
 		least = index + 1
-		s.Changes = append(s.Changes, d.change(in, s.System, d.layouts[index]))
+		d.changes = append(d.changes, d.change(in, s.System, d.layouts[index]))
 	}
-	s.Changes = mergeRemovals(s.Changes, bereaved)
+	s.Changes = mergeRemovals(slices.Clip(d.changes[first:]), bereaved)
 	events = inStream{control: in.bytes(), scratch: &d.scratch}
 	events.bulk = in.take(&in.bulk, in.upTo(len(in.bulk)))
 	return events

@@ -65,19 +65,23 @@ func (s *stepper) source(root *jsontree.Node) error {
 	if n == nil || n.Kind != jsontree.String || n.Text == "" {
 		return nil
 	}
-	var ids []value.Value
-	set := root.Member("set")
-	for _, entity := range kids(set) {
-		ids = append(ids, value.OfEntity(value.ParseID(entity.Key)))
+	set, vars := kids(root.Member("set")), kids(root.Member("vars"))
+	ids := make([]value.ID, 0, len(set)+len(vars))
+	for _, part := range [...][]jsontree.Node{set, vars} {
+		for i := range part {
+			ids = append(ids, value.ParseID(part[i].Key))
+		}
 	}
-	for _, entity := range kids(root.Member("vars")) {
-		ids = append(ids, value.OfEntity(value.ParseID(entity.Key)))
+	if root.Member("set") != nil && root.Member("vars") != nil {
+		slices.Sort(ids)
+		ids = slices.Compact(ids)
 	}
-	if set != nil && root.Member("vars") != nil {
-		slices.SortFunc(ids, func(a, b value.Value) int { return cmp.Compare(a.Bits(), b.Bits()) })
-		ids = slices.CompactFunc(ids, value.Equal)
+	entities := make([]value.Value, len(ids))
+	for i, id := range ids {
+		entities[i] = value.OfEntity(id)
 	}
-	fields := []value.Field{{Name: "source", Value: value.OfString(strings.Clone(n.Text))}, {Name: "entities", Value: value.OfList(ids...)}}
+	fields := make([]value.Field, 0, 3)
+	fields = append(fields, value.Field{Name: "source", Value: value.OfString(strings.Clone(n.Text))}, value.Field{Name: "entities", Value: value.OfList(entities...)})
 	if exact == nil {
 		fields = append(fields, value.Field{Name: "function", Value: value.OfBool(true)})
 	}

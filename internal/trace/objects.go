@@ -35,7 +35,7 @@ func (s *stepper) mergeVars(n *jsontree.Node) error {
 	if s.merged == nil {
 		s.merged = map[tape.Slot][]string{}
 	}
-	all := slices.Clone(s.pipe.State().Get(slot, derive.Vars).Fields())
+	all := s.pipe.State().Get(slot, derive.Vars).Fields()
 	for _, changed := range value.FromJSON(n).Fields() {
 		changed.Value = withLinks(changed.Value)
 		s.merged[slot] = append(s.merged[slot], changed.Name)

@@ -191,7 +191,12 @@ func (r *run) Play(ctx context.Context, inputs ...target.Input) error {
 	for len(inputs) > 0 {
 		var lines [][]byte
 		for size := 0; len(lines) < min(len(inputs), mostStepsAhead); {
-			next := stepLine(inputs[len(lines)])
+			var next []byte
+			if i := len(lines); i > 0 && inputs[i].Equal(inputs[i-1]) {
+				next = lines[i-1]
+			} else {
+				next = stepLine(inputs[i])
+			}
 			size += len(next)
 			if size >= mostBytesAhead && len(lines) > 0 {
 				break

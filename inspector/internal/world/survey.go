@@ -3,6 +3,7 @@ package world
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/hitstop-go/hitstop/internal/roles"
 	"github.com/hitstop-go/hitstop/internal/tape"
@@ -21,6 +22,7 @@ type Survey struct {
 	// touching holds how bodies lay in this frame, and touched how they did in the last.
 	touching, touched map[touch]bool
 	near              []*Entity
+	gaps              []Gap
 }
 
 // A kindRecord is what has been seen of the entities with one label.
@@ -210,7 +212,7 @@ func (s *Survey) watch(e *Entity) {
 		if !its.found && (!kind.found || !other.Solid) {
 			continue
 		}
-		for g := range Gaps(&e.Body, &other.Body, skin, nil) {
+		for _, g := range s.gapsBetween(e, other, skin) {
 			pair := kindPair{kind.name, obstacle{kind: its.name}}
 			if its.cellValues != nil {
 				pair.cellValue = g.B.Shape.Name
@@ -218,6 +220,17 @@ func (s *Survey) watch(e *Entity) {
 			s.count(pair, e, other, g)
 		}
 	}
+}
+
+// gapsBetween returns the Gaps, valid until the next call. Two convex bodies, as most are, cost no allocation.
+func (s *Survey) gapsBetween(a, b *Entity, margin float64) []Gap {
+	s.gaps = s.gaps[:0]
+	if !a.IsConvex() || !b.IsConvex() {
+		s.gaps = slices.AppendSeq(s.gaps, Gaps(&a.Body, &b.Body, margin, nil))
+	} else if g, isNear := Nearest(&a.Body, &b.Body, margin, nil); isNear {
+		s.gaps = append(s.gaps, g)
+	}
+	return s.gaps
 }
 
 func (s *Survey) count(pair kindPair, e, other *Entity, g Gap) {
