@@ -74,7 +74,7 @@ dist: ## Pack archives for this system and for Windows under dist/, with checksu
 
 bench: ## Measure the figures that the docs quote
 	go run ./internal/testkit/bench/report
-	go test -timeout $(TIMEOUT) ./inspector/internal/hunt -run '^$$' -bench 'Hunt|Speed' -benchtime 1x
+	go test -timeout $(TIMEOUT) -p 1 ./inspector/internal/hunt ./inspector/internal/cli -run '^$$' -bench Hunt -benchtime 1x
 
 screenshots: tools ## Retake the pictures in the docs
 	go test -timeout $(TIMEOUT) ./inspector/internal/gui/e2e -run TestScreenshots -update

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -132,7 +133,12 @@ func (in *invocation) hunt(ctx context.Context, game *debugger.Game, flags huntF
 	if err := cmp.Or(outfile.Prepare(firstBug), in.mayWrite(flags.checks.junit, source.Report), in.prepareReport(flags.checks.report)); err != nil {
 		return err
 	}
+	restoreCores := func() {}
+	if game.Linked() {
+		restoreCores = leaveCores(options.Jobs)
+	}
 	err = in.watchHunt(ctx, h)
+	restoreCores()
 	status := h.Status()
 	if err := in.writeHuntOutcome(context.WithoutCancel(ctx), flags, status, err); err != nil {
 		return err
@@ -166,6 +172,15 @@ func (in *invocation) hunt(ctx context.Context, game *debugger.Game, flags huntF
 	}
 	in.printHunt(status, h.Covered(), flags, picture)
 	return err
+}
+
+// leaveCores keeps the inspector's threads from competing with so many games, until restore is called.
+// A hunt waits for its game after every move, so a game that has to wait for a core holds everything up.
+func leaveCores(games int) (restore func()) {
+	cores := runtime.GOMAXPROCS(0)
+	// Reading what a game sends can take a core too.
+	runtime.GOMAXPROCS(max(cores-games, min(games, cores)))
+	return runtime.SetDefaultGOMAXPROCS
 }
 
 func bugFile(dir string, b hunt.Bug) string { return filepath.Join(dir, b.Name()+".hsr") }

@@ -1,4 +1,4 @@
-# The game of ../dash, for BenchmarkSpeed. A dash goes through the last wall if the argument "--thin" makes that so.
+# The game of ../dash, for BenchmarkHuntSpeed. A dash goes through the last wall if the argument "--thin" makes that so.
 extends Node2D
 
 const TILE := 32.0

@@ -1,4 +1,4 @@
--- A small game for BenchmarkSpeed. A dash goes through the last wall if the argument "--thin" makes that so.
+-- A small game for BenchmarkHuntSpeed. A dash goes through the last wall if the argument "--thin" makes that so.
 require("hitstop")
 
 local TILE, WALK, DASH = 32, 120, 20
