@@ -20,8 +20,10 @@ type budget struct {
 	// frames counts those that the search has asked for, and played those that the game got through.
 	frames, played int64
 	// confirming is what has gone on playing bugs again, in frames.
-	confirming   int64
-	began, ended time.Time
+	confirming int64
+	// spareRestarts counts those that the hunt could have done without.
+	spareRestarts int
+	began, ended  time.Time
 }
 
 func (b *budget) elapsed() time.Duration {

@@ -158,9 +158,9 @@ func (d *driver) checkpoint(ctx context.Context) error {
 	return nil
 }
 
-// hold plays one input for some frames, or as many as the budget has left. While the game plays, another
-// goroutine calls meanwhile, for which the recording ends where it did before. So a hunt stays deterministic.
-func (d *driver) hold(ctx context.Context, input target.Input, frames int, meanwhile func() error) error {
+// hold plays strokes, and returns those that the budget had room for and the game got to. It leaves the path as it is. While the
+// game plays, another goroutine calls meanwhile, for which the recording ends where it did before. So a hunt stays deterministic.
+func (d *driver) hold(ctx context.Context, strokes []stroke, meanwhile func() error) ([]stroke, error) {
 	var failure error
 	var work sync.WaitGroup
 	defer work.Wait() // also if the game panics
@@ -168,12 +168,12 @@ func (d *driver) hold(ctx context.Context, input target.Input, frames int, meanw
 		defer catchPanic(&failure)
 		failure = meanwhile()
 	})
-	played, err := d.play(ctx, slices.Repeat([]target.Input{input}, frames))
+	before := d.run.Frame()
+	frames, err := d.play(ctx, inputsOf(strokes))
 	work.Wait()
-	if played > 0 {
-		d.path = d.path.then(input, played)
-	}
-	return cmp.Or(err, failure, d.sync())
+	// A game that crashes does not finish the frame whose input is to blame.
+	frames = min(frames, int(d.run.Frame()-before)+1)
+	return firstFrames(strokes, frames), cmp.Or(err, failure, d.sync())
 }
 
 func (d *driver) play(ctx context.Context, inputs []target.Input) (int, error) {

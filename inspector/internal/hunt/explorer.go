@@ -8,6 +8,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/value"
 )
 
@@ -60,6 +61,8 @@ type trip struct {
 	began int64
 	// gone counts the things that have gone from the level, such as keys and doors.
 	gone int
+	// movedFrom is where the player was when the present move began.
+	movedFrom plane.Vec
 	// stillFrames is how long the player has not moved, though it was given input.
 	stillFrames int
 	// isAdvancing is set while exploring keeps reaching new places.
@@ -203,7 +206,10 @@ func (x *explorer) roam(ctx context.Context, from *spot) error {
 // playOn does whatever is due, or else plays one tactic.
 func (x *explorer) playOn(ctx context.Context) error {
 	if x.now() >= x.dullAt {
-		return errTripOver
+		if x.endsWhenDull() {
+			return errTripOver
+		}
+		x.dullAt = x.now() + x.patience
 	}
 	if err := x.judgeIfDue(ctx); err != nil {
 		return err
@@ -247,92 +253,4 @@ func (x *explorer) findMe() (changed bool) {
 		x.terrain.follow(x.world, x.body, x.player.side, x.room, x.gone)
 	}
 	return x.me != was
-}
-
-// advance holds an input, and reads what came of it. It calls eachFrame, unless that is nil.
-func (x *explorer) advance(ctx context.Context, input target.Input, frames int, eachFrame func()) error {
-	x.countPresses(input)
-	err := x.driver.hold(ctx, input, frames, func() error { return x.readAlong(ctx) })
-	for c := x.driver.cursor; c.Next(); {
-		x.world.Advance()
-		if !c.EndsFrame() {
-			continue
-		}
-		if x.player != nil {
-			x.watchFrame()
-		}
-		if eachFrame != nil {
-			eachFrame()
-		}
-	}
-	if err == nil && target.Distrust(x.driver.run) != nil {
-		err = errTripOver // the game has crashed, and played on
-	}
-	return cmp.Or(x.driver.cursor.Err(), err)
-}
-
-// move is one step of a tactic. It puts the moment that it ends at into the atlas.
-func (x *explorer) move(ctx context.Context, input target.Input, frames int) error {
-	// stallFrames is longer than an attack or a stun holds a player.
-	const stallFrames = 90
-	from := x.me.Position
-	x.sight.beginMove()
-	if err := x.drive(ctx, input, frames); err != nil {
-		return err
-	}
-	if x.me == nil || x.sight.wasDisplaced {
-		return errInterrupted
-	}
-	if x.sight.hasMoved {
-		x.stillFrames = 0
-		x.gait.noteTravel(x.me.Position.Sub(from), frames, x.player.side)
-	} else if len(input.Hold)+len(input.Axes) > 0 {
-		x.stillFrames += frames
-	}
-	// A moment at which the game may have stopped is no place to come back to.
-	if x.stillFrames <= longestMove {
-		if err := x.offerSpot(ctx); err != nil {
-			return err
-		}
-	}
-	switch now := x.now(); {
-	case now >= x.endAt:
-		return errTripOver
-	case x.stillFrames >= stallFrames || now >= x.outsideAt:
-		return errInterrupted
-	case x.stillFrames >= stallFrames/4 && x.me.HasHealth && x.me.Health <= 0:
-		return errInterrupted
-	}
-	return nil
-}
-
-// offerSpot gives the present moment to the atlas, as a way to its place, to the bodies near it and to the player's state.
-func (x *explorer) offerSpot(ctx context.Context) error {
-	s := spot{path: x.driver.path, room: x.room, at: x.body.Middle(), gone: x.gone, airborne: x.gait.jump.known() && !x.isOnFoot()}
-	var meetings []*meeting
-	if !s.airborne {
-		meetings = x.meetingsHere()
-	}
-	variables := variablesOf(x.world, x.me)
-	x.mu.Lock()
-	here := x.room.placeAt(x.body.Middle())
-	kept, isRicher := here.offer(s)
-	for _, m := range meetings {
-		kept = x.atlas.meet(m, s) || kept
-	}
-	newStates := 0
-	if !here.outside {
-		newStates = x.atlas.states.offer(variables, s)
-	}
-	x.mu.Unlock()
-	if isRicher || newStates > 0 {
-		x.reward(stateReward)
-	}
-	if !here.outside {
-		x.outsideAt = x.now() + patienceOutside
-	}
-	if !kept && newStates == 0 {
-		return nil
-	}
-	return x.driver.checkpoint(ctx)
 }

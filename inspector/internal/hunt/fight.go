@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
 	"github.com/hitstop-go/hitstop/internal/plane"
 	"github.com/hitstop-go/hitstop/internal/roles"
@@ -54,21 +55,16 @@ func (x *explorer) attack(ctx context.Context) error {
 			err = x.move(ctx, x.steering(offset(), key{}), frames)
 		}
 		if err == nil {
-			err = x.strike(ctx, squared(offset()), action)
-		}
-		if err == nil {
-			err = x.wait(ctx, x.between(shortestHold, longestPause))
+			pause := strokesOf(target.Input{}, x.between(shortestHold, longestPause))
+			err = x.moves(ctx, append(x.strike(squared(offset()), action), pause...))
 		}
 	}
 	return err
 }
 
 // strike turns first, as many games fix the direction of an attack when it begins. A game that reads the pointer gets that aimed too.
-func (x *explorer) strike(ctx context.Context, direction plane.Vec, action key) error {
+func (x *explorer) strike(direction plane.Vec, action key) []stroke {
 	const facingFrames, pointerReach = 2, 0.5
-	if err := x.move(ctx, x.steering(direction, key{}), facingFrames); err != nil {
-		return err
-	}
 	input := x.steering(plane.Vec{}, action)
 	if x.random.IntN(2) == 0 {
 		input = x.steering(direction, action)
@@ -76,7 +72,7 @@ func (x *explorer) strike(ctx context.Context, direction plane.Vec, action key) 
 	if name, hasMouse := x.mouseButton(); hasMouse && name == action.name {
 		input = input.WithAxis(pointerX, pointerReach*direction.X).WithAxis(pointerY, pointerReach*direction.Y)
 	}
-	return x.move(ctx, input, shortestHold)
+	return []stroke{{x.steering(direction, key{}), facingFrames}, {input, shortestHold}}
 }
 
 // takeHit stands where a hit would throw the player against a wall or off a ledge, if there is such a place

@@ -27,6 +27,8 @@ type judge struct {
 	scanner *checks.Scanner
 	// dueAt is the frame at which it next reads on.
 	dueAt int64
+	// readTo is the frame that the survey and the checks have been read to.
+	readTo int64
 	// seen has the findings that have been counted.
 	seen map[sightingID]bool
 	// claims are the new bugs that the trip has shown, which are yet to be confirmed.
@@ -56,7 +58,7 @@ func (x *explorer) judgeIfDue(ctx context.Context) error {
 	if x.now() < x.judge.dueAt {
 		return nil
 	}
-	x.judge.dueAt = x.now() + judgeFrames
+	x.judge.dueAt, x.judge.readTo = x.now()+judgeFrames, x.now()
 	changed, err := x.updateGuesses(ctx)
 	if err != nil {
 		return err
@@ -67,10 +69,12 @@ func (x *explorer) judgeIfDue(ctx context.Context) error {
 	return x.readFindings(ctx, x.now()-settleFrames, nil)
 }
 
-// readAlong has the survey and the checks keep up while the game plays, so that it need not wait for them when they are due.
-func (x *explorer) readAlong(ctx context.Context) error {
+// readAlong has the survey and the checks keep up while the game plays so many frames, so that it need not wait for
+// them when they are due. They read only half as many again, or the game would finish first and wait all the same.
+func (x *explorer) readAlong(ctx context.Context, playing int) error {
 	// It takes the frame after a long move to tell a shot from a teleport.
-	last := x.now() - 1
+	last := min(x.now()-1, x.judge.readTo+int64(3*playing/2))
+	x.judge.readTo = last
 	if x.isSurveyed {
 		if err := x.guesses.survey.ExtendTo(ctx, last); err != nil {
 			return err

@@ -100,9 +100,9 @@ func (x *explorer) steering(direction plane.Vec, action key) target.Input {
 	return inputOf(x.keys, func(k key) bool { return k == action || (x.keypad.steers[k] && x.keypad.leads(k, direction)) }, 1)
 }
 
-// inputTowards steers in a direction, and presses actions at random. With intent it favours those that lead that way.
-func (x *explorer) inputTowards(direction plane.Vec, intent bool, tilt float64) target.Input {
-	pad, now := &x.keypad, x.now()
+// inputTowards steers in a direction after a frame, and presses actions at random. With intent it favours those that lead that way.
+func (x *explorer) inputTowards(now int64, direction plane.Vec, intent bool, tilt float64) target.Input {
+	pad := &x.keypad
 	return inputOf(x.keys, func(k key) bool {
 		if pad.steers[k] {
 			return pad.leads(k, direction)
@@ -134,13 +134,22 @@ func (x *explorer) favourAnAction() {
 
 // head makes one move in a direction.
 func (x *explorer) head(ctx context.Context, direction plane.Vec, frames int) error {
-	return x.move(ctx, x.inputTowards(direction, true, 1), min(max(frames, shortestHold), longestMove))
+	s := x.heading(x.now(), direction, frames)
+	return x.move(ctx, s.input, s.frames)
 }
 
-// hold keeps up one input for as many moves as it takes.
-func (x *explorer) hold(ctx context.Context, input target.Input, frames int) (err error) {
-	for ; err == nil && frames > 0; frames -= longestMove {
-		err = x.move(ctx, input, min(frames, longestMove))
+// heading is a move in a direction, after a frame, for as near to so many frames as a move can last.
+func (x *explorer) heading(now int64, direction plane.Vec, frames int) stroke {
+	return stroke{x.inputTowards(now, direction, true, 1), min(max(frames, shortestHold), longestMove)}
+}
+
+// travelUnder estimates how far a move takes the player, if nothing is in the way.
+func (x *explorer) travelUnder(s stroke) plane.Vec {
+	var way plane.Vec
+	for _, k := range x.keys {
+		if x.keypad.steers[k] && k.isIn(s.input) {
+			way = way.Add(x.keypad.way[k])
+		}
 	}
-	return err
+	return way.Unit().Scale(x.gait.speed * float64(s.frames))
 }

@@ -6,6 +6,39 @@ import (
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 )
 
+// A stroke is an input that is held for some frames.
+type stroke struct {
+	input  target.Input
+	frames int
+}
+
+func framesOf(strokes []stroke) (frames int) {
+	for _, s := range strokes {
+		frames += s.frames
+	}
+	return frames
+}
+
+// inputsOf returns one for each frame.
+func inputsOf(strokes []stroke) (inputs []target.Input) {
+	for _, s := range strokes {
+		inputs = append(inputs, slices.Repeat([]target.Input{s.input}, s.frames)...)
+	}
+	return inputs
+}
+
+// firstFrames cuts strokes off after so many frames.
+func firstFrames(strokes []stroke, frames int) (first []stroke) {
+	for _, s := range strokes {
+		if frames <= 0 {
+			break
+		}
+		first = append(first, stroke{s.input, min(s.frames, frames)})
+		frames -= s.frames
+	}
+	return first
+}
+
 // A path is the inputs from the start to some moment, as a list linked backwards. The start is nil.
 type path struct {
 	before *path

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
@@ -247,29 +246,14 @@ func (x *explorer) hurry(ctx context.Context) error {
 	// It takes about as long as a round of probing, and then twice as long.
 	const tapsOfChord, keysForEachChord = 12, 5
 	chords := len(x.allKeys()) * min(1+x.probing.rounds-leastRoundsIfNamed, 2) / keysForEachChord
-	var chord target.Input
-	for tap := range tapsOfChord * chords {
-		if tap%tapsOfChord == 0 {
-			chord = inputOf(x.allKeys(), func(k key) bool { return k.axis == 0 && x.notes(k).disruptions == 0 && x.random.IntN(2) == 0 }, 1)
-		}
-		for _, input := range []target.Input{{}, chord} {
-			if err := x.advance(ctx, input, releaseFrames, nil); err != nil {
-				return err
-			}
+	for range chords {
+		chord := inputOf(x.allKeys(), func(k key) bool { return k.axis == 0 && x.notes(k).disruptions == 0 && x.random.IntN(2) == 0 }, 1)
+		taps := slices.Repeat([]stroke{{frames: releaseFrames}, {chord, releaseFrames}}, tapsOfChord)
+		if err := x.advanceThrough(ctx, taps, nil, nil); err != nil {
+			return err
 		}
 	}
 	return nil
-}
-
-// isSlowToReach reports whether going back to the entry would cost more than it saves. Only a hunt that is
-// bounded by time may go by the clock, since any other must be deterministic.
-func (x *explorer) isSlowToReach(entry *path) bool {
-	// To play on puts the probing, and about so many frames of learning the keys, into the way to every place.
-	const slowStart, learningFrames = 2 * time.Second, 800
-	if x.driver.restores() {
-		return false
-	}
-	return entry.length() > x.now()-entry.length()+learningFrames || (x.options.Time > 0 && x.driver.startTook > slowStart)
 }
 
 // beginPlay ends the probing. A game that is slow to go back plays on from here, unless other jobs are waiting. Any other
@@ -288,7 +272,7 @@ func (x *explorer) beginPlay(ctx context.Context, c *candidate) error {
 	for e := range x.world.All() {
 		x.noteKind(e)
 	}
-	if x.isSlowToReach(c.entry) && x.options.Jobs <= 1 {
+	if !x.goesBackToEntry(c.entry) {
 		return x.roam(ctx, x.atlas.entry)
 	}
 	for {

@@ -92,6 +92,14 @@ func (x *explorer) routeTo(onFoot bool, most int, penalty func(cell) float64) ro
 	return r
 }
 
+// routeToPoint leads as near to a point as the player can get.
+func (x *explorer) routeToPoint(goal plane.Vec) route {
+	const stepsPerCell = 100
+	return x.routeTo(x.isOnFoot(), farCells, func(c cell) float64 {
+		return stepsPerCell * max(c.middle(x.pitch()).Sub(goal).Len()/x.pitch()-1, 0)
+	})
+}
+
 // glides appends the steps of a player who can go any way.
 func (x *explorer) glides(from cell, steps []step) []step {
 	for _, c := range from.neighbours() {
@@ -126,37 +134,4 @@ func (x *explorer) follow(ctx context.Context, r route) (arrived bool, err error
 		}
 	}
 	return arrived && err == nil, err
-}
-
-// glide steers from cell to cell, and returns the last step that it reached.
-func (x *explorer) glide(ctx context.Context, steps []*step) (done int, err error) {
-	const window = 16 // steps that one move may cover
-	offset := func(i int) plane.Vec { return steps[i].middle(x.pitch()).Sub(x.body.Middle()) }
-	for stalls := 0; err == nil && stalls < mostStalls; {
-		before := done
-		for i := before; i < min(before+window, len(steps)); i++ {
-			if offset(i).Len() < offset(done).Len() {
-				done = i
-			}
-		}
-		if done == len(steps)-1 && stalls+done > 0 {
-			break
-		}
-		stalls++
-		if done > before {
-			stalls = 0
-		}
-		aim := min(done+lookAhead, len(steps)-1)
-		// On a straight, look further and hold for longer.
-		for aim+1 < min(done+window, len(steps)) && (steps[aim+1].x == steps[done].x || steps[aim+1].y == steps[done].y) {
-			aim++
-		}
-		direction := offset(aim)
-		if stalls > 1 { // caught on a corner or held up by a body, so try a little to one side, and an action
-			direction = direction.Turned(plane.Direction((x.random.Float64() - 0.5) * math.Pi))
-			x.favourAnAction()
-		}
-		err = x.head(ctx, direction, x.framesFor(direction.Len()))
-	}
-	return done, err
 }

@@ -108,11 +108,7 @@ func (x *explorer) travel(ctx context.Context, from *spot, goal plane.Vec, lastF
 		if goal.Sub(x.body.Middle()).Len() < x.player.side {
 			return x.closeIn(ctx, goal)
 		}
-		const stepsPerCell = 100
-		r := x.routeTo(x.isOnFoot(), farCells, func(c cell) float64 {
-			return stepsPerCell * max(c.middle(x.pitch()).Sub(goal).Len()/x.pitch()-1, 0)
-		})
-		if _, err := x.follow(ctx, r); err != nil {
+		if _, err := x.follow(ctx, x.routeToPoint(goal)); err != nil {
 			return err
 		}
 	}

@@ -12,11 +12,7 @@ import (
 )
 
 // How many runs a bug is shrunk in, if the time allows. A built-in game gets the most, since it starts at once.
-const (
-	leastTrials, mostTrials = 3, 60
-	// startFrames is about how many frames a linked game plays in the time that it takes to start.
-	startFrames = 1500
-)
+const leastTrials, mostTrials = 3, 60
 
 // shrinkAll shares what is left of the time among the bugs that are yet to be shrunk.
 func (h *Hunt) shrinkAll(ctx context.Context) error {

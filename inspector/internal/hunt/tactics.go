@@ -128,24 +128,19 @@ func (x *explorer) wander(ctx context.Context) error {
 	if x.random.IntN(gentleOdds) == 0 {
 		tilt = float64(x.between(2, 9)) / 10
 	}
-	var err error
-	for left := longestMove + x.random.IntN(longest); err == nil && left >= shortestHold; left -= longestMove {
-		err = x.move(ctx, x.inputTowards(direction, false, tilt), min(left, longestMove))
+	var strokes []stroke
+	for at, end := x.now(), x.now()+int64(longestMove+x.random.IntN(longest)); end-at >= shortestHold; at += longestMove {
+		strokes = append(strokes, stroke{x.inputTowards(at, direction, false, tilt), int(min(end-at, longestMove))})
 	}
-	return err
+	return x.moves(ctx, strokes)
 }
 
 // tapInRhythm taps one key at a steady rate, which is how a game of one button is played.
-func (x *explorer) tapInRhythm(ctx context.Context) (err error) {
+func (x *explorer) tapInRhythm(ctx context.Context) error {
 	const mostTaps, longestRest, tapFrames = 8, 60, 3
 	k, rest := x.keys[x.random.IntN(len(x.keys))], x.between(shortestHold, longestRest)
-	for taps := x.between(1, mostTaps); err == nil && taps > 0; taps-- {
-		err = x.wait(ctx, rest)
-		if err == nil {
-			err = x.move(ctx, k.alone(), tapFrames)
-		}
-	}
-	return err
+	tap := append(strokesOf(target.Input{}, rest), stroke{k.alone(), tapFrames})
+	return x.moves(ctx, slices.Repeat(tap, x.between(1, mostTaps)))
 }
 
 // explore goes to a near place that has not been reached, or else to one that is seldom visited. Where there are

@@ -50,19 +50,13 @@ func (x *explorer) playTurn(ctx context.Context, k key, tapsAgain bool, eachFram
 		watch()
 		eachFrame()
 	}
-	type phase struct {
-		input  target.Input
-		frames int
-	}
 	const tapFrames = 2
-	phases := []phase{{input, downFrames}, {frames: upFrames}}
+	strokes := []stroke{{input, downFrames}, {frames: upFrames}}
 	if tapsAgain && len(input.Hold) > 0 {
-		phases = append(phases, phase{input, tapFrames}, phase{frames: releaseFrames})
+		strokes = append(strokes, stroke{input, tapFrames}, stroke{frames: releaseFrames})
 	}
-	for _, p := range phases {
-		if err := x.advance(ctx, p.input, p.frames, afterFrame); err != nil {
-			return t, err
-		}
+	if err := x.advanceThrough(ctx, strokes, afterFrame, nil); err != nil {
+		return t, err
 	}
 	t.dropRebuilds()
 	return t, nil

@@ -104,24 +104,19 @@ func (x *explorer) ram(ctx context.Context) error {
 	}
 	way := aim.Sub(x.body.Middle())
 	x.noteEncounter(wall)
-	err := x.hold(ctx, x.steering(way, key{}), x.framesFor(way.Len())+shortestHold)
+	strokes := strokesOf(x.steering(way, key{}), x.framesFor(way.Len())+shortestHold)
 	actions := x.actions()
 	for _, i := range x.random.Perm(len(actions))[:min(len(actions), mostActions)] {
-		if err == nil && x.random.IntN(2) == 0 {
-			err = x.runUp(ctx, way)
+		if x.random.IntN(2) == 0 {
+			strokes = append(strokes, x.runUp(way)...)
 		}
-		if err == nil {
-			err = x.hold(ctx, x.steering(way, actions[i]), x.between(shortestHold, longest))
-		}
+		strokes = append(strokes, strokesOf(x.steering(way, actions[i]), x.between(shortestHold, longest))...)
 	}
-	return err
+	return x.moves(ctx, strokes)
 }
 
 // runUp backs away from a wall, and comes part of the way back.
-func (x *explorer) runUp(ctx context.Context, way plane.Vec) error {
+func (x *explorer) runUp(way plane.Vec) []stroke {
 	back := x.between(shortestHold, longestMove)
-	if err := x.hold(ctx, x.steering(way.Neg(), key{}), back); err != nil {
-		return err
-	}
-	return x.hold(ctx, x.steering(way, key{}), x.between(1, back+shortestHold))
+	return append(strokesOf(x.steering(way.Neg(), key{}), back), strokesOf(x.steering(way, key{}), x.between(1, back+shortestHold))...)
 }
