@@ -157,13 +157,13 @@ func (h *Hunt) check(ctx context.Context, r *tape.Recording, run target.Run, end
 }
 
 // reportIfShown gives a bug a shorter recording, if the checks still find it there.
-func (h *Hunt) reportIfShown(ctx context.Context, b *bug, played *buffer, mark func(*Bug)) error {
+func (h *Hunt) reportIfShown(ctx context.Context, b *bug, played *buffer, mark func(*Bug)) (isShown bool, err error) {
 	sightings, err := h.checkBuffer(ctx, played)
 	f, found := b.findIn(sightings)
 	if !found {
-		return err
+		return false, err
 	}
-	return h.report(ctx, b, f, played, mark)
+	return true, h.report(ctx, b, f, played, mark)
 }
 
 // checkBuffer goes by the latest guesses.

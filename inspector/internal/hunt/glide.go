@@ -12,10 +12,14 @@ const stepsInMove = 16
 
 // glide steers from cell to cell, and returns the last step that it reached.
 func (x *explorer) glide(ctx context.Context, steps []*step) (done int, err error) {
-	moves := 1
+	mostMoves := 1
+	// There is no telling where a player who falls will be.
+	if x.playsMovesTogether() && !x.gait.jump.known() {
+		mostMoves = mostMovesAhead
+	}
 	for stalls := 0; err == nil && stalls < mostStalls; {
 		at, before := x.body.Middle(), done
-		done += x.nearestStep(steps[done:min(done+moves*stepsInMove, len(steps))], at)
+		done += x.nearestStep(steps[done:min(done+mostMoves*stepsInMove, len(steps))], at)
 		if done == len(steps)-1 && stalls+done > 0 {
 			break
 		}
@@ -23,28 +27,27 @@ func (x *explorer) glide(ctx context.Context, steps []*step) (done int, err erro
 		if done > before {
 			stalls = 0
 		}
-		if stalls > 1 { // caught on a corner or held up by a body, so try a little to one side, and an action
-			direction := x.aimAlong(steps[done:], at).Turned(plane.Direction((x.random.Float64() - 0.5) * math.Pi))
-			x.favourAnAction()
-			moves, err = 1, x.head(ctx, direction, x.framesFor(direction.Len()))
+		if stalls <= 1 && x.stillFrames <= longestMove {
+			err = x.moves(ctx, x.planGlide(steps[done:], at, mostMoves))
 			continue
 		}
-		strokes := x.planGlide(steps[done:], at)
-		moves, err = len(strokes), x.moves(ctx, strokes)
+		// It is caught on a corner or held up by a body, so try a little to one side, and an action.
+		direction := x.aimAlong(steps[done:], at).Turned(plane.Direction((x.random.Float64() - 0.5) * math.Pi))
+		x.favourAnAction()
+		err = x.head(ctx, direction, x.framesFor(direction.Len()))
 	}
 	return done, err
 }
 
-// planGlide returns the next move along a route. Where moves are played together it adds more, from where the player should then be.
-func (x *explorer) planGlide(steps []*step, at plane.Vec) (strokes []stroke) {
+// planGlide returns up to so many moves along a route, each from where the player should be by then.
+func (x *explorer) planGlide(steps []*step, at plane.Vec, mostMoves int) (strokes []stroke) {
 	for {
 		direction := x.aimAlong(steps, at)
 		s := x.heading(x.now()+int64(framesOf(strokes)), direction, x.framesFor(direction.Len()))
 		strokes = append(strokes, s)
 		at = at.Add(x.travelUnder(s))
 		steps = steps[x.nearestStep(steps[:min(stepsInMove, len(steps))], at):]
-		// There is no telling where a player who falls will be.
-		if !x.playsMovesTogether() || x.gait.jump.known() || len(strokes) == mostMovesAhead || len(steps) == 1 {
+		if len(strokes) == mostMoves || len(steps) == 1 {
 			return strokes
 		}
 	}

@@ -54,11 +54,13 @@ func (h *Hunt) shrinkWithin(parent context.Context, b *bug, parts int) error {
 
 // trialsFor lets a hunt that is bounded by frames spend about as long on a bug as it did on the search.
 func (h *Hunt) trialsFor(b *bug) int {
+	// One run has confirmed the bug, and one will tell whether the result is deterministic.
+	const otherRuns = 2
 	_, isBuiltIn := h.target.(target.Rewinder)
 	if isBuiltIn || h.options.Frames == 0 {
 		return mostTrials
 	}
-	return int(min(max(h.options.Frames/(startFrames+b.Frames), leastTrials), mostTrials))
+	return int(min(max(h.options.Frames/(startFrames+b.Frames)-otherRuns, leastTrials), mostTrials))
 }
 
 // shrink only cuts inputs, so that a player could still do what is left. If it is stopped, it keeps the best so far.
@@ -79,7 +81,7 @@ func (h *Hunt) shrink(ctx context.Context, b *bug) error {
 		return stopped
 	}
 	// The shrinker knows neither the mutes nor the other checks.
-	err = h.reportIfShown(ctx, b, &buffer{data: shrunk.Data}, func(b *Bug) {
+	_, err = h.reportIfShown(ctx, b, &buffer{data: shrunk.Data}, func(b *Bug) {
 		if shrunk.Unsteady != nil {
 			b.Unsteady = shrunk.Unsteady.Explanation
 		}
