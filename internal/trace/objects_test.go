@@ -177,3 +177,21 @@ func TestAnEditOfADerivedFieldGoesToItsVariables(t *testing.T) {
 		}
 	}
 }
+
+func TestDerivedComponentsFollowEachVariableThatTheyAreMadeOf(t *testing.T) {
+	const start = `{"frame":0,"set":{"1":{"Transform":{"position":[0,0]}}},"vars":{"1":{"x":0,"vx":0,"hp":3,"iframes":0,"on_ground":true,"knockback":[0,0]}}}
+{"frame":1,"system":"A","vars":{"1":{"x":1}}}
+`
+	for change, want := range map[string][2]string{
+		`"vars":{"1":{"vx":2}}`:            {"Velocity.linear", `[2,0]`},
+		`"vars":{"1":{"hp":2}}`:            {"Health.hp", `2`},
+		`"vars":{"1":{"iframes":9}}`:       {"Health.invulnerable", `9`},
+		`"vars":{"1":{"on_ground":false}}`: {"Body.grounded", `false`},
+		`"vars":{"1":{"knockback":[5,0]}}`: {"Knockback.velocity", `[5,0]`},
+		`"vars":{"1":{"vy":4}}`:            {"Velocity.linear", `[0,4]`},
+		// What the adapter sends itself is no longer a guess.
+		`"set":{"1":{"Health":{"hp":7}}},"vars":{"1":{"x":2}}`: {"Guessed.health", ""},
+	} {
+		wantField(t, atEnd(t, adapterHeader+start+`{"frame":2,"system":"A",`+change+`}`), "1", want[0], want[1])
+	}
+}
