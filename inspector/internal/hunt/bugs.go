@@ -117,59 +117,6 @@ func (h *Hunt) report(ctx context.Context, b *bug, f checks.Finding, played *buf
 	return h.tell(told)
 }
 
-// withdraw forgets a bug that the checks only mistook, for want of what came before it or of what is now known of the game.
-func (h *Hunt) withdraw(b *bug) error {
-	h.reporting.Lock()
-	defer h.reporting.Unlock()
-	isIt := func(other *bug) bool { return other == b }
-	h.mu.Lock()
-	h.bugs, h.reported = slices.DeleteFunc(h.bugs, isIt), slices.DeleteFunc(h.reported, isIt)
-	b.Withdrawn = true
-	told := b.Bug
-	h.mu.Unlock()
-	if told.Number == 0 {
-		return nil
-	}
-	return h.tell(told)
-}
-
-// withdrawMistaken judges each bug again after a guess has been revised, as when a wall has turned out to be one-way.
-// It returns those that it withdrew.
-func (h *Hunt) withdrawMistaken(ctx context.Context) (mistaken []*bug, err error) {
-	h.mu.Lock()
-	reported := slices.Clone(h.reported)
-	h.mu.Unlock()
-	for _, b := range reported {
-		if err := ctx.Err(); err != nil {
-			return mistaken, err
-		}
-		stands, err := h.stillStands(ctx, b)
-		if err == nil && !stands {
-			mistaken = append(mistaken, b)
-			err = h.withdraw(b)
-		}
-		if err != nil {
-			return mistaken, err
-		}
-	}
-	return mistaken, nil
-}
-
-// stillStands asks only that some check still faults the same body at the time, since new guesses may give a bug another name.
-func (h *Hunt) stillStands(ctx context.Context, b *bug) (bool, error) {
-	h.mu.Lock()
-	was, played := b.Finding, b.played
-	h.mu.Unlock()
-	if was.Check == Crash || len(was.Entities) == 0 {
-		return true, nil
-	}
-	sightings, err := h.checkBuffer(ctx, played)
-	isIt := func(f checks.Finding) bool {
-		return f.Pos.Frame <= was.Until && was.Pos.Frame <= f.Until && slices.Contains(f.Entities, was.Entities[0])
-	}
-	return slices.ContainsFunc(sightings, func(s sighting) bool { return isIt(s.Finding) || slices.ContainsFunc(s.Symptoms, isIt) }), err
-}
-
 func (h *Hunt) tell(b Bug) error {
 	if h.options.Found == nil {
 		return nil

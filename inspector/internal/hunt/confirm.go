@@ -108,10 +108,12 @@ func (h *Hunt) reportAsSeen(ctx context.Context, b *bug) error {
 
 // judgeRerun reports a bug with the rerun if that shows it too, and otherwise with the trip.
 func (h *Hunt) judgeRerun(ctx context.Context, b *bug, again *rerun) error {
+	confirmed := func(b *Bug) { b.Unconfirmed, b.Settled = false, b.Finding.Check == Crash }
 	if f, found := b.findIn(again.sightings); found {
-		return h.report(ctx, b, f, again.played, func(b *Bug) {
-			b.Unconfirmed, b.Settled = false, b.Finding.Check == Crash
-		})
+		return h.report(ctx, b, f, again.played, confirmed)
+	}
+	if alike := sightingsLike(b.first.Finding, again.sightings); len(alike) > 0 {
+		return h.replace(ctx, b, alike[0], again.played, confirmed)
 	}
 	trip, err := b.played.recording()
 	if err != nil {

@@ -67,7 +67,9 @@ func (h *Hunt) sortInputs() (idle []string, avoided []AvoidedInput) {
 			continue
 		}
 		_, moves := scheme.way[k]
-		didNothing := notes.tests > 0 && !notes.hasEffect && !moves && notes.resumes == 0 && !notes.isForMenus
+		// One death just after a press is no effect of the key's.
+		mayDisrupt := notes.disrupts() || notes.failedTests > 0
+		didNothing := notes.tests > 0 && !notes.hasEffect && !mayDisrupt && !moves && notes.resumes == 0 && !notes.isForMenus
 		soFar, seen := isIdle[k.name]
 		isIdle[k.name] = didNothing && (soFar || !seen)
 		if notes.disrupts() && !scheme.steers[k] && !k.isPointer() {

@@ -3,11 +3,13 @@ package hunt
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"testing"
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/internal/tape"
+	"github.com/hitstop-go/hitstop/systems"
 )
 
 // saving passes a built-in game off as a linked one that can save.
@@ -86,5 +88,62 @@ func TestAnEarlyCrashOfAGameThatCanSaveIsReported(t *testing.T) {
 	game := &brittle{saving{replayed: replayed{maze{3, 24, 1, true}.target()}}}
 	if s := hunted(t, game, Options{Frames: 200}); len(s.Bugs) != 1 || s.Bugs[0].Finding.Check != Crash {
 		t.Errorf("%v: %v", s, checksOf(s))
+	}
+}
+
+func TestStrokesAfterACrashAreNoPartOfThePath(t *testing.T) {
+	h, err := New(&brittle{saving{replayed: replayed{maze{3, 24, 1, true}.target()}}}, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := driver{hunt: h}
+	defer d.close()
+	if err := d.returnTo(t.Context(), nil); err != nil {
+		t.Fatal(err)
+	}
+	played, err := d.hold(t.Context(), strokesOf(target.Input{}, 100), func() error { return nil })
+	if framesOf(played) != 41 || !target.Ended(err) {
+		t.Errorf("a crash after frame 40 left %d frames: %v", framesOf(played), err)
+	}
+}
+
+// counted is a game that must be replayed, and counts what that costs.
+type counted struct {
+	replayed
+	starts, exchanges int
+}
+
+type countedRun struct {
+	target.Run
+	game *counted
+}
+
+func (c *counted) Start(ctx context.Context, how target.Start, out io.Writer) (target.Run, error) {
+	c.starts++
+	run, err := c.replayed.Start(ctx, how, out)
+	return countedRun{run, c}, err
+}
+
+func (r countedRun) Play(ctx context.Context, inputs ...target.Input) error {
+	r.game.exchanges++
+	return r.Run.Play(ctx, inputs...)
+}
+
+func TestAGameIsStartedAgainOnlyIfThatPays(t *testing.T) {
+	const room = `{"prefabs": {"wall": {"DebugType": {"label": "wall"}, "Solid": {}}}, "entities": [
+		{"DebugType": {"label": "ada"}, "Transform": {"position": [0, 0]}, "Collider": {"size": [12, 12]}, "Velocity": {}, "Player": {}, "Input": {}},
+		{"prefab": "wall", "Transform": {"position": [-100, 0]}, "Collider": {"size": [40, 240]}},
+		{"prefab": "wall", "Transform": {"position": [100, 0]}, "Collider": {"size": [40, 240]}},
+		{"prefab": "wall", "Transform": {"position": [0, -100]}, "Collider": {"size": [240, 40]}},
+		{"prefab": "wall", "Transform": {"position": [0, 100]}, "Collider": {"size": [240, 40]}}]}`
+	for frames, starts := range map[int64]int{6000: 1, 15_000: 2} {
+		t.Run(fmt.Sprint(frames), func(t *testing.T) {
+			soloTest(t)
+			game := &counted{replayed: replayed{sceneOf(systems.Game(), room)}}
+			s := hunted(t, game, Options{Frames: frames})
+			if game.starts != starts || int64(game.exchanges) > frames/longestMove || s.Places < 9 {
+				t.Errorf("%v, in %d starts and %d exchanges", s, game.starts, game.exchanges)
+			}
+		})
 	}
 }

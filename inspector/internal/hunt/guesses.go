@@ -107,9 +107,9 @@ func (x *explorer) guess(ctx context.Context, r *tape.Recording) error {
 	if !isRevised {
 		return nil
 	}
-	mistaken, err := x.withdrawMistaken(ctx)
+	withdrawn, err := x.reconsiderAll(ctx)
 	// What passed for a repeat of one of them may be a true bug.
-	for _, b := range mistaken {
+	for _, b := range withdrawn {
 		maps.DeleteFunc(x.judge.seen, func(id sightingID, _ bool) bool { return b.covers(sighting{identity: id.identity}) })
 	}
 	return err

@@ -103,6 +103,8 @@ type Hunt struct {
 	judged   bool
 	// bugs includes those that are still being confirmed.
 	bugs, reported []*bug
+	// explained has those that a guess withdrew, in case it is revised again.
+	explained []*bug
 	// unconfirmed has, trip by trip, those whose confirming has been left until after the search.
 	unconfirmed [][]*bug
 	shrinking   *bug

@@ -3,6 +3,7 @@ package hunt
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -55,28 +56,55 @@ func TestFindsTheBugDeepInEachMaze(t *testing.T) {
 	}
 }
 
-func TestABugIsWithdrawnOnlyIfLaterGuessesExplainIt(t *testing.T) {
-	soloTest(t)
-	var told Bug
+// huntWithOneBug returns a hunt that was stopped at its first bug, and the bugs whose files it has written since and not removed.
+func huntWithOneBug(t *testing.T) (h *Hunt, files map[string]bool) {
+	t.Helper()
+	files, stop := map[string]bool{}, errFirstBug
 	h, err := New(mazes[0].target(), Options{Frames: ampleFrames, Found: func(b Bug) error {
-		told = b
+		files[b.Name()] = true
 		if b.Withdrawn {
-			return nil
+			delete(files, b.Name())
 		}
-		return errFirstBug
+		return stop
 	}})
 	if err != nil || !errors.Is(h.Run(t.Context()), errFirstBug) {
 		t.Fatalf("no bug was found: %v", err)
 	}
+	stop = nil
+	return h, files
+}
+
+func TestABugIsWithdrawnOnlyWhileGuessesExplainIt(t *testing.T) {
+	soloTest(t)
+	h, files := huntWithOneBug(t)
 	for _, test := range []struct {
-		kind string
-		left int
-	}{{"smoke", 1}, {"wall", 0}} {
-		h.guesses.roles = map[string]string{"kind:" + test.kind: "ignored"}
-		mistaken, err := h.withdrawMistaken(t.Context())
-		if err != nil || len(mistaken) != 1-test.left || len(h.Status().Bugs) != test.left || told.Withdrawn != (test.left == 0) {
-			t.Errorf("with %s ignored: %v, and %v is left", test.kind, err, checksOf(h.Status()))
+		ignored string
+		left    int
+	}{{"smoke", 1}, {"wall", 0}, {"wall", 0}, {"smoke", 1}, {"smoke", 1}} {
+		h.guesses.roles = map[string]string{"kind:" + test.ignored: "ignored"}
+		_, err := h.reconsiderAll(t.Context())
+		if err != nil || len(h.Status().Bugs) != test.left || len(files) != test.left {
+			t.Errorf("with %s ignored: %v; %v is left, in %v", test.ignored, err, checksOf(h.Status()), files)
 		}
+	}
+}
+
+func TestABugThatGetsAnotherNameIsKept(t *testing.T) {
+	for name, judge := range map[string]func(*Hunt, *bug) error{
+		"when a guess is revised": func(h *Hunt, b *bug) error { _, err := h.reconsider(t.Context(), b); return err },
+		"when it is confirmed":    func(h *Hunt, b *bug) error { return h.confirm(t.Context(), []*bug{b}) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			soloTest(t)
+			h, files := huntWithOneBug(t)
+			b := h.reported[0]
+			check := b.Finding.Check
+			b.first.identity = identity{crash: "as an earlier guess had it"}
+			err := judge(h, b)
+			if err != nil || !slices.Equal(checksOf(h.Status()), []string{check}) || !maps.Equal(files, map[string]bool{"2-" + check: true}) {
+				t.Errorf("%v; %v is left, in %v", err, checksOf(h.Status()), files)
+			}
+		})
 	}
 }
 

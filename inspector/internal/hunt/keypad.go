@@ -43,12 +43,7 @@ type keypad struct {
 
 // steersBothWays reports whether the player can be steered along y as well as x.
 func (p *keypad) steersBothWays() bool {
-	var alongX, alongY bool
-	for k := range p.steers {
-		alongX = alongX || p.way[k].X != 0
-		alongY = alongY || p.way[k].Y != 0
-	}
-	return alongX && alongY
+	return p.steersAlong(plane.XY(1, 0)) && p.steersAlong(plane.XY(0, 1))
 }
 
 // resetKeypad takes in what has been learnt of the keys, and draws new odds for the actions.

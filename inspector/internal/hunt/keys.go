@@ -157,6 +157,6 @@ func (x *explorer) blame(frame int64, what disruption) {
 func (h *Hunt) noteDisruption(k key, what disruption) {
 	h.note(k, func(n *keyNotes) {
 		n.disruptions++
-		n.lastDisruption, n.hasEffect = what, true
+		n.lastDisruption = what
 	})
 }

@@ -28,6 +28,7 @@ func (x *explorer) learnKeys(ctx context.Context) (bool, error) {
 	if x.gait.usesCompass() {
 		return false, nil
 	}
+	x.retryKeysInTheOpen()
 	if k, ok := x.nextKeyToMeasure(); ok {
 		return true, x.measureKey(ctx, k)
 	}
@@ -35,6 +36,34 @@ func (x *explorer) learnKeys(ctx context.Context) (bool, error) {
 		return true, x.relearnSteering(ctx)
 	}
 	return false, nil
+}
+
+// crampedAxis returns one along which walls leave the player too little room to show what a key does, or zero.
+func (x *explorer) crampedAxis() plane.Vec {
+	for _, axis := range [...]plane.Vec{{X: 1}, {Y: 1}} {
+		if !x.hasRoomAlong(axis) {
+			return axis
+		}
+	}
+	return plane.Vec{}
+}
+
+func (x *explorer) hasRoomAlong(axis plane.Vec) bool {
+	const roomSides = 3
+	at, way := x.body.Middle(), axis.Scale(roomSides*x.player.side)
+	return x.terrain.isClear(at, at.Add(way)) || x.terrain.isClear(at, at.Sub(way))
+}
+
+// retryKeysInTheOpen is for a player that was found in a corridor. Once it is out of that, the keys that did not steer there are measured anew.
+func (x *explorer) retryKeysInTheOpen() {
+	axis := x.probing.cramped
+	if axis.IsZero() || x.me == nil || x.gait.jump.known() || x.keypad.steersAlong(axis) || !x.hasRoomAlong(axis) {
+		return
+	}
+	x.probing.cramped = plane.Vec{}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.responses.forget(x.keypad.steers)
 }
 
 // nextKeyToMeasure returns any whose effect on the player is still unsure. An attack, a wall or a hit

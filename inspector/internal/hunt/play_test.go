@@ -292,3 +292,20 @@ func TestAPlayerWhosePositionIsNotANumberIsNotAdopted(t *testing.T) {
 		t.Error(s.Summary())
 	}
 }
+
+func TestLearnsToSteerBothWaysAfterStartingInACorridor(t *testing.T) {
+	soloTest(t)
+	h := searched(t, maze{3, 24, 1, true}.target(), Options{Frames: 2000, Seed: 17}, allTactics())
+	if s := h.responses.scheme(); len(s.steers) != 4 {
+		t.Errorf("it steers by %v", s.steers)
+	}
+}
+
+func TestOneDeathAfterAPressIsNoEffectOfTheKey(t *testing.T) {
+	idle := key{name: idleKey}
+	h := &Hunt{keyNotes: map[key]*keyNotes{idle: {presses: 50, tests: 2}}}
+	h.noteDisruption(idle, leaves)
+	if idle, avoided := h.sortInputs(); !slices.Equal(idle, []string{idleKey}) || len(avoided) > 0 {
+		t.Errorf("%v did nothing, and %v were left alone", idle, avoided)
+	}
+}

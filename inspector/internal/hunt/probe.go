@@ -7,6 +7,7 @@ import (
 
 	"github.com/hitstop-go/hitstop/inspector/internal/target"
 	"github.com/hitstop-go/hitstop/inspector/internal/world"
+	"github.com/hitstop-go/hitstop/internal/plane"
 )
 
 // A round of probing gives each key a turn alone, and no key one too.
@@ -44,6 +45,8 @@ type probing struct {
 	caution int
 	// nextLesson is the hunt's frame from which the keys that steer may be looked for again.
 	nextLesson int64
+	// cramped is the axis, if any, along which the player had no room when it was found.
+	cramped plane.Vec
 }
 
 // probe tries the keys and the buttons one at a time, until some entity is seen to answer them.
@@ -264,6 +267,7 @@ func (x *explorer) beginPlay(ctx context.Context, c *candidate) error {
 	x.findMe()
 	x.enterRoom()
 	x.takeControl()
+	x.probing.cramped = x.crampedAxis()
 	x.mu.Lock()
 	x.probing.nextLesson = 2 * x.budget.frames
 	x.atlas.entry = &spot{path: c.entry, room: x.room}

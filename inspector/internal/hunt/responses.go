@@ -52,6 +52,16 @@ func (r *responses) add(keys []key, in target.Input, direction plane.Vec) {
 	}
 }
 
+// forget takes out the turns of the keys that are not kept.
+func (r *responses) forget(kept map[key]bool) {
+	for i, held := range r.held {
+		if !kept[r.keys[i]] {
+			r.all = tally{r.all.sum.Sub(held.sum), r.all.count - held.count, r.all.moved - held.moved}
+			r.held[i] = tally{}
+		}
+	}
+}
+
 func (r *responses) effect(i int) plane.Vec { return r.held[i].mean().Sub(r.all.mean()) }
 
 // obedience is the F statistic of the keys: about 1 for an entity that ignores them. For one that
@@ -154,6 +164,16 @@ func (s scheme) isLopsided() bool {
 		right = right || (isPlain && way.X > alongCosine)
 	}
 	return left != right
+}
+
+// steersAlong reports whether some key steers one way or the other along an axis.
+func (s scheme) steersAlong(axis plane.Vec) bool {
+	for k := range s.steers {
+		if s.way[k].Dot(axis) != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // leads reports whether a key moves the player in a direction.

@@ -75,7 +75,8 @@ func (h *Hunt) shrink(ctx context.Context, b *bug) error {
 	}
 	shrunk, stopped := lab.ShrinkRun(ctx, h.target, c.Recording(), b.Finding, options, nil)
 	if errors.Is(stopped, lab.ErrNotAgain) {
-		return h.withdraw(b) // its own recording no longer shows it, so the guesses have changed
+		_, err = h.reconsider(ctx, b) // its own recording no longer shows it, so the guesses have changed
+		return err
 	}
 	if shrunk.Data == nil {
 		return stopped
