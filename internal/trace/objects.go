@@ -35,6 +35,7 @@ func (s *stepper) mergeVars(n *jsontree.Node) error {
 	if s.merged == nil {
 		s.merged = map[tape.Slot][]string{}
 	}
+	// Get unpacks them anew, so these are ours to change.
 	all := s.pipe.State().Get(slot, derive.Vars).Fields()
 	for _, changed := range value.FromJSON(n).Fields() {
 		changed.Value = withLinks(changed.Value)

@@ -42,7 +42,12 @@ func NewScanner(rec *tape.Recording, options Options) (*Scanner, error) {
 // Scan goes on to the current end of the recording. It may be called again, also after
 // ctx ended it. It starts over if the recording has been given other roles.
 func (s *Scanner) Scan(ctx context.Context, progress tape.Progress) error {
-	err := s.read(ctx, tape.MaxFrame, progress)
+	return s.ScanTo(ctx, tape.MaxFrame, progress)
+}
+
+// ScanTo is Scan as far as the end of a frame.
+func (s *Scanner) ScanTo(ctx context.Context, frame int64, progress tape.Progress) error {
+	err := s.read(ctx, frame, progress)
 	s.results.judgeAgain()
 	s.listSkipped()
 	return err

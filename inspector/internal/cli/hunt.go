@@ -180,7 +180,7 @@ func leaveCores(games int) (restore func()) {
 	cores := runtime.GOMAXPROCS(0)
 	// Reading what a game sends can take a core too.
 	runtime.GOMAXPROCS(max(cores-games, min(games, cores)))
-	return runtime.SetDefaultGOMAXPROCS
+	return func() { runtime.GOMAXPROCS(cores) }
 }
 
 func bugFile(dir string, b hunt.Bug) string { return filepath.Join(dir, b.Name()+".hsr") }

@@ -1,6 +1,7 @@
 package hunt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -112,15 +113,12 @@ func (h *Hunt) judgeRerun(ctx context.Context, b *bug, again *rerun) error {
 	if f, found := b.findIn(again.sightings); found {
 		return h.report(ctx, b, f, again.played, confirmed)
 	}
-	if alike := sightingsLike(b.first.Finding, again.sightings); len(alike) > 0 {
-		return h.replace(ctx, b, alike[0], again.played, confirmed)
-	}
 	trip, err := b.played.recording()
 	if err != nil {
 		return err
 	}
 	if b.first.Check != Crash && wentAlike(again.cursor, trip.Cursor(), b.first.Finding) {
-		return h.withdraw(b)
+		return cmp.Or(h.withdraw(b), h.replace(ctx, b, sightingsLike(b.first.Finding, again.sightings), again.played, confirmed))
 	}
 	return h.report(ctx, b, b.first.Finding, b.played, func(b *Bug) {
 		b.Unconfirmed, b.Unrepeatable, b.Settled = false, true, true

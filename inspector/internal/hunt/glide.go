@@ -17,9 +17,12 @@ func (x *explorer) glide(ctx context.Context, steps []*step) (done int, err erro
 	if x.playsMovesTogether() && !x.gait.jump.known() {
 		mostMoves = mostMovesAhead
 	}
+	stepAt := func(at plane.Vec) int {
+		return done + x.nearestStep(steps[done:min(done+mostMoves*stepsInMove, len(steps))], at)
+	}
 	for stalls := 0; err == nil && stalls < mostStalls; {
 		at, before := x.body.Middle(), done
-		done += x.nearestStep(steps[done:min(done+mostMoves*stepsInMove, len(steps))], at)
+		done = stepAt(at)
 		if done == len(steps)-1 && stalls+done > 0 {
 			break
 		}
@@ -35,6 +38,10 @@ func (x *explorer) glide(ctx context.Context, steps []*step) (done int, err erro
 		direction := x.aimAlong(steps[done:], at).Turned(plane.Direction((x.random.Float64() - 0.5) * math.Pi))
 		x.favourAnAction()
 		err = x.head(ctx, direction, x.framesFor(direction.Len()))
+	}
+	// The moves before the one that went wrong are not to blame.
+	if err != nil {
+		done = stepAt(x.movedFrom)
 	}
 	return done, err
 }

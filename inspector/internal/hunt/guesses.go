@@ -83,7 +83,7 @@ func (x *explorer) updateGuesses(ctx context.Context) (changed bool, err error) 
 
 func (x *explorer) guess(ctx context.Context, r *tape.Recording) error {
 	survey := x.guesses.survey
-	if err := survey.Extend(ctx); err != nil {
+	if err := survey.ExtendTo(ctx, x.judge.readTo); err != nil {
 		return err
 	}
 	known, inUse := x.guessedRoles(), r.Meta().Roles
@@ -107,7 +107,7 @@ func (x *explorer) guess(ctx context.Context, r *tape.Recording) error {
 	if !isRevised {
 		return nil
 	}
-	withdrawn, err := x.reconsiderAll(ctx)
+	withdrawn, err := x.reconsider(ctx)
 	// What passed for a repeat of one of them may be a true bug.
 	for _, b := range withdrawn {
 		maps.DeleteFunc(x.judge.seen, func(id sightingID, _ bool) bool { return b.covers(sighting{identity: id.identity}) })

@@ -82,7 +82,7 @@ func TestABugIsWithdrawnOnlyWhileGuessesExplainIt(t *testing.T) {
 		left    int
 	}{{"smoke", 1}, {"wall", 0}, {"wall", 0}, {"smoke", 1}, {"smoke", 1}} {
 		h.guesses.roles = map[string]string{"kind:" + test.ignored: "ignored"}
-		_, err := h.reconsiderAll(t.Context())
+		_, err := h.reconsider(t.Context())
 		if err != nil || len(h.Status().Bugs) != test.left || len(files) != test.left {
 			t.Errorf("with %s ignored: %v; %v is left, in %v", test.ignored, err, checksOf(h.Status()), files)
 		}
@@ -91,7 +91,7 @@ func TestABugIsWithdrawnOnlyWhileGuessesExplainIt(t *testing.T) {
 
 func TestABugThatGetsAnotherNameIsKept(t *testing.T) {
 	for name, judge := range map[string]func(*Hunt, *bug) error{
-		"when a guess is revised": func(h *Hunt, b *bug) error { _, err := h.reconsider(t.Context(), b); return err },
+		"when a guess is revised": func(h *Hunt, _ *bug) error { _, err := h.reconsider(t.Context()); return err },
 		"when it is confirmed":    func(h *Hunt, b *bug) error { return h.confirm(t.Context(), []*bug{b}) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -105,6 +105,20 @@ func TestABugThatGetsAnotherNameIsKept(t *testing.T) {
 				t.Errorf("%v; %v is left, in %v", err, checksOf(h.Status()), files)
 			}
 		})
+	}
+}
+
+func TestABugThatTakesTheNameOfAMistakenOneIsKept(t *testing.T) {
+	soloTest(t)
+	h, _ := huntWithOneBug(t)
+	renamed := h.reported[0]
+	mistaken := *renamed
+	mistaken.Number, mistaken.Finding.Pos.Frame, mistaken.Finding.Until = 9, 1, 1
+	h.bugs, h.reported = append(h.bugs, &mistaken), append(h.reported, &mistaken)
+	renamed.first.identity = identity{crash: "as an earlier guess had it"}
+	_, err := h.reconsider(t.Context())
+	if bugs := h.Status().Bugs; err != nil || len(bugs) != 1 || bugs[0].Finding.Pos != renamed.Finding.Pos {
+		t.Errorf("%v; %v is left", err, checksOf(h.Status()))
 	}
 }
 

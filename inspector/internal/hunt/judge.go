@@ -27,7 +27,7 @@ type judge struct {
 	scanner *checks.Scanner
 	// dueAt is the frame at which it next reads on.
 	dueAt int64
-	// readTo is the frame that the survey and the checks have been read to.
+	// readTo is the frame that the survey and the checks are to have read to.
 	readTo int64
 	// seen has the findings that have been counted.
 	seen map[sightingID]bool
@@ -53,12 +53,15 @@ type sighting struct {
 	identity identity
 }
 
-// judgeIfDue has the guesses and the checks catch up.
+// judgeIfDue acts on what the survey and the checks have read along. The first time on a trip, they read it all.
 func (x *explorer) judgeIfDue(ctx context.Context) error {
 	if x.now() < x.judge.dueAt {
 		return nil
 	}
-	x.judge.dueAt, x.judge.readTo = x.now()+judgeFrames, x.now()
+	x.judge.dueAt = x.now() + judgeFrames
+	if x.judge.scanner == nil {
+		x.judge.readTo = x.now()
+	}
 	changed, err := x.updateGuesses(ctx)
 	if err != nil {
 		return err
@@ -66,11 +69,11 @@ func (x *explorer) judgeIfDue(ctx context.Context) error {
 	if changed {
 		x.rereadWorld()
 	}
-	return x.readFindings(ctx, x.now()-settleFrames, nil)
+	return x.readFindings(ctx, x.judge.readTo-settleFrames, nil)
 }
 
 // readAlong has the survey and the checks keep up while the game plays so many frames, so that it need not wait for
-// them when they are due. They read only half as many again, or the game would finish first and wait all the same.
+// them when they are due. They read at most 1.5 times as many, or the game would finish first and wait all the same.
 func (x *explorer) readAlong(ctx context.Context, playing int) error {
 	// It takes the frame after a long move to tell a shot from a teleport.
 	last := min(x.now()-1, x.judge.readTo+int64(3*playing/2))
@@ -103,6 +106,7 @@ func (x *explorer) rereadWorld() {
 }
 
 func (x *explorer) judgeToEnd(ctx context.Context, ending error) error {
+	x.judge.readTo = tape.MaxFrame
 	if _, err := x.updateGuesses(ctx); err != nil {
 		return err
 	}
@@ -122,7 +126,7 @@ func (x *explorer) readFindings(ctx context.Context, last int64, ending error) (
 			return err
 		}
 	}
-	if err := j.scanner.Scan(ctx, nil); err != nil {
+	if err := j.scanner.ScanTo(ctx, j.readTo, nil); err != nil {
 		return err
 	}
 	report := j.scanner.Report()

@@ -76,9 +76,13 @@ func (x *explorer) routeTo(onFoot bool, most int, penalty func(cell) float64) ro
 		}
 		next = stepsFrom(s.cell, next[:0])
 		for _, n := range next {
+			old, seen := costs[n.cell]
+			if seen && old <= s.cost+n.cost {
+				continue
+			}
 			failures := float64(x.gait.failures[edge{x.room, s.cell, n.cell}])
 			cost := s.cost + n.cost + failureCost*failures*failures
-			if old, seen := costs[n.cell]; (!seen || cost < old) && level.Touches(plane.Around(n.middle(x.pitch()))) {
+			if (!seen || cost < old) && level.Touches(plane.Around(n.middle(x.pitch()))) {
 				costs[n.cell] = cost
 				heap.Push(&waiting, &step{n.cell, cost, s, n.leap})
 			}

@@ -45,8 +45,11 @@ func (h *Hunt) shortcut(ctx context.Context, b *bug) error {
 	}
 	err := x.setOut(ctx, from, runUps[0].frame-shortcutFrames/2)
 	// One that fails leaves the player near the next, so they are all tried in the one run.
-	for isShown := false; err == nil && !isShown && len(runUps) > 0; runUps = runUps[1:] {
-		isShown, err = x.tryRunUp(ctx, b, runUps[0])
+	isShown := false
+	for _, r := range runUps {
+		if err == nil && !isShown {
+			isShown, err = x.tryRunUp(ctx, b, r)
+		}
 	}
 	if errors.Is(err, errTripOver) || errors.Is(err, errInterrupted) || target.Ended(err) {
 		return nil

@@ -16,14 +16,18 @@ const leastTrials, mostTrials = 3, 60
 
 // shrinkAll shares what is left of the time among the bugs that are yet to be shrunk.
 func (h *Hunt) shrinkAll(ctx context.Context) error {
-	h.mu.Lock()
-	waiting := slices.DeleteFunc(slices.Clone(h.reported), func(b *bug) bool { return b.Settled || b.Unconfirmed })
-	h.mu.Unlock()
-	for i, b := range waiting {
+	// The list is made anew each time, as shrinking one may show that another is to be withdrawn or replaced.
+	for {
 		h.mu.Lock()
+		waiting := slices.DeleteFunc(slices.Clone(h.reported), func(b *bug) bool { return b.Settled || b.Unconfirmed })
+		if len(waiting) == 0 {
+			h.mu.Unlock()
+			return nil
+		}
+		b := waiting[0]
 		h.shrinking = b
 		h.mu.Unlock()
-		err := h.shrinkWithin(ctx, b, len(waiting)-i)
+		err := h.shrinkWithin(ctx, b, len(waiting))
 		h.mu.Lock()
 		h.shrinking, b.Settled = nil, true
 		h.mu.Unlock()
@@ -31,7 +35,6 @@ func (h *Hunt) shrinkAll(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
 }
 
 // shrinkWithin gives a bug one of so many equal parts of the time.
@@ -75,7 +78,7 @@ func (h *Hunt) shrink(ctx context.Context, b *bug) error {
 	}
 	shrunk, stopped := lab.ShrinkRun(ctx, h.target, c.Recording(), b.Finding, options, nil)
 	if errors.Is(stopped, lab.ErrNotAgain) {
-		_, err = h.reconsider(ctx, b) // its own recording no longer shows it, so the guesses have changed
+		_, err = h.reconsider(ctx) // its own recording no longer shows it, so the guesses have changed
 		return err
 	}
 	if shrunk.Data == nil {

@@ -108,15 +108,15 @@ func (x *explorer) ram(ctx context.Context) error {
 	actions := x.actions()
 	for _, i := range x.random.Perm(len(actions))[:min(len(actions), mostActions)] {
 		if x.random.IntN(2) == 0 {
-			strokes = append(strokes, x.runUp(way)...)
+			strokes = append(strokes, x.backOff(way)...)
 		}
 		strokes = append(strokes, strokesOf(x.steering(way, actions[i]), x.between(shortestHold, longest))...)
 	}
 	return x.moves(ctx, strokes)
 }
 
-// runUp backs away from a wall, and comes part of the way back.
-func (x *explorer) runUp(way plane.Vec) []stroke {
+// backOff goes away from a wall, and comes part of the way back.
+func (x *explorer) backOff(way plane.Vec) []stroke {
 	back := x.between(shortestHold, longestMove)
 	return append(strokesOf(x.steering(way.Neg(), key{}), back), strokesOf(x.steering(way, key{}), x.between(1, back+shortestHold))...)
 }

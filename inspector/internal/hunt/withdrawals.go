@@ -1,6 +1,7 @@
 package hunt
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -24,53 +25,46 @@ func (h *Hunt) withdraw(b *bug) error {
 	return h.tell(told)
 }
 
-// reconsiderAll judges each bug again after a guess has been revised, as when a wall has turned out to be one-way.
-// That includes those which an earlier guess explained. It returns those that are withdrawn.
-func (h *Hunt) reconsiderAll(ctx context.Context) (withdrawn []*bug, err error) {
+// reconsider judges each bug again after a guess has been revised, as when a wall has turned out to be one-way.
+// That includes those which an earlier guess explained. It returns those that it withdrew.
+func (h *Hunt) reconsider(ctx context.Context) (withdrawn []*bug, err error) {
 	h.mu.Lock()
 	bugs := slices.Concat(h.reported, h.explained)
 	h.mu.Unlock()
+	shown := map[*bug][]sighting{}
 	for _, b := range bugs {
-		if err := ctx.Err(); err != nil {
+		h.mu.Lock()
+		was, played := b.Bug, b.played
+		h.mu.Unlock()
+		if was.Finding.Check == Crash || len(was.Finding.Entities) == 0 {
+			continue
+		}
+		sightings, err := h.checkBuffer(ctx, played)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return withdrawn, err
 		}
-		stands, err := h.reconsider(ctx, b)
-		if err != nil {
+		shown[b] = sightingsLike(was.Finding, sightings)
+		if _, stands := b.findIn(shown[b]); stands || was.Withdrawn {
+			continue
+		}
+		withdrawn = append(withdrawn, b)
+		if err := h.withdraw(b); err != nil {
 			return withdrawn, err
 		}
-		if !stands {
-			withdrawn = append(withdrawn, b)
+		h.mu.Lock()
+		h.explained = append(h.explained, b)
+		h.mu.Unlock()
+	}
+	// These come last, since a bug that was about to be withdrawn would pass one off as its repeat.
+	h.mu.Lock()
+	explained := slices.Clone(h.explained)
+	h.mu.Unlock()
+	for _, b := range explained {
+		if err := h.replace(ctx, b, shown[b], b.played, func(*Bug) {}); err != nil {
+			return withdrawn, err
 		}
 	}
 	return withdrawn, nil
-}
-
-// reconsider reads a bug's recording by the latest guesses, and reports whether it stands as it was.
-func (h *Hunt) reconsider(ctx context.Context, b *bug) (stands bool, err error) {
-	h.mu.Lock()
-	was, played := b.Bug, b.played
-	h.mu.Unlock()
-	if was.Finding.Check == Crash || len(was.Finding.Entities) == 0 {
-		return true, nil
-	}
-	sightings, err := h.checkBuffer(ctx, played)
-	if err != nil {
-		return true, err
-	}
-	alike := sightingsLike(was.Finding, sightings)
-	if _, found := b.findIn(alike); found && !was.Withdrawn {
-		return true, nil
-	}
-	h.mu.Lock()
-	h.explained = slices.DeleteFunc(h.explained, func(other *bug) bool { return other == b })
-	if len(alike) == 0 {
-		h.explained = append(h.explained, b)
-	}
-	h.mu.Unlock()
-	if len(alike) == 0 {
-		return false, h.withdraw(b)
-	}
-	return false, h.replace(ctx, b, alike[0], played, func(*Bug) {})
 }
 
 // sightingsLike returns those that fault a finding's body at its time, since new guesses may give a bug another name.
@@ -83,22 +77,23 @@ func sightingsLike(was checks.Finding, sightings []sighting) []sighting {
 	})
 }
 
-// replace withdraws a bug, and reports what a recording of it shows now, unless that is a bug that is known.
-func (h *Hunt) replace(ctx context.Context, old *bug, now sighting, played *buffer, mark func(*Bug)) error {
-	if err := h.withdraw(old); err != nil {
-		return err
+// replace reports, in place of a bug that has been withdrawn, the first of a recording's sightings that is of no known bug.
+func (h *Hunt) replace(ctx context.Context, old *bug, sightings []sighting, played *buffer, mark func(*Bug)) error {
+	for _, s := range sightings {
+		b := h.claim(s, nil, false)
+		if b == nil {
+			continue
+		}
+		h.mu.Lock()
+		h.explained = slices.DeleteFunc(h.explained, func(other *bug) bool { return other == old })
+		b.Bug, b.played, b.inputs, b.hasTriedShortcut = old.Bug, played, old.inputs, old.hasTriedShortcut
+		b.Number, b.Withdrawn = 0, false
+		mark(&b.Bug)
+		if b.Unconfirmed {
+			h.unconfirmed = append(h.unconfirmed, []*bug{b})
+		}
+		h.mu.Unlock()
+		return h.report(ctx, b, s.Finding, played, mark)
 	}
-	b := h.claim(now, nil, false)
-	if b == nil {
-		return nil
-	}
-	h.mu.Lock()
-	b.Bug, b.played, b.inputs, b.hasTriedShortcut = old.Bug, played, old.inputs, old.hasTriedShortcut
-	b.Number, b.Withdrawn = 0, false
-	mark(&b.Bug)
-	if b.Unconfirmed {
-		h.unconfirmed = append(h.unconfirmed, []*bug{b})
-	}
-	h.mu.Unlock()
-	return h.report(ctx, b, now.Finding, played, mark)
+	return nil
 }
