@@ -221,12 +221,13 @@ func playFlyer() {
 
 const paddleFlag = "-paddle"
 
-// playPaddle is a game whose player is wherever the mouse is.
+// playPaddle is a game whose player is wherever the mouse is. It also reads a key, which is tested first.
 func playPaddle() {
 	rec := replay.Connect(replay.Options{TickRate: 60, Roles: thingRoles})
 	paddle := &thing{Name: "ada", Size: xy{20, 20}}
 	replay.TrackVar(rec, "Thing", &paddle)
 	for ; rec.Headless(); rec.EndFrame() {
+		rec.Button(idleKey, false)
 		paddle.Pos = xy{400 * rec.Axis(pointerX, 0), 300 * rec.Axis(pointerY, 0)}
 	}
 }

@@ -128,6 +128,12 @@ func (x *explorer) nextKeyToTest() (key, bool) {
 // A key that did so is left untested, so that it is tried again until that is sure.
 func (x *explorer) testKey(ctx context.Context, k key) error {
 	before := x.notes(k).disruptions
+	// To let go of the pointer centres it, which throws a player that follows it across the screen.
+	if held := x.driver.path.held().Axes; held[pointerX] != 0 || held[pointerY] != 0 {
+		if err := x.advance(ctx, target.Input{}, releaseFrames, nil); err != nil {
+			return err
+		}
+	}
 	x.sight.beginMove()
 	usual, err := x.changesUnder(ctx, target.Input{})
 	if err != nil {
