@@ -82,6 +82,19 @@ func (h *Hunt) isSearchOver() bool {
 	return isUntilMet || h.budget.framesSpent() || h.budget.partOfTime() >= searchShare
 }
 
+// hasTimeOnlyFor reports whether the time that is left is enough to play so many frames once, at the pace of the search, but not twice.
+func (h *Hunt) hasTimeOnlyFor(frames int64) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	b := &h.budget
+	// A replay is quicker than the search, which has to think.
+	const replayShare = 0.8
+	framesPerJob := float64(b.played) / float64(len(h.explorers))
+	needed := replayShare * b.elapsed().Seconds() * float64(frames) / framesPerJob
+	left := (b.mostTime - b.elapsed()).Seconds()
+	return b.mostTime > 0 && needed <= left && left < 2*needed
+}
+
 func (h *Hunt) canSearchOn() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -63,12 +63,16 @@ func (x *explorer) confirmTrip(ctx context.Context) error {
 	return x.confirm(ctx, bugs)
 }
 
-// confirmRest is for when the search is over. A shortcut that shows a bug again saves playing a long trip.
+// confirmRest is for when the search is over. A shortcut that shows a bug again saves playing a long trip,
+// but one that fails must not use up the time for that.
 func (h *Hunt) confirmRest(ctx context.Context) error {
 	for len(h.unconfirmed) > 0 {
 		bugs := h.standing(h.unconfirmed[0])
 		h.unconfirmed = h.unconfirmed[1:]
 		for _, b := range bugs {
+			if h.hasTimeOnlyFor(framesToConfirm(bugs)) {
+				break
+			}
 			if err := h.shortcut(ctx, b); err != nil {
 				return err
 			}

@@ -67,8 +67,9 @@ func (h *Hunt) sortInputs() (idle []string, avoided []AvoidedInput) {
 			continue
 		}
 		_, moves := scheme.way[k]
-		// One death just after a press is no effect of the key's.
-		mayDisrupt := notes.disrupts() || notes.failedTests > 0
+		// A death that follows one press in so many is no effect of the key's.
+		const byLuck = 20
+		mayDisrupt := byLuck*notes.disruptions > notes.presses || notes.failedTests > 0
 		didNothing := notes.tests > 0 && !notes.hasEffect && !mayDisrupt && !moves && notes.resumes == 0 && !notes.isForMenus
 		soFar, seen := isIdle[k.name]
 		isIdle[k.name] = didNothing && (soFar || !seen)

@@ -96,7 +96,11 @@ func (x *explorer) makeTrip(ctx context.Context) error {
 	from := &spot{path: x.opening}
 	if x.player != nil {
 		x.mu.Lock()
-		from = x.atlas.choose(x.random, !x.driver.restores(), x.opening.length())
+		from = x.atlas.entry
+		if !x.probing.owesEntry {
+			from = x.atlas.choose(x.random, !x.driver.restores(), x.opening.length())
+		}
+		x.probing.owesEntry = false
 		x.mu.Unlock()
 	}
 	x.trip = trip{room: from.room, gone: from.gone, began: from.path.length()}

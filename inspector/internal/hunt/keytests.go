@@ -104,7 +104,14 @@ func (x *explorer) measureKey(ctx context.Context, k key) error {
 	x.responses.add([]key{k}, k.alone(), answer)
 	x.mu.Unlock()
 	x.resetKeypad()
-	return nil
+	if x.keypad.steers[k] || !x.notes(k).hasEffect || len(x.keypad.steers) == 0 {
+		return nil
+	}
+	// An attack or a roll holds the player, which would pass for the next key doing nothing.
+	if _, err := x.hasControl(ctx, lockedFrames); err != nil {
+		return err
+	}
+	return x.advance(ctx, target.Input{}, upFrames, nil)
 }
 
 // nextKeyToTest returns one that has yet to be tried alone in play, or is due to be again.
@@ -341,8 +348,9 @@ func (x *explorer) relearnSteering(ctx context.Context) error {
 
 // answerTo gives a key one turn, as probing does, and returns how the player answered.
 func (x *explorer) answerTo(ctx context.Context, k key) (plane.Vec, error) {
-	t, err := x.playTurn(ctx, k, true, func() {})
-	if err == nil && x.me == nil {
+	// One that has passed a test does not pause, so it needs no second tap to undo that.
+	t, err := x.playTurn(ctx, k, x.notes(k).tests == 0, func() {})
+	if err == nil && (x.me == nil || (x.isOutOfHealth() && t.motions[x.me] == nil)) {
 		err = errInterrupted
 	}
 	return t.answerOf(x.me), err

@@ -129,8 +129,9 @@ func (x *explorer) endMove(ctx context.Context, s stroke) error {
 	} else if len(s.input.Hold)+len(s.input.Axes) > 0 {
 		x.stillFrames += s.frames
 	}
-	// A moment at which the game may have stopped is no place to come back to.
-	if x.stillFrames <= longestMove {
+	// A moment at which the game may have stopped, or the player died, is no place to come back to.
+	mayBeDead := !x.sight.hasMoved && x.isOutOfHealth()
+	if x.stillFrames <= longestMove && !mayBeDead {
 		if err := x.offerSpot(ctx); err != nil {
 			return err
 		}
@@ -140,11 +141,14 @@ func (x *explorer) endMove(ctx context.Context, s stroke) error {
 		return errTripOver
 	case x.stillFrames >= stallFrames || now >= x.outsideAt:
 		return errInterrupted
-	case x.stillFrames >= stallFrames/4 && x.me.HasHealth && x.me.Health <= 0:
+	case x.stillFrames >= stallFrames/4 && mayBeDead:
 		return errInterrupted
 	}
 	return nil
 }
+
+// isOutOfHealth is no sure sign of death, as some games let the health run below zero.
+func (x *explorer) isOutOfHealth() bool { return x.me.HasHealth && x.me.Health <= 0 }
 
 // offerSpot gives the present moment to the atlas, as a way to its place, to the bodies near it and to the player's state.
 func (x *explorer) offerSpot(ctx context.Context) error {

@@ -301,11 +301,28 @@ func TestLearnsToSteerBothWaysAfterStartingInACorridor(t *testing.T) {
 	}
 }
 
-func TestOneDeathAfterAPressIsNoEffectOfTheKey(t *testing.T) {
+func TestOnlyARareDeathAfterAPressIsNoEffectOfTheKey(t *testing.T) {
 	idle := key{name: idleKey}
 	h := &Hunt{keyNotes: map[key]*keyNotes{idle: {presses: 50, tests: 2}}}
 	h.noteDisruption(idle, leaves)
 	if idle, avoided := h.sortInputs(); !slices.Equal(idle, []string{idleKey}) || len(avoided) > 0 {
 		t.Errorf("%v did nothing, and %v were left alone", idle, avoided)
+	}
+	for range 5 {
+		h.noteDisruption(idle, leaves)
+	}
+	if idle, _ := h.sortInputs(); len(idle) > 0 {
+		t.Errorf("%v did nothing, though play often stopped after it", idle)
+	}
+}
+
+func TestAShortcutIsLeftOutOnlyIfItWouldUseUpTheTimeToConfirm(t *testing.T) {
+	began := time.Now()
+	// The search has played 100 frames a second, and 30 seconds are left.
+	h := &Hunt{explorers: make([]*explorer, 1), budget: budget{mostTime: 2 * time.Minute, played: 9000, began: began, ended: began.Add(90 * time.Second)}}
+	for frames, want := range map[int64]bool{1000: false, 2500: true, 5000: false} {
+		if got := h.hasTimeOnlyFor(frames); got != want {
+			t.Errorf("for %d frames it is %v", frames, got)
+		}
 	}
 }

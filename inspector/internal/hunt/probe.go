@@ -45,6 +45,8 @@ type probing struct {
 	caution int
 	// nextLesson is the hunt's frame from which the keys that steer may be looked for again.
 	nextLesson int64
+	// owesEntry is set while every way in the atlas leads through the probing, which may have cost the player dear.
+	owesEntry bool
 	// cramped is the axis, if any, along which the player had no room when it was found.
 	cramped plane.Vec
 }
@@ -277,6 +279,7 @@ func (x *explorer) beginPlay(ctx context.Context, c *candidate) error {
 		x.noteKind(e)
 	}
 	if !x.goesBackToEntry(c.entry) {
+		x.probing.owesEntry = true
 		return x.roam(ctx, x.atlas.entry)
 	}
 	for {

@@ -92,6 +92,10 @@ func (s *shrinker) try(without []value.ID, turns []turn) bool {
 	if s.failed != nil {
 		s.failed[key] = !shows
 	}
+	// A change may bring the finding far forward. To cut what follows takes no run, and shortens every later one.
+	if shows && s.trimmed != nil && len(s.turns) > s.findingTurn+2*longEpisode {
+		s.tryFirst(s.findingTurn + longEpisode)
+	}
 	return shows
 }
 
