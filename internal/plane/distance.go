@@ -15,10 +15,11 @@ func distanceWithin(margin float64, a *Piece, offset Vec, b *Piece) (gap float64
 		return gap - a.Radius - b.Radius, normal
 	}
 	gap, normal = alongFaces(a, offset, b)
-	if gap > 0 && gap-a.Radius-b.Radius <= margin {
+	// Across a gap that is only rounding, the way from one core to the other is noise.
+	const touching = 1e-9
+	if gap > touching && gap-a.Radius-b.Radius <= margin {
 		// Between two corners the gap is wider than along any face. Elsewhere the face's normal is the more exact.
-		const rounding = 1 + 1e-9
-		if shortest := betweenCores(a, offset, b); shortest.Finite() && shortest.Len() > gap*rounding {
+		if shortest := betweenCores(a, offset, b); shortest.Finite() && shortest.Len() > gap+touching*max(gap, 1) {
 			gap, normal = shortest.Len(), shortest.Unit()
 		}
 	}

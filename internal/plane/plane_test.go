@@ -155,3 +155,14 @@ func TestFlatPolygonGivesItsEdges(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestABoxThatTouchesASlopeHasItsNormal(t *testing.T) {
+	slope, box := NewPiece([]Vec{{-105, 55}, {395, -195}, {395, 55}}, 0), NewPiece(Box(XY(10, 10)), 0)
+	want := XY(-1, -2).Unit()
+	for step := range 1000 {
+		x := float64(step) / 3
+		if gap, normal := Distance(&box, XY(x, -5-x/2), &slope); math.Abs(gap) > 1e-9 || normal.Sub(want).Len() > 1e-9 {
+			t.Fatalf("at x = %v the gap is %v, along %v", x, gap, normal)
+		}
+	}
+}
