@@ -20,12 +20,14 @@ var speedBuildup = check{
 		Cure:  "When a solid stops a body, take the part of its velocity that points into the solid away as well.",
 	},
 	needs:   wallsAnd(needVelocities),
-	excuses: []*Excuse{topSpeed},
+	excuses: []*Excuse{topSpeed, unusedVelocity},
 	start:   func(p *pass) world.Hooks { return world.Hooks{EndFrame: (&buildupCheck{pass: p}).endFrame} },
 }
 
 var (
 	topSpeed = &Excuse{"top-speed", "It was only running at a wall, at a speed that had stopped growing."}
+	// Games run a death's animation on the velocity of a body that they no longer move.
+	unusedVelocity = &Excuse{"unused-velocity", "It had also stood still while its velocity led away from the solid, so the game was not moving it by that."}
 )
 
 const (
@@ -39,6 +41,8 @@ const (
 type buildupCheck struct {
 	*pass
 	buildups watchlist[buildup]
+	// unmoved counts, for a body that stands still, the frames in which its velocity led away from a solid that it touched.
+	unmoved watchlist[int]
 }
 
 // A buildup is a run of frames in which a solid held a body whose speed into it never fell.
@@ -58,11 +62,13 @@ func (c *buildupCheck) endFrame() {
 			c.measure(n)
 		}
 	}
+	c.unmoved.keepIf(func(e *entity, _ *int) bool { return !e.Dead && e.Travel().IsZero() })
 	c.buildups.keepIf(func(e *entity, b *buildup) bool {
 		switch {
 		case b.growth < buildupFrames:
 		case b.held == c.Tick && b.growth >= endlessFrames:
-			c.report(alone(e), func() Finding { return c.describe(e, b, "") })
+			unmoved := c.unmoved.of(e)
+			c.reportUnless(c.given(unusedVelocity, unmoved != nil && *unmoved >= buildupFrames), alone(e), func() Finding { return c.describe(e, b, "") })
 		case b.held != c.Tick && c.isLetLoose(e, b):
 			// Running at a wall reaches the top speed and stays there, which does no harm once the body is past it.
 			levelledOff := b.grew < b.held && c.SideOf(b.wall.Normal) != world.Below
@@ -86,9 +92,10 @@ func (c *buildupCheck) measure(n world.Encounter) {
 		}
 	}
 	if holder == nil {
+		c.noteUnmoved(n)
 		return
 	}
-	speed := -e.Velocity.Dot(holder.Normal)
+	speed := c.speedInto(e, holder)
 	switch {
 	case b != nil && holder.Normal.Dot(b.wall.Normal) <= world.Parallel:
 		// The wall beside a ledge is not what held it.
@@ -102,6 +109,32 @@ func (c *buildupCheck) measure(n world.Encounter) {
 	default:
 		b.held = c.Tick
 	}
+}
+
+// speedInto leaves out a run along a slope, whose velocity many engines keep level.
+func (c *buildupCheck) speedInto(e *entity, wall *world.Wall) float64 {
+	speed := -e.Velocity.Dot(wall.Normal)
+	if c.SideOf(wall.Normal) != world.Below {
+		return speed
+	}
+	return min(speed, max(-e.Velocity.Dot(c.Up)*c.Up.Dot(wall.Normal), 0))
+}
+
+func (c *buildupCheck) noteUnmoved(n world.Encounter) {
+	e, isLeaving := n.Body, false
+	if !e.Travel().IsZero() {
+		return
+	}
+	for x := range c.Touching(n) {
+		isLeaving = isLeaving || e.Velocity.Dot(x.Normal)*c.Dt > c.Still(&e.Body)
+	}
+	if !isLeaving {
+		return
+	}
+	if c.unmoved.of(e) == nil {
+		c.unmoved.put(e, 0)
+	}
+	*c.unmoved.of(e)++
 }
 
 func (c *buildupCheck) isLetLoose(e *entity, b *buildup) bool {

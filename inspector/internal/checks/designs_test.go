@@ -75,6 +75,13 @@ func TestSpeedBuildup(t *testing.T) {
 	stands := func(last int, speed func(frame float64) float64) *story {
 		return begin(ground(), mover(1, 0, 0)).each(1, last, func(s *story, f int) { s.then(f, "Gravity", set(with(1, going(0, speed(float64(f)))))) })
 	}
+	climbs := func(gravity float64) *story {
+		slope := shaped(2, 0, `"polygon": [[-105, 55], [395, -195], [395, 55]]`, isSolid)
+		return begin(slope, mover(1, 0, -5)).each(1, 70, func(s *story, f int) {
+			x := float64(f*f) / 60
+			s.then(f, "Run", set(with(1, at(x, -5-x/2), going(2*float64(f), gravity*float64(f)))))
+		})
+	}
 	growing := func(f float64) float64 { return 10 * f }
 	runs := begin(wall(2, 15, 0, 20, 40), mover(1, 0, 0)).each(1, 20, func(s *story, f int) { s.then(f, "Run", set(with(1, going(10*float64(min(f, 15)), 0)))) })
 	tell(t, []tale{
@@ -82,6 +89,9 @@ func TestSpeedBuildup(t *testing.T) {
 		{"without end", stands(70, growing), "speed-buildup 1:Gravity 1"},
 		{"a steady press on the floor", stands(70, func(float64) float64 { return 60 }), ""},
 		{"dropped when free", stands(15, growing).then(16, "Crumble", destroy(9)).then(16, "Move", set(with(1, at(0, 0.2), going(0, 10)))), ""},
+		{"a corpse that is only drawn as falling", stands(100, func(f float64) float64 { return 10*f - 200 }), excused("unused-velocity")},
+		{"running up a slope", climbs(0), ""},
+		{"up a slope, with gravity never cleared", climbs(10), "speed-buildup 1:Run 1"},
 		{"running at a door", runs.then(21, "Open", destroy(2)).then(21, "Move", set(to(1, 2.5, 0))), excused("top-speed")},
 	})
 }
