@@ -114,7 +114,8 @@ func (c *buildupCheck) measure(n world.Encounter) {
 // speedInto leaves out a run along a slope, whose velocity many engines keep level.
 func (c *buildupCheck) speedInto(e *entity, wall *world.Wall) float64 {
 	speed := -e.Velocity.Dot(wall.Normal)
-	if c.SideOf(wall.Normal) != world.Below {
+	slides := e.Travel().Sub(wall.Solid.Travel()).Len() > c.Still(&e.Body)
+	if !slides || c.SideOf(wall.Normal) != world.Below {
 		return speed
 	}
 	return min(speed, max(-e.Velocity.Dot(c.Up)*c.Up.Dot(wall.Normal), 0))

@@ -75,8 +75,8 @@ func TestSpeedBuildup(t *testing.T) {
 	stands := func(last int, speed func(frame float64) float64) *story {
 		return begin(ground(), mover(1, 0, 0)).each(1, last, func(s *story, f int) { s.then(f, "Gravity", set(with(1, going(0, speed(float64(f)))))) })
 	}
+	slope := shaped(2, 0, `"polygon": [[-105, 55], [395, -195], [395, 55]]`, isSolid)
 	climbs := func(gravity float64) *story {
-		slope := shaped(2, 0, `"polygon": [[-105, 55], [395, -195], [395, 55]]`, isSolid)
 		return begin(slope, mover(1, 0, -5)).each(1, 70, func(s *story, f int) {
 			x := float64(f*f) / 60
 			s.then(f, "Run", set(with(1, at(x, -5-x/2), going(2*float64(f), gravity*float64(f)))))
@@ -92,6 +92,9 @@ func TestSpeedBuildup(t *testing.T) {
 		{"a corpse that is only drawn as falling", stands(100, func(f float64) float64 { return 10*f - 200 }), excused("unused-velocity")},
 		{"running up a slope", climbs(0), ""},
 		{"up a slope, with gravity never cleared", climbs(10), "speed-buildup 1:Run 1"},
+		{"held by a slope", begin(slope, mover(1, 0, -5)).each(1, 70, func(s *story, f int) {
+			s.then(f, "Run", set(with(1, going(10*float64(f), 0))))
+		}), "speed-buildup 1:Run 1"},
 		{"running at a door", runs.then(21, "Open", destroy(2)).then(21, "Move", set(to(1, 2.5, 0))), excused("top-speed")},
 	})
 }

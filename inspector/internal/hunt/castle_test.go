@@ -245,3 +245,34 @@ func playLost() {
 		}
 	}
 }
+
+const fencerFlag = "-fencer"
+
+// playFencer is a game whose two attacks each hold the player for most of a second. If it is spent, its health is 0, and it plays on.
+func playFencer(isSpent bool) {
+	type fencer struct {
+		Name      string
+		Pos, Size xy
+		Health    float64
+		HeldFor   int
+	}
+	rec := replay.Connect(replay.Options{TickRate: 60, Roles: replay.Roles{Label: "Thing.Name", Position: "Thing.Pos", Size: "Thing.Size", Health: "Thing.Health"}})
+	hero := &fencer{Name: "player", Size: xy{20, 20}, Health: 3}
+	if isSpent {
+		hero.Health = 0
+	}
+	replay.TrackVar(rec, "Thing", &hero)
+	ways := []xy{{2, 0}, {-2, 0}, {0, 2}, {0, -2}}
+	for ; rec.Headless(); rec.EndFrame() {
+		hero.HeldFor = max(hero.HeldFor-1, 0)
+		cuts, thrusts := rec.JustPressed("cut", false), rec.JustPressed("thrust", false)
+		if (cuts || thrusts) && hero.HeldFor == 0 {
+			hero.HeldFor = 45
+		}
+		for i, name := range []string{"east", "west", "south", "north"} {
+			if rec.Button(name, false) && hero.HeldFor == 0 {
+				hero.Pos = xy{hero.Pos.X + ways[i].X, hero.Pos.Y + ways[i].Y}
+			}
+		}
+	}
+}

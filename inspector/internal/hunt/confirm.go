@@ -1,7 +1,6 @@
 package hunt
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -122,7 +121,10 @@ func (h *Hunt) judgeRerun(ctx context.Context, b *bug, again *rerun) error {
 		return err
 	}
 	if b.first.Check != Crash && wentAlike(again.cursor, trip.Cursor(), b.first.Finding) {
-		return cmp.Or(h.withdraw(b), h.replace(ctx, b, sightingsLike(b.first.Finding, again.sightings), again.played, confirmed))
+		if err := h.withdraw(b); err != nil {
+			return err
+		}
+		return h.replace(ctx, b, sightingsLike(b.first.Finding, again.sightings), again.played, confirmed)
 	}
 	return h.report(ctx, b, b.first.Finding, b.played, func(b *Bug) {
 		b.Unconfirmed, b.Unrepeatable, b.Settled = false, true, true

@@ -61,7 +61,7 @@ type trip struct {
 	began int64
 	// gone counts the things that have gone from the level, such as keys and doors.
 	gone int
-	// movedFrom is where the player was when the present move began.
+	// movedFrom is where the middle of the player was when the present move began.
 	movedFrom plane.Vec
 	// stillFrames is how long the player has not moved, though it was given input.
 	stillFrames int

@@ -1,6 +1,7 @@
 package hunt
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -92,7 +93,19 @@ func TestABugIsWithdrawnOnlyWhileGuessesExplainIt(t *testing.T) {
 func TestABugThatGetsAnotherNameIsKept(t *testing.T) {
 	for name, judge := range map[string]func(*Hunt, *bug) error{
 		"when a guess is revised": func(h *Hunt, _ *bug) error { _, err := h.reconsider(t.Context()); return err },
-		"when it is confirmed":    func(h *Hunt, b *bug) error { return h.confirm(t.Context(), []*bug{b}) },
+		"though the time runs out on the way": func(h *Hunt, b *bug) error {
+			ctx, stop := context.WithCancel(t.Context())
+			defer stop()
+			write := h.options.Found
+			h.options.Found = func(b Bug) error {
+				stop()
+				return write(b)
+			}
+			h.explained = append(h.explained, &bug{Bug: Bug{Finding: b.Finding, Withdrawn: true}, played: b.played})
+			_, err := h.reconsider(ctx)
+			return err
+		},
+		"when it is confirmed": func(h *Hunt, b *bug) error { return h.confirm(t.Context(), []*bug{b}) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			soloTest(t)

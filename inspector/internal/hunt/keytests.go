@@ -108,7 +108,7 @@ func (x *explorer) measureKey(ctx context.Context, k key) error {
 		return nil
 	}
 	// An attack or a roll holds the player, which would pass for the next key doing nothing.
-	if _, err := x.hasControl(ctx, lockedFrames); err != nil {
+	if err := x.awaitControl(ctx); err != nil {
 		return err
 	}
 	return x.advance(ctx, target.Input{}, upFrames, nil)
@@ -348,10 +348,28 @@ func (x *explorer) relearnSteering(ctx context.Context) error {
 
 // answerTo gives a key one turn, as probing does, and returns how the player answered.
 func (x *explorer) answerTo(ctx context.Context, k key) (plane.Vec, error) {
-	// One that has passed a test does not pause, so it needs no second tap to undo that.
-	t, err := x.playTurn(ctx, k, x.notes(k).tests == 0, func() {})
-	if err == nil && (x.me == nil || (x.isOutOfHealth() && t.motions[x.me] == nil)) {
-		err = errInterrupted
+	// One that has passed a test with steering known does not pause, so it needs no second tap to undo that.
+	mayPause := x.notes(k).tests == 0 || len(x.keypad.steers) == 0
+	t, err := x.playTurn(ctx, k, mayPause, func() {})
+	if err != nil {
+		return plane.Vec{}, err
 	}
-	return t.answerOf(x.me), err
+	if x.me == nil {
+		return plane.Vec{}, errInterrupted
+	}
+	answer := t.answerOf(x.me)
+	// A corpse answers to nothing, which says nothing of the key.
+	if answer.IsZero() && x.isOutOfHealth() {
+		err = x.awaitControl(ctx)
+	}
+	return answer, err
+}
+
+// awaitControl interrupts unless the player can be moved before long.
+func (x *explorer) awaitControl(ctx context.Context) error {
+	moves, err := x.hasControl(ctx, lockedFrames)
+	if err == nil && !moves {
+		return errInterrupted
+	}
+	return err
 }

@@ -112,7 +112,7 @@ func strokesOf(input target.Input, frames int) (strokes []stroke) {
 }
 
 func (x *explorer) beginMove() {
-	x.movedFrom = x.me.Position
+	x.movedFrom = x.body.Middle()
 	x.sight.beginMove()
 }
 
@@ -125,7 +125,7 @@ func (x *explorer) endMove(ctx context.Context, s stroke) error {
 	}
 	if x.sight.hasMoved {
 		x.stillFrames = 0
-		x.gait.noteTravel(x.me.Position.Sub(x.movedFrom), s.frames, x.player.side)
+		x.gait.noteTravel(x.body.Middle().Sub(x.movedFrom), s.frames, x.player.side)
 	} else if len(s.input.Hold)+len(s.input.Axes) > 0 {
 		x.stillFrames += s.frames
 	}

@@ -326,3 +326,19 @@ func TestAShortcutIsLeftOutOnlyIfItWouldUseUpTheTimeToConfirm(t *testing.T) {
 		}
 	}
 }
+
+func TestLearnsToSteerAPlayerThatItsAttacksHold(t *testing.T) {
+	for _, health := range []string{"well", "spent"} {
+		t.Run(health, func(t *testing.T) {
+			soloTest(t)
+			game := &link.Launcher{Command: []string{os.Args[0], fencerFlag, health}}
+			defer game.Close()
+			h := searched(t, game, Options{Frames: 6000}, allTactics())
+			// A key that does not move the player must be measured too, or the hunt would try it without end.
+			steers, turns := h.responses.scheme().steers, h.responses.turnsOf(key{name: "cut"})
+			if len(steers) != 4 || turns < 6 || h.Status().Places < 40 {
+				t.Errorf("%s It steers by %v, and gave an attack %d turns", h.Status().Summary(), steers, turns)
+			}
+		})
+	}
+}

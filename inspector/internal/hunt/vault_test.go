@@ -21,6 +21,8 @@ func TestMain(m *testing.M) {
 		playCastle(twist(args[2]))
 	case paddleFlag:
 		playPaddle()
+	case fencerFlag:
+		playFencer(args[2] == "spent")
 	case lostFlag:
 		playLost()
 	case flyerFlag:

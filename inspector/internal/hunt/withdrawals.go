@@ -1,7 +1,6 @@
 package hunt
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -33,6 +32,9 @@ func (h *Hunt) reconsider(ctx context.Context) (withdrawn []*bug, err error) {
 	h.mu.Unlock()
 	shown := map[*bug][]sighting{}
 	for _, b := range bugs {
+		if ctx.Err() != nil {
+			break // those that have been withdrawn must still be replaced
+		}
 		h.mu.Lock()
 		was, played := b.Bug, b.played
 		h.mu.Unlock()
@@ -40,7 +42,7 @@ func (h *Hunt) reconsider(ctx context.Context) (withdrawn []*bug, err error) {
 			continue
 		}
 		sightings, err := h.checkBuffer(ctx, played)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+		if err != nil {
 			return withdrawn, err
 		}
 		shown[b] = sightingsLike(was.Finding, sightings)
