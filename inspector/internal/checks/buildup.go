@@ -52,8 +52,10 @@ type buildup struct {
 	wall  world.Wall
 	// start and speed are into the solid. grew is when the speed last did, and growth on how many frames.
 	start, speed float64
-	held, grew   world.Tick
-	growth       int
+	// whole is the length of the velocity when it began.
+	whole      float64
+	held, grew world.Tick
+	growth     int
 }
 
 func (c *buildupCheck) endFrame() {
@@ -100,10 +102,12 @@ func (c *buildupCheck) measure(n world.Encounter) {
 	case b != nil && holder.Normal.Dot(b.wall.Normal) <= world.Parallel:
 		// The wall beside a ledge is not what held it.
 	case b == nil || speed < b.speed:
-		c.buildups.put(e, buildup{first: c.Writer(e.Steers), body: e.Body, wall: *holder, start: speed, speed: speed, held: c.Tick})
+		c.buildups.put(e, buildup{first: c.Writer(e.Steers), body: e.Body, wall: *holder, start: speed, speed: speed, whole: e.Velocity.Len(), held: c.Tick})
 	case speed > b.speed && (speed-b.start)*c.Dt > c.Noise(&e.Body):
 		b.speed, b.held, b.grew = speed, c.Tick, c.Tick
-		if len(holder.Solid.Moves) == 0 || speed*c.Dt > 2*holder.Solid.Travel().Len() {
+		// A chaser that only turns to face the solid stores nothing up.
+		isFaster := (e.Velocity.Len()-b.whole)*c.Dt > c.Noise(&e.Body)
+		if isFaster && (len(holder.Solid.Moves) == 0 || speed*c.Dt > 2*holder.Solid.Travel().Len()) {
 			b.growth++
 		}
 	default:

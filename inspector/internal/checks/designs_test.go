@@ -95,6 +95,9 @@ func TestSpeedBuildup(t *testing.T) {
 		{"held by a slope", begin(slope, mover(1, 0, -5)).each(1, 70, func(s *story, f int) {
 			s.then(f, "Run", set(with(1, going(10*float64(f), 0))))
 		}), "speed-buildup 1:Run 1"},
+		{"a chaser that turns to face a wall", begin(wall(2, 15, 0, 20, 40), mover(1, 0, 0)).each(1, 70, func(s *story, f int) {
+			s.then(f, "Chase", set(with(1, going(60*math.Sin(float64(f)/50), 60*math.Cos(float64(f)/50)))))
+		}), ""},
 		{"running at a door", runs.then(21, "Open", destroy(2)).then(21, "Move", set(to(1, 2.5, 0))), excused("top-speed")},
 	})
 }

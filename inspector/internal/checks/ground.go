@@ -76,6 +76,10 @@ func (c *groundCheck) fallsGrounded(e *entity) bool {
 	if drop <= 0 || drop <= last && c.falls.of(e) == nil || !c.isSteady(e) || e.Solid || !c.Value(roles.Grounded, e).Truthy() {
 		return false
 	}
+	// One that goes down with no velocity is being carried, as by a cutscene.
+	if e.HasVelocity && e.Velocity.IsZero() {
+		return false
+	}
 	// A game that snaps to the floor counts it from a little way off.
 	reach := c.Tolerances.Graze * e.Side
 	c.near = c.In(e.Area().Grown(reach), c.near[:0])

@@ -145,6 +145,9 @@ func TestFalseGround(t *testing.T) {
 		{"set all the way down", falls(20), "false-ground 1:Move 1"},
 		{"soon at its top speed", begin(wall(9, 90, 0, 9, 9), with(1, at(0, 0), box(10, 10), grounded(true))).walk(1, 1, vec{Y: 1}, vec{Y: 3}).
 			walk(1, 3, line(vec{Y: 3}, vec{Y: 3}, 20)...), "false-ground 1:Move 1"},
+		{"carried down by a script", begin(wall(9, 90, 0, 9, 9), with(1, at(0, 0), box(10, 10), going(0, 0), grounded(true))).each(1, 20, func(s *story, f int) {
+			s.then(f, "Turn", set(to(1, 0, float64(f*f)/4)))
+		}), ""},
 		{"a late jump", falls(6), excused("coyote-time")},
 		{"never set", lands(false), "false-ground 13:Move 1"},
 		{"walking south, seen from above", begin(wall(9, 90, 0, 9, 9), with(1, at(0, 0), box(10, 10), grounded(true))).walk(1, 1, line(vec{Y: 2}, vec{Y: 2}, 30)...), ""},
