@@ -180,7 +180,13 @@ func leaveCores(games int) (restore func()) {
 	cores := runtime.GOMAXPROCS(0)
 	// Reading what a game sends can take a core too.
 	runtime.GOMAXPROCS(max(cores-games, min(games, cores)))
-	return func() { runtime.GOMAXPROCS(cores) }
+	// The collector now shares the hunt's core, and on a small heap runs every few megabytes.
+	// These bytes space that out. They are never touched, so they take no real memory.
+	ballast := make([]byte, 32<<20)
+	return func() {
+		runtime.KeepAlive(ballast)
+		runtime.GOMAXPROCS(cores)
+	}
 }
 
 func bugFile(dir string, b hunt.Bug) string { return filepath.Join(dir, b.Name()+".hsr") }

@@ -95,5 +95,7 @@ func (h *Hunt) drawRoom(out io.Writer, r *room, width, height int, note string) 
 		return err
 	}
 	overlays := view.Grid | view.Colliders | view.Labels
-	return picture.PNG(out, c, picture.Options{Width: width, Height: height, Overlays: &overlays, Note: note, Coverage: h.coverageOf(r)})
+	return picture.PNG(out, c, picture.Options{
+		Width: width, Height: height, Overlays: &overlays, Note: note, Coverage: h.coverageOf(r), Compression: png.BestSpeed,
+	})
 }

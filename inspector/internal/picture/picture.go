@@ -51,6 +51,8 @@ type Options struct {
 	Note string
 	// Coverage is painted, and the picture takes all of it in.
 	Coverage view.Coverage
+	// Compression is that of a PNG.
+	Compression png.CompressionLevel
 }
 
 // PNG writes a picture of the moment at the cursor, which it leaves there.
@@ -70,7 +72,8 @@ func PNG(w io.Writer, c *tape.Cursor, options Options) error {
 	}
 	s.include()
 	s.aim()
-	return png.Encode(w, s.shoot(title(c), options.Note))
+	encoder := png.Encoder{CompressionLevel: options.Compression}
+	return encoder.Encode(w, s.shoot(title(c), options.Note))
 }
 
 func title(c *tape.Cursor) string {
