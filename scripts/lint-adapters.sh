@@ -24,7 +24,7 @@ from_conda() {
 lint_lua() {
 	if has luacheck; then
 		# Setting LÖVE's own fields (122) is the adapter's job.
-		luacheck --quiet --std luajit+love --max-line-length 140 --ignore 122 -- adapters/love examples/love examples/duel inspector/internal/hunt/testdata
+		luacheck --quiet --std luajit+love --max-line-length 140 --ignore 122 -- adapters/love examples/love examples/duel inspector/internal/cli/testdata/speed
 	fi
 	local folder
 	folder=$(from_conda lua-language-server 3.17.1)
