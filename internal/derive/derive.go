@@ -113,7 +113,8 @@ func (d *Deriver) Wrote(id value.ID, component string) {
 		o := d.touch(id)
 		o.written.identity, o.guessedFrom = true, value.Value{}
 	case velocity, health, body, knockback, projectile, partOf, solid:
-		if o := d.touch(id); !slices.Contains(o.stated, component) {
+		o := d.touch(id)
+		if !slices.Contains(o.stated, component) {
 			o.stated, o.guessedFrom = append(o.stated, component), value.Value{}
 		}
 	}

@@ -28,9 +28,9 @@ func (x *explorer) advanceThrough(ctx context.Context, strokes []stroke, eachFra
 		x.countPresses(s.input)
 		x.driver.path = x.driver.path.then(s.input, s.frames)
 		if i < len(played)-1 {
-			x.readTo(x.now(), eachFrame)
+			x.watchUpTo(x.now(), eachFrame)
 		} else {
-			x.readTo(tape.MaxFrame, eachFrame)
+			x.watchUpTo(tape.MaxFrame, eachFrame)
 		}
 		err = cmp.Or(x.driver.cursor.Err(), err)
 		if err == nil && afterStroke != nil {
@@ -40,8 +40,8 @@ func (x *explorer) advanceThrough(ctx context.Context, strokes []stroke, eachFra
 	return err
 }
 
-// readTo moves the world on to the end of a frame, or of the recording.
-func (x *explorer) readTo(last int64, eachFrame func()) {
+// watchUpTo moves the world on to the end of a frame, or of the recording.
+func (x *explorer) watchUpTo(last int64, eachFrame func()) {
 	for c := x.driver.cursor; c.Next(); {
 		x.world.Advance()
 		if !c.EndsFrame() {

@@ -261,8 +261,8 @@ func (x *explorer) hurry(ctx context.Context) error {
 	return nil
 }
 
-// beginPlay ends the probing. A game that is slow to go back plays on from here, unless other jobs are waiting. Any other
-// has its keys tested here, and then starts from its entry, so that the ways in the atlas are free of all that.
+// beginPlay ends the probing. If the hunt is to go back to the entry, the keys are tested here first, so that the ways
+// in the atlas are free of all that. Otherwise it plays on from here.
 func (x *explorer) beginPlay(ctx context.Context, c *candidate) error {
 	x.adopt(c)
 	x.myID = x.player.id

@@ -39,7 +39,8 @@ func (h *Hunt) shortcut(ctx context.Context, b *bug) error {
 	x.gait = h.explorers[0].gait
 	x.driver.mustReplay, x.driver.isOffBudget = true, true
 	defer x.driver.close()
-	runUps := x.runUpsOf(b)
+	inputs := b.inputs.since(nil)
+	runUps := x.runUpsOf(b, inputs)
 	if len(runUps) == 0 {
 		return nil
 	}
@@ -48,7 +49,7 @@ func (h *Hunt) shortcut(ctx context.Context, b *bug) error {
 	isShown := false
 	for _, r := range runUps {
 		if err == nil && !isShown {
-			isShown, err = x.tryRunUp(ctx, b, r)
+			isShown, err = x.tryRunUp(ctx, b, inputs, r)
 		}
 	}
 	if errors.Is(err, errTripOver) || errors.Is(err, errInterrupted) || target.Ended(err) {
@@ -58,11 +59,10 @@ func (h *Hunt) shortcut(ctx context.Context, b *bug) error {
 }
 
 // tryRunUp gives the bug this run if it comes again.
-func (x *explorer) tryRunUp(ctx context.Context, b *bug, r runUp) (isShown bool, err error) {
+func (x *explorer) tryRunUp(ctx context.Context, b *bug, inputs []target.Input, r runUp) (isShown bool, err error) {
 	if err := x.travel(ctx, r.at); err != nil {
 		return false, err
 	}
-	inputs := b.inputs.since(nil)
 	// The inputs go on a little past the finding, as a check may need that to tell it.
 	last := min(int64(len(inputs)), b.Finding.Pos.Frame+episodeFrames, max(b.Finding.Until, b.Finding.Pos.Frame)+settleFrames)
 	var strokes []stroke
@@ -95,14 +95,13 @@ func (h *Hunt) entranceTo(number int) (quickest *spot) {
 
 // runUpsOf lists the latest moment at which the player had left its actions alone for a while, since what
 // they leave behind is not rebuilt, and the latest of all. In both it is on the ground, if it jumps.
-func (x *explorer) runUpsOf(b *bug) (runUps []runUp) {
+func (x *explorer) runUpsOf(b *bug, inputs []target.Input) (runUps []runUp) {
 	x.mu.Lock()
 	steers := x.responses.scheme().steers
 	x.mu.Unlock()
 	acts := func(input target.Input) bool {
 		return slices.ContainsFunc(input.Hold, func(name string) bool { return !steers[key{name: name}] })
 	}
-	inputs := b.inputs.since(nil)
 	for frame := b.Finding.Pos.Frame - runUpFrames; frame > b.Finding.Pos.Frame-longestRunUp; frame -= shortestHold {
 		isRested := !slices.ContainsFunc(inputs[frame-restFrames:frame], acts)
 		if len(runUps) > 0 && !isRested {
